@@ -1,0 +1,100 @@
+//! What a caller is told.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The answer, ordered so that `max` gives the strictest.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// Run the call.
+    Allow,
+    /// Run it only if a person agrees.
+    Ask,
+    /// Do not run it.
+    Deny,
+}
+
+/// The step that settled a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// A rule in a policy file.
+    Rule,
+    /// A built-in default, the workspace boundary included.
+    Default,
+    /// The guard's list of irreversible commands.
+    Guard,
+    /// A grant made in this session.
+    Grant,
+    /// yolo or bypass lifted an ask.
+    Mode,
+    /// Held: the same call, once too often in this turn.
+    Repeat,
+    /// Held: what the call would do cannot be told from its text.
+    Unreadable,
+    /// Held: the call matches an entry whose decision is misspelt.
+    MisspeltRule,
+    /// A person approved this call once.
+    Approval,
+    /// An ask that nobody can answer.
+    Headless,
+}
+
+/// A verdict with its grounds. Text from the call is quoted with control characters escaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    /// The answer.
+    pub verdict: Verdict,
+    /// The step that settled it.
+    pub cause: Cause,
+    /// One sentence, fit for a person or a model.
+    pub reason: String,
+    /// The rule, default or guard entry behind it.
+    pub rule: Option<RuleRef>,
+    /// Reminders from the matching rules that share the verdict.
+    pub messages: Vec<String>,
+    /// Grants that together would allow the call. Empty unless the verdict is ask.
+    pub suggestions: Vec<Suggestion>,
+    /// Each action and what decided it, when the request asked to explain.
+    pub trace: Vec<Step>,
+}
+
+/// Where a rule is written.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleRef {
+    /// The file, as named to [`Layer::load`](crate::Layer::load), or `built-in`.
+    pub file: String,
+    /// The place within it.
+    pub location: String,
+    /// The rule, on one line.
+    pub text: String,
+}
+
+/// A grant to offer at a prompt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    /// The tool to grant.
+    pub tool: String,
+    /// The usual pattern, such as `git *`.
+    pub pattern: String,
+    /// A tighter one, such as `git status *`.
+    pub narrow_pattern: String,
+}
+
+/// One action of a call, and what decided it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// `run`, `read`, `write`, `enter`, `fetch` or `use`.
+    pub action: &'static str,
+    /// The command, normalised path, URL or tool.
+    pub subject: String,
+    /// This action's verdict, before repeats, approvals and headless.
+    pub verdict: Verdict,
+    /// The step that settled it.
+    pub cause: Cause,
+    /// The rule behind it. None where the action needs no allow.
+    pub rule: Option<RuleRef>,
+}

@@ -1,0 +1,24 @@
+//! Decides whether an agent's tool call may run: allow, ask or deny.
+//!
+//! Data flows one way, and no step does I/O:
+//!
+//! ```text
+//! format/  policy files → rules        call/   JSON + tool table → actions
+//! policy/  rules → compiled layers     shell/  a command line → commands and file effects
+//! decide/  guard → rules → grants → mode → holds, with session/ beside it
+//! ```
+
+mod call;
+mod decide;
+mod decision;
+pub mod format;
+mod pattern;
+pub mod policy;
+mod request;
+pub mod session;
+mod shell;
+
+pub use decide::{Grants, InvalidGrant, Judgement, Standing};
+pub use decision::{Cause, Decision, RuleRef, Step, Suggestion, Verdict};
+pub use policy::{Layer, Level, Policy};
+pub use request::{Context, InvalidRequest, Mode, Request, Scratch};

@@ -1,0 +1,162 @@
+//! The one rule model, which every file format lowers to.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// One rule of one file.
+///
+/// Of a file's rules that match an action, the highest `rank` wins, and among equal ranks the
+/// strongest `effect`. So "the last match wins" is rising ranks, and buckets are one rank.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    /// What it does to the actions it matches.
+    pub effect: Effect,
+    /// Which tools or kinds of access it is about.
+    pub target: Target,
+    /// Which of their actions it matches.
+    pub filter: Filter,
+    /// Its precedence within its file.
+    pub rank: u32,
+    /// When it wins its file, the built-in credential denies no longer apply.
+    pub replaces_default: bool,
+    /// A reminder for the model.
+    pub message: Option<Box<str>>,
+    /// Where it stands in its file, such as `permission.bash` or `deny[2]`.
+    pub location: Box<str>,
+    /// The rule on one line, as its author would recognise it.
+    pub text: Box<str>,
+}
+
+/// What a rule does, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// A soft ask that yields to an allow in any file.
+    AskUnlessAllowed,
+    /// A soft ask that also overrides the allows of outer layers.
+    SoftAsk,
+    /// Runs unasked.
+    Allow,
+    /// An ask that no grant lifts.
+    FirmAsk,
+    /// A misspelt decision. It takes no part in the ranking, and holds whatever it matches.
+    Hold,
+    /// Refuses.
+    Deny,
+}
+
+/// What a rule is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A tool. An exact name stands for every name in its row of the tool table.
+    Tool(Glob),
+    /// One kind of access to a path, by any tool or command.
+    Access(Access),
+    /// Paths outside the workspace. An allow here only lifts the boundary: the path is then
+    /// judged like one inside.
+    Outside,
+}
+
+/// A way to touch a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// Read a file or list a directory.
+    Read,
+    /// Create, change, move or delete.
+    Write,
+    /// Make it the working directory.
+    Chdir,
+}
+
+/// Which of its target's actions a rule matches.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Filter {
+    /// All of them: a catch-all.
+    Any,
+    /// Those whose subject matches, be it a command, a path, a URL or plain text.
+    Subject(Glob),
+    /// Simple commands, by their parts.
+    Command(Box<CommandFilter>),
+    /// Calls by named arguments, all of which must match.
+    Arguments(Box<ArgumentFilter>),
+}
+
+/// Conditions on one simple command. An empty one always holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CommandFilter {
+    /// The whole command.
+    pub command: Option<Glob>,
+    /// The program.
+    pub executable: Option<Glob>,
+    /// A prefix of the words after the program and its leading options.
+    pub subcommand: Vec<Glob>,
+    /// The words before the first flag or path, program first.
+    pub tokens: Vec<Glob>,
+    /// More tokens may follow those listed.
+    pub more_tokens: bool,
+    /// Flags that must all be present.
+    pub flags: Vec<Glob>,
+    /// Flags that must all be absent.
+    pub excluded_flags: Vec<Glob>,
+}
+
+/// Conditions on the arguments of a file, web, search or subagent tool.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ArgumentFilter {
+    /// A file tool's path, or where a search looks.
+    pub path: Option<Glob>,
+    /// The URL fetched.
+    pub url: Option<Glob>,
+    /// What a search looks for.
+    pub pattern: Option<Glob>,
+    /// Which files a search includes.
+    pub include: Option<Glob>,
+    /// The model that a subagent runs on.
+    pub model: Option<Glob>,
+    /// The type of subagent.
+    pub agent: Option<Glob>,
+}
+
+/// A pattern as written.
+///
+/// As a path it is absolute (`/x`, `C:/x`), under home (`~/x`) or relative to the workspace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Glob {
+    /// Its text.
+    pub text: Box<str>,
+    /// Which characters of the text are special.
+    pub syntax: Syntax,
+}
+
+/// A pattern language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// Nothing is special.
+    Exact,
+    /// `*` is any text and `?` any one character. In a path, a leading `**/` may match nothing.
+    Wildcard,
+    /// Also `[a-z]`, `{a,b}` and `\` escapes. In paths and URLs `*` stays within a segment and
+    /// `**` crosses; a relative deny or ask with no `/` matches at any depth.
+    Glob,
+}
+
+impl Glob {
+    /// A pattern in the given language.
+    pub fn new(text: &str, syntax: Syntax) -> Self {
+        Self { text: text.into(), syntax }
+    }
+
+    /// Whether it matches one text only.
+    pub fn is_literal(&self) -> bool {
+        match self.syntax {
+            Syntax::Exact => true,
+            Syntax::Wildcard => !self.text.contains(['*', '?']),
+            Syntax::Glob => !self.text.contains(['*', '?', '[', '{', '\\']),
+        }
+    }
+
+    /// Says what is wrong with it, if anything. A reader calls this to report the place.
+    pub fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Sessions: grants, approvals and repeat counts.

@@ -1,0 +1,56 @@
+//! The command line: a module for each subcommand.
+
+mod check;
+mod grant;
+mod hook;
+mod init;
+mod keygen;
+mod remote;
+mod replay;
+mod reset_turn;
+mod schema;
+mod serve;
+mod test;
+mod validate;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Decides whether an AI agent's tool call may run: allow, ask or deny.
+#[derive(Parser)]
+#[command(name = "callgate", version)]
+enum Command {
+    Serve(Box<serve::Args>),
+    Check(check::Args),
+    Hook(hook::Args),
+    Init(init::Args),
+    Validate(validate::Args),
+    Test(test::Args),
+    Replay(replay::Args),
+    Schema(schema::Args),
+    Grant(grant::Args),
+    ResetTurn(reset_turn::Args),
+    Keygen(keygen::Args),
+}
+
+/// Runs the subcommand that the process's arguments name.
+pub fn run() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Serve(args) => serve::run(*args),
+        Command::Check(args) => check::run(args),
+        Command::Hook(args) => hook::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Validate(args) => validate::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Schema(args) => schema::run(args),
+        Command::Grant(args) => grant::run(args),
+        Command::ResetTurn(args) => reset_turn::run(args),
+        Command::Keygen(args) => keygen::run(args),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

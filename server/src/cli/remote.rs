@@ -1,0 +1,1 @@
+//! Flags for reaching a server.

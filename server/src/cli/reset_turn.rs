@@ -1,0 +1,11 @@
+//! `callgate reset_turn`.
+
+use std::process::ExitCode;
+
+/// Not built yet.
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("not built yet")
+}
