@@ -17,8 +17,10 @@ pub mod policy;
 mod request;
 pub mod session;
 mod shell;
+mod text;
 
 pub use decide::{Grants, InvalidGrant, Judgement, Standing};
 pub use decision::{Cause, Decision, RuleRef, Step, Suggestion, Verdict};
 pub use policy::{Layer, Level, Policy};
 pub use request::{Context, InvalidRequest, Mode, Request, Scratch};
+pub use text::Escaped;

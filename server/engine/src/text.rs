@@ -1,0 +1,90 @@
+//! Text that came from a caller.
+#![allow(dead_code)]
+
+use std::fmt::{self, Write};
+
+use bumpalo::Bump;
+
+/// Stands for a part of a word whose value cannot be known. No real word holds it.
+pub(crate) const UNKNOWN: char = '\0';
+
+/// Shows text on one line, with the characters that could move a cursor or hide text escaped.
+#[derive(Clone, Copy, Debug)]
+pub struct Escaped<'a>(pub &'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rest = self.0;
+        while let Some((before, hidden, after)) = split_at_hidden(rest) {
+            out.write_str(before)?;
+            hidden.escape_default().try_for_each(|each| out.write_char(each))?;
+            rest = after;
+        }
+        out.write_str(rest)
+    }
+}
+
+fn split_at_hidden(text: &str) -> Option<(&str, char, &str)> {
+    let (at, hidden) = text.char_indices().find(|&(_, each)| is_hidden(each))?;
+    Some((text.get(..at)?, hidden, text.get(at + hidden.len_utf8()..)?))
+}
+
+/// Controls, and the invisible characters that break lines or reorder text.
+fn is_hidden(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+}
+
+/// Joins the pieces that are not empty. It borrows when there is only one.
+pub(crate) fn join<'a>(
+    arena: &'a Bump,
+    pieces: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
+    separator: &str,
+) -> &'a str {
+    let mut pieces = pieces.into_iter().filter(|piece| !piece.is_empty());
+    let first = pieces.next().unwrap_or_default();
+    let more: usize = pieces.clone().map(|piece| piece.len() + separator.len()).sum();
+    if more == 0 {
+        return first;
+    }
+    let mut text = bumpalo::collections::String::with_capacity_in(first.len() + more, arena);
+    text.push_str(first);
+    for piece in pieces {
+        text.push_str(separator);
+        text.push_str(piece);
+    }
+    text.into_bump_str()
+}
+
+/// The text in lower case, borrowed if it already is.
+pub(crate) fn fold<'a>(arena: &'a Bump, text: &'a str) -> &'a str {
+    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        text
+    } else {
+        arena.alloc_str(&lowercase(text))
+    }
+}
+
+/// Lower case that does not depend on a letter's neighbours, so patterns and subjects agree.
+pub(crate) fn lowercase(text: &str) -> String {
+    text.chars().flat_map(char::to_lowercase).collect()
+}
+
+/// Whether the text could name a shell variable.
+pub(crate) fn is_name(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with(|first: char| first.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_what_could_forge_a_line_and_keeps_other_scripts() {
+        let shown = Escaped("a\n\u{1b}[2J\u{202e}é日").to_string();
+        assert_eq!(shown, r"a\n\u{1b}[2J\u{202e}é日");
+    }
+}
