@@ -1,1 +1,4 @@
-//! Black-box tests.
+//! Black-box tests of `callgate serve`.
+
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,1 +1,4 @@
-//! grpc
+//! The gRPC server.
+#![allow(dead_code)]
+
+pub mod convert;

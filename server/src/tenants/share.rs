@@ -1,0 +1,5 @@
+//! One tenant's share of this replica.
+
+/// What a tenant is using.
+#[derive(Debug, Default)]
+pub struct Share {}

@@ -1,0 +1,66 @@
+//! The files of the baseline or of one tenant, before they are compiled.
+
+use std::collections::BTreeMap;
+
+use callgate_engine::format::Diagnostic;
+use sha2::{Digest, Sha256};
+
+use super::stamp::Stamp;
+
+/// The most text that the baseline, or one tenant with its profiles, may hold.
+const MAX_BYTES: u64 = 4 << 20;
+/// The most files that either may hold.
+const MAX_FILES: usize = 1000;
+
+/// One policy or settings file.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Its path within the policy folder, as diagnostics and rules name it.
+    pub name: String,
+    /// Its text.
+    pub text: String,
+}
+
+/// The files of the baseline or of one tenant, each list in order of name.
+#[derive(Debug, Default)]
+pub struct Stored {
+    /// The files of its own layer.
+    pub files: Vec<File>,
+    /// The files of each profile.
+    pub profiles: BTreeMap<String, Vec<File>>,
+    /// What could not be read, or lies where no policy may.
+    pub errors: Vec<Diagnostic>,
+    pub(super) stamp: Stamp,
+    admitted_files: usize,
+    admitted_bytes: u64,
+}
+
+impl Stored {
+    /// Its own files, then those of its profiles.
+    pub fn all_files(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().chain(self.profiles.values().flatten())
+    }
+
+    /// A hash of all that was read.
+    pub fn revision(&self) -> String {
+        let files = self.all_files().flat_map(|file| [&file.name, &file.text]);
+        let errors = self.errors.iter().flat_map(|error| [&error.file, &error.message]);
+        let mut hash = Sha256::new();
+        for part in files.chain(self.profiles.keys()).chain(errors) {
+            hash.update((part.len() as u64).to_le_bytes());
+            hash.update(part);
+        }
+        hex::encode(hash.finalize().split_at(12).0)
+    }
+
+    /// Counts a file against the size limits, before it is read.
+    pub(super) fn admit(&mut self, name: &str, bytes: u64) -> Result<(), Diagnostic> {
+        self.admitted_files += 1;
+        self.admitted_bytes += bytes;
+        if self.admitted_files > MAX_FILES || self.admitted_bytes > MAX_BYTES {
+            let limit = format!("{} MiB in {MAX_FILES} files", MAX_BYTES >> 20);
+            return Err(Diagnostic::new(name, format!("the policy is over its limit of {limit}")));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! One tenant's compiled policies, and what is wrong with its files.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use callgate_engine::format::Diagnostic;
+use callgate_engine::{Layer, Level, Policy};
+
+use super::stamp::Stamp;
+use super::{File, NoPolicy, Share, Stored};
+
+/// A tenant, or the baseline, whose name is empty.
+#[derive(Clone, Debug)]
+pub struct Tenant {
+    /// Its folder's name.
+    pub name: Arc<str>,
+    /// A hash of its stored files, whether or not they load.
+    pub revision: String,
+    /// Why the stored files are not in force.
+    pub errors: Vec<Diagnostic>,
+    /// What it is using of this replica, which outlives reloads.
+    pub share: Arc<Share>,
+    pub(super) stamp: Stamp,
+    stored: Result<Layers, Vec<Diagnostic>>,
+    in_force: Option<InForce>,
+}
+
+/// Whether a tenant's stored files are the ones in force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// They are.
+    Loaded,
+    /// They do not load, and the last good ones stay.
+    Stale,
+    /// They do not load, and no others can stand in.
+    Failed,
+}
+
+/// Compiled files, kept so that a new baseline recompiles no tenant.
+#[derive(Clone, Debug)]
+struct Layers {
+    own: Arc<Layer>,
+    profiles: BTreeMap<String, Arc<Layer>>,
+}
+
+/// Layers joined to the baseline's.
+#[derive(Clone, Debug)]
+struct InForce {
+    layers: Layers,
+    own: Policy,
+    profiles: BTreeMap<String, Policy>,
+}
+
+impl Tenant {
+    /// Compiles `stored` inside `baseline`, which is `None` for the baseline itself.
+    pub(super) fn new(
+        name: &str,
+        stored: &Stored,
+        baseline: Option<&Policy>,
+        previous: Option<&Self>,
+    ) -> Self {
+        let (revision, stamp) = (stored.revision(), stored.stamp.clone());
+        if let Some(same) = previous.filter(|previous| previous.revision == revision) {
+            return Self { stamp, ..same.clone() };
+        }
+        let level = if baseline.is_some() { Level::Tenant } else { Level::Baseline };
+        let tenant = Self {
+            name: name.into(),
+            revision,
+            errors: Vec::new(),
+            share: previous.map(|previous| previous.share.clone()).unwrap_or_default(),
+            stamp,
+            stored: Layers::compile(level, stored),
+            in_force: previous.and_then(|previous| previous.in_force.clone()),
+        };
+        tenant.inside(baseline)
+    }
+
+    /// Puts the stored files in force inside `baseline`, or failing that the last good ones.
+    /// It never keeps an older baseline, whose denies may be fewer.
+    pub(super) fn inside(mut self, baseline: Option<&Policy>) -> Self {
+        let join = |layers: Layers| layers.join(&self.name, baseline);
+        (self.in_force, self.errors) = match self.stored.clone().and_then(join) {
+            Ok(in_force) => (Some(in_force), Vec::new()),
+            Err(errors) => (self.in_force.take().and_then(|last| join(last.layers).ok()), errors),
+        };
+        self
+    }
+
+    /// Whether its stored files are the ones in force.
+    pub fn state(&self) -> State {
+        match self.in_force {
+            Some(_) if self.errors.is_empty() => State::Loaded,
+            Some(_) => State::Stale,
+            None => State::Failed,
+        }
+    }
+
+    /// The policy for a profile, or with an empty name for none.
+    pub fn policy(&self, profile: &str) -> Result<&Policy, NoPolicy> {
+        let in_force = self.in_force.as_ref();
+        let in_force = in_force.ok_or_else(|| NoPolicy::Broken(self.errors.clone()))?;
+        if profile.is_empty() {
+            return Ok(&in_force.own);
+        }
+        in_force.profiles.get(profile).ok_or_else(|| NoPolicy::UnknownProfile(profile.into()))
+    }
+
+    /// The profiles in force, in order.
+    pub fn profiles(&self) -> impl Iterator<Item = &str> {
+        self.in_force.iter().flat_map(|in_force| in_force.profiles.keys()).map(String::as_str)
+    }
+
+    /// What the files in force say that was not honoured as written.
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        let layers = self.in_force.iter().map(|in_force| &in_force.layers);
+        layers
+            .flat_map(|layers| [&layers.own].into_iter().chain(layers.profiles.values()))
+            .flat_map(|layer| layer.warnings())
+    }
+}
+
+impl Layers {
+    fn compile(level: Level, stored: &Stored) -> Result<Self, Vec<Diagnostic>> {
+        let mut errors = stored.errors.clone();
+        let mut compile = |level, files: &[File]| {
+            let files = files.iter().map(|file| (file.name.as_str(), file.text.as_str()));
+            Arc::new(Layer::load(level, files).map_err(|e| errors.extend(e)).unwrap_or_default())
+        };
+        let own = compile(level, &stored.files);
+        let profiles = stored.profiles.iter();
+        let profiles =
+            profiles.map(|(name, files)| (name.clone(), compile(Level::Profile, files))).collect();
+        if errors.is_empty() { Ok(Self { own, profiles }) } else { Err(errors) }
+    }
+
+    fn join(self, name: &str, baseline: Option<&Policy>) -> Result<InForce, Vec<Diagnostic>> {
+        let own = match baseline {
+            Some(baseline) => baseline.with_tenant(name, self.own.clone())?,
+            None => Policy::new(self.own.clone()),
+        };
+        let mut profiles = BTreeMap::new();
+        for (name, layer) in &self.profiles {
+            profiles.insert(name.clone(), own.with_profile(layer.clone())?);
+        }
+        Ok(InForce { layers: self, own, profiles })
+    }
+}
