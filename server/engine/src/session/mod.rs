@@ -1,1 +1,169 @@
 //! Sessions: grants, approvals and repeat counts.
+//!
+//! A call or a [`Command`] becomes an [`Event`], which holds keyed hashes in place of the call's
+//! text. A [`Session`] is the fold of its events and nothing else, so it is the same whether a
+//! [`Store`] applies them as they come or several replicas replay them from a shared log.
+
+mod consent;
+mod event;
+mod fingerprint;
+mod secret;
+mod state;
+mod store;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use std::time::{Duration, SystemTime};
+
+pub use event::Event;
+pub use secret::Secret;
+use serde::{Deserialize, Serialize};
+pub use state::{Outcome, Session};
+pub use store::Store;
+
+use crate::Decision;
+
+/// Names a session.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Name<'a> {
+    /// Its tenant. Empty for the baseline alone.
+    pub tenant: &'a str,
+    /// Its id within the tenant. Empty for a call that has no session.
+    pub session: &'a str,
+}
+
+/// Where a call stands in its session. Empty means not given.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Origin<'a> {
+    /// The session.
+    pub name: Name<'a>,
+    /// The profile that the call was judged under.
+    pub profile: &'a str,
+    /// The subagent, which has its own turn and counts.
+    pub agent: &'a str,
+    /// The turn. A new value clears the agent's counts.
+    pub turn: &'a str,
+    /// Tells a retry from a repeat.
+    pub call_id: &'a str,
+    /// Leave the session as it is.
+    pub dry_run: bool,
+}
+
+/// A change to a session that is not a call.
+#[derive(Clone, Copy, Debug)]
+pub enum Command<'a> {
+    /// Adds grants, all or none. One that is already there keeps its id and its later expiry.
+    Grant {
+        /// `(tool, pattern)` pairs.
+        grants: &'a [(&'a str, &'a str)],
+        /// How long they last, if not as long as the session.
+        ttl: Option<Duration>,
+        /// Who said so.
+        actor: &'a str,
+    },
+    /// Withdraws a grant.
+    Revoke {
+        /// The grant.
+        grant_id: &'a str,
+    },
+    /// Answers an ask. Giving the same answer again changes nothing.
+    Resolve {
+        /// The ask.
+        decision_id: &'a str,
+        /// Whether its call may run, once.
+        approved: bool,
+    },
+    /// Clears an agent's repeat counts.
+    ResetTurn {
+        /// The subagent.
+        agent: &'a str,
+    },
+}
+
+/// A decision with its id.
+#[derive(Clone, Debug)]
+pub struct Decided {
+    /// The decision.
+    pub decision: Decision,
+    /// Names it to [`Command::Resolve`] and in logs.
+    pub id: String,
+    /// It was made without the shared session store.
+    pub degraded: bool,
+}
+
+/// A grant in a session.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grant {
+    /// Names it to [`Command::Revoke`].
+    pub id: String,
+    /// The tool.
+    pub tool: String,
+    /// The pattern.
+    pub pattern: String,
+    /// Who granted it.
+    pub actor: String,
+    /// When it lapses, if before the session does.
+    pub expires: Option<SystemTime>,
+}
+
+/// What a session may hold. Each event carries the limits that it was made under, so replicas
+/// that are set differently still agree on what was refused.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// Live sessions in one tenant.
+    pub sessions: usize,
+    /// Live grants in one session.
+    pub grants: usize,
+    /// Answered asks in one session.
+    pub answers: usize,
+    /// Agents with a turn under way in one session.
+    pub agents: usize,
+    /// Distinct calls in one agent's turn.
+    pub turn_calls: usize,
+}
+
+impl Limits {
+    /// Far above real use, so that only a runaway caller meets them.
+    pub const DEFAULT: Self = Self {
+        sessions: 2_000_000,
+        grants: 1_000,
+        answers: 10_000,
+        agents: 10_000,
+        turn_calls: 100_000,
+    };
+}
+
+/// Why a session did not take a call or a command. Nothing was changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// The command is malformed.
+    #[error("{0}")]
+    Invalid(String),
+    /// It names a grant or an ask that the session does not have.
+    #[error("{0}")]
+    NotFound(String),
+    /// The ask has the opposite answer.
+    #[error("decision_id: this ask was already answered the other way")]
+    AlreadyAnswered,
+    /// A limit is reached.
+    #[error("{0}")]
+    Limit(String),
+}
+
+impl Refusal {
+    /// The tenant has no room for another session.
+    pub fn too_many_sessions(limit: usize) -> Self {
+        Self::Limit(format!(
+            "the tenant is at its limit of {limit} live sessions; end those that are finished"
+        ))
+    }
+
+    fn too_many_grants(limit: usize) -> Self {
+        Self::Limit(format!("a session holds at most {limit} grants; revoke some first"))
+    }
+
+    fn unknown_ask() -> Self {
+        Self::NotFound("decision_id: not an ask of this session, or the session has ended".into())
+    }
+}
