@@ -1,0 +1,93 @@
+//! Whatever real bash runs or redirects to is among the engine's actions, or the call is held.
+//!
+//! `DIFFERENTIAL_LINES` sets how many lines are drawn, and `DIFFERENTIAL_SEED` the first one's seed.
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
+
+mod grammar;
+mod sandbox;
+
+use std::sync::Arc;
+
+use callgate_engine::{Cause, Context, Decision, Layer, Level, Policy, Request, Step};
+use grammar::Grammar;
+use sandbox::{Effect, Sandbox};
+
+#[test]
+fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
+    let (lines, first) = (setting("DIFFERENTIAL_LINES", 600), setting("DIFFERENTIAL_SEED", 0));
+    let files = [("allow.yaml", "permission: {bash: allow}")];
+    let policy = Policy::new(Arc::new(Layer::load(Level::Baseline, files).unwrap()));
+    let (grammar, mut sandbox) = (Grammar::load(), Sandbox::new());
+    let (mut compared, mut known) = (0, 0);
+    let (mut missed, mut held) = (Vec::new(), Vec::new());
+
+    for seed in first..first + lines {
+        let line = grammar.line(seed);
+        let decision = decide(&policy, &sandbox, &line.text);
+        known += usize::from(!line.unknown);
+        if decision.cause == Cause::Unreadable {
+            if !line.unknown {
+                held.push(format!("seed {seed}: {}\n  {}", line.text, decision.reason));
+            }
+            continue;
+        }
+        let effects = sandbox.run(&line.text);
+        compared += effects.len();
+        let seen = |effect: &Effect| decision.trace.iter().any(|step| covers(step, effect));
+        if let Some(effect) = effects.iter().find(|effect| !seen(effect)) {
+            missed.push(format!("seed {seed}: {}\n  missed {effect:?}", line.text));
+        }
+    }
+
+    println!("{lines} lines, {compared} effects compared, {} lines with a miss", missed.len());
+    println!("{} of {known} lines with no deliberately unknown word were held", held.len());
+    assert!(missed.is_empty(), "{}", shortest(missed));
+    assert!(held.len() * 10 <= known, "{}", shortest(held));
+    assert!(compared as u64 > lines, "the stubs recorded too little to prove anything");
+}
+
+#[test]
+fn the_sandbox_notices_programs_reads_and_writes() {
+    let mut sandbox = Sandbox::new();
+    let effects = sandbox.run("cd a; nice alpha 'x y' < in > ../out & wait; flop || beta");
+    let effects: Vec<_> = effects.iter().map(|e| format!("{} {}", e.action, e.subject)).collect();
+    let read = format!("read {}", sandbox.path("ws/a/in"));
+    let write = format!("write {}", sandbox.path("ws/out"));
+    let expected = ["run nice alpha x y", "run alpha x y", &read, "run flop ", "run beta ", &write];
+    assert_eq!(effects, expected);
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+fn decide(policy: &Policy, sandbox: &Sandbox, line: &str) -> Decision {
+    let input = serde_json::json!({ "command": line }).to_string();
+    let (workspace, home) = (sandbox.path("ws"), sandbox.path("home"));
+    let context = Context { workspace: &workspace, home: &home, ..Context::default() };
+    let request =
+        Request { tool: "bash", input_json: &input, context, explain: true, ..Request::default() };
+    policy.decide(&request).unwrap()
+}
+
+/// Whether `step` stands for `effect`. An unknown part (`…`) or a glob stands for any text.
+fn covers(step: &Step, effect: &Effect) -> bool {
+    let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let (pattern, text) = (squeeze(&step.subject), squeeze(&effect.subject));
+    step.action == effect.action && (pattern == text || fits(&pattern, &text))
+}
+
+fn fits(pattern: &str, text: &str) -> bool {
+    let mut pieces = pattern.split(['…', '*']).map(str::trim);
+    let (Some(first), Some(last)) = (pieces.next(), pieces.next_back()) else { return false };
+    let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    middle.and_then(|m| pieces.try_fold(m, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}
+
+/// The reports that are easiest to read.
+fn shortest(mut reports: Vec<String>) -> String {
+    reports.sort_by_key(String::len);
+    reports.truncate(40);
+    reports.join("\n")
+}
