@@ -6,7 +6,6 @@
 //! cargo run --example agent_loop -- 'git status' 'git log' 'rm -rf build'
 //! ```
 
-use std::io::Write;
 use std::{env, io, process};
 
 use callgate_client::{Breadth, Call, Client, Decision, Outcome, Session, json};
@@ -20,8 +19,8 @@ async fn main() -> Result<()> {
     if let Ok(key) = env::var("CALLGATE_KEY") {
         client = client.key(key);
     }
-    let workspace = env::current_dir()?.display().to_string();
-    let session = client.build()?.session(format!("loop-{}", process::id())).workspace(workspace);
+    let id = env::var("CALLGATE_SESSION").unwrap_or(format!("loop-{}", process::id()));
+    let session = client.build()?.session(id).workspace(env::current_dir()?.to_string_lossy());
 
     for command in env::args().skip(1) {
         // An error ends the loop here, with the command not run.
@@ -38,31 +37,25 @@ async fn handle(session: &Session, command: &str) -> Result<()> {
 
     match session.run(&Call::new("bash", json!({"command": command})), tool).await? {
         Outcome::Ran(..) => {}
-        Outcome::Deny(decision) => println!("refused {command:?}: {}", decision.reason),
+        Outcome::Deny(decision) => println!("{}\nskipped {command:?}", decision.reason),
         Outcome::Ask(decision) => match prompt(command, &decision)?.trim() {
             "y" => tool().await,
             "a" if !decision.suggestions.is_empty() => {
                 session.grant_suggested(&decision, Breadth::Usual).await?;
                 tool().await;
             }
-            _ => println!("declined {command:?}"),
+            _ => println!("skipped {command:?}"),
         },
     }
     Ok(())
 }
 
 fn prompt(command: &str, decision: &Decision) -> io::Result<String> {
-    println!("bash wants to run {command:?}\n{}", decision.reason);
-    let grants: Vec<_> = decision
-        .suggestions
-        .iter()
-        .map(|grant| format!("{} {:?}", grant.tool, grant.pattern))
-        .collect();
-    if grants.is_empty() {
-        print!("y allow once | n deny > ");
-    } else {
-        print!("y allow once | a always allow {} | n deny > ", grants.join(", "));
+    let patterns: Vec<_> = decision.suggestions.iter().map(|grant| &grant.pattern).collect();
+    print!("{}\nbash wants to run {command:?}\ny allow once", decision.reason);
+    if !patterns.is_empty() {
+        print!(" | a always allow {patterns:?}");
     }
-    io::stdout().flush()?;
+    println!(" | n deny");
     io::stdin().lines().next().unwrap_or(Ok(String::new()))
 }
