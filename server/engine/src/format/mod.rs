@@ -1,29 +1,19 @@
 //! One reader for each file format, all lowering to [`Rule`]s.
-#![allow(unused)]
+
+mod bucket;
+mod diagnostic;
+mod ordered;
+mod tree;
+
+use schemars::{Schema, schema_for};
+use serde::de::DeserializeOwned;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use diagnostic::{Fault, Source, nearest};
+use tree::{Node, Value};
 
 use crate::policy::Settings;
-use crate::policy::rule::Rule;
-
-/// Something wrong with a policy file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}: {message}")]
-pub struct Diagnostic {
-    /// The file's name.
-    pub file: String,
-    /// Line and column, from 1, where known.
-    pub position: Option<(usize, usize)>,
-    /// What is wrong.
-    pub message: String,
-    /// The likely fix.
-    pub help: Option<String>,
-}
-
-impl Diagnostic {
-    /// A fault in `file` with no position and no help.
-    pub fn new(file: &str, message: impl Into<String>) -> Self {
-        Self { file: file.into(), position: None, message: message.into(), help: None }
-    }
-}
+use crate::policy::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
 
 /// A file's rules in file order, and what it says that was not honoured as written.
 #[derive(Clone, Debug, Default)]
@@ -32,14 +22,116 @@ pub struct Document {
     pub rules: Vec<Rule>,
     /// Faults that did not refuse the file.
     pub warnings: Vec<Diagnostic>,
+    /// For each rule, the offset where it is written. None for one that the format implies.
+    pub(crate) offsets: Vec<Option<usize>>,
 }
 
 /// Reads a policy file in whichever format its content and name show.
 pub fn read(file: &str, text: &str) -> Result<Document, Vec<Diagnostic>> {
-    Ok(Document::default())
+    let mut out =
+        Lowering { source: Source::new(file, text), document: Document::default(), errors: vec![] };
+    let lowered = tree::parse(&out.source).and_then(|root| reader_for(&root)?(&root, &mut out));
+    out.check(lowered);
+    if out.errors.is_empty() { Ok(out.document) } else { Err(out.errors) }
 }
 
 /// Reads a `callgate.yaml`.
 pub fn read_settings(file: &str, text: &str) -> Result<Settings, Vec<Diagnostic>> {
-    Ok(Settings::default())
+    deserialize(file, text).map_err(|error| vec![error])
+}
+
+/// Reads any type from YAML or JSON, as leniently as a policy and with errors as helpful.
+pub fn deserialize<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Diagnostic> {
+    let source = Source::new(file, text);
+    tree::parse(&source)
+        .and_then(|root| T::deserialize(&root).map_err(|fault| fault.at(root.at)))
+        .map_err(|fault| source.report(fault))
+}
+
+/// The JSON Schema of the ordered format.
+pub fn ordered_schema() -> Schema {
+    schema_for!(ordered::File)
+}
+
+/// The JSON Schema of the bucket format.
+pub fn bucket_schema() -> Schema {
+    schema_for!(bucket::File)
+}
+
+type Reader = fn(&Node<'_>, &mut Lowering<'_>) -> Result<(), Fault>;
+
+/// Tells the format by the top-level keys that hold its rules.
+fn reader_for(root: &Node<'_>) -> Result<Reader, Fault> {
+    const HELP: &str = "a policy has a `permission` table, or `version: 2` and buckets such as \
+        `allow`, or Claude Code's `permissions`";
+    let nothing = || Fault::error("no rules in a known format").help(HELP);
+    if !matches!(root.value, Value::Map(_)) {
+        return Err(nothing());
+    }
+    let entries = root.entries()?;
+    let mut holders = entries.iter().filter(|entry| RULE_KEYS.contains(&&*entry.key));
+    let Some(first) = holders.next() else {
+        let slip = entries.iter().find(|e| nearest(&e.key, RULE_KEYS).is_some());
+        return match slip {
+            Some(entry) => Err(Fault::unknown("key", &entry.key, &RULE_KEYS).at(entry.at)),
+            None if entries.len() == 1 && root.get("version").is_some() => Ok(bucket::read),
+            None => Err(nothing()),
+        };
+    };
+    let is_bucket = |key: &str| !key.starts_with("permission");
+    if let Some(other) = holders.find(|other| !is_bucket(&first.key) || !is_bucket(&other.key)) {
+        let message = format!("`{}` and `{}` belong to different formats", first.key, other.key);
+        return Err(Fault::error(message).at(other.at).help("give each format a file of its own"));
+    }
+    Ok(if is_bucket(&first.key) { bucket::read } else { ordered::read })
+}
+
+const RULE_KEYS: [&str; 7] =
+    ["permission", "permissions", "allow", "ask", "ask-unless-allowed", "deny", "filesystem"];
+
+/// A document in the making. Readers go on after a fault where they can, to report them all.
+struct Lowering<'a> {
+    source: Source<'a>,
+    document: Document,
+    errors: Vec<Diagnostic>,
+}
+
+impl Lowering<'_> {
+    fn push(&mut self, rule: Rule, at: Option<usize>) {
+        self.document.rules.push(rule);
+        self.document.offsets.push(at);
+    }
+
+    /// Reports a fault that does not refuse the file.
+    fn warn(&mut self, fault: Fault) {
+        self.document.warnings.push(self.source.report(fault));
+    }
+
+    /// Refuses the file if `result` is a fault.
+    fn check<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.errors.push(self.source.report(fault))).ok()
+    }
+}
+
+/// A rule of the lowest rank, with no message.
+fn rule(effect: Effect, target: Target, filter: Filter, location: &str, text: &str) -> Rule {
+    let (location, text) = (location.into(), text.into());
+    Rule { effect, target, filter, rank: 0, replaces_default: false, message: None, location, text }
+}
+
+/// A pattern that is sure to compile.
+fn pattern(text: &str, syntax: Syntax) -> Result<Glob, Fault> {
+    if text.is_empty() {
+        return Err(Fault::error("an empty name or pattern matches nothing"));
+    }
+    let glob = Glob::new(text, syntax);
+    glob.check().map_err(|problem| Fault::error(format!("invalid pattern `{text}`: {problem}")))?;
+    Ok(glob)
+}
+
+/// The tools that `name` stands for: `mcp__server` is all of that server's.
+fn tools(name: &str, syntax: Syntax) -> Result<Glob, Fault> {
+    let glob = pattern(name, syntax)?;
+    let is_server = name.strip_prefix("mcp__").is_some_and(|server| !server.contains("__"));
+    if is_server && glob.is_literal() { pattern(&format!("{name}__*"), syntax) } else { Ok(glob) }
 }
