@@ -54,7 +54,7 @@ impl fmt::Display for Diagnostic {
 /// A diagnostic whose place is still a byte offset, as lines are only counted once one is reported.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
-pub(crate) struct Fault {
+pub struct Fault {
     at: Option<usize>,
     severity: Severity,
     message: String,
@@ -68,6 +68,17 @@ impl Fault {
 
     pub fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    /// `what` is valid in its host, and callgate goes on without it.
+    pub fn unhonoured(what: impl fmt::Display) -> Self {
+        Self::warning(format!("{what} has no effect in callgate"))
+    }
+
+    /// This fault in an allow rule, which is safe to leave out.
+    pub fn skipped(self) -> Self {
+        let message = format!("{}, so this allow is skipped", self.message);
+        Self { severity: Severity::Warning, message, ..self }
     }
 
     /// `word` is not one of the `known` words of its `kind`.
@@ -90,7 +101,7 @@ impl Fault {
 }
 
 /// The known word that `word` is most likely a slip for.
-pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let slips = (word.len() / 4).clamp(1, 3);
     known
@@ -103,7 +114,7 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
 }
 
 /// A named text, which turns faults into diagnostics.
-pub(crate) struct Source<'a> {
+pub struct Source<'a> {
     pub file: &'a str,
     pub text: &'a str,
     newlines: OnceCell<Vec<usize>>,

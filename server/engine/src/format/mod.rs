@@ -1,7 +1,9 @@
 //! One reader for each file format, all lowering to [`Rule`]s.
 
 mod bucket;
+mod claude_code;
 mod diagnostic;
+mod opencode;
 mod ordered;
 mod tree;
 
@@ -30,7 +32,8 @@ pub struct Document {
 pub fn read(file: &str, text: &str) -> Result<Document, Vec<Diagnostic>> {
     let mut out =
         Lowering { source: Source::new(file, text), document: Document::default(), errors: vec![] };
-    let lowered = tree::parse(&out.source).and_then(|root| reader_for(&root)?(&root, &mut out));
+    let lowered =
+        tree::parse(&out.source).and_then(|root| reader_for(file, &root)?(&root, &mut out));
     out.check(lowered);
     if out.errors.is_empty() { Ok(out.document) } else { Err(out.errors) }
 }
@@ -60,34 +63,39 @@ pub fn bucket_schema() -> Schema {
 
 type Reader = fn(&Node<'_>, &mut Lowering<'_>) -> Result<(), Fault>;
 
-/// Tells the format by the top-level keys that hold its rules.
-fn reader_for(root: &Node<'_>) -> Result<Reader, Fault> {
-    const HELP: &str = "a policy has a `permission` table, or `version: 2` and buckets such as \
-        `allow`, or Claude Code's `permissions`";
-    let nothing = || Fault::error("no rules in a known format").help(HELP);
-    if !matches!(root.value, Value::Map(_)) {
-        return Err(nothing());
-    }
-    let entries = root.entries()?;
-    let mut holders = entries.iter().filter(|entry| RULE_KEYS.contains(&&*entry.key));
-    let Some(first) = holders.next() else {
-        let slip = entries.iter().find(|e| nearest(&e.key, RULE_KEYS).is_some());
-        return match slip {
-            Some(entry) => Err(Fault::unknown("key", &entry.key, &RULE_KEYS).at(entry.at)),
-            None if entries.len() == 1 && root.get("version").is_some() => Ok(bucket::read),
-            None => Err(nothing()),
-        };
-    };
-    let is_bucket = |key: &str| !key.starts_with("permission");
-    if let Some(other) = holders.find(|other| !is_bucket(&first.key) || !is_bucket(&other.key)) {
-        let message = format!("`{}` and `{}` belong to different formats", first.key, other.key);
-        return Err(Fault::error(message).at(other.at).help("give each format a file of its own"));
-    }
-    Ok(if is_bucket(&first.key) { bucket::read } else { ordered::read })
-}
-
+/// The top-level keys that hold rules. All but the first two are the bucket format's.
 const RULE_KEYS: [&str; 7] =
     ["permission", "permissions", "allow", "ask", "ask-unless-allowed", "deny", "filesystem"];
+
+/// Tells the format by the top-level keys that hold its rules.
+fn reader_for(file: &str, root: &Node<'_>) -> Result<Reader, Fault> {
+    let entries = if matches!(root.value, Value::Map(_)) { root.entries()? } else { &[] };
+    let mut holders = entries.iter().filter(|entry| RULE_KEYS.contains(&&*entry.key));
+    let first = holders.next().map(|entry| &*entry.key);
+    let is_bucket = |key: &str| !key.starts_with("permission");
+    if let Some(first) = first
+        && let Some(other) = holders.find(|other| !is_bucket(first) || !is_bucket(&other.key))
+    {
+        let message = format!("`{first}` and `{}` belong to different formats", other.key);
+        return Err(Fault::error(message).at(other.at).help("give each format a file of its own"));
+    }
+    let slip = || entries.iter().find(|entry| nearest(&entry.key, RULE_KEYS).is_some());
+    match first {
+        Some("permission") if opencode::claims(file, root) => Ok(opencode::read),
+        Some("permission") => Ok(ordered::read),
+        Some("permissions") => Ok(claude_code::read),
+        Some(_) => Ok(bucket::read),
+        None if let Some(slip) = slip() => {
+            Err(Fault::unknown("key", &slip.key, &RULE_KEYS).at(slip.at))
+        }
+        None if root.get("tools").is_some() && opencode::claims(file, root) => Ok(opencode::read),
+        None if root.get("version").is_some() && entries.len() == 1 => Ok(bucket::read),
+        None => Err(Fault::error("no rules in a known format").help(
+            "a policy has a `permission` table, or `version: 2` and buckets such as `allow`, \
+             or Claude Code's `permissions`",
+        )),
+    }
+}
 
 /// A document in the making. Readers go on after a fault where they can, to report them all.
 struct Lowering<'a> {

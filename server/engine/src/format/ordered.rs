@@ -31,6 +31,10 @@ enum Table {
 }
 
 pub fn read(root: &Node<'_>, out: &mut Lowering<'_>) -> Result<(), Fault> {
+    if let Some(bare @ Node { value: Value::Text(_), .. }) = root.get("permission") {
+        let help = "write `{\"*\": DECISION}`, or if this is opencode's, name it opencode.json";
+        return Err(bare.mismatch("a table of tools").help(help));
+    }
     let mut order = 0;
     for table in root.get("permission").map_or(Ok(&[][..]), Node::entries)? {
         let tool = pattern(&table.key, Syntax::Wildcard).map_err(|fault| fault.at(table.at))?;
@@ -45,7 +49,10 @@ pub fn read(root: &Node<'_>, out: &mut Lowering<'_>) -> Result<(), Fault> {
         if lines.iter().any(|line| line.effect != Effect::Hold) {
             order += 1;
             let rank = if base == EXACT { EXACT } else { order };
-            out.push(ranked(Effect::AskUnlessAllowed, Filter::Any, "no pattern matched", rank), None);
+            out.push(
+                ranked(Effect::AskUnlessAllowed, Filter::Any, "no pattern matched", rank),
+                None,
+            );
         }
         for Line { effect, filter, text, at } in lines {
             order += 1;

@@ -9,6 +9,7 @@ use crate::policy::rule::{ArgumentFilter, CommandFilter, Filter};
 /// What a rule's `args` come to.
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "Args")]
+#[schemars(with = "Args")]
 pub struct Narrowing(pub Filter);
 
 /// Conditions of one kind: on a command, on a file or search, on a URL or on a model.

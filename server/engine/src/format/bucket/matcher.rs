@@ -19,6 +19,7 @@ pub fn bare(text: &str) -> Result<Glob, Fault> {
 /// Text, which is a glob if it holds `*`, `?`, `[` or `{`; or `{exact: …}`; or `{glob: …}`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "Shape<NoList, Explicit>")]
+#[schemars(with = "Shape<NoList, Explicit>")]
 pub struct Matcher {
     pub glob: Glob,
     pub is_bare_star: bool,
@@ -27,11 +28,13 @@ pub struct Matcher {
 /// One matcher, or a list with one for each word.
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "Shape<NonEmpty<Matcher>, Explicit>")]
+#[schemars(with = "Shape<NonEmpty<Matcher>, Explicit>")]
 pub struct Words(pub Vec<Glob>);
 
 /// One flag, a list of them, or a list under `contains` or `excludes`.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(try_from = "Shape<NonEmpty<Matcher>, KeyedFlags>")]
+#[schemars(with = "Shape<NonEmpty<Matcher>, KeyedFlags>")]
 pub struct Flags {
     pub present: Vec<Glob>,
     pub absent: Vec<Glob>,

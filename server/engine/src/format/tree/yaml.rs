@@ -134,7 +134,8 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
         }
         let at = entries.first().map_or(self.at, |first| first.at);
         if entries.iter().any(|entry| entry.key == "<<") {
-            entries = merge(entries).ok_or_else(|| de::Error::custom("`<<` takes tables, with no key given twice"))?;
+            entries = merge(entries)
+                .ok_or_else(|| de::Error::custom("`<<` takes tables, with no key given twice"))?;
         }
         self.node(at, Value::Map(entries))
     }

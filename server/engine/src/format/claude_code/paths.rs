@@ -1,0 +1,53 @@
+//! Claude Code's path patterns, which are gitignore's behind four anchors.
+
+use crate::format::{Fault, pattern};
+use crate::policy::rule::{Glob, Syntax};
+
+const AND_BELOW: &str = "{,/**}";
+
+/// The globs for `//absolute`, `~/home`, `/project` or `relative`. A `generous` one, for a deny or
+/// an ask, takes the wider reading wherever there are two.
+pub fn globs(path: &str, generous: bool) -> Result<Vec<Glob>, Fault> {
+    if path.starts_with('!') {
+        return Err(Fault::error(format!("the negated path `{path}` is not supported")));
+    }
+    let (anchor, rest) = [("//", "/"), ("~/", "~/"), ("/", ""), ("./", "")]
+        .into_iter()
+        .find_map(|(written, anchor)| Some((anchor, path.strip_prefix(written)?)))
+        .unwrap_or(("", path));
+    let stem = rest.strip_suffix("/**").unwrap_or(rest).trim_end_matches('/');
+    let body = match stem {
+        "" | "." | "**" => "**".into(),
+        "~" if path == "~" => format!("~{AND_BELOW}"),
+        _ => {
+            let is_one_name = anchor.is_empty() && !path.starts_with('/') && !stem.contains('/');
+            let is_bare = stem == path.trim_end_matches('/');
+            let depth = if is_one_name && (generous || is_bare) { "**/" } else { "" };
+            let below =
+                if generous || !rest.ends_with('*') || stem != rest { AND_BELOW } else { "" };
+            format!("{depth}{}{below}", stem.replace('{', "\\{").replace('}', "\\}"))
+        }
+    };
+    let mut texts = vec![format!("{anchor}{body}")];
+    // On Windows, `//c/x` is `C:/x`.
+    if let ("/", Some((drive, rest))) = (anchor, body.split_once(['/', '{']))
+        && matches!(drive.as_bytes(), [letter] if letter.is_ascii_alphabetic())
+    {
+        let rest = if rest == ",/**}" { "**" } else { rest };
+        texts.push(format!("{}:/{rest}", drive.to_uppercase()));
+    }
+    texts.iter().map(|text| pattern(text, Syntax::Glob)).collect()
+}
+
+/// A directory, named by a plain path, and all that it holds.
+pub fn directory(path: &str) -> Result<Glob, Fault> {
+    pattern(path, Syntax::Exact)?;
+    let path = path.replace('\\', "/");
+    let path = escape(path.trim_end_matches('/'), &['*', '?', '[', ']', '{', '}']);
+    pattern(&if path.is_empty() { "/**".into() } else { path + AND_BELOW }, Syntax::Glob)
+}
+
+/// `text` with a backslash before each of the `special` characters.
+pub fn escape(text: &str, special: &[char]) -> String {
+    text.chars().flat_map(|c| special.contains(&c).then_some('\\').into_iter().chain([c])).collect()
+}
