@@ -93,7 +93,7 @@ fn add(key: &str, location: &str, line: Line, out: &mut Lowering<'_>) -> Result<
             let directory = subject.and_then(|s| s.strip_suffix("/*").or(s.strip_suffix("/**")));
             let directory = directory.and_then(|path| pattern(path, Syntax::Wildcard).ok());
             let filters = [filter].into_iter().chain(directory.map(Filter::Subject));
- filters.map(|filter| (Target::Outside, filter)).collect()
+            filters.map(|filter| (Target::Outside, filter)).collect()
         }
         ("task", Some(agent)) => {
             let agent = Some(Glob::new(agent, Syntax::Wildcard));
