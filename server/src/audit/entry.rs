@@ -1,0 +1,212 @@
+//! The format of the audit log. Keys and events may be added; any other change is a new version.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::ops::Not;
+use std::time::SystemTime;
+
+use callgate_engine::session::{Decided, Name, Origin};
+use callgate_engine::{Cause, Judgement, Mode, Verdict};
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::ser::Formatter;
+
+use super::mask::Masker;
+use super::{By, PolicyChange};
+
+const VERSION: u32 = 1;
+
+/// One line.
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    version: u32,
+    time: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    tenant: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    session: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    caller: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    actor: &'a str,
+    #[serde(flatten)]
+    event: Event<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event<'a> {
+    Decision(&'a Decision<'a>),
+    Approval {
+        id: &'a str,
+        approved: bool,
+    },
+    Grant {
+        id: &'a str,
+        tool: &'a str,
+        pattern: Cow<'a, str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ttl_ms: Option<u64>,
+        #[serde(skip_serializing_if = "Not::not")]
+        masked: bool,
+    },
+    Revocation {
+        id: &'a str,
+    },
+    TurnReset {
+        #[serde(skip_serializing_if = "str::is_empty")]
+        agent: &'a str,
+    },
+    SessionEnd,
+    Policy {
+        change: PolicyChange,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        revision: &'a str,
+    },
+    /// Entries are missing just before this one.
+    Gap {
+        dropped: u64,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Decision<'a> {
+    id: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    profile: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    agent: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    turn: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    call_id: &'a str,
+    tool: &'a str,
+    subject: Value,
+    #[serde(skip_serializing_if = "Not::not")]
+    masked: bool,
+    context: Context<'a>,
+    mode: Mode,
+    #[serde(skip_serializing_if = "Not::not")]
+    headless: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    dry_run: bool,
+    verdict: Verdict,
+    cause: Cause,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<Rule<'a>>,
+    revision: &'a str,
+    #[serde(skip_serializing_if = "Not::not")]
+    degraded: bool,
+}
+
+#[derive(Serialize)]
+struct Context<'a> {
+    #[serde(skip_serializing_if = "str::is_empty")]
+    workspace: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    cwd: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    home: &'a str,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    resolved_paths: BTreeMap<&'a str, &'a str>,
+}
+
+#[derive(Serialize)]
+struct Rule<'a> {
+    file: &'a str,
+    location: &'a str,
+    text: Cow<'a, str>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(By { caller, actor }: By<'a>, name: Name<'a>, event: Event<'a>) -> Self {
+        let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
+        let Name { tenant, session } = name;
+        Self { version: VERSION, time, tenant, session, caller, actor, event }
+    }
+
+    /// The entry as one line of JSON, with its newline.
+    pub fn line(&self) -> serde_json::Result<Vec<u8>> {
+        let mut line = Vec::with_capacity(1000);
+        self.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Visible))?;
+        line.push(b'\n');
+        Ok(line)
+    }
+}
+
+impl<'a> Decision<'a> {
+    pub fn new(
+        origin: &Origin<'a>,
+        judgement: &Judgement<'a>,
+        decided: &'a Decided,
+        revision: &'a str,
+        masker: &Masker,
+    ) -> Self {
+        let request = judgement.request();
+        let (subject, masked) = match serde_json::from_str(&judgement.essential_input()) {
+            Ok(mut subject) => {
+                let masked = masker.value(&mut subject);
+                (subject, masked)
+            }
+            // What cannot be searched for credentials is withheld whole.
+            Err(_) => (Value::Object(Default::default()), true),
+        };
+        // A grant's pattern may have been made from a command.
+        let rule = decided.decision.rule.as_ref().map(|rule| Rule {
+            file: &rule.file,
+            location: &rule.location,
+            text: masker.text(&rule.text).map_or(Cow::from(&rule.text), Cow::from),
+        });
+        Self {
+            id: &decided.id,
+            profile: origin.profile,
+            agent: origin.agent,
+            turn: origin.turn,
+            call_id: origin.call_id,
+            tool: request.tool,
+            subject,
+            masked,
+            context: Context {
+                workspace: request.context.workspace,
+                cwd: request.context.cwd,
+                home: request.context.home,
+                resolved_paths: request.context.resolved_paths.iter().copied().collect(),
+            },
+            mode: request.mode,
+            headless: request.headless,
+            dry_run: origin.dry_run,
+            verdict: decided.decision.verdict,
+            cause: decided.decision.cause,
+            rule,
+            revision,
+            degraded: decided.degraded,
+        }
+    }
+}
+
+/// Also escapes what JSON allows in a string but a terminal or a line splitter would act on.
+struct Visible;
+
+impl Formatter for Visible {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        const DELETE: u8 = 0x7f;
+        if text.bytes().max() < Some(DELETE) {
+            return out.write_all(text.as_bytes());
+        }
+        for character in text.chars() {
+            if character.is_ascii_graphic() || character.escape_debug().len() == 1 {
+                write!(out, "{character}")?;
+            } else {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    write!(out, "\\u{unit:04x}")?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
