@@ -7,6 +7,7 @@ mod init;
 mod keygen;
 mod remote;
 mod replay;
+mod report;
 mod reset_turn;
 mod schema;
 mod serve;

@@ -1,11 +1,76 @@
 //! `callgate validate`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Not built yet.
-#[derive(clap::Args)]
-pub struct Args {}
+use callgate_engine::format::{Diagnostic, Severity};
+use serde_json::json;
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not built yet")
+use super::report::{self, count, shown};
+use crate::tenants::{Catalog, Folder, Stored, Tenant};
+
+/// Check that policies load, and point out rules that do not do what they seem to.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A policy file or folder
+    #[arg(default_value = "policies", env = "CALLGATE_POLICIES")]
+    path: PathBuf,
+    /// Fail on warnings too
+    #[arg(long, env = "CALLGATE_STRICT")]
+    strict: bool,
+    /// Print one JSON object
+    #[arg(long, env = "CALLGATE_JSON")]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let folder = Folder::new(&args.path);
+    let catalog = Catalog::load(&folder);
+    let (mut files, mut findings) = (0, Vec::new());
+    let tenants = catalog.tenants().filter_map(|each| Some((each, folder.tenant(&each.name)?)));
+    for (tenant, stored) in [(catalog.baseline(), folder.baseline())].into_iter().chain(tenants) {
+        files += stored.all_files().count();
+        findings.extend(examine(tenant, &stored));
+    }
+    if files == 0 && findings.is_empty() {
+        let help = Some("`callgate init` writes a starter policy".into());
+        findings.push(Diagnostic { help, ..Diagnostic::new(".", "there is no policy file here") });
+    }
+    findings.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
+
+    let errors = findings.iter().filter(|each| each.severity == Severity::Error).count();
+    let warnings = findings.len() - errors;
+    let passes = errors == 0 && (warnings == 0 || !args.strict);
+    if args.json {
+        let findings = Vec::from_iter(findings.iter().map(|each| as_json(&folder, each)));
+        writeln!(
+            io::stdout(),
+            "{:#}",
+            json!({"ok": passes, "files": files, "findings": findings})
+        )?;
+    } else {
+        report::show(&folder, &findings, io::stdout())?;
+        let counts = [count(files, "file"), count(errors, "error"), count(warnings, "warning")];
+        writeln!(io::stdout(), "{}: {}", shown(&args.path), counts.join(", "))?;
+    }
+    Ok(if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// What is wrong with one tenant's files, or the baseline's.
+fn examine(tenant: &Tenant, stored: &Stored) -> Vec<Diagnostic> {
+    let _ = stored;
+    tenant.errors.iter().chain(tenant.warnings()).cloned().collect()
+}
+
+fn as_json(folder: &Folder, finding: &Diagnostic) -> serde_json::Value {
+    let (line, column) = finding.position.unzip();
+    json!({
+        "severity": finding.severity,
+        "file": report::path_of(folder, finding),
+        "line": line,
+        "column": column,
+        "message": finding.message,
+        "help": finding.help,
+    })
 }

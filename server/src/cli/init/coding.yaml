@@ -1,0 +1,1 @@
+../../../../deploy/policies/coding.yaml
