@@ -1,1 +1,116 @@
-//! auth
+//! Who may call: bearer keys, what each may do, and TLS.
+
+mod caller;
+pub mod keys;
+mod reloading;
+mod tls;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use http::HeaderMap;
+use http::header::AUTHORIZATION;
+use rustls::ServerConfig;
+use tokio_rustls::TlsAcceptor;
+use tonic::Status;
+
+pub use caller::{Caller, Role};
+use keys::Keys;
+use reloading::Reloading;
+
+/// The flags of `serve` that say who may call.
+#[derive(clap::Args)]
+#[group(id = "auth")]
+#[command(next_help_heading = "Who may call")]
+pub struct Args {
+    /// A file of keys made by `callgate keygen`. Every call then needs one.
+    #[arg(long, env = "CALLGATE_KEYS", value_name = "FILE")]
+    keys: Option<PathBuf>,
+    /// Serve TLS with this PEM certificate chain.
+    #[arg(long, env = "CALLGATE_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's PEM private key.
+    #[arg(long, env = "CALLGATE_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// Require a client certificate from one of these PEM authorities.
+    #[arg(long, env = "CALLGATE_TLS_CLIENT_CA", value_name = "FILE", requires = "tls_cert")]
+    tls_client_ca: Option<PathBuf>,
+    /// Listen beyond loopback with no credentials, behind a mesh that authenticates callers.
+    #[arg(long, env = "CALLGATE_ALLOW_UNAUTHENTICATED")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+    allow_unauthenticated: bool,
+}
+
+impl Args {
+    /// Checks that these settings are fit for an address that other machines can reach.
+    pub fn check_exposure(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.keys.is_some() || self.tls_client_ca.is_some() || self.allow_unauthenticated,
+            "--listen is not a loopback address, and there are no credentials: set --keys (see \
+             `callgate keygen`) or --tls-client-ca, or pass --allow-unauthenticated if a mesh \
+             authenticates callers"
+        );
+        if self.keys.is_some() && self.tls_cert.is_none() {
+            tracing::warn!("keys cross the network in clear text; set --tls-cert and --tls-key");
+        }
+        Ok(())
+    }
+
+    /// Loads the keys, and follows their file.
+    pub fn authenticator(&self) -> anyhow::Result<Authenticator> {
+        let Some(path) = self.keys.clone() else {
+            return Ok(Authenticator::Open(Arc::new(Caller::unrestricted())));
+        };
+        Reloading::start("keys", vec![path.clone()], move || Keys::read(&path))
+            .map(Authenticator::Keys)
+    }
+
+    /// Loads the certificates, if there are any, and follows their files.
+    pub fn tls(&self) -> anyhow::Result<Option<Tls>> {
+        let Some((cert, key)) = self.tls_cert.clone().zip(self.tls_key.clone()) else {
+            return Ok(None);
+        };
+        let client_ca = self.tls_client_ca.clone();
+        let paths = [cert.clone(), key.clone()].into_iter().chain(client_ca.clone()).collect();
+        let load = move || tls::config(&cert, &key, client_ca.as_deref());
+        Ok(Some(Tls(Reloading::start("certificates", paths, load)?)))
+    }
+}
+
+/// Tells who is calling.
+pub enum Authenticator {
+    /// Whoever can connect is this caller.
+    Open(Arc<Caller>),
+    /// Each call carries a key.
+    Keys(Reloading<Keys>),
+}
+
+impl Authenticator {
+    /// The caller that a request's headers prove.
+    pub fn caller(&self, headers: &HeaderMap) -> Result<Arc<Caller>, Status> {
+        match self {
+            Self::Open(anyone) => Ok(anyone.clone()),
+            Self::Keys(keys) => {
+                let missing =
+                    || Status::unauthenticated("send a key as `authorization: Bearer KEY`");
+                let secret = bearer(headers).ok_or_else(missing)?;
+                keys.current().caller(secret).ok_or_else(|| Status::unauthenticated("unknown key"))
+            }
+        }
+    }
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, secret) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
+}
+
+/// The server's side of TLS.
+pub struct Tls(Reloading<ServerConfig>);
+
+impl Tls {
+    /// Accepts connections with the newest certificates.
+    pub fn acceptor(&self) -> TlsAcceptor {
+        self.0.current().clone().into()
+    }
+}

@@ -1,13 +1,13 @@
 //! The baseline and every tenant, at one moment.
 
-use std::num::NonZero;
 use std::sync::Arc;
 use std::{panic, thread};
 
 use callgate_engine::Policy;
 use foldhash::HashMap;
 
-use super::{ENGINE_STACK_BYTES, Folder, NoPolicy, Stored, Tenant};
+use super::watch::Edits;
+use super::{ENGINE_STACK_BYTES, Folder, NoPolicy, Stored, Tenant, cores};
 
 /// Every policy that a folder describes. The default is the built-in defaults and no tenant.
 #[derive(Clone, Debug)]
@@ -61,9 +61,9 @@ impl Catalog {
     }
 
     /// A tenant, or with an empty name the baseline.
-    pub fn tenant(&self, name: &str) -> Result<&Tenant, NoPolicy> {
+    pub fn tenant(&self, name: &str) -> Result<&Arc<Tenant>, NoPolicy> {
         let found = if name.is_empty() { Some(&self.baseline) } else { self.tenants.get(name) };
-        found.map(Arc::as_ref).ok_or_else(|| NoPolicy::UnknownTenant(name.into()))
+        found.ok_or_else(|| NoPolicy::UnknownTenant(name.into()))
     }
 
     /// The policy for a tenant and profile. Either name may be empty.
@@ -87,8 +87,26 @@ impl Catalog {
         self.tenants.remove(name);
     }
 
+    /// This catalog with the edited files, compiling only those whose content has changed.
+    pub(super) fn with_edits(&self, edits: &Edits) -> Self {
+        let mut catalog = self.clone();
+        let mut edited = Vec::new();
+        for (name, stored) in edits {
+            match stored {
+                Some(stored) if name.is_empty() => catalog.set_baseline(stored),
+                Some(stored) => edited.push((name, stored)),
+                None => catalog.remove(name),
+            }
+        }
+        let compile = |(name, stored): &(&String, &Stored)| Some(catalog.compile(name, stored));
+        for tenant in filter_map_on_all_cores(&edited, compile) {
+            catalog.insert(tenant);
+        }
+        catalog
+    }
+
     /// Replaces the baseline's files, and moves every tenant inside the result.
-    pub(super) fn set_baseline(&mut self, stored: &Stored) {
+    fn set_baseline(&mut self, stored: &Stored) {
         let baseline = Tenant::new("", stored, None, Some(&self.baseline));
         if let (Ok(new), Ok(old)) = (baseline.policy(""), self.baseline.policy(""))
             && new.revision() != old.revision()
@@ -101,18 +119,18 @@ impl Catalog {
     }
 }
 
-pub(super) fn filter_map_on_all_cores<T: Sync, U: Send>(
+fn filter_map_on_all_cores<T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&T) -> Option<U> + Sync,
 ) -> Vec<U> {
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let work = |part: &[T]| Vec::from_iter(part.iter().filter_map(&work));
     thread::scope(|scope| {
         let spawn = |part| {
             let thread = thread::Builder::new().stack_size(ENGINE_STACK_BYTES);
             thread.spawn_scoped(scope, move || work(part)).map_err(|_| part)
         };
-        let threads = Vec::from_iter(items.chunks(items.len().div_ceil(cores).max(64)).map(spawn));
+        let threads =
+            Vec::from_iter(items.chunks(items.len().div_ceil(cores()).max(64)).map(spawn));
         let results = threads.into_iter().flat_map(|thread| match thread {
             Ok(thread) => thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
             Err(part) => work(part),

@@ -56,11 +56,13 @@ impl Folder {
     /// Reads the baseline's files and, unless the folder cannot be listed, the tenants' names.
     pub fn baseline_and_names(&self) -> (Stored, Option<BTreeSet<String>>) {
         let mut reader = Reader::default();
-        let names = reader.baseline(&self.root).and_then(|()| {
-            let mut names = reader.subfolders(&self.root.join(TENANTS), TENANTS)?;
-            names.extend(reader.subfolders(&self.root.join(INCOMING), INCOMING)?);
-            Some(names)
-        });
+        reader.baseline(&self.root);
+        let names =
+            [TENANTS, INCOMING].map(|place| reader.subfolders(&self.root.join(place), place));
+        let names = match names {
+            [Some(settled), Some(incoming)] if self.root.exists() => Some(&settled | &incoming),
+            _ => None,
+        };
         (reader.stored, names)
     }
 
@@ -92,16 +94,21 @@ pub fn is_test_file(name: &str) -> bool {
 pub(super) fn is_policy_file(name: &str) -> bool {
     let extension = Path::new(name).extension().unwrap_or_default();
     ["json", "jsonc", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        && !name.starts_with('.')
+        && !is_hidden(name)
         && !is_test_file(name)
+}
+
+/// The root of a freshly made volume has a `lost+found` that only root may list.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "lost+found"
 }
 
 /// Checks that a tenant's, profile's or file's name is one visible entry of its folder.
 pub fn check_name(name: &str) -> Result<(), &'static str> {
     if name.is_empty() || name.len() > 200 {
         Err("a name has 1 to 200 bytes")
-    } else if name.starts_with('.') {
-        Err("a name cannot start with a dot")
+    } else if is_hidden(name) {
+        Err("a name cannot start with a dot, or be lost+found")
     } else if name.contains(|c: char| c == '/' || c == '\\' || c.is_control()) {
         Err("a name cannot hold a slash, a backslash or a control character")
     } else {
@@ -217,8 +224,7 @@ fn list(path: &Path) -> io::Result<Listing> {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         let kind = entry.file_type()?;
-        // The root of a freshly made volume has a `lost+found` that only root may list.
-        if name.starts_with('.') || name == "lost+found" {
+        if is_hidden(&name) {
             continue;
         }
         if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {

@@ -1,27 +1,33 @@
 //! Policies on disk, and the tenants that they describe.
 //!
 //! ```text
-//! folder   reads files → Stored        tenant   compiles them, keeping the last good policy
-//! catalog  every tenant at one moment
+//! folder → stored → tenant → catalog     read, compile and gather: all that a command needs
+//! watch, writer → live                   a server's catalog, swapped whole when files change
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod catalog;
 mod folder;
+mod live;
 mod share;
 mod stamp;
 mod stored;
 mod tenant;
+mod watch;
+mod writer;
 
-use std::fmt;
+use std::num::NonZero;
 use std::path::Path;
+use std::sync::LazyLock;
+use std::{fmt, thread};
 
 use callgate_engine::Policy;
 use callgate_engine::format::Diagnostic;
 
 pub use catalog::Catalog;
-pub use folder::{Folder, is_test_file};
+pub use folder::{Folder, check_name, is_test_file};
+pub use live::{Live, Refusal};
 pub use share::Share;
+pub use stamp::Stamp;
 pub use stored::{File, Stored};
 pub use tenant::{State, Tenant};
 
@@ -40,6 +46,13 @@ pub enum NoPolicy {
     /// The files do not load. [`Folder::source`] has the text that a diagnostic points into.
     #[error("{}", Faults(.0))]
     Broken(Vec<Diagnostic>),
+}
+
+/// How many threads can run at once.
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    *CORES
 }
 
 /// Loads one policy, reading no other tenant's files. With no path, the built-in defaults apply.

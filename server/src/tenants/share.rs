@@ -1,5 +1,89 @@
-//! One tenant's share of this replica.
+//! One tenant's share of this replica, which keeps it from slowing the others.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+
+use super::cores;
+
+/// The most request text that one tenant may have waiting for a thread.
+const MAX_BACKLOG_BYTES: usize = 256 << 20;
+/// A call that computes for this long is felt by those behind it.
+const SLOW_CALL: Duration = Duration::from_millis(2);
 
 /// What a tenant is using.
-#[derive(Debug, Default)]
-pub struct Share {}
+#[derive(Debug)]
+pub struct Share {
+    /// A permit for each of its costly calls that may compute at once.
+    pub threads: Arc<Semaphore>,
+    /// A permit for each byte of its costly calls that may wait.
+    pub backlog: Semaphore,
+    /// When its calls so far would all have been made at the permitted rate, in nanoseconds.
+    paid_until: AtomicU64,
+    /// How many of its next calls are taken to be costly, whatever their size.
+    suspect_calls: AtomicU32,
+}
+
+impl Default for Share {
+    fn default() -> Self {
+        Self {
+            threads: Arc::new(Semaphore::new(cores())),
+            backlog: Semaphore::new(MAX_BACKLOG_BYTES),
+            paid_until: AtomicU64::new(0),
+            suspect_calls: AtomicU32::new(0),
+        }
+    }
+}
+
+impl Share {
+    /// Counts a call against a rate. A second's worth may come at once.
+    pub fn admits(&self, per_second: NonZero<u32>, uptime: Duration) -> bool {
+        const SECOND: u64 = 1_000_000_000;
+        let now = uptime.as_nanos() as u64;
+        let pay = |paid_until: u64| {
+            let paid_until = paid_until.max(now) + SECOND / u64::from(per_second.get());
+            (paid_until <= now + SECOND).then_some(paid_until)
+        };
+        self.paid_until.fetch_update(Relaxed, Relaxed, pay).is_ok()
+    }
+
+    /// Notes how long a call took to judge. Short text can be costly too (nested braces, say), and
+    /// the slower it was, the longer the tenant stays suspect.
+    pub fn note_cost(&self, took: Duration) {
+        if took >= SLOW_CALL {
+            let calls = took.min(Duration::from_secs(1)).as_micros() as u32 / 50;
+            self.suspect_calls.fetch_max(calls, Relaxed);
+        }
+    }
+
+    /// Whether this call follows closely on a slow one.
+    pub fn next_is_suspect(&self) -> bool {
+        self.suspect_calls.fetch_update(Relaxed, Relaxed, |calls| calls.checked_sub(1)).is_ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rate_admits_a_burst_of_one_second_and_then_refills_evenly() {
+        let (share, rate) = (Share::default(), NonZero::new(10).unwrap());
+        let admitted =
+            |millis| (0..100).filter(|_| share.admits(rate, Duration::from_millis(millis))).count();
+        assert_eq!([0, 50, 300, 60_000].map(admitted), [10, 0, 3, 10]);
+    }
+
+    #[test]
+    fn a_slow_call_makes_the_next_ones_suspect_for_a_while() {
+        let share = Share::default();
+        share.note_cost(Duration::from_micros(100));
+        assert!(!share.next_is_suspect());
+        share.note_cost(Duration::from_millis(5));
+        assert_eq!((0..1000).filter(|_| share.next_is_suspect()).count(), 100);
+    }
+}

@@ -3,7 +3,7 @@
 use std::fs::{self, Metadata};
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How some files and folders looked just before they were read.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,11 @@ pub struct Stamp(Vec<(Box<Path>, Option<Version>)>);
 type Version = (u64, u64, [i64; 4]);
 
 impl Stamp {
+    /// How `paths` look now.
+    pub fn of(paths: &[PathBuf]) -> Self {
+        Self(paths.iter().map(|path| (path.as_path().into(), look_at(path))).collect())
+    }
+
     /// Looks at `path` through symlinks, and remembers what was there, or that nothing was.
     pub fn note(&mut self, path: &Path) -> io::Result<Metadata> {
         let metadata = fs::metadata(path);
@@ -27,8 +32,12 @@ impl Stamp {
 
     /// Whether every path still looks the same.
     pub fn is_current(&self) -> bool {
-        self.0.iter().all(|(path, then)| fs::metadata(path).as_ref().ok().map(version) == *then)
+        self.0.iter().all(|(path, then)| look_at(path) == *then)
     }
+}
+
+fn look_at(path: &Path) -> Option<Version> {
+    fs::metadata(path).as_ref().ok().map(version)
 }
 
 fn version(of: &Metadata) -> Version {

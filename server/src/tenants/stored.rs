@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use callgate_engine::format::Diagnostic;
 use sha2::{Digest, Sha256};
 
+use super::folder::{PROFILES, TENANTS, check_name, is_policy_file};
 use super::stamp::Stamp;
 
 /// The most text that the baseline, or one tenant with its profiles, may hold.
@@ -19,6 +20,13 @@ pub struct File {
     pub name: String,
     /// Its text.
     pub text: String,
+}
+
+impl File {
+    /// The path of a tenant's file within that tenant's folder.
+    pub fn path_in_tenant(&self) -> &str {
+        self.name.splitn(3, '/').last().unwrap_or_default()
+    }
 }
 
 /// The files of the baseline or of one tenant, each list in order of name.
@@ -36,6 +44,44 @@ pub struct Stored {
 }
 
 impl Stored {
+    /// A tenant's files as they would be read back, given `(path within its folder, text)` pairs.
+    pub fn from_upload(tenant: &str, mut upload: Vec<(String, String)>) -> Self {
+        let mut stored = Self::default();
+        upload.sort();
+        for (path, text) in upload {
+            let file = File { name: format!("{TENANTS}/{tenant}/{path}"), text };
+            if let Err(error) = stored.add_upload(&path, file) {
+                stored.errors.push(error);
+                break;
+            }
+        }
+        stored
+    }
+
+    fn add_upload(&mut self, path: &str, file: File) -> Result<(), Diagnostic> {
+        let refuse = |problem: &str| Diagnostic::new(&file.name, problem);
+        self.admit(&file.name, file.text.len() as u64)?;
+        let (files, name) = match Vec::from_iter(path.split('/')).as_slice() {
+            [name] => (&mut self.files, *name),
+            [PROFILES, profile, name] => {
+                check_name(profile).map_err(refuse)?;
+                (self.profiles.entry((*profile).into()).or_default(), *name)
+            }
+            _ => return Err(refuse("a path is NAME or profiles/PROFILE/NAME")),
+        };
+        check_name(name).map_err(refuse)?;
+        if !is_policy_file(name) {
+            return Err(refuse(
+                "a policy file ends in .json, .jsonc, .yaml or .yml, and is no test",
+            ));
+        }
+        if files.last().is_some_and(|last| last.name == file.name) {
+            return Err(refuse("the path is given twice"));
+        }
+        files.push(file);
+        Ok(())
+    }
+
     /// Its own files, then those of its profiles.
     pub fn all_files(&self) -> impl Iterator<Item = &File> {
         self.files.iter().chain(self.profiles.values().flatten())

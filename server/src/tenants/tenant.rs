@@ -1,6 +1,7 @@
 //! One tenant's compiled policies, and what is wrong with its files.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use callgate_engine::format::Diagnostic;
@@ -125,7 +126,11 @@ impl Layers {
         let mut errors = stored.errors.clone();
         let mut compile = |level, files: &[File]| {
             let files = files.iter().map(|file| (file.name.as_str(), file.text.as_str()));
-            Arc::new(Layer::load(level, files).map_err(|e| errors.extend(e)).unwrap_or_default())
+            // A file that panics a reader breaks its own tenant, and no other.
+            let layer = catch_unwind(AssertUnwindSafe(|| Layer::load(level, files.clone())));
+            let crashed = |(name, _)| Diagnostic::new(name, "callgate failed while reading this");
+            let layer = layer.unwrap_or_else(|_| Err(files.map(crashed).collect()));
+            Arc::new(layer.map_err(|faults| errors.extend(faults)).unwrap_or_default())
         };
         let own = compile(level, &stored.files);
         let profiles = stored.profiles.iter();

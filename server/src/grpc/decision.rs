@@ -1,0 +1,173 @@
+//! `DecisionService`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use callgate_engine::session::{Command, Name};
+use callgate_proto::v1::decision_service_server::DecisionService;
+use callgate_proto::v1::{self, batch_result};
+use prost::Message;
+use tonic::{Request, Response, Status};
+
+use super::{Handler, Reply, limits};
+use crate::auth::Role;
+use crate::tenants::Tenant;
+
+/// Up to this size, a call is decided in less time than handing it to another thread would save.
+const SMALL_CALL_BYTES: usize = 8 << 10;
+
+#[tonic::async_trait]
+impl DecisionService for Handler {
+    async fn decide(&self, request: Request<v1::DecideRequest>) -> Reply<v1::DecideResponse> {
+        let call = request.into_inner();
+        let tenant = self.admit(Role::Decide, &call.tenant)?;
+        let bytes = call.encoded_len();
+        if bytes <= SMALL_CALL_BYTES && !tenant.share.next_is_suspect() {
+            return self.gate.decide(&self.caller, &tenant, &call).await.map(Response::new);
+        }
+        let (Self { gate, caller }, share) = (self.clone(), tenant.share.clone());
+        let work = async move { gate.decide(&caller, &tenant, &call).await };
+        // Boxed, to keep the future of every small call small.
+        Box::pin(self.gate.offload.run(&share, bytes, work)).await.map(Response::new)
+    }
+
+    async fn decide_batch(
+        &self,
+        request: Request<v1::DecideBatchRequest>,
+    ) -> Reply<v1::DecideBatchResponse> {
+        self.caller.require(Role::Decide)?;
+        let batch = request.into_inner();
+        limits::at_most("requests", batch.requests.len(), limits::BATCH_CALLS, "calls")?;
+        let bytes = batch.encoded_len() + size_of_val(batch.requests.as_slice());
+        let (tenants, share) = {
+            let catalog = self.gate.policies.current();
+            let admit =
+                |call: &v1::DecideRequest| self.gate.admit(&catalog, &self.caller, &call.tenant);
+            let tenants = Vec::from_iter(batch.requests.iter().map(admit));
+            let payer = tenants.iter().flatten().next().map_or(catalog.baseline(), Arc::as_ref);
+            let share = payer.share.clone();
+            (tenants, share)
+        };
+
+        let handler = self.clone();
+        let work = async move {
+            let mut results = Vec::with_capacity(tenants.len());
+            for (call, tenant) in batch.requests.iter().zip(tenants) {
+                let decided = async { handler.gate.decide(&handler.caller, &*tenant?, call).await };
+                results.push(handler.batch_result(decided.await));
+            }
+            Ok(Response::new(v1::DecideBatchResponse { results }))
+        };
+        self.gate.offload.run(&share, bytes, work).await
+    }
+
+    async fn grant(&self, request: Request<v1::GrantRequest>) -> Reply<v1::GrantResponse> {
+        let v1::GrantRequest { tenant, session, grants, ttl, actor } = request.get_ref();
+        let tenant = self.admit(Role::Grant, tenant)?;
+        let grants = Vec::from_iter(grants.iter().map(|each| (&*each.tool, &*each.pattern)));
+        let ttl = ttl.map(Duration::try_from).transpose();
+        let ttl = ttl.map_err(|_| Status::invalid_argument("ttl: must be positive"))?;
+        let command = Command::Grant { grants: &grants, ttl, actor };
+        let grant_ids = self.run(&tenant, session, actor, &command).await?;
+        Ok(Response::new(v1::GrantResponse { grant_ids }))
+    }
+
+    async fn resolve(&self, request: Request<v1::ResolveRequest>) -> Reply<v1::ResolveResponse> {
+        let v1::ResolveRequest { tenant, session, decision_id, approved, actor } =
+            request.get_ref();
+        let tenant = self.admit(Role::Grant, tenant)?;
+        limits::required("decision_id", decision_id)?;
+        let command = Command::Resolve { decision_id, approved: *approved };
+        self.run(&tenant, session, actor, &command).await?;
+        Ok(Response::new(v1::ResolveResponse {}))
+    }
+
+    async fn reset_turn(
+        &self,
+        request: Request<v1::ResetTurnRequest>,
+    ) -> Reply<v1::ResetTurnResponse> {
+        let v1::ResetTurnRequest { tenant, session, agent } = request.get_ref();
+        let tenant = self.admit(Role::Decide, tenant)?;
+        limits::name("agent", agent)?;
+        self.run(&tenant, session, "", &Command::ResetTurn { agent }).await?;
+        Ok(Response::new(v1::ResetTurnResponse {}))
+    }
+
+    async fn list_grants(
+        &self,
+        request: Request<v1::ListGrantsRequest>,
+    ) -> Reply<v1::ListGrantsResponse> {
+        let v1::ListGrantsRequest { tenant, session } = request.get_ref();
+        let tenant = self.admit(Role::Grant, tenant)?;
+        let grants = self.gate.sessions.grants(name(&tenant, session)?).await?;
+        let grants = grants.into_iter().map(|grant| v1::ActiveGrant {
+            id: grant.id,
+            tool: grant.tool,
+            pattern: grant.pattern,
+            actor: grant.actor,
+            expire_time: grant.expires.map(Into::into),
+        });
+        Ok(Response::new(v1::ListGrantsResponse { grants: grants.collect() }))
+    }
+
+    async fn revoke_grant(
+        &self,
+        request: Request<v1::RevokeGrantRequest>,
+    ) -> Reply<v1::RevokeGrantResponse> {
+        let v1::RevokeGrantRequest { tenant, session, grant_id, actor } = request.get_ref();
+        let tenant = self.admit(Role::Grant, tenant)?;
+        limits::required("grant_id", grant_id)?;
+        self.run(&tenant, session, actor, &Command::Revoke { grant_id }).await?;
+        Ok(Response::new(v1::RevokeGrantResponse {}))
+    }
+
+    async fn end_session(
+        &self,
+        request: Request<v1::EndSessionRequest>,
+    ) -> Reply<v1::EndSessionResponse> {
+        let v1::EndSessionRequest { tenant, session } = request.get_ref();
+        let tenant = self.admit(Role::Decide, tenant)?;
+        let name = name(&tenant, session)?;
+        self.gate.sessions.end(name).await?;
+        self.gate.audit.ended(self.by("")?, name);
+        Ok(Response::new(v1::EndSessionResponse {}))
+    }
+}
+
+impl Handler {
+    fn admit(&self, role: Role, tenant: &str) -> Result<Arc<Tenant>, Status> {
+        self.caller.require(role)?;
+        self.gate.admit(&self.gate.policies.current(), &self.caller, tenant)
+    }
+
+    /// Changes a session, and returns the ids of any grants made.
+    async fn run(
+        &self,
+        tenant: &Tenant,
+        session: &str,
+        actor: &str,
+        command: &Command<'_>,
+    ) -> Result<Vec<String>, Status> {
+        let (by, name) = (self.by(actor)?, name(tenant, session)?);
+        let grant_ids = self.gate.sessions.run(name, command).await?;
+        self.gate.audit.command(by, name, command, &grant_ids);
+        Ok(grant_ids)
+    }
+
+    fn batch_result(&self, decided: Result<v1::DecideResponse, Status>) -> v1::BatchResult {
+        let result = match decided {
+            Ok(decision) => batch_result::Result::Decision(decision),
+            Err(status) => {
+                self.gate.metrics.failed(status.code());
+                let (code, message) = (status.code().into(), status.message().into());
+                batch_result::Result::Error(v1::BatchError { code, message })
+            }
+        };
+        v1::BatchResult { result: Some(result) }
+    }
+}
+
+fn name<'a>(tenant: &'a Tenant, session: &'a str) -> Result<Name<'a>, Status> {
+    limits::required("session", session)?;
+    Ok(Name { tenant: &tenant.name, session })
+}

@@ -1,0 +1,254 @@
+//! The policies that a server decides by, and every way in which they change.
+
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::Context;
+use arc_swap::{ArcSwap, Guard};
+use callgate_engine::Escaped;
+use callgate_engine::format::Diagnostic;
+
+use super::writer::Writer;
+use super::{Catalog, Faults, Folder, NoPolicy, State, Stored, Tenant, watch};
+use crate::audit::{Audit, By, PolicyChange};
+use crate::metrics::Metrics;
+
+/// The catalog in force. Reading it never waits.
+pub struct Live {
+    folder: Option<Folder>,
+    current: ArcSwap<Catalog>,
+    changing: Mutex<()>,
+    audit: Audit,
+    metrics: Arc<Metrics>,
+}
+
+/// Why an admin call changed nothing.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    /// There is no such tenant.
+    #[error(transparent)]
+    Missing(#[from] NoPolicy),
+    /// The files do not load.
+    #[error("files: {}", Faults(.0))]
+    Errors(Vec<Diagnostic>),
+    /// They load, but not as written.
+    #[error("files: {}; set allow_warnings to accept this", Faults(.0))]
+    Warnings(Vec<Diagnostic>),
+    /// The tenant's revision is not the expected one, but this.
+    #[error("expected_revision: the tenant's revision is {0:?}")]
+    Conflict(String),
+    /// There is nowhere to keep tenants.
+    #[error("the server has no policy folder to keep tenants in; start it with --policies FOLDER")]
+    NoFolder,
+    /// The folder may not be written.
+    #[error("the policy folder is read-only here, so change it at its source: {0}")]
+    ReadOnly(io::Error),
+    /// Writing failed.
+    #[error("cannot write to the policy folder: {0}")]
+    Disk(io::Error),
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        match error.kind() {
+            ReadOnlyFilesystem | PermissionDenied => Self::ReadOnly(error),
+            _ => Self::Disk(error),
+        }
+    }
+}
+
+impl Live {
+    /// Loads `folder` and follows it from then on. Only a broken baseline is an error.
+    pub fn start(
+        folder: Option<Folder>,
+        audit: Audit,
+        metrics: Arc<Metrics>,
+    ) -> anyhow::Result<Arc<Self>> {
+        if let Some(Err(error)) = folder.as_ref().map(Writer::recover) {
+            tracing::warn!(%error, "cannot tidy up after an unfinished put");
+        }
+        let catalog = folder.as_ref().map(Catalog::load).unwrap_or_default();
+        if let Err(broken) = catalog.baseline().policy("") {
+            anyhow::bail!("the baseline does not load: {}", Escaped(&broken.to_string()));
+        }
+        catalog.tenants().chain([catalog.baseline()]).for_each(log_faults);
+        count_tenants(&catalog, &metrics);
+
+        let (current, changing) = (ArcSwap::from_pointee(catalog), Mutex::default());
+        let live = Arc::new(Self { folder: folder.clone(), current, changing, audit, metrics });
+        if let Some(folder) = folder {
+            watch::spawn(live.clone(), folder).context("cannot watch the policies")?;
+        }
+        Ok(live)
+    }
+
+    /// The catalog at this moment.
+    pub fn current(&self) -> Guard<Arc<Catalog>> {
+        self.current.load()
+    }
+
+    /// A tenant, with its files as they are on disk.
+    pub fn get(&self, name: &str) -> Result<(Arc<Tenant>, Stored), Refusal> {
+        let _changing = self.lock();
+        let tenant = self.current().tenant(name)?.clone();
+        let stored = self.folder.as_ref().and_then(|folder| folder.tenant(name));
+        Ok((tenant, stored.ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?))
+    }
+
+    /// Validates a tenant's new files, stores them and puts them in force.
+    pub fn put(
+        &self,
+        by: By<'_>,
+        name: &str,
+        upload: &Stored,
+        expected_revision: Option<&str>,
+        allow_warnings: bool,
+    ) -> Result<Tenant, Refusal> {
+        let folder = self.folder()?;
+        // Compiling can be slow, so it holds no lock.
+        let candidate = self.current().compile(name, upload);
+        if candidate.errors.is_empty() && !allow_warnings && candidate.warnings().next().is_some() {
+            return Err(Refusal::Warnings(candidate.warnings().cloned().collect()));
+        }
+
+        let writer = Writer::lock(folder)?;
+        let _changing = self.lock();
+        let mut catalog = Catalog::clone(&self.current());
+        let baseline = catalog.baseline().policy("")?;
+        let candidate = candidate.inside(Some(baseline));
+        if !candidate.errors.is_empty() {
+            return Err(Refusal::Errors(candidate.errors));
+        }
+        compare(folder.tenant(name).as_ref(), expected_revision)?;
+        writer.replace(name, upload)?;
+
+        let stored = folder.tenant(name).ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?;
+        let tenant = Tenant::new(name, &stored, Some(baseline), Some(&candidate));
+        catalog.insert(tenant.clone());
+        self.publish(catalog);
+        self.announce(by, name, PolicyChange::Put, &tenant.revision);
+        Ok(tenant)
+    }
+
+    /// Removes a tenant and its files.
+    pub fn delete(
+        &self,
+        by: By<'_>,
+        name: &str,
+        expected_revision: Option<&str>,
+    ) -> Result<(), Refusal> {
+        let folder = self.folder()?;
+        let writer = Writer::lock(folder)?;
+        let _changing = self.lock();
+        let stored = folder.tenant(name).ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?;
+        compare(Some(&stored), expected_revision)?;
+        writer.remove(name)?;
+
+        let mut catalog = Catalog::clone(&self.current());
+        catalog.remove(name);
+        self.publish(catalog);
+        self.announce(by, name, PolicyChange::Delete, "");
+        Ok(())
+    }
+
+    /// Puts edits that were found on disk in force, all at one moment. The caller holds the lock.
+    pub(super) fn reload(&self, edits: &watch::Edits) {
+        let before = self.current.load_full();
+        let after = self.publish(before.with_edits(edits));
+        for name in edits.keys() {
+            match (before.tenant(name), after.tenant(name)) {
+                (Ok(_), Err(_)) => self.announce(By::default(), name, PolicyChange::Delete, ""),
+                (Ok(old), Ok(new)) if old.revision == new.revision => {}
+                (_, Ok(new)) => self.report_reload(new),
+                (Err(_), Err(_)) => {}
+            }
+        }
+        // A new baseline can also break or mend tenants whose own files are unchanged.
+        for new in after.tenants() {
+            let was_moved =
+                |old: &Arc<Tenant>| old.revision == new.revision && old.state() != new.state();
+            if before.tenant(&new.name).is_ok_and(was_moved) {
+                self.report_reload(new);
+            }
+        }
+    }
+
+    /// Keeps other changes out, so that the disk and the catalog can be compared.
+    pub(super) fn lock(&self) -> MutexGuard<'_, ()> {
+        self.changing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn folder(&self) -> Result<&Folder, Refusal> {
+        self.folder.as_ref().filter(|folder| folder.path().is_dir()).ok_or(Refusal::NoFolder)
+    }
+
+    fn publish(&self, catalog: Catalog) -> Arc<Catalog> {
+        let catalog = Arc::new(catalog);
+        self.current.store(catalog.clone());
+        count_tenants(&catalog, &self.metrics);
+        catalog
+    }
+
+    fn report_reload(&self, tenant: &Tenant) {
+        log_faults(tenant);
+        let loaded = tenant.state() == State::Loaded;
+        let change = if loaded { PolicyChange::Reload } else { PolicyChange::Failed };
+        self.announce(By::default(), &tenant.name, change, &tenant.revision);
+    }
+
+    fn announce(&self, by: By<'_>, tenant: &str, change: PolicyChange, revision: &str) {
+        let applied = !matches!(change, PolicyChange::Failed);
+        if applied {
+            tracing::info!(tenant, ?change, revision, "policy changed");
+        }
+        self.metrics.reloaded(applied);
+        self.audit.policy(by, tenant, change, revision);
+    }
+}
+
+/// Compares with the disk rather than the catalog, which may lag behind another replica's put.
+fn compare(stored: Option<&Stored>, expected_revision: Option<&str>) -> Result<(), Refusal> {
+    let revision = stored.map(Stored::revision).unwrap_or_default();
+    match expected_revision {
+        Some(expected) if expected != revision => Err(Refusal::Conflict(revision)),
+        _ => Ok(()),
+    }
+}
+
+fn log_faults(of: &Tenant) {
+    let (tenant, errors) = (&*of.name, || Faults(&of.errors).to_string());
+    let warnings = Vec::from_iter(of.warnings().cloned());
+    match of.state() {
+        State::Loaded if warnings.is_empty() => {}
+        State::Loaded => {
+            let warnings = Faults(&warnings).to_string();
+            tracing::warn!(tenant, warnings, "policy loads with warnings");
+        }
+        State::Stale => {
+            tracing::error!(
+                tenant,
+                errors = errors(),
+                "policy does not load; keeping the last good one"
+            );
+        }
+        State::Failed => {
+            tracing::error!(
+                tenant,
+                errors = errors(),
+                "policy does not load; the tenant's calls fail"
+            );
+        }
+    }
+}
+
+/// The baseline counts only while it is stale, so that one alert covers every broken edit.
+fn count_tenants(catalog: &Catalog, metrics: &Metrics) {
+    let count = |state| catalog.tenants().filter(|tenant| tenant.state() == state).count();
+    let stale_baseline = usize::from(catalog.baseline().state() == State::Stale);
+    metrics.tenants(
+        count(State::Loaded),
+        count(State::Stale) + stale_baseline,
+        count(State::Failed),
+    );
+}
