@@ -1,11 +1,52 @@
 //! `callgate grant`.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
-/// Not built yet.
+use callgate_engine::Escaped;
+
+use super::remote::{Remote, SessionName};
+
+/// Allows calls that would ask, for the rest of a session on a server. Prints the grants' ids.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The tool, such as `bash`.
+    #[arg(required_unless_present = "once", requires = "patterns")]
+    tool: Option<String>,
+    /// What to allow, such as 'git status *'.
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+    /// Approve one ask instead: the same call is allowed the next time, once.
+    #[arg(long, value_name = "DECISION_ID", conflicts_with = "tool")]
+    once: Option<String>,
+    #[command(flatten)]
+    session: SessionName,
+    /// How long the grants last, such as `10m` [default: as long as the session]
+    #[arg(long, env = "CALLGATE_TTL", value_name = "DURATION")]
+    #[arg(value_parser = humantime::parse_duration)]
+    ttl: Option<Duration>,
+    /// Who said so, for the audit log [default: $USER]
+    #[arg(long, env = "CALLGATE_ACTOR", value_name = "NAME")]
+    actor: Option<String>,
+    #[command(flatten)]
+    remote: Remote,
+}
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let actor = args.actor.or_else(|| std::env::var("USER").ok()).unwrap_or_default();
+    let tool = args.tool.as_deref().unwrap_or_default();
+    let grants = Vec::from_iter(args.patterns.iter().map(|pattern| (tool, pattern.as_str())));
+
+    let ids = args.remote.call(async |client| {
+        let session = args.session.on(&client).actor(actor);
+        match &args.once {
+            Some(decision) => session.resolve(decision, true).await.map(|()| Vec::new()),
+            None => session.grant(&grants, args.ttl).await,
+        }
+    })?;
+    for id in ids {
+        writeln!(io::stdout(), "{}", Escaped(&id))?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

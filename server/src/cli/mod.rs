@@ -1,6 +1,7 @@
 //! The command line: a module for each subcommand.
 
 mod check;
+mod gate;
 mod grant;
 mod hook;
 mod init;
@@ -11,11 +12,13 @@ mod report;
 mod reset_turn;
 mod schema;
 mod serve;
+mod symlinks;
 mod test;
 mod validate;
 
 use std::process::ExitCode;
 
+use callgate_engine::Escaped;
 use clap::Parser;
 
 /// Decides whether an AI agent's tool call may run: allow, ask or deny.
@@ -23,7 +26,7 @@ use clap::Parser;
 #[command(name = "callgate", version)]
 enum Command {
     Serve(Box<serve::Args>),
-    Check(check::Args),
+    Check(Box<check::Args>),
     Hook(hook::Args),
     Init(init::Args),
     Validate(validate::Args),
@@ -37,9 +40,15 @@ enum Command {
 
 /// Runs the subcommand that the process's arguments name.
 pub fn run() -> ExitCode {
-    let result = match Command::parse() {
+    let command = Command::try_parse().unwrap_or_else(|usage| {
+        if usage.use_stderr() {
+            hook::discard_event();
+        }
+        usage.exit()
+    });
+    let result = match command {
         Command::Serve(args) => serve::run(*args),
-        Command::Check(args) => check::run(args),
+        Command::Check(args) => check::run(*args),
         Command::Hook(args) => hook::run(args),
         Command::Init(args) => init::run(args),
         Command::Validate(args) => validate::run(args),
@@ -51,7 +60,7 @@ pub fn run() -> ExitCode {
         Command::Keygen(args) => keygen::run(args),
     };
     result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        eprintln!("error: {}", Escaped(&format!("{error:#}")));
         ExitCode::FAILURE
     })
 }

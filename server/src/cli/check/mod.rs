@@ -1,0 +1,107 @@
+//! `callgate check`.
+
+mod report;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use callgate_client::{Verdict, v1};
+use callgate_engine::Policy;
+use clap::builder::BoolishValueParser;
+use serde::de::IgnoredAny;
+
+use super::gate::{self, Gate, GateFlags, Mode};
+
+/// Decides one call and shows why. Exits 0 for allow, 3 for ask and 4 for deny.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  callgate check --policies policies bash 'git status && git push'
+  callgate check read_file .env
+  callgate check --server http://127.0.0.1:50051 mcp__db__query '{\"sql\": \"select 1\"}'")]
+pub struct Args {
+    /// The tool, such as `bash` or `read_file`.
+    tool: String,
+    /// Its command, path, URL or pattern; or its whole input as JSON. `-` reads standard input.
+    subject: Option<String>,
+    /// Print the decision as one line of JSON.
+    #[arg(long, env = "CALLGATE_JSON", value_parser = BoolishValueParser::new())]
+    json: bool,
+    /// The project's root.
+    #[arg(long, env = "CALLGATE_WORKSPACE", value_name = "DIR", default_value = ".")]
+    workspace: PathBuf,
+    /// The call's working directory [default: the workspace]
+    #[arg(long, env = "CALLGATE_CWD", value_name = "DIR")]
+    cwd: Option<PathBuf>,
+    /// What `~` stands for [default: your home]
+    #[arg(long, env = "CALLGATE_HOME", value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// How far asks are waived.
+    #[arg(long, env = "CALLGATE_MODE", value_enum, default_value_t)]
+    mode: Mode,
+    /// Nobody can answer a prompt, so an ask becomes a deny.
+    #[arg(long, env = "CALLGATE_HEADLESS", value_parser = BoolishValueParser::new())]
+    headless: bool,
+    #[command(flatten)]
+    gate: GateFlags,
+    /// The session whose grants and repeat counts apply.
+    #[arg(long, env = "CALLGATE_SESSION", value_name = "ID")]
+    session: Option<String>,
+    /// The subagent within the session.
+    #[arg(long, env = "CALLGATE_AGENT", value_name = "ID")]
+    agent: Option<String>,
+    /// Names the turn. A new value clears the repeat counts.
+    #[arg(long, env = "CALLGATE_TURN", value_name = "ID")]
+    turn: Option<String>,
+    /// Leave the session as it is.
+    #[arg(long, env = "CALLGATE_DRY_RUN", value_parser = BoolishValueParser::new())]
+    dry_run: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let gate = Gate::open(&args.gate)?;
+    let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
+    let decision = gate.decide(v1::DecideRequest {
+        input_json: input(&gate.policy, &args.tool, args.subject)?,
+        tool: args.tool,
+        context: Some(gate::context(&args.workspace, cwd, args.home)?),
+        mode: args.mode.into(),
+        headless: args.headless,
+        session: args.session.unwrap_or_default(),
+        agent: args.agent.unwrap_or_default(),
+        turn: args.turn.unwrap_or_default(),
+        dry_run: args.dry_run,
+        explain: true,
+        ..Default::default()
+    })?;
+
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let write = if args.json { report::json } else { report::text };
+    write(&mut out, &decision).and_then(|()| out.flush())?;
+    Ok(ExitCode::from(match decision.verdict {
+        Verdict::Allow => 0,
+        Verdict::Ask => 3,
+        Verdict::Deny => 4,
+    }))
+}
+
+fn input(policy: &Policy, tool: &str, subject: Option<String>) -> anyhow::Result<String> {
+    let subject = match subject {
+        None => return Ok("{}".into()),
+        Some(dash) if dash == "-" => io::read_to_string(io::stdin())?.trim_end_matches('\n').into(),
+        Some(subject) => subject,
+    };
+    if is_meant_as_json(subject.trim_start()) {
+        return Ok(subject);
+    }
+    policy.input_for(tool, &subject).with_context(|| {
+        format!("{tool:?} has no subject that text could fill; give its input as a JSON object")
+    })
+}
+
+/// `{ make; }` is a command, but `{"path": ` is JSON with a fault that should be reported.
+fn is_meant_as_json(text: &str) -> bool {
+    text.starts_with("{\"")
+        || (text.starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok())
+}

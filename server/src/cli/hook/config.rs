@@ -1,0 +1,86 @@
+//! The settings that install the hook.
+
+use std::env;
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use super::event::PRE_TOOL_USE;
+use super::{Args, Host};
+use crate::cli::gate::{Gate, absolute};
+
+/// Blocks the call when callgate cannot say so itself: it was removed, or killed.
+const LAST_RESORT: &str = "sh -c 'cat >/dev/null; echo The call was not run. >&2; exit 2'";
+
+/// How much longer the host waits than the hook does, since the host's timeout runs the tool.
+const MARGIN_SECONDS: u64 = 25;
+
+/// Prints the settings on standard output, and where they go on standard error.
+pub fn print(args: &Args) -> anyhow::Result<()> {
+    let gate = Gate::open(&args.gate)?;
+    let command = shlex::try_join(command(args, &gate)?.iter().map(String::as_str))?;
+    let hook = json!({
+        "type": "command",
+        "command": format!("{command} || {LAST_RESORT}"),
+        "timeout": args.gate.remote.timeout.as_secs().saturating_add(MARGIN_SECONDS),
+    });
+    let settings = json!({"hooks": {PRE_TOOL_USE: [{"matcher": "*", "hooks": [hook]}]}});
+
+    eprintln!(
+        "{}",
+        match args.host {
+            Host::ClaudeCode => "Merge this into .claude/settings.json or ~/.claude/settings.json.",
+            Host::Codex =>
+                "Merge this into .codex/hooks.json or ~/.codex/hooks.json; trust it in /hooks.",
+        }
+    );
+    if gate.server.is_some_and(|remote| remote.key.is_some()) {
+        eprintln!("The key is left out: start the agent with CALLGATE_KEY, or use --key-file.");
+    }
+    Ok(writeln!(io::stdout(), "{settings:#}")?)
+}
+
+/// This command, with paths that hold wherever the agent goes.
+fn command(args: &Args, gate: &Gate) -> anyhow::Result<Vec<String>> {
+    let mut paths = vec![("--workspace", &args.workspace)];
+    let mut values = vec![
+        ("--tenant", args.gate.tenant.clone()),
+        ("--profile", args.gate.profile.clone()),
+        ("--mode", args.mode.and_then(name)),
+        ("--timeout", Some(humantime::format_duration(args.gate.remote.timeout).to_string())),
+    ];
+    match gate.server {
+        None => paths.push(("--policies", &args.gate.policies)),
+        Some(remote) => {
+            values.push(("--server", remote.server.as_deref().map(absolute_address).transpose()?));
+            paths.extend([
+                ("--key-file", &remote.key_file),
+                ("--ca-cert", &remote.ca_cert),
+                ("--client-cert", &remote.client_cert),
+                ("--client-key", &remote.client_key),
+            ]);
+        }
+    }
+    for (flag, path) in paths {
+        values.push((flag, path.as_deref().map(absolute).transpose()?));
+    }
+
+    let mut words = vec![absolute(&env::current_exe()?)?, "hook".into()];
+    words.extend(name(args.host));
+    words.extend(
+        values.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten(),
+    );
+    Ok(words)
+}
+
+fn absolute_address(address: &str) -> anyhow::Result<String> {
+    match address.strip_prefix("unix://").or(address.strip_prefix("unix:")) {
+        Some(socket) => Ok(format!("unix:{}", absolute(socket.as_ref())?)),
+        None => Ok(address.into()),
+    }
+}
+
+fn name(value: impl ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().into())
+}

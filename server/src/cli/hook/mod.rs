@@ -1,0 +1,137 @@
+//! `callgate hook`.
+//!
+//! ```text
+//! event → request → gate → decision → answer
+//! ```
+//!
+//! A host runs the tool when its hook crashes or times out. What it does enforce is exit status 2
+//! with a reason on standard error, so every failure ends in that.
+
+mod answer;
+mod config;
+mod event;
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::{anyhow, ensure};
+use callgate_client::{Code, Decision, Error, v1};
+use callgate_engine::Escaped;
+
+use self::event::Event;
+use super::gate::{Gate, GateFlags, Mode};
+use crate::tenants::ENGINE_STACK_BYTES;
+
+const BLOCK: u8 = 2;
+const MAX_EVENT_BYTES: usize = 16 << 20;
+
+/// The time for all but the server's answer.
+const OWN_TIME: Duration = Duration::from_secs(1);
+
+/// Answers an agent's PreToolUse event, which it reads on standard input.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The agent that runs the hook.
+    host: Host,
+    /// Print the settings that install the hook with these flags.
+    #[arg(long)]
+    print_config: bool,
+    /// The project's root [default: the directory that the agent started in]
+    #[arg(long, env = "CALLGATE_WORKSPACE", value_name = "DIR")]
+    workspace: Option<PathBuf>,
+    /// How far asks are waived [default: from the agent's permission mode]
+    #[arg(long, env = "CALLGATE_MODE")]
+    mode: Option<Mode>,
+    #[command(flatten)]
+    gate: GateFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Host {
+    ClaudeCode,
+    Codex,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if args.print_config {
+        return config::print(&args).map(|()| ExitCode::SUCCESS);
+    }
+    let limit = args.gate.remote.timeout.saturating_add(OWN_TIME);
+    let Err(error) = supervised(limit, move || respond(&args)) else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    let error = format!("{error:#}");
+    let _ = writeln!(io::stderr(), "callgate could not decide this call: {}", Escaped(&error));
+    Ok(ExitCode::from(BLOCK))
+}
+
+/// Reads the event of a hook whose flags are wrong, before the usage error blocks the call.
+pub fn discard_event() {
+    if env::args_os().nth(1).is_some_and(|command| command == "hook") {
+        let _ = supervised(OWN_TIME, read_event);
+    }
+}
+
+/// Turns a panic or a stall in `work` into an error.
+fn supervised<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+) -> anyhow::Result<T> {
+    let (done, result) = mpsc::channel();
+    thread::Builder::new().stack_size(ENGINE_STACK_BYTES).spawn(move || done.send(work()))?;
+    result.recv_timeout(limit).map_err(|error| match error {
+        RecvTimeoutError::Timeout => anyhow!("it took more than {limit:?}"),
+        RecvTimeoutError::Disconnected => anyhow!("callgate crashed"),
+    })?
+}
+
+fn respond(args: &Args) -> anyhow::Result<()> {
+    let text = read_event()?;
+    let Some(event) = Event::parse(&text)? else { return Ok(()) };
+    let gate = Gate::open(&args.gate)?;
+    let decision = decide(&gate, event.request(args)?)?;
+    if let Some(answer) = answer::to(&event, &decision, args, gate.server) {
+        writeln!(io::stdout(), "{answer}")?;
+    }
+    Ok(())
+}
+
+/// Reads to the end even past the limit, since Codex runs the tool if it cannot write the event.
+fn read_event() -> anyhow::Result<Vec<u8>> {
+    let mut input = io::stdin().lock();
+    ensure!(!input.is_terminal(), "the agent runs this command; to install it, add --print-config");
+    let mut event = Vec::new();
+    input.by_ref().take(MAX_EVENT_BYTES as u64).read_to_end(&mut event)?;
+    let excess = io::copy(&mut input, &mut io::sink())?;
+    ensure!(excess == 0, "the event is larger than {} MiB", MAX_EVENT_BYTES >> 20);
+    Ok(event)
+}
+
+/// A mode that is not permitted waives nothing, rather than blocking calls that the rules allow.
+fn decide(gate: &Gate, request: v1::DecideRequest) -> anyhow::Result<Decision> {
+    let standard = Mode::Standard.into();
+    if request.mode == standard {
+        return gate.decide(request);
+    }
+    gate.decide(request.clone()).or_else(|error| match error.downcast_ref() {
+        Some(Error::Refused { code: Code::PermissionDenied, .. }) => {
+            gate.decide(v1::DecideRequest { mode: standard, ..request })
+        }
+        _ => Err(error),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let error = supervised::<()>(Duration::MAX, || panic!("a bug")).unwrap_err();
+        assert_eq!(error.to_string(), "callgate crashed");
+    }
+}

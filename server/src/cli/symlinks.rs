@@ -1,0 +1,70 @@
+//! What paths on this machine resolve to.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::bail;
+
+/// More than any kernel follows, so a path that needs more cannot be opened.
+const MAX_LINKS: u8 = 64;
+
+/// The longest name that a file can have.
+const MAX_NAME_BYTES: usize = 255;
+
+/// Each absolute path that leads through a symlink, with where it ends.
+///
+/// Unlike `canonicalize` this resolves paths that do not exist yet: a write creates the target of a
+/// dangling link.
+pub fn among<'a>(paths: impl Iterator<Item = &'a str>) -> anyhow::Result<BTreeMap<String, String>> {
+    let mut resolved = BTreeMap::new();
+    for path in paths.filter(|path| Path::new(path).is_absolute()) {
+        let mut walk = Walk::default();
+        walk.along(path.as_ref())?;
+        if walk.links > 0 {
+            resolved.insert(path.into(), walk.at.to_string_lossy().into());
+        }
+    }
+    Ok(resolved)
+}
+
+/// A way through the file system, taken a name at a time as the kernel takes it.
+#[derive(Default)]
+struct Walk {
+    at: PathBuf,
+    links: u8,
+}
+
+impl Walk {
+    fn along(&mut self, path: &Path) -> anyhow::Result<()> {
+        for part in path.components() {
+            match part {
+                Component::Normal(name) => {
+                    self.at.push(name);
+                    if name.len() <= MAX_NAME_BYTES {
+                        self.follow()?;
+                    }
+                }
+                Component::ParentDir => drop(self.at.pop()),
+                Component::CurDir => {}
+                Component::Prefix(_) | Component::RootDir => self.at.push(part),
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self) -> anyhow::Result<()> {
+        match self.at.read_link() {
+            Ok(target) if self.links < MAX_LINKS => {
+                self.links += 1;
+                self.at.pop();
+                self.along(&target)
+            }
+            // The kernel would go on from here, through links that we cannot read.
+            Err(error) if error.kind() == ErrorKind::InvalidFilename => {
+                bail!("a path in the call is too long to check for symlinks")
+            }
+            _ => Ok(()),
+        }
+    }
+}
