@@ -77,7 +77,7 @@ impl Builder {
         let endpoint = Endpoint::from_shared(url.clone()).map_err(|_| bad_address())?;
         match url.split_once(':') {
             Some(("https", _)) => endpoint
-                .tls_config(self.tls())
+                .tls_config(self.tls()?)
                 .map_err(|error| Error::Setup(format!("TLS: {}", root_cause(&error)))),
             Some(("http" | "unix", _)) if self.has_certificates() => {
                 Err(Error::Setup(format!("certificates need an https:// address, not {url:?}")))
@@ -103,16 +103,20 @@ impl Builder {
         self.authority.is_some() || self.identity.is_some()
     }
 
-    fn tls(&self) -> ClientTlsConfig {
+    fn tls(&self) -> Result<ClientTlsConfig, Error> {
         let tls = ClientTlsConfig::new().timeout(self.deadline);
         let tls = match self.authority.clone() {
-            Some(authority) => tls.ca_certificate(authority),
             None => tls.with_native_roots(),
+            Some(pem) if String::from_utf8_lossy(pem.as_ref()).contains("BEGIN CERTIFICATE") => {
+                tls.ca_certificate(pem)
+            }
+            // tonic would take it, trust nobody, and blame the server's certificate.
+            Some(_) => return Err(Error::Setup("the CA file holds no PEM certificate".into())),
         };
-        match self.identity.clone() {
+        Ok(match self.identity.clone() {
             Some(identity) => tls.identity(identity),
             None => tls,
-        }
+        })
     }
 }
 

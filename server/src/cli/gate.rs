@@ -11,7 +11,6 @@ use callgate_engine::{Policy, Scratch};
 use super::remote::Remote;
 use super::symlinks;
 use crate::grpc::convert;
-use crate::tenants;
 
 /// Flags that say who decides, and under which policy.
 #[derive(clap::Args)]
@@ -61,13 +60,16 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    /// Loads the policy, unless a server is to decide. It does not connect.
-    pub fn open(flags: &'a GateFlags) -> anyhow::Result<Self> {
+    /// Loads the policy with `load`, unless a server is to decide. It does not connect.
+    pub fn open<E: Into<anyhow::Error>>(
+        flags: &'a GateFlags,
+        load: impl FnOnce(Option<&Path>, &str, &str) -> Result<Policy, E>,
+    ) -> anyhow::Result<Self> {
         if flags.chooses_server()? {
             return Ok(Self { flags, policy: Policy::default(), server: Some(&flags.remote) });
         }
         let [tenant, profile] = flags.names();
-        let policy = tenants::load(flags.policies.as_deref(), tenant, profile)?;
+        let policy = load(flags.policies.as_deref(), tenant, profile).map_err(E::into)?;
         Ok(Self { flags, policy, server: None })
     }
 

@@ -1,6 +1,6 @@
 //! `callgate check`.
 
-mod report;
+mod output;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -13,6 +13,7 @@ use clap::builder::BoolishValueParser;
 use serde::de::IgnoredAny;
 
 use super::gate::{self, Gate, GateFlags, Mode};
+use super::report;
 
 /// Decides one call and shows why. Exits 0 for allow, 3 for ask and 4 for deny.
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let gate = Gate::open(&args.gate)?;
+    let gate = Gate::open(&args.gate, report::load)?;
     let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
     let decision = gate.decide(v1::DecideRequest {
         input_json: input(&gate.policy, &args.tool, args.subject)?,
@@ -77,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     })?;
 
     let mut out = io::BufWriter::new(io::stdout().lock());
-    let write = if args.json { report::json } else { report::text };
+    let write = if args.json { output::json } else { output::text };
     write(&mut out, &decision).and_then(|()| out.flush())?;
     Ok(ExitCode::from(match decision.verdict {
         Verdict::Allow => 0,

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::event::PRE_TOOL_USE;
 use super::{Args, Host};
 use crate::cli::gate::{Gate, absolute};
+use crate::cli::report;
 
 /// Blocks the call when callgate cannot say so itself: it was removed, or killed.
 const LAST_RESORT: &str = "sh -c 'cat >/dev/null; echo The call was not run. >&2; exit 2'";
@@ -18,7 +19,7 @@ const MARGIN_SECONDS: u64 = 25;
 
 /// Prints the settings on standard output, and where they go on standard error.
 pub fn print(args: &Args) -> anyhow::Result<()> {
-    let gate = Gate::open(&args.gate)?;
+    let gate = Gate::open(&args.gate, report::load)?;
     let command = shlex::try_join(command(args, &gate)?.iter().map(String::as_str))?;
     let hook = json!({
         "type": "command",

@@ -65,7 +65,7 @@ impl<'a> Event<'a> {
             (Host::ClaudeCode, Some(PermissionMode::DontAsk)) => (Mode::Standard, true),
             // In this mode some releases run a call that a hook asks about, so holds must deny.
             (Host::ClaudeCode, Some(PermissionMode::BypassPermissions)) => (Mode::Yolo, true),
-            // Codex's bypassPermissions means only that it never prompts, as in any `codex exec`.
+            // Codex's bypassPermissions means only that it is set never to prompt.
             _ => (Mode::Standard, false),
         };
         let cwd = self.cwd.as_deref().unwrap_or(Path::new("."));

@@ -24,7 +24,7 @@ use callgate_engine::Escaped;
 
 use self::event::Event;
 use super::gate::{Gate, GateFlags, Mode};
-use crate::tenants::ENGINE_STACK_BYTES;
+use crate::tenants::{self, ENGINE_STACK_BYTES};
 
 const BLOCK: u8 = 2;
 const MAX_EVENT_BYTES: usize = 16 << 20;
@@ -92,7 +92,7 @@ fn supervised<T: Send + 'static>(
 fn respond(args: &Args) -> anyhow::Result<()> {
     let text = read_event()?;
     let Some(event) = Event::parse(&text)? else { return Ok(()) };
-    let gate = Gate::open(&args.gate)?;
+    let gate = Gate::open(&args.gate, tenants::load)?;
     let decision = decide(&gate, event.request(args)?)?;
     if let Some(answer) = answer::to(&event, &decision, args, gate.server) {
         writeln!(io::stdout(), "{answer}")?;

@@ -1,0 +1,112 @@
+//! Every failure blocks the call: exit status 2, with a reason on standard error.
+
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::{HOSTS, LOCAL, bash, event, hook, permission, with};
+use crate::scripted::Scripted;
+use crate::support::Folder;
+use crate::{POLICY, assert_fails, callgate_in, feed, no_server, silent_server};
+
+#[track_caller]
+fn blocks(folder: &Folder, flags: &[&str], event: impl ToString, cause: &str) {
+    for host in HOSTS {
+        assert_fails(&hook(folder, host, flags, event.to_string()), 2, cause);
+    }
+}
+
+#[test]
+fn a_server_that_is_down() {
+    let folder = Folder::with(&[]);
+    blocks(&folder, &["--server", &no_server(&folder)], bash(&folder, "ls"), "cannot reach");
+}
+
+#[test]
+fn a_server_that_hangs() {
+    let (folder, (_listener, url)) = (Folder::with(&[]), silent_server());
+    let flags = ["--server", &url, "--timeout", "100ms"];
+    blocks(&folder, &flags, bash(&folder, "ls"), "could not decide");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_verdict_that_it_does_not_know() {
+    let (folder, server) = (Folder::with(&[]), Scripted::start([Ok(9), Ok(9)]));
+    blocks(&folder, &["--server", &server.url], bash(&folder, "ls"), "unknown verdict");
+}
+
+#[test]
+fn a_policy_that_is_broken_or_missing() {
+    let folder = Folder::with(&[("policy.yaml", "permission: {bash: ")]);
+    blocks(&folder, &LOCAL, bash(&folder, "ls"), "policy.yaml");
+    blocks(&folder, &["--policies", "lost.yaml"], bash(&folder, "ls"), "lost.yaml");
+    blocks(&folder, &["--tenant", "nobody"], bash(&folder, "ls"), "nobody");
+}
+
+#[test]
+fn a_malformed_event() {
+    let folder = Folder::with(&[POLICY]);
+    let call = bash(&folder, "ls");
+    for (text, cause) in [
+        (String::new(), "malformed"),
+        ("ls".into(), "malformed"),
+        ("null".into(), "expected a JSON object"),
+        (call.to_string()[..60].into(), "malformed"),
+        (format!("{call}{call}"), "trailing characters"),
+        ("[".repeat(100_000), "malformed"),
+        ("{}".into(), "no tool_name"),
+        (json!({"tool_name": "Bash"}).to_string(), "no tool_input"),
+        (with(call.clone(), json!({"tool_name": 7})).to_string(), "malformed"),
+        (with(call.clone(), json!({"tool_input": "ls"})).to_string(), "input_json"),
+        (call.to_string().replace(r#""ls""#, r#""rm -r x","command":"ls""#), "input_json"),
+        (with(call.clone(), json!({"hook_event_name": "PreToolUs"})).to_string(), "PreToolUs\""),
+    ] {
+        blocks(&folder, &LOCAL, text, cause);
+    }
+    assert_fails(&feed(callgate_in(&folder).args(["hook", "codex"]), b"\xff\xfe"), 2, "malformed");
+}
+
+#[test]
+fn an_event_past_the_limit_which_is_still_read_to_its_end() {
+    let folder = Folder::with(&[POLICY]);
+    let write = json!({"file_path": "a", "content": "x".repeat(17 << 20)});
+    blocks(&folder, &LOCAL, event(&folder, "Write", write), "larger than 16 MiB");
+}
+
+#[test]
+fn wrong_flags_after_the_event_is_read() {
+    let folder = Folder::with(&[POLICY]);
+    let more_than_a_pipe_holds = bash(&folder, &"x".repeat(1 << 18));
+    blocks(&folder, &["--polices", "."], &more_than_a_pipe_holds, "--polices");
+    blocks(&folder, &["--policies", ".", "--server", "x"], &more_than_a_pipe_holds, "keep one");
+    assert_fails(&hook(&folder, "claude", &[], &more_than_a_pipe_holds), 2, "claude-code");
+}
+
+#[test]
+fn an_event_that_never_ends() {
+    let folder = Folder::with(&[]);
+    let mut command = callgate_in(&folder);
+    command.args(["hook", "codex", "--timeout", "1ms"]).stdin(Stdio::piped());
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let _open = child.stdin.take();
+    assert_fails(&child.wait_with_output().unwrap().into(), 2, "took more than");
+}
+
+#[test]
+fn an_answer_that_cannot_be_written() {
+    let folder = Folder::with(&[POLICY]);
+    folder.write("event", &bash(&folder, "terraform apply").to_string());
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = callgate_in(&folder);
+    command.args(["hook", "codex"]).args(LOCAL).stdout(closed);
+    command.stdin(std::fs::File::open(folder.join("event")).unwrap());
+    assert_fails(&command.output().unwrap().into(), 2, "could not decide");
+}
+
+#[test]
+fn but_an_event_about_no_tool_passes() {
+    let folder = Folder::with(&[]);
+    let stop = json!({"hook_event_name": "Stop", "session_id": "s", "stop_hook_active": false});
+    assert_eq!(permission(&hook(&folder, "claude-code", &[], stop)), "none");
+}
