@@ -1,0 +1,182 @@
+# Claude Code's settings.json, as its manual describes it. Model-labelled.
+- name: deny beats ask and ask beats allow, however narrow
+  policy:
+    permissions:
+      allow: [Bash(aws s3 ls), Bash(git push origin main), Bash(git *)]
+      ask: [Bash(git push *)]
+      deny: [Bash(aws *)]
+  steps:
+  - [deny, Bash, aws s3 ls]
+  - [ask, Bash, git push origin main, {suggests: []}]
+  - [allow, Bash, git fetch]
+  - [ask, Bash, git fetch && make]
+- name: a bare tool and a lone star cover every call
+  policy: {permissions: {allow: [Bash(*), WebSearch], ask: [Skill], deny: [WebFetch]}}
+  steps:
+  - [allow, Bash, make]
+  - [allow, WebSearch, {query: rust}]
+  - [ask, Skill, {skill: review}]
+  - [deny, WebFetch, "https://example.com/"]
+- name: exact commands, stars and the word boundary
+  policy:
+    permissions:
+      allow: [Bash(npm run build), "Bash(npm test:*)", Bash(lsblk*), Bash(* --version), Bash(git * main), "Bash(hg:* push)"]
+  steps:
+  - [allow, Bash, npm run build]
+  - [ask, Bash, npm run build --watch]
+  - [allow, Bash, npm test]
+  - [allow, Bash, NODE_ENV=test timeout 30 npm test -- -u]
+  - [ask, Bash, npm testing]
+  - [allow, Bash, lsblkx]
+  - [allow, Bash, node --version]
+  - [allow, Bash, git merge origin main]
+  - [ask, Bash, hg commit push]
+- name: only the star is special in a command
+  policy: {permissions: {allow: ["Bash(make a?c *)", 'Bash(make \*)', 'Bash(bc -e "sqrt\(2\)")']}}
+  steps:
+  - [allow, Bash, "make 'a?c' -j"]
+  - [ask, Bash, make abc -j]
+  - [allow, Bash, "make '*'"]
+  - [allow, Bash, 'bc -e "sqrt(2)"']
+- name: read-only commands run unasked, until a rule says otherwise
+  policy: {permissions: {allow: [Bash(find *)], ask: [Bash(du *)]}}
+  steps:
+  - [allow, Bash, cd src && ls -la && git log --oneline | head -3]
+  - [allow, Bash, "find . -name '*.rs'"]
+  - [ask, Bash, find . -delete]
+  - [ask, Bash, git diff --output=a.txt]
+  - [ask, Bash, git commit -m a]
+  - [ask, Bash, du -sh]
+  - [ask, Bash, ls > out.txt]
+  - [ask, Bash, cat /etc/hosts]
+  - [ask, Edit, src/a.rs]
+  - [ask, WebFetch, "https://example.com/"]
+- name: the four path anchors
+  policy:
+    permissions:
+      allow: [Edit(//tmp/scratch.txt), Edit(/docs/**), Edit(./notes.md), Read(~/Documents/*.pdf), Edit(/Users/alice/file)]
+  steps:
+  - [allow, Edit, /tmp/scratch.txt]
+  - [allow, Write, /ws/docs/a/b.md]
+  - [ask, Write, /docs/a.md]
+  - [ask, Write, web/docs/a.md]
+  - [allow, Edit, notes.md]
+  - [ask, Edit, web/notes.md]
+  - [allow, Read, /home/dev/Documents/a.pdf]
+  - [ask, Read, /home/dev/Documents/old/a.pdf]
+  - [ask, Edit, /Users/alice/file]
+- name: how deep a relative path reaches
+  policy:
+    permissions:
+      allow: [Edit(src/**), Edit(**/tests/**), Edit(*.md), Edit(bin/*)]
+      deny: [Read(secrets/**), Read(token), Read(/private), Read(app/keys/**), Read(//**/id_rsa)]
+  steps:
+  - [allow, Edit, src/a/b.ts]
+  - [ask, Edit, vendor/pkg/src/lib.js]
+  - [allow, Edit, vendor/pkg/tests/a.js]
+  - [allow, Edit, web/README.md]
+  - [allow, Edit, bin/run]
+  - [ask, Edit, bin/deep/run]
+  - [deny, Read, vendor/secrets/a]
+  - [deny, Read, web/token]
+  - [deny, Read, private/a.txt]
+  - [allow, Read, web/private/a.txt]
+  - [allow, Read, web/app/keys/a]
+  - [deny, Read, /opt/id_rsa]
+- name: Read and Edit reach every tool and command that does the same
+  policy: {permissions: {allow: [Bash, Edit], deny: [Read(./secrets/**), Edit(/ci/**)]}}
+  steps:
+  - [deny, Grep, {pattern: key, path: secrets}]
+  - [deny, Bash, tail secrets/a]
+  - [deny, Write, secrets/new]
+  - [deny, MultiEdit, ci/a.yml]
+  - [deny, NotebookEdit, {notebook_path: ci/a.ipynb}]
+  - [deny, Bash, echo x > ci/a.yml]
+  - [allow, Read, ci/a.yml]
+  - [allow, Write, src/a.rs]
+- name: a path on Write restricts and never allows
+  policy: {permissions: {allow: [Write(docs/**), Edit(src/**)], deny: [Write(src/gen/**)]}}
+  steps:
+  - [ask, Write, docs/a.md]
+  - [deny, Edit, src/gen/a.rs]
+- name: no allow opens a protected path
+  policy: {permissions: {allow: [Edit, Edit(.claude/**)]}}
+  steps:
+  - [ask, Write, .claude/settings.json]
+  - [ask, Edit, .git/hooks/pre-commit]
+  - [ask, Edit, web/.npmrc]
+  - [allow, Edit, .github/README.md]
+- name: credentials stay denied unless an allow names the file
+  policy: {permissions: {allow: [Read, Read(config/**), Read(tls), Read(./.env.test)]}}
+  steps:
+  - [deny, Read, .env]
+  - [deny, Read, config/.env]
+  - [deny, Read, tls/server.pem]
+  - [allow, Read, .env.test]
+- name: Windows drives
+  policy: {permissions: {deny: [Read(//c/keys/**), Read(//d)]}}
+  steps:
+  - [deny, Read, 'C:\keys\a.txt', {workspace: 'C:\ws'}]
+  - [deny, Read, 'D:\a.txt', {workspace: 'C:\ws'}]
+  - [allow, Read, 'C:\ws\a.txt', {workspace: 'C:\ws'}]
+- name: domains
+  policy:
+    permissions:
+      allow: ["WebFetch(domain:Example.com.)", "WebFetch(domain:*.example.org)", "WebFetch(domain:docs.*)"]
+      deny: ["WebFetch(domain:admin.example.org)"]
+  steps:
+  - [allow, WebFetch, "https://example.com"]
+  - [allow, WebFetch, "http://EXAMPLE.com:8080/a/b?c=d/e"]
+  - [ask, WebFetch, "https://www.example.com/"]
+  - [ask, WebFetch, "https://example.com.evil.test/"]
+  - [ask, WebFetch, "https://example.com:x@evil.test/"]
+  - [allow, WebFetch, "https://a.b.example.org/"]
+  - [ask, WebFetch, "https://example.org/"]
+  - [ask, WebFetch, "https://evil.test/a.example.org/"]
+  - [ask, WebFetch, "https://docs.evil.test/"]
+  - [deny, WebFetch, "https://admin.example.org.:8443/users"]
+- name: MCP servers and wildcards in a tool's name
+  policy: {permissions: {allow: [mcp__docs, mcp__github__get_*, mcp__*, "*"], deny: [mcp__*__delete_*]}}
+  steps:
+  - [allow, mcp__docs__search, {}]
+  - [allow, mcp__github__get_issue, {}]
+  - [ask, mcp__github__create_issue, {}]
+  - [deny, mcp__docs__delete_page, {}]
+  - [ask, Bash, make]
+- name: subagents and skills
+  policy: {permissions: {ask: ["Agent(model:opus)"], deny: [Agent(Explore), Task(Plan), Skill(deploy *), "Skill(ops:*)"]}}
+  steps:
+  - [deny, Agent, {description: look, subagent_type: Explore}]
+  - [deny, Task, {description: look, subagent_type: Plan}]
+  - [allow, Agent, {description: Explore, subagent_type: reviewer}]
+  - [ask, Agent, {description: look, subagent_type: reviewer, model: opus}]
+  - [deny, Skill, {skill: deploy, args: prod}]
+  - [deny, Skill, {skill: "ops:restart"}]
+  - [allow, Skill, {skill: deployment-notes}]
+- name: a deny that callgate cannot follow makes the tool ask
+  policy: {permissions: {allow: [Bash], deny: ["Bash(run_in_background:true)"]}}
+  steps:
+  - [ask, Bash, {command: make, run_in_background: true}]
+- name: additional directories are like the workspace
+  policy: {permissions: {additionalDirectories: [../docs/, /opt/sdk, ~/notes]}}
+  steps:
+  - [allow, Read, /work/docs/a.md, {workspace: /work/app}]
+  - [allow, Read, /opt/sdk/a.h]
+  - [allow, Bash, cd /opt/sdk && ls]
+  - [allow, Read, /home/dev/notes/a.md]
+  - [ask, Read, /opt/sdk2/a.h]
+  - [ask, Write, /opt/sdk/a.h]
+  - [deny, Read, /opt/sdk/.env]
+- name: acceptEdits
+  policy: {permissions: {defaultMode: acceptEdits, additionalDirectories: [/opt/sdk], deny: [Edit(LICENSE)]}}
+  steps:
+  - [allow, Edit, src/a.rs]
+  - [allow, Edit, /opt/sdk/a.h]
+  - [allow, Bash, mkdir -p a && touch a/b]
+  - [ask, Bash, cp a /etc/a]
+  - [ask, Write, /etc/hosts]
+  - [deny, Edit, LICENSE]
+- name: a file cannot switch the prompts off
+  policy: {permissions: {defaultMode: bypassPermissions}}
+  steps:
+  - [ask, Bash, make]

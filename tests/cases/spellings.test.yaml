@@ -1,0 +1,73 @@
+# Policy files as people really save them. Model-labelled.
+- name: JSON with a byte-order mark, CRLF, tabs, comments and trailing commas
+  policy: "\uFEFF// ours\r\n{\r\n\t\"permission\": {\r\n\t\t\"bash\": {\"*\": \"deny\", /* but */ \"ls *\": \"allow\",},\r\n\t},\r\n}\r\n"
+  steps: &only-ls
+  - [allow, bash, ls -l]
+  - [deny, bash, make]
+- name: YAML with a byte-order mark, CRLF and a leading marker
+  policy: "\uFEFF---\r\n# ours\r\npermission:\r\n  bash:\r\n    '*': deny\r\n    ls *:\tallow # safe\r\n"
+  steps: *only-ls
+- name: a bucket file in JSON
+  policy: '{"version": 2, "allow": [{"tool": "bash", "args": {"executable": "ls"}}], "deny": [{"tool": "bash", "args": {"executable": "make"}}]}'
+  steps: *only-ls
+- name: empty buckets
+  policy: |
+    version: 2
+    allow:
+    ask: []
+    deny:
+    - {tool: bash, args: {executable: make, subcommand: null}, message: null}
+    filesystem:
+  steps:
+  - [deny, bash, make]
+  - [ask, bash, ls]
+- name: an empty table leaves the default
+  policy: {permission: {read_file: {}, read_many_files: null}}
+  steps:
+  - [deny, read_file, .env]
+  - [allow, read_file, a.rs]
+- name: numbers and booleans keep their spelling
+  policy: |
+    version: 2
+    allow:
+    - {tool: bash, args: {command_tokens: [chmod, 0644, "*"]}}
+    - {tool: bash, args: {command_tokens: [pyenv, local, 3.10]}}
+    - {tool: bash, args: {executable: kill, flags_present: -0}}
+    - {tool: bash, args: {command_tokens: [toggle, True, 0x1F, 1e3]}}
+  steps:
+  - [allow, bash, chmod 0644 a]
+  - [ask, bash, chmod 644 a]
+  - [allow, bash, pyenv local 3.10]
+  - [ask, bash, pyenv local 3.1]
+  - [allow, bash, kill -0 12]
+  - [allow, bash, toggle True 0x1F 1e3]
+- name: a number as a pattern
+  policy: "permission: {skill: {'*': deny, 1.10: allow}}"
+  steps:
+  - [allow, skill, "1.10"]
+  - [deny, skill, "1.1"]
+- name: anchors and merge keys keep their order
+  policy: |
+    permission:
+      write_file: &writes {"*": ask, "src/*": allow}
+      edit_file:
+        <<: *writes
+        "src/gen/*": deny
+        "*": deny
+  steps:
+  - [allow, edit_file, src/a.rs]
+  - [deny, edit_file, src/gen/a.rs]
+  - [deny, edit_file, a.rs]
+  - [ask, write_file, a.rs]
+- name: paths in other scripts
+  policy: {permission: {read_file: {"*": allow, "秘密/*": deny, "документы/?.txt": deny}}}
+  steps:
+  - [deny, read_file, 秘密/a.txt]
+  - [deny, read_file, Документы/я.txt]
+  - [allow, read_file, 公開/a.txt]
+- name: two keys for one tool add up
+  policy: {permission: {bash: {"ls *": allow}, Bash: {"make *": allow}, "*": deny}}
+  steps:
+  - [allow, bash, ls && make]
+  - [ask, bash, npm test]
+  - [deny, grep, a]
