@@ -105,7 +105,7 @@ struct Output {
     /// None for standard output.
     path: Option<PathBuf>,
     file: File,
-    /// What must go before any new line: the rest of one that was cut short, or a gap's record.
+    /// The rest of a line that was cut short, which must go before any other.
     owed: Vec<u8>,
     /// Dropped entries that no record tells of yet.
     gap: u64,
@@ -130,9 +130,7 @@ impl Output {
             return;
         }
         let result = self.settle().and_then(|()| self.write_lines(&mut lines));
-        let lost = lines.iter().filter(|&&byte| byte == b'\n').count() as u64;
-        self.gap += lost;
-        self.dropped.inc_by(lost);
+        self.lose(lines.iter().filter(|&&byte| byte == b'\n').count() as u64);
         match (mem::replace(&mut self.failing, result.is_err()), result) {
             (false, Err(error)) => tracing::error!("the audit log is dropping entries: {error}"),
             (true, Ok(())) => tracing::info!("the audit log is being written again"),
@@ -142,25 +140,33 @@ impl Output {
 
     /// Finishes the last line, follows a rotation, and records any gap.
     fn settle(&mut self) -> io::Result<()> {
-        if let Some(path) = self.path.as_deref().filter(|path| !names(path, &self.file)) {
-            self.file = append(path)?;
-            if !mem::take(&mut self.owed).is_empty() {
-                self.gap += 1;
-                self.dropped.inc();
+        let (written, finished) = write_some(&self.file, &self.owed);
+        self.owed.drain(..written);
+        match self.path.as_deref().filter(|path| !names(path, &self.file)) {
+            None => finished?,
+            Some(path) => {
+                self.file = append(path)?;
+                if !mem::take(&mut self.owed).is_empty() {
+                    self.lose(1);
+                }
             }
         }
-        self.pay()?;
-        if self.gap > 0 {
-            let gap = Event::Gap { dropped: mem::take(&mut self.gap) };
-            self.owed = Entry::new(By::default(), Name::default(), gap).line()?;
+        if self.gap == 0 {
+            return Ok(());
         }
-        self.pay()
+        let gap = Event::Gap { dropped: self.gap };
+        let line = Entry::new(By::default(), Name::default(), gap).line()?;
+        let mut unbegun = line.as_slice();
+        let result = self.write_lines(&mut unbegun);
+        if unbegun.is_empty() {
+            self.gap = 0;
+        }
+        result
     }
 
-    fn pay(&mut self) -> io::Result<()> {
-        let (written, result) = write_some(&self.file, &self.owed);
-        self.owed.drain(..written);
-        result
+    fn lose(&mut self, entries: u64) {
+        self.gap += entries;
+        self.dropped.inc_by(entries);
     }
 
     /// Leaves in `lines` those that were not begun.

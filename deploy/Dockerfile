@@ -1,0 +1,16 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t callgate .
+FROM rust:1.95-alpine AS build
+RUN apk add --no-cache ca-certificates musl-dev
+WORKDIR /src
+COPY . .
+RUN cargo build --release --locked --bin callgate && strip target/release/callgate
+
+# The binary is static. The certificates are for a session store behind TLS.
+FROM scratch
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /src/target/release/callgate /callgate
+USER 65532:65532
+ENV CALLGATE_LISTEN=0.0.0.0:50051 CALLGATE_LOG_FORMAT=json
+EXPOSE 50051
+ENTRYPOINT ["/callgate"]
+CMD ["serve"]
