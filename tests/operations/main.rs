@@ -1,1 +1,16 @@
-//! Black-box tests.
+//! Sessions, replicas, the audit log and metrics, through the real binary.
+
+// A helper that fails should fail its test.
+#![allow(clippy::unwrap_used, clippy::panic, clippy::indexing_slicing)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod agent;
+mod audit;
+mod metrics;
+mod outages;
+mod relay;
+mod replicas;
+mod sessions;
+mod valkey;

@@ -25,8 +25,7 @@ if redis.call('EXISTS', log_key) == 0 then
     return { 'absent', 0, {} }
   end
   -- The index holds the tenant's sessions by when they expire.
-  redis.call('ZREMRANGEBYSCORE', index_key, '-inf', now)
-  if redis.call('ZCARD', index_key) >= tonumber(limit) then
+  if redis.call('ZCOUNT', index_key, now, '+inf') >= tonumber(limit) then
     return { 'full', 0, {} }
   end
 end
@@ -49,6 +48,11 @@ if action ~= 'read' then
   last = redis.call('LPOS', log_key, entry, 'RANK', -1, 'MAXLEN', 256)
     or redis.call('RPUSH', log_key, entry) - 1
   redis.call('ZADD', index_key, now + idle, log_key)
+  -- Only after the append: a full store refuses a script's writes only until one has gone through.
+  if last == 0 then
+    local expired = math.min(redis.call('ZCOUNT', index_key, '-inf', now - 1), 100)
+    redis.call('ZPOPMIN', index_key, expired)
+  end
   for _, key in ipairs(KEYS) do
     redis.call('PEXPIRE', key, idle)
   end

@@ -1,0 +1,105 @@
+//! Replicas while their store is down, and after.
+
+use callgate_proto::v1::Cause;
+use callgate_proto::v1::Verdict::{Allow, Ask, Deny};
+use tonic::Code;
+
+use crate::agent::{Agent, policies};
+use crate::metrics::{METRICS, scrape, value};
+use crate::replicas::replica;
+use crate::support::{Server, eventually};
+use crate::valkey::Valkey;
+
+/// Waits until the agent's server has its store again.
+pub async fn recovery(agent: &Agent) {
+    eventually("the store is back", async || agent.grants().await.is_ok()).await;
+}
+
+/// Needs a session in which `make *` was granted.
+async fn assert_degraded(agent: &Agent) {
+    let decide = async |command| {
+        let reply = agent.decide(command).await;
+        assert!(reply.degraded);
+        (reply.verdict(), reply.cause())
+    };
+    assert_eq!(agent.grant("just *").await.unwrap_err().code(), Code::Unavailable);
+    assert_eq!(agent.revoke("any").await.unwrap_err().code(), Code::Unavailable);
+    assert_eq!(decide("make").await, (Ask, Cause::Rule));
+    assert_eq!(decide("kubectl get pods").await, (Deny, Cause::Rule));
+    assert_eq!(decide("git reset --hard").await, (Deny, Cause::Guard));
+    assert_eq!([decide("pytest").await, decide("pytest").await], [(Allow, Cause::Rule); 2]);
+    assert_eq!(decide("pytest").await, (Ask, Cause::Repeat));
+    agent.reset_turn().await.unwrap();
+    assert_eq!(decide("pytest").await, (Allow, Cause::Rule));
+}
+
+#[tokio::test]
+#[ignore = "needs valkey-server"]
+async fn replicas_answer_while_the_store_is_dead_and_share_again_when_it_is_back() {
+    let mut store = Valkey::start().await;
+    let mut servers = [replica(&store.url(), &METRICS), replica(&store.url(), &[])];
+    let [a, b] = servers.each_ref().map(Agent::of);
+    a.grant("make *").await.unwrap();
+    assert_eq!(b.verdict("make").await, Allow);
+
+    store.kill();
+    assert_degraded(&a).await;
+    assert_eq!(a.end().await.unwrap_err().code(), Code::Unavailable);
+    let metrics = scrape(&mut servers[0]).await;
+    assert_eq!(value(&metrics, "callgate_degraded_decisions_total"), 7.0);
+    assert!(value(&metrics, "callgate_store_errors_total") >= 7.0);
+
+    store.revive().await;
+    // This one was idle throughout, and finds out with its next call.
+    assert_eq!(b.verdict("make a").await, Ask, "the grant went with the store");
+    recovery(&a).await;
+    a.grant("just *").await.unwrap();
+    assert_eq!(b.verdict("just").await, Allow);
+}
+
+#[tokio::test]
+#[ignore = "needs valkey-server"]
+async fn a_hung_store_is_not_waited_for_and_a_failed_grant_stays_failed() {
+    let store = Valkey::start().await;
+    let server = Server::on(policies(), &["--sessions", &store.url()]);
+    let agent = Agent::of(&server);
+    eventually("the grant is made", async || agent.grant("make *").await.is_ok()).await;
+
+    store.signal("STOP");
+    assert_degraded(&agent).await;
+
+    store.signal("CONT");
+    eventually("the first grant is back, alone", async || {
+        agent.grants().await.is_ok_and(|grants| grants.len() == 1 && grants[0].pattern == "make *")
+    })
+    .await;
+}
+
+#[tokio::test]
+#[ignore = "needs valkey-server"]
+async fn a_full_store_degrades_calls() {
+    let store = Valkey::start().await;
+    let server = replica(&store.url(), &[]);
+    let agent = Agent::of(&server);
+    agent.grant("make *").await.unwrap();
+
+    store.ask(&["config", "set", "maxmemory", "1"]);
+    let reply = agent.decide("make").await;
+    assert_eq!((reply.verdict(), reply.degraded), (Ask, true));
+    assert_eq!(agent.session("new").grant("make *").await.unwrap_err().code(), Code::Unavailable);
+
+    store.ask(&["config", "set", "maxmemory", "0"]);
+    assert_eq!(agent.verdict("make").await, Allow);
+}
+
+#[tokio::test]
+#[ignore = "needs valkey-server"]
+async fn a_replica_may_start_before_its_store() {
+    let mut store = Valkey::start().await;
+    store.kill();
+    let server = replica(&store.url(), &[]);
+    let agent = Agent::of(&server);
+    assert_degraded(&agent).await;
+    store.revive().await;
+    recovery(&agent).await;
+}
