@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use callgate_engine::Escaped;
 use tokio::runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
@@ -36,10 +37,10 @@ pub struct Args {
     #[arg(long, env = "CALLGATE_TENANT_RATE", value_name = "CALLS")]
     tenant_rate: Option<NonZero<u32>>,
     /// After SIGTERM, how long to go on taking calls while health says NOT_SERVING.
-    #[arg(long, env = "CALLGATE_DRAIN_DELAY", value_name = "TIME", default_value = "1s")]
+    #[arg(long, env = "CALLGATE_DRAIN_DELAY", value_name = "DURATION", default_value = "1s")]
     drain_delay: humantime::Duration,
     /// After that, how long calls in flight have to finish.
-    #[arg(long, env = "CALLGATE_DRAIN_TIMEOUT", value_name = "TIME", default_value = "20s")]
+    #[arg(long, env = "CALLGATE_DRAIN_TIMEOUT", value_name = "DURATION", default_value = "20s")]
     drain_timeout: humantime::Duration,
     /// How to write the log, which goes to standard error.
     #[arg(long, env = "CALLGATE_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
@@ -126,5 +127,5 @@ fn start_logging(format: LogFormat, level: tracing::Level) {
         LogFormat::Json => log.with_target(false).json().flatten_event(true).init(),
     }
     // A panic's message can quote a caller's text, which the default hook would print raw.
-    std::panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string(), "bug")));
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{}", Escaped(&panic.to_string()))));
 }

@@ -79,6 +79,7 @@ impl Server {
 
     /// Tells clients to go away, and waits up to `patience` for the calls in flight.
     pub async fn drain(self, patience: Duration) {
+        tracing::info!("no longer accepting connections");
         self.router.end_health_watches().await;
         self.closing.send_replace(());
         let idle = async {

@@ -7,6 +7,7 @@ use anyhow::Context;
 use arc_swap::{ArcSwap, Guard};
 use callgate_engine::Escaped;
 use callgate_engine::format::Diagnostic;
+use tracing::field::display;
 
 use super::writer::Writer;
 use super::{Catalog, Faults, Folder, NoPolicy, State, Stored, Tenant, watch};
@@ -200,7 +201,7 @@ impl Live {
     fn announce(&self, by: By<'_>, tenant: &str, change: PolicyChange, revision: &str) {
         let applied = !matches!(change, PolicyChange::Failed);
         if applied {
-            tracing::info!(tenant, ?change, revision, "policy changed");
+            tracing::info!(tenant = %Escaped(tenant), ?change, revision, "policy changed");
         }
         self.metrics.reloaded(applied);
         self.audit.policy(by, tenant, change, revision);
@@ -217,28 +218,14 @@ fn compare(stored: Option<&Stored>, expected_revision: Option<&str>) -> Result<(
 }
 
 fn log_faults(of: &Tenant) {
-    let (tenant, errors) = (&*of.name, || Faults(&of.errors).to_string());
     let warnings = Vec::from_iter(of.warnings().cloned());
+    let faults = Faults(if of.errors.is_empty() { &warnings } else { &of.errors }).to_string();
+    let (tenant, faults) = (display(Escaped(&of.name)), display(Escaped(&faults)));
     match of.state() {
         State::Loaded if warnings.is_empty() => {}
-        State::Loaded => {
-            let warnings = Faults(&warnings).to_string();
-            tracing::warn!(tenant, warnings, "policy loads with warnings");
-        }
-        State::Stale => {
-            tracing::error!(
-                tenant,
-                errors = errors(),
-                "policy does not load; keeping the last good one"
-            );
-        }
-        State::Failed => {
-            tracing::error!(
-                tenant,
-                errors = errors(),
-                "policy does not load; the tenant's calls fail"
-            );
-        }
+        State::Loaded => tracing::warn!(tenant, faults, "policy loads with warnings"),
+        State::Stale => tracing::error!(tenant, faults, "broken policy; keeping the last good one"),
+        State::Failed => tracing::error!(tenant, faults, "broken policy; the tenant's calls fail"),
     }
 }
 
