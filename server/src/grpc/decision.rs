@@ -13,22 +13,15 @@ use super::{Handler, Reply, limits};
 use crate::auth::Role;
 use crate::tenants::Tenant;
 
-/// Up to this size, a call is decided in less time than handing it to another thread would save.
-const SMALL_CALL_BYTES: usize = 8 << 10;
-
 #[tonic::async_trait]
 impl DecisionService for Handler {
     async fn decide(&self, request: Request<v1::DecideRequest>) -> Reply<v1::DecideResponse> {
         let call = request.into_inner();
         let tenant = self.admit(Role::Decide, &call.tenant)?;
-        let bytes = call.encoded_len();
-        if bytes <= SMALL_CALL_BYTES && !tenant.share.next_is_suspect() {
-            return self.gate.decide(&self.caller, &tenant, &call).await.map(Response::new);
-        }
-        let (Self { gate, caller }, share) = (self.clone(), tenant.share.clone());
-        let work = async move { gate.decide(&caller, &tenant, &call).await };
-        // Boxed, to keep the future of every small call small.
-        Box::pin(self.gate.offload.run(&share, bytes, work)).await.map(Response::new)
+        let (this, share, bytes) = (self.clone(), tenant.share.clone(), call.encoded_len());
+        let work =
+            async move { this.gate.decide(&this.caller, &tenant, &call).await.map(Response::new) };
+        self.gate.offload.run_if_costly(share, bytes, work).await
     }
 
     async fn decide_batch(
@@ -49,12 +42,12 @@ impl DecisionService for Handler {
             (tenants, share)
         };
 
-        let handler = self.clone();
+        let this = self.clone();
         let work = async move {
             let mut results = Vec::with_capacity(tenants.len());
             for (call, tenant) in batch.requests.iter().zip(tenants) {
-                let decided = async { handler.gate.decide(&handler.caller, &*tenant?, call).await };
-                results.push(handler.batch_result(decided.await));
+                let decided = async { this.gate.decide(&this.caller, &*tenant?, call).await };
+                results.push(this.batch_result(decided.await));
             }
             Ok(Response::new(v1::DecideBatchResponse { results }))
         };
@@ -62,14 +55,19 @@ impl DecisionService for Handler {
     }
 
     async fn grant(&self, request: Request<v1::GrantRequest>) -> Reply<v1::GrantResponse> {
-        let v1::GrantRequest { tenant, session, grants, ttl, actor } = request.get_ref();
-        let tenant = self.admit(Role::Grant, tenant)?;
-        let grants = Vec::from_iter(grants.iter().map(|each| (&*each.tool, &*each.pattern)));
-        let ttl = ttl.map(Duration::try_from).transpose();
-        let ttl = ttl.map_err(|_| Status::invalid_argument("ttl: must be positive"))?;
-        let command = Command::Grant { grants: &grants, ttl, actor };
-        let grant_ids = self.run(&tenant, session, actor, &command).await?;
-        Ok(Response::new(v1::GrantResponse { grant_ids }))
+        let request = request.into_inner();
+        let tenant = self.admit(Role::Grant, &request.tenant)?;
+        let (this, share, bytes) = (self.clone(), tenant.share.clone(), request.encoded_len());
+        let work = async move {
+            let v1::GrantRequest { session, grants, ttl, actor, .. } = &request;
+            let grants = Vec::from_iter(grants.iter().map(|each| (&*each.tool, &*each.pattern)));
+            let ttl = ttl.map(Duration::try_from).transpose();
+            let ttl = ttl.map_err(|_| Status::invalid_argument("ttl: must be positive"))?;
+            let command = Command::Grant { grants: &grants, ttl, actor };
+            let grant_ids = this.run(&tenant, session, actor, &command).await?;
+            Ok(Response::new(v1::GrantResponse { grant_ids }))
+        };
+        self.gate.offload.run_if_costly(share, bytes, work).await
     }
 
     async fn resolve(&self, request: Request<v1::ResolveRequest>) -> Reply<v1::ResolveResponse> {

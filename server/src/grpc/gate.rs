@@ -87,7 +87,6 @@ impl Gate {
 
         let scratch = Scratch::default();
         let judgement = policy.judge(&scratch, &request).map_err(status::invalid)?;
-        tenant.share.note_cost(start.elapsed());
         let origin = Origin {
             name: Name { tenant: &tenant.name, session: &call.session },
             profile,

@@ -1,13 +1,19 @@
 //! Runs costly work off the threads that answer everyone else.
 
+use std::future::poll_fn;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
+use std::time::Instant;
 
 use tokio::sync::{Notify, Semaphore};
 use tonic::Status;
 
 use super::status;
 use crate::tenants::{Share, cores};
+
+/// Up to this size, a request is usually answered in about the time that a handover would take.
+const SMALL_REQUEST_BYTES: usize = 8 << 10;
 
 /// The threads for costly work. One tenant can hold a quarter of them.
 pub struct Offload {
@@ -21,6 +27,21 @@ impl Default for Offload {
 }
 
 impl Offload {
+    /// Runs `work` here if it is likely to be quick, and otherwise as [`Self::run`] does.
+    pub async fn run_if_costly<T: Send + 'static>(
+        &self,
+        share: Arc<Share>,
+        bytes: usize,
+        work: impl Future<Output = Result<T, Status>> + Send + 'static,
+    ) -> Result<T, Status> {
+        if bytes <= SMALL_REQUEST_BYTES && !share.next_is_suspect() {
+            return timed(&share, pin!(work)).await;
+        }
+        let payer = share.clone();
+        // Boxed, to keep the future of every quick call small.
+        Box::pin(self.run(&share, bytes, async move { timed(&payer, pin!(work)).await })).await
+    }
+
     /// Runs `work`, which holds a request of `bytes`, within a tenant's share. It has a thread only
     /// while it computes, and none while it waits for the session store.
     pub async fn run<T: Send + 'static>(
@@ -54,6 +75,16 @@ impl Offload {
     }
 }
 
+/// Tells `share` how long `work` computes, leaving out the time that it waits.
+fn timed<T>(share: &Share, mut work: Pin<&mut impl Future<Output = T>>) -> impl Future<Output = T> {
+    poll_fn(move |context| {
+        let start = Instant::now();
+        let progress = work.as_mut().poll(context);
+        share.note_cost(start.elapsed());
+        progress
+    })
+}
+
 #[derive(Default)]
 struct Wakeup(Notify);
 
@@ -79,6 +110,23 @@ mod tests {
             Ok(7)
         };
         assert_eq!(Offload::default().run(&Share::default(), 1, work).await.unwrap(), 7);
+    }
+
+    #[tokio::test]
+    async fn large_work_and_work_after_a_slow_call_leave_the_runtimes_thread() {
+        let offload = Offload::default();
+        let moved = async |share: &Arc<Share>, bytes, computing| {
+            let work = async move {
+                std::thread::sleep(computing);
+                Ok(std::thread::current().id())
+            };
+            let thread = offload.run_if_costly(share.clone(), bytes, work).await.unwrap();
+            thread != std::thread::current().id()
+        };
+        let share = Arc::default();
+        assert!(!moved(&share, 1, Duration::from_millis(5)).await);
+        assert!(moved(&share, 1, Duration::ZERO).await);
+        assert!(moved(&Arc::default(), SMALL_REQUEST_BYTES + 1, Duration::ZERO).await);
     }
 
     #[tokio::test]

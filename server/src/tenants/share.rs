@@ -51,7 +51,7 @@ impl Share {
         self.paid_until.fetch_update(Relaxed, Relaxed, pay).is_ok()
     }
 
-    /// Notes how long a call took to judge. Short text can be costly too (nested braces, say), and
+    /// Notes how long a call computed. Short text can be costly too (nested braces, say), and
     /// the slower it was, the longer the tenant stays suspect.
     pub fn note_cost(&self, took: Duration) {
         if took >= SLOW_CALL {
