@@ -17,6 +17,17 @@ pub enum Verdict {
     Deny,
 }
 
+impl Verdict {
+    /// `allow`, `ask` or `deny`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        }
+    }
+}
+
 /// The step that settled a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -85,7 +96,7 @@ pub struct Suggestion {
 }
 
 /// One action of a call, and what decided it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// `run`, `read`, `write`, `enter`, `fetch` or `use`.
     pub action: &'static str,

@@ -8,6 +8,7 @@
 //! decide/  guard → rules → grants → mode → holds, with session/ beside it
 //! ```
 
+mod braces;
 mod call;
 mod decide;
 mod decision;
@@ -17,6 +18,9 @@ pub mod policy;
 mod request;
 pub mod session;
 mod shell;
+mod table;
+#[cfg(test)]
+mod testing;
 mod text;
 
 pub use decide::{Grants, InvalidGrant, Judgement, Standing};

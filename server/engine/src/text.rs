@@ -1,5 +1,4 @@
 //! Text that came from a caller.
-#![allow(dead_code)]
 
 use std::fmt::{self, Write};
 
@@ -55,6 +54,21 @@ pub(crate) fn join<'a>(
         text.push_str(piece);
     }
     text.into_bump_str()
+}
+
+/// `text` with those of the `pieces` cut out that are borrowed from it.
+pub(crate) fn without<'a>(arena: &'a Bump, text: &'a str, pieces: &[&str]) -> &'a str {
+    let range = |piece: &&str| {
+        let start = piece.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+        text.get(start..start + piece.len()).map(|_| (start, start + piece.len()))
+    };
+    let mut cuts: Vec<_> =
+        pieces.iter().filter_map(range).chain([(text.len(), text.len())]).collect();
+    cuts.sort_unstable();
+    let mut done = 0;
+    let kept =
+        cuts.iter().filter_map(|&(start, end)| text.get(std::mem::replace(&mut done, end)..start));
+    join(arena, kept.collect::<Vec<_>>(), "")
 }
 
 /// The text in lower case, borrowed if it already is.

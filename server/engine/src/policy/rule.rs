@@ -100,6 +100,16 @@ pub struct CommandFilter {
     pub excluded_flags: Vec<Glob>,
 }
 
+impl CommandFilter {
+    /// Its pattern for the whole command, if that is all it has.
+    pub fn only_command(&self) -> Option<&Glob> {
+        let lists = [&self.subcommand, &self.tokens, &self.flags, &self.excluded_flags];
+        self.command
+            .as_ref()
+            .filter(|_| self.executable.is_none() && lists.iter().all(|list| list.is_empty()))
+    }
+}
+
 /// Conditions on the arguments of a file, web, search or subagent tool.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ArgumentFilter {
@@ -157,6 +167,6 @@ impl Glob {
 
     /// Says what is wrong with it, if anything. A reader calls this to report the place.
     pub fn check(&self) -> Result<(), String> {
-        Ok(())
+        crate::pattern::check(self)
     }
 }

@@ -1,0 +1,52 @@
+# What the guard refuses. `guard.entries` in the baseline's `callgate.yaml` takes the same form.
+
+recursive-rm:
+  why: deletes whole directories, which cannot be undone
+  commands: ["{rm,grm} {-r,-R,--recursive}"]
+
+git-reset-hard:
+  why: throws away uncommitted work
+  commands: [git reset --hard]
+
+git-clean:
+  why: deletes untracked files, which git cannot bring back
+  commands: ["git clean {-f,--force}"]
+
+force-push:
+  why: overwrites history that others may have
+  commands: ["git push {-f,--force,--force-with-lease}", "git push ... +*"]
+
+git-branch-force-delete:
+  why: deletes a branch even if it is not merged
+  commands: [git branch -D, "git branch {-d,--delete} {-f,--force}"]
+
+drop-table:
+  why: destroys data in a database
+  commands:
+  - "{psql,pgcli,mysql,mariadb,mycli,mysqladmin,sqlite,sqlite3,litecli,duckdb,sqlcmd,sqlplus,cqlsh}"
+  - "{clickhouse,clickhouse-client,cockroach,snowsql,usql,trino,bq}"
+  statements: [DROP, TRUNCATE]
+
+make-filesystem:
+  why: erases a disk
+  commands: ["{mkfs,mkfs.*,mke2fs,mkdosfs,mkntfs}"]
+
+raw-device:
+  why: writes straight to a disk
+  writes: ["/dev/{sd,hd,vd,xvd,nvme,mmcblk,disk,rdisk,md,dm-,loop,nbd,mapper/,block/}**", "/dev/{mem,kmem,root}"]
+
+chmod-777:
+  why: lets anyone change the files
+  commands: ["chmod ... {777,?777,00777,=777,+777,{a,ugo}{+,=}rwx}"]
+
+power-off:
+  why: stops the machine
+  commands: ["{shutdown,reboot,halt,poweroff}", "systemctl {reboot,halt,poweroff}", "{init,telinit} {0,6}"]
+
+fork-bomb:
+  why: starts processes without end
+  hazard: fork_bomb
+
+download-run:
+  why: runs code from the network that nobody has read
+  hazard: download_run

@@ -1,0 +1,78 @@
+# The tool table. The names in one key are the same tool to a rule or a grant. Each field lists the
+# input fields that may hold that subject; `src/call/tools.rs` describes them.
+
+bash shell_exec Bash exec_command execute_bash run_shell_command shell shell_command local_shell:
+  command: command cmd
+  directory: workdir cwd dir_path directory
+shell_monitor Monitor: {command: command, directory: workdir cwd}
+
+read_file file_read Read read:
+  default: allow
+  read: &path path file_path filePath
+read_many_files: {default: allow, read: "files[].path"}
+view_image: {default: allow, read: path}
+LSP lsp: {default: allow, read: *path, optional: true}
+list_dir LS list ls: {default: allow, list: path file_path filePath dir_path}
+
+write_file file_write Write write: {write: *path}
+edit_file file_edit_search_replace Edit edit: {edit: *path}
+multi_edit MultiEdit multiedit: {edit: *path}
+NotebookEdit: {edit: notebook_path}
+apply_patch patch: {patch: patch input command patchText}
+move_file: {move: from, write: to}
+delete_file: {write: *path}
+str_replace_editor str_replace_based_edit_tool:
+  by: command
+  cases: {view: read_file, create: write_file, str_replace: edit_file, insert: edit_file, undo_edit: edit_file}
+
+glob Glob: {default: allow, glob: pattern, include: include glob, search: path}
+grep Grep: {default: allow, pattern: pattern, include: include glob, search: path}
+
+web_fetch WebFetch webfetch: {url: url}
+web_search WebSearch websearch: {text: query, optional: true}
+
+task subagent Task Agent spawn_agent:
+  default: allow
+  text: description
+  optional: true
+  model: model model_override
+  agent: subagent_type agent_type
+skill Skill: {default: allow, text: name skill, optional: true}
+
+codesearch: {text: query, optional: true}
+
+git_status: &harmless {default: allow}
+git_diff: &history {default: allow, list: path, optional: true}
+git_log: *history
+git_blame: *history
+git_show: {default: allow, text: ref, optional: true}
+
+# Tools that touch only the agent's own state.
+todo_write TodoWrite todowrite: *harmless
+todo_read TodoRead todoread: *harmless
+ask AskUserQuestion request_user_input question: *harmless
+remember: *harmless
+recall: *harmless
+forget: *harmless
+think: *harmless
+sequentialthinking: *harmless
+finish: *harmless
+task_done: *harmless
+update_plan: *harmless
+create_goal: *harmless
+get_goal: *harmless
+update_goal: *harmless
+EnterPlanMode: *harmless
+ExitPlanMode: *harmless
+ToolSearch: *harmless
+TaskCreate: *harmless
+TaskGet: *harmless
+TaskUpdate: *harmless
+TaskStop KillShell KillBash: *harmless
+
+# Tools that wait on something, and so may be called again and again.
+BashOutput: &poll {default: allow, poll: true}
+TaskOutput: *poll
+TaskList: *poll
+read_thread_terminal: *poll
+write_stdin: {poll: true, keys: chars}

@@ -1,0 +1,293 @@
+//! Parses a line with shuck-parser and lowers its tree to ours. No other module sees its types.
+
+mod redirect;
+mod scan;
+mod word;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as List;
+use shuck_ast::{
+    BinaryOp, BuiltinCommand, Command, CompoundCommand, DeclOperand, Span, Stmt, StmtSeq,
+    StmtTerminator,
+};
+
+use super::MAX_DEPTH;
+use super::syntax::{Node, Operator, Part, Position, Redirect, Setting, Simple, Word};
+
+/// How much text may be parsed for one call, since nested text is parsed once for each level.
+const MAX_PARSED: usize = 2 * 1024 * 1024;
+const ALL_ARGUMENTS: Word<'static> =
+    Word { typed: "", parts: &[Part::Variable { name: "@", quoted: true }] };
+
+/// Parses the texts of one call, within limits that they share.
+pub(super) struct Parser<'a> {
+    arena: &'a Bump,
+    source: &'a str,
+    /// The place of the next simple command.
+    position: Position,
+    scripts: u32,
+    depth: u32,
+    fuel: usize,
+    /// Why the trees may not show all that the texts do.
+    pub problem: Option<&'static str>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(arena: &'a Bump) -> Self {
+        let position = Position::default();
+        Self { arena, source: "", position, scripts: 0, depth: 0, fuel: MAX_PARSED, problem: None }
+    }
+
+    /// What can be made of `source`, even if not all of it parses.
+    pub fn parse(&mut self, source: &'a str) -> &'a Node<'a> {
+        if !self.spend(source) {
+            return &Node::NOTHING;
+        }
+        let parsed = shuck_parser::parser::Parser::new(source).parse();
+        if parsed.is_err() {
+            self.refuse("it does not parse as a shell line");
+        }
+        self.scripts += 1;
+        let start = Position { script: self.scripts, ..Position::default() };
+        let outer = (self.source, self.position);
+        (self.source, self.position) = (source, start);
+        let node = self.sequence(&parsed.file.body);
+        (self.source, self.position) = outer;
+        self.arena.alloc(node)
+    }
+
+    fn refuse(&mut self, problem: &'static str) {
+        self.problem.get_or_insert(problem);
+    }
+
+    fn spend(&mut self, text: &str) -> bool {
+        self.fuel = self.fuel.saturating_sub(text.len() + 64);
+        if self.fuel == 0 {
+            self.refuse("it has too much nested text");
+        }
+        self.fuel > 0
+    }
+
+    /// Runs `lower` one level down, unless that is too deep.
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_DEPTH {
+            self.refuse("it is nested too deeply");
+            return None;
+        }
+        self.depth += 1;
+        let lowered = lower(self);
+        self.depth -= 1;
+        Some(lowered)
+    }
+
+    fn text(&mut self, span: Span) -> &'a str {
+        self.source.get(span.start.offset()..span.end.offset()).unwrap_or_else(|| {
+            self.refuse("it does not parse as a shell line");
+            ""
+        })
+    }
+
+    fn each<S, T>(&mut self, items: &[S], mut lower: impl FnMut(&mut Self, &S) -> T) -> &'a [T] {
+        let arena = self.arena;
+        arena.alloc_slice_fill_iter(items.iter().map(|item| lower(self, item)))
+    }
+
+    fn sequence(&mut self, sequence: &StmtSeq) -> Node<'a> {
+        match sequence.as_slice() {
+            [only] => self.statement(only),
+            statements => Node::Sequence(self.each(statements, Self::statement)),
+        }
+    }
+
+    fn block(&mut self, sequence: &StmtSeq) -> &'a Node<'a> {
+        let node = self.sequence(sequence);
+        self.arena.alloc(node)
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Node<'a> {
+        let mut node = self.nested(|this| this.command(statement)).unwrap_or(Node::NOTHING);
+        if statement.negated {
+            node = Node::Not(self.arena.alloc(node));
+        }
+        if matches!(statement.terminator, Some(StmtTerminator::Background(_))) {
+            node = Node::Background(self.arena.alloc(node));
+        }
+        node
+    }
+
+    fn command(&mut self, statement: &Stmt) -> Node<'a> {
+        let redirects = self.each(&statement.redirects, Self::redirect);
+        let mut words = List::new_in(self.arena);
+        let assignments = match &statement.command {
+            Command::Simple(simple) => {
+                words.reserve(simple.args.len() + 1);
+                let name = Some(&simple.name).filter(|name| !word::is_absent(name));
+                name.into_iter().chain(&simple.args).for_each(|word| self.words(word, &mut words));
+                &simple.assignments
+            }
+            Command::Builtin(builtin) => {
+                let (name, first, rest, assignments) = match builtin {
+                    BuiltinCommand::Break(it) => {
+                        ("break", &it.depth, &it.extra_args, &it.assignments)
+                    }
+                    BuiltinCommand::Continue(it) => {
+                        ("continue", &it.depth, &it.extra_args, &it.assignments)
+                    }
+                    BuiltinCommand::Return(it) => {
+                        ("return", &it.code, &it.extra_args, &it.assignments)
+                    }
+                    BuiltinCommand::Exit(it) => ("exit", &it.code, &it.extra_args, &it.assignments),
+                };
+                words.push(Word::plain(name));
+                first.iter().chain(rest).for_each(|word| self.words(word, &mut words));
+                assignments
+            }
+            Command::Decl(declaration) => {
+                words.push(Word::plain(self.arena.alloc_str(&declaration.variant)));
+                for operand in &declaration.operands {
+                    match operand {
+                        DeclOperand::Flag(word) | DeclOperand::Dynamic(word) => {
+                            self.words(word, &mut words)
+                        }
+                        DeclOperand::Name(name) => words.push(self.whole_word(name.span)),
+                        DeclOperand::Assignment(assignment) => {
+                            words.push(self.declared(assignment))
+                        }
+                    }
+                }
+                &declaration.assignments
+            }
+            Command::Binary(_) => return redirected(self.arena, self.chain(statement), redirects),
+            Command::Compound(compound) => {
+                return redirected(self.arena, self.compound(compound), redirects);
+            }
+            Command::Function(function) => {
+                let body = redirected(self.arena, self.statement(&function.body), redirects);
+                let name = function.header.static_names().next().map_or("", |name| name.as_str());
+                return Node::Function(self.arena.alloc_str(name), self.arena.alloc(body));
+            }
+            Command::AnonymousFunction(_) => return self.foreign(),
+        };
+        let assignments = self.each(assignments, Self::setting);
+        self.simple(assignments, words.into_bump_slice(), redirects)
+    }
+
+    fn simple(
+        &mut self,
+        assignments: &'a [Setting<'a>],
+        words: &'a [Word<'a>],
+        redirects: &'a [Redirect<'a>],
+    ) -> Node<'a> {
+        let position = self.position;
+        self.position = Position { index: position.index + 1, after: Operator::Then, ..position };
+        Node::Simple(self.arena.alloc(Simple { assignments, words, redirects, position }))
+    }
+
+    /// A run of `&&` and `||`, or of pipes. It is flattened, as it can be longer than a stack is deep.
+    fn chain(&mut self, statement: &Stmt) -> Node<'a> {
+        let (mut first, mut links) = (statement, List::new_in(self.arena));
+        while let Command::Binary(binary) = &first.command {
+            let operator = match binary.op {
+                BinaryOp::And => Operator::And,
+                BinaryOp::Or => Operator::Or,
+                BinaryOp::Pipe | BinaryOp::PipeAll => Operator::Pipe,
+            };
+            let continues = |&(outer, _): &(Operator, _)| {
+                (outer == Operator::Pipe) == (operator == Operator::Pipe)
+                    && !first.negated
+                    && first.redirects.is_empty()
+            };
+            if !links.last().is_none_or(continues) {
+                break;
+            }
+            links.push((operator, &*binary.right));
+            first = &binary.left;
+        }
+        links.reverse();
+        let first = self.statement(first);
+        let rest = self.each(&links, |this, &(operator, statement)| {
+            this.position.after = operator;
+            (operator, this.statement(statement))
+        });
+        if let [(Operator::Pipe, _), ..] = rest {
+            let stages = [first].into_iter().chain(rest.iter().map(|(_, stage)| *stage));
+            return Node::Pipeline(List::from_iter_in(stages, self.arena).into_bump_slice());
+        }
+        Node::Chain(self.arena.alloc(first), rest)
+    }
+
+    fn compound(&mut self, compound: &CompoundCommand) -> Node<'a> {
+        let arena = self.arena;
+        match compound {
+            CompoundCommand::If(it) => {
+                let mut arms = List::new_in(arena);
+                let later = it.elif_branches.iter().map(|(condition, body)| (condition, body));
+                for (condition, body) in [(&it.condition, &it.then_branch)].into_iter().chain(later)
+                {
+                    arms.push((self.sequence(condition), self.sequence(body)));
+                }
+                let otherwise =
+                    it.else_branch.as_ref().map_or(&Node::NOTHING, |body| self.block(body));
+                Node::If(arms.into_bump_slice(), otherwise)
+            }
+            CompoundCommand::For(it) => {
+                let name = it.targets.first().map_or("", |target| self.text(target.span));
+                let items =
+                    it.words.as_ref().map_or(&[ALL_ARGUMENTS][..], |words| self.all_words(words));
+                Node::For(name, items, self.block(&it.body))
+            }
+            CompoundCommand::Select(it) => {
+                let (items, body) = (self.all_words(&it.words), self.block(&it.body));
+                let choice = Node::For(arena.alloc_str(&it.variable), items, body);
+                Node::While(&Node::MAYBE, arena.alloc(choice))
+            }
+            CompoundCommand::ArithmeticFor(it) => {
+                let header = self.arithmetic(it.left_paren_span.merge(it.right_paren_span));
+                Node::While(arena.alloc(header), self.block(&it.body))
+            }
+            CompoundCommand::While(it) => {
+                Node::While(self.block(&it.condition), self.block(&it.body))
+            }
+            CompoundCommand::Until(it) => {
+                Node::While(arena.alloc(Node::Not(self.block(&it.condition))), self.block(&it.body))
+            }
+            CompoundCommand::Case(it) => {
+                let subject = Node::Test(arena.alloc([self.whole_word(it.word.span)]));
+                // Any arm may run, and may fall through to the next.
+                let arms = self.each(&it.cases, |this, arm| {
+                    let patterns =
+                        this.each(&arm.patterns, |this, pattern| this.whole_word(pattern.span));
+                    Node::If(
+                        arena.alloc([(Node::Test(patterns), this.sequence(&arm.body))]),
+                        &Node::NOTHING,
+                    )
+                });
+                Node::Sequence(arena.alloc([subject, Node::Sequence(arms)]))
+            }
+            CompoundCommand::Subshell(body) => Node::Subshell(self.block(body)),
+            CompoundCommand::BraceGroup(body) => self.sequence(body),
+            CompoundCommand::Arithmetic(it) => self.arithmetic(it.span),
+            CompoundCommand::Conditional(it) => self.conditional(it.span),
+            CompoundCommand::Time(it) => {
+                it.command.as_ref().map_or(Node::NOTHING, |timed| self.statement(timed))
+            }
+            CompoundCommand::Coproc(it) => {
+                // Whatever is written to it later is its input.
+                let stages = [Node::MAYBE, self.statement(&it.body)];
+                Node::Background(arena.alloc(Node::Pipeline(arena.alloc(stages))))
+            }
+            CompoundCommand::Repeat(_)
+            | CompoundCommand::Foreach(_)
+            | CompoundCommand::Always(_) => self.foreign(),
+        }
+    }
+
+    fn foreign(&mut self) -> Node<'a> {
+        self.refuse("it uses syntax that bash does not have");
+        Node::NOTHING
+    }
+}
+
+fn redirected<'a>(arena: &'a Bump, node: Node<'a>, redirects: &'a [Redirect<'a>]) -> Node<'a> {
+    if redirects.is_empty() { node } else { Node::Redirected(arena.alloc(node), redirects) }
+}

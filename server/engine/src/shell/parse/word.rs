@@ -1,0 +1,151 @@
+//! Lowers words, assignments and tests.
+
+use std::ops::Range;
+
+use bumpalo::collections::Vec as List;
+use shuck_ast::{Assignment, AssignmentValue, Span, WordPart, WordPartNode};
+
+use super::Parser;
+use super::scan::Context;
+use crate::braces::Braces;
+use crate::shell::syntax::{Node, Opaque, Part, Setting, Word};
+
+const MAX_SEQUENCE: u64 = 256;
+/// Arithmetic is never worked out, so this stands for any number.
+const ANY_NUMBER: &str = "$((0))";
+
+impl<'a> Parser<'a> {
+    pub(super) fn all_words(&mut self, words: &[shuck_ast::Word]) -> &'a [Word<'a>] {
+        let mut lowered = List::new_in(self.arena);
+        words.iter().for_each(|word| self.words(word, &mut lowered));
+        lowered.into_bump_slice()
+    }
+
+    /// Adds a word, or the words that its braces stand for.
+    pub(super) fn words(&mut self, word: &shuck_ast::Word, lowered: &mut List<'a, Word<'a>>) {
+        let typed = self.text(word.span);
+        if is_plain(typed) {
+            return lowered.push(Word::plain(typed));
+        }
+        let scanned = self.scan(typed, Context::Word, &extents(word, word.span));
+        let braces = Braces { text: typed, marks: &scanned.braces, lone: sequence };
+        match (scanned.braces.len() > 1).then(|| braces.expand()) {
+            None => lowered.push(Word { typed, parts: scanned.parts }),
+            Some(Err(_)) => self.refuse("its braces stand for too many words"),
+            Some(Ok(texts)) => {
+                for (index, text) in texts.iter().filter(|text| !text.is_empty()).enumerate() {
+                    if self.spend(text) {
+                        let parts = self.scan(self.arena.alloc_str(text), Context::Word, &[]).parts;
+                        lowered.push(Word { typed: if index == 0 { typed } else { "" }, parts });
+                    }
+                }
+            }
+        }
+    }
+
+    /// A word that is not split and has no braces or globs.
+    pub(super) fn whole_word(&mut self, span: Span) -> Word<'a> {
+        let typed = self.text(span);
+        Word { typed, parts: self.scan(typed, Context::Value, &[]).parts }
+    }
+
+    pub(super) fn setting(&mut self, assignment: &Assignment) -> Setting<'a> {
+        let text = self.text(assignment.span);
+        let (_, typed) = text.split_once('=').unwrap_or_default();
+        let parts = match &assignment.value {
+            AssignmentValue::Scalar(word) if assignment.target.subscript.is_none() => {
+                self.scan(typed, Context::Value, &extents(word, word.span)).parts
+            }
+            // Arrays are not followed.
+            _ => {
+                let inner = self.scan(text, Context::Operand, &[]).parts;
+                let array =
+                    self.arena.alloc(Opaque { inner, sets: &[], is_number: false, quoted: true });
+                self.arena.alloc([Part::Opaque(array)])
+            }
+        };
+        let name = self.arena.alloc_str(&assignment.target.name);
+        Setting { name, value: Word { typed, parts }, append: assignment.append }
+    }
+
+    /// An assignment that is an operand of `export` or its like.
+    pub(super) fn declared(&mut self, assignment: &Assignment) -> Word<'a> {
+        let Setting { name, value, append } = self.setting(assignment);
+        let start = [name, if append { "+=" } else { "=" }].map(Part::Quoted);
+        let parts =
+            List::from_iter_in(start.into_iter().chain(value.parts.iter().copied()), self.arena);
+        Word { typed: self.text(assignment.span), parts: parts.into_bump_slice() }
+    }
+
+    pub(super) fn arithmetic(&mut self, span: Span) -> Node<'a> {
+        let typed = self.text(span);
+        let parts = self.arena.alloc([self.number(typed)]);
+        Node::Test(self.arena.alloc([Word { typed, parts }]))
+    }
+
+    /// `[[ … ]]`. Quotes are not trusted in it, as its operands may be read again as arithmetic.
+    pub(super) fn conditional(&mut self, span: Span) -> Node<'a> {
+        let typed = self.text(span);
+        let parts = self.scan(typed, Context::Operand, &[]).parts;
+        Node::Test(self.arena.alloc([Word { typed, parts }]))
+    }
+}
+
+/// Whether this is the name of a command that has only assignments or redirects.
+pub(super) fn is_absent(name: &shuck_ast::Word) -> bool {
+    name.parts.iter().all(|part| matches!(&part.kind, WordPart::Literal(text) if text.is_empty()))
+}
+
+fn is_plain(typed: &str) -> bool {
+    let is_special = |byte| {
+        matches!(byte, b'\'' | b'"' | b'\\' | b'$' | b'`' | b'{' | b'~' | b'*' | b'?' | b'[' | b'(')
+    };
+    !typed.bytes().any(is_special)
+}
+
+/// Where the parser found each expansion of a word, relative to the start of `span`.
+fn extents(word: &shuck_ast::Word, span: Span) -> Vec<Range<usize>> {
+    fn collect(parts: &[WordPartNode], start: usize, found: &mut Vec<Range<usize>>) {
+        for part in parts {
+            match &part.kind {
+                WordPart::DoubleQuoted { parts, .. } => collect(parts, start, found),
+                WordPart::Literal(_) | WordPart::SingleQuoted { .. } | WordPart::Variable(_) => {}
+                _ => found.extend(extent(part.span, start)),
+            }
+        }
+    }
+    let mut found = Vec::new();
+    collect(&word.parts, span.start.offset(), &mut found);
+    found
+}
+
+pub(super) fn extent(span: Span, start: usize) -> Option<Range<usize>> {
+    Some(span.start.offset().checked_sub(start)?..span.end.offset().checked_sub(start)?)
+}
+
+/// The words of `{1..5}`, `{01..10..2}` or `{a..e}`.
+fn sequence(text: &str) -> Option<Vec<String>> {
+    let (first, rest) = text.split_once("..")?;
+    let (last, step) = rest.split_once("..").unwrap_or((rest, "1"));
+    let step = step.parse::<i32>().ok()?.unsigned_abs().max(1);
+    let run = |from: i64, to: i64| {
+        let steps = 0..=from.abs_diff(to).cast_signed() / i64::from(step);
+        steps.map(move |index| from + index * i64::from(step) * (to - from).signum())
+    };
+    if let ([from], [to]) = (first.as_bytes(), last.as_bytes())
+        && from.is_ascii_alphabetic()
+        && to.is_ascii_alphabetic()
+    {
+        let letters = run((*from).into(), (*to).into()).filter_map(|code| u8::try_from(code).ok());
+        return Some(letters.map(|code| char::from(code).to_string()).collect());
+    }
+    let (from, to) = (first.parse::<i32>().ok()?, last.parse::<i32>().ok()?);
+    if u64::from(from.abs_diff(to) / step) >= MAX_SEQUENCE {
+        return Some(vec![ANY_NUMBER.into()]);
+    }
+    let padded = [first, last]
+        .iter()
+        .any(|end| end.len() > 1 && end.trim_start_matches('-').starts_with('0'));
+    let width = if padded { first.len().max(last.len()).min(32) } else { 0 };
+    Some(run(from.into(), to.into()).map(|number| format!("{number:0width$}")).collect())
+}
