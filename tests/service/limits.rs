@@ -25,7 +25,7 @@ async fn a_command_of_256_kib_is_decided_and_a_longer_one_is_refused() {
     let server = Server::start(&[("base.json", ALLOW_ALL)], &[]);
     let echo = |bytes: usize| bash("", &format!("echo {}", "a".repeat(bytes - 5)));
     assert_eq!(decide(&server, echo(256 << 10)).await.unwrap().verdict(), Verdict::Allow);
-    assert_refused(decide(&server, echo((256 << 10) + 1)).await, Code::InvalidArgument, "256");
+    assert_refused(decide(&server, echo((256 << 10) + 1)).await, Code::InvalidArgument, "262144");
 }
 
 #[tokio::test]
