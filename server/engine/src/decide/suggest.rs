@@ -75,9 +75,12 @@ fn for_command(command: &Command<'_>) -> Option<(String, String)> {
     let Some((program, operands)) = command.words.split_first() else {
         return Some((start.trim_end().into(), start.trim_end().into()));
     };
+    // A name with a space matches only as typed, which a line with an unknown word never does.
+    let name = match program.text.contains(char::is_whitespace) {
+        true => operands.iter().all(Arg::is_known).then_some(program.typed)?,
+        false => program.text,
+    };
     // A pattern cannot quote its wildcards, and must not cover another program.
-    let name =
-        if program.text.contains(char::is_whitespace) { program.typed } else { program.text };
     if name.is_empty() || name.len() > MAX_WORD || name.contains(['*', '?', '=', '$', '`', UNKNOWN])
     {
         return None;

@@ -1,0 +1,58 @@
+//! Promises that hold for every policy and call, tried on generated ones.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    reason = "a helper that fails should fail its test"
+)]
+
+mod calls;
+mod matching;
+mod restraint;
+mod suggestions;
+
+use std::sync::Arc;
+
+use callgate_engine::{
+    Context, Decision, Grants, Layer, Level, Mode, Policy, Request, Scratch, Standing,
+};
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more.
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn layer(level: Level, files: &[String]) -> Arc<Layer> {
+    Arc::new(Layer::load(level, files.iter().map(|text| ("policy.json", text.as_str()))).unwrap())
+}
+
+fn policy(files: &[String]) -> Policy {
+    Policy::new(layer(Level::Baseline, files))
+}
+
+#[derive(Clone, Debug)]
+struct Call {
+    tool: &'static str,
+    input: Value,
+}
+
+fn decide(
+    policy: &Policy,
+    call: &Call,
+    mode: Mode,
+    grants: &[(&str, &str)],
+    approved: bool,
+) -> Decision {
+    let input_json = &call.input.to_string();
+    let context = Context { workspace: "/ws", home: "/home/dev", ..Context::default() };
+    let request = Request { tool: call.tool, input_json, context, mode, ..Request::default() };
+    let grants = Some(Arc::new(Grants::new(grants.iter().copied()).unwrap()));
+    let standing = Standing { grants, repeats: 1, approved };
+    policy.judge(&Scratch::default(), &request).unwrap().conclude(&standing)
+}
+
+fn plainly(policy: &Policy, call: &Call) -> Decision {
+    decide(policy, call, Mode::Standard, &[], false)
+}
