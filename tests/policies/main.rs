@@ -1,7 +1,15 @@
 //! Policies and the tools for writing them, through the real binary.
 
-#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+#![allow(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    reason = "a helper that fails should fail its test"
+)]
 
+mod authoring;
 mod cases;
+mod faults;
+mod lint;
+mod replay;
 #[path = "../support/mod.rs"]
 mod support;

@@ -13,6 +13,7 @@ mod call;
 mod decide;
 mod decision;
 pub mod format;
+pub mod lint;
 mod pattern;
 pub mod policy;
 mod request;

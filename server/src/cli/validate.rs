@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use callgate_engine::format::{Diagnostic, Severity};
+use callgate_engine::lint::lint;
 use serde_json::json;
 
 use super::report::{self, count, shown};
@@ -59,8 +60,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// What is wrong with one tenant's files, or the baseline's.
 fn examine(tenant: &Tenant, stored: &Stored) -> Vec<Diagnostic> {
-    let _ = stored;
-    tenant.errors.iter().chain(tenant.warnings()).cloned().collect()
+    let mut findings = Vec::from_iter(tenant.errors.iter().chain(tenant.warnings()).cloned());
+    let profiles = stored.profiles.iter().map(|(name, files)| (name.as_str(), files));
+    for (profile, files) in [("", &stored.files)].into_iter().chain(profiles) {
+        if let Ok(policy) = tenant.policy(profile) {
+            findings.extend(files.iter().flat_map(|file| lint(policy, &file.name, &file.text)));
+        }
+    }
+    findings
 }
 
 fn as_json(folder: &Folder, finding: &Diagnostic) -> serde_json::Value {

@@ -28,6 +28,13 @@ pub struct Document {
     pub(crate) offsets: Vec<Option<usize>>,
 }
 
+impl Document {
+    /// The rules that stand in the file, without those that its format only implies.
+    pub fn written(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().zip(&self.offsets).filter_map(|(rule, at)| at.and(Some(rule)))
+    }
+}
+
 /// Reads a policy file in whichever format its content and name show.
 pub fn read(file: &str, text: &str) -> Result<Document, Vec<Diagnostic>> {
     let mut out =

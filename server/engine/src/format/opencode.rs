@@ -15,11 +15,14 @@ pub fn claims(file: &str, root: &Node<'_>) -> bool {
 }
 
 pub fn read(root: &Node<'_>, out: &mut Lowering<'_>) -> Result<(), Fault> {
-    // Its other defaults are callgate's own: `.env` files, the workspace boundary and repeats.
+    // Its other defaults, on `.env` files and on repeats, are callgate's own.
     let every_tool = Target::Tool(Glob::new("*", Syntax::Wildcard));
-    let default =
-        rule(Effect::Allow, every_tool, Filter::Any, "opencode's defaults", r#""*": "allow""#);
-    out.push(default, None);
+    for (effect, target, text) in [
+        (Effect::Allow, every_tool, r#""*": "allow""#),
+        (Effect::AskUnlessAllowed, Target::Outside, r#""external_directory": "ask""#),
+    ] {
+        out.push(rule(effect, target, Filter::Any, "opencode's defaults", text), None);
+    }
 
     for switch in root.get("tools").map_or(Ok(&[][..]), Node::entries)? {
         let key = if EDITORS.contains(&&*switch.key) { "edit" } else { &switch.key };

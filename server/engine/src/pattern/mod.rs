@@ -6,6 +6,7 @@
 mod compile;
 mod matcher;
 mod path;
+mod sample;
 #[cfg(test)]
 mod tests;
 mod url;

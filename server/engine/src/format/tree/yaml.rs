@@ -34,14 +34,16 @@ fn check_anchors(text: &str) -> Result<(), Fault> {
     let names = |sigil| {
         memchr::memchr_iter(sigil, text.as_bytes()).filter_map(|at| {
             let (before, after) = (text.get(..at)?, text.get(at + 1..)?);
-            let name = after.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').next()?;
+            let name =
+                after.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').next()?;
             let starts_value = before.trim_end().ends_with([':', '-', '[', '{', ',']);
             (starts_value && !name.is_empty()).then_some((name, at))
         })
     };
     let mut defined = HashSet::new();
     let mut again = names(b'&').filter(|(name, _)| !defined.insert(*name)).peekable();
-    let aliased: HashSet<_> = again.peek().into_iter().flat_map(|_| names(b'*')).map(|a| a.0).collect();
+    let aliased: HashSet<_> =
+        again.peek().into_iter().flat_map(|_| names(b'*')).map(|a| a.0).collect();
     again.find(|(name, _)| aliased.contains(name)).map_or(Ok(()), |(name, at)| {
         Err(Fault::error(format!("anchor `&{name}` is defined twice")).at(at).help("rename one"))
     })

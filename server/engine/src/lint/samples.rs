@@ -1,0 +1,63 @@
+//! Calls that a rule matches.
+
+use crate::pattern::Pattern;
+use crate::policy::rule::{Access, ArgumentFilter, CommandFilter, Filter, Glob, Rule, Target};
+
+/// What stands for a star: words that no rule names, so that only another star matches them.
+pub const FILLERS: [&str; 3] = ["qzx", "qzx/qzy qzw", ""];
+
+/// A tool that `rule` is about.
+pub fn tool(rule: &Rule) -> Option<String> {
+    match &rule.target {
+        Target::Tool(name) => fill(name, FILLERS[0]).into_iter().next(),
+        Target::Access(Access::Read) => Some("read_file".into()),
+        Target::Access(Access::Write) => Some("write_file".into()),
+        Target::Outside => Some("list_dir".into()),
+        Target::Access(Access::Chdir) => None,
+    }
+}
+
+/// Subjects that `rule` matches, one for each alternative. None if one subject cannot stand for it.
+pub fn subjects(rule: &Rule, filler: &str) -> Vec<String> {
+    match &rule.filter {
+        Filter::Any if rule.target == Target::Outside => vec![format!("/{filler}")],
+        Filter::Any => vec![filler.into()],
+        Filter::Subject(glob) => fill(glob, filler),
+        Filter::Command(filter) => commands(filter, filler),
+        Filter::Arguments(filter) => match &**filter {
+            ArgumentFilter {
+                path,
+                url,
+                pattern: None,
+                include: None,
+                model: None,
+                agent: None,
+            } => path.iter().chain(url).flat_map(|glob| fill(glob, filler)).collect(),
+            _ => Vec::new(),
+        },
+    }
+}
+
+fn fill(glob: &Glob, filler: &str) -> Vec<String> {
+    let samples: Option<_> = Pattern::new(glob).alternatives().map(|a| a.sample(filler)).collect();
+    samples.unwrap_or_default()
+}
+
+fn commands(filter: &CommandFilter, filler: &str) -> Vec<String> {
+    let CommandFilter { command, executable, subcommand, tokens, more_tokens, flags, .. } = filter;
+    let (mut words, open_ended) = match (command, executable) {
+        (Some(command), _) => return fill(command, filler),
+        _ if !tokens.is_empty() => (Vec::from_iter(tokens), *more_tokens),
+        (None, Some(program)) => (Vec::from_iter([program].into_iter().chain(subcommand)), true),
+        (None, None) => return Vec::new(),
+    };
+    words.extend(flags);
+    let choices = Vec::from_iter(words.into_iter().map(|word| fill(word, filler)));
+    // Every alternative of every word appears in some line, though not in every combination.
+    let lines = (0..choices.iter().map(Vec::len).max().unwrap_or(0)).map(|index| {
+        let words = choices.iter().map(|word| word.get(index).or(word.last()).map(String::as_str));
+        let words: Option<Vec<_>> = words.chain(open_ended.then_some(Some(filler))).collect();
+        Some(words?.join(" "))
+    });
+    lines.flatten().collect()
+}

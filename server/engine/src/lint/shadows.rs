@@ -1,0 +1,92 @@
+//! Rules that others keep from ever deciding, and tables that leave calls undecided.
+
+use super::samples::{self, FILLERS};
+use super::{Linter, Placed};
+use crate::format::Fault;
+use crate::policy::rule::{Effect, Filter, Rule};
+use crate::{Cause, Step, Verdict};
+
+/// A rule that a later one cancels, or an allow that something stronger always beats.
+pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
+    let tool = samples::tool(rule)?;
+    let verdict = verdict_of(rule.effect);
+    let mut fault = None;
+    for filler in FILLERS {
+        for subject in samples::subjects(rule, filler) {
+            let Some(decision) = linter.decide(&tool, subject.trim()) else { continue };
+            let is_this = |step: &Step| {
+                let own = step.rule.as_ref().and_then(|named| linter.own(named));
+                own.is_some_and(|(own, _)| {
+                    (&own.location, &own.text) == (&rule.location, &rule.text)
+                })
+            };
+            if decision.trace.iter().any(is_this) {
+                return None;
+            }
+            // An empty filler may leave no subject at all, so it can only show that a rule lives.
+            if !filler.is_empty() {
+                let mut steps =
+                    decision.trace.iter().filter(|step| step.verdict == decision.verdict);
+                let beaten = steps.find_map(|step| beaten_by(linter, rule, step));
+                fault.get_or_insert(beaten.filter(|_| decision.verdict != verdict)?);
+            }
+        }
+    }
+    fault
+}
+
+fn beaten_by(linter: &Linter<'_>, rule: &Rule, step: &Step) -> Option<Fault> {
+    let named = step.rule.as_ref()?;
+    let (text, winner) = (&rule.text, linter.name(named));
+    let own = linter.own(named).map(|(own, _)| own);
+    let fault = match own {
+        Some(own) if own.rank > rule.rank => {
+            Fault::warning(format!("`{text}` is cancelled by {winner}"))
+                .help("the last match wins: move this rule below that one, or remove it")
+        }
+        Some(own) if own.rank < rule.rank => return None,
+        _ if rule.effect != Effect::Allow => return None,
+        _ if step.cause == Cause::Guard => {
+            Fault::warning(format!("`{text}` never allows: the guard refuses {winner}"))
+                .help("remove it; only the baseline's callgate.yaml can exempt a tenant")
+        }
+        // A soft ask in another file yields to this allow, or tightens it on purpose.
+        _ if step.verdict == Verdict::Deny
+            || own.is_some_and(|own| own.effect == Effect::FirmAsk) =>
+        {
+            Fault::warning(format!("`{text}` never allows: {winner} beats it"))
+                .help("narrow that rule, or remove this one")
+        }
+        _ => return None,
+    };
+    Some(fault)
+}
+
+/// An ordered table that leaves unmatched calls to a rule that nobody wrote.
+pub fn no_catch_all(linter: &Linter<'_>, table: &[Placed<'_>]) -> Option<Fault> {
+    let written = || table.iter().filter_map(|&(rule, at)| Some((rule, at?)));
+    let (first, at) = written().next()?;
+    let key = first.location.strip_prefix("permission.")?;
+    if written().any(|(rule, _)| rule.filter == Filter::Any) {
+        return None;
+    }
+    let outcome = if table.iter().any(|(_, at)| at.is_none()) {
+        "asks, and the tool's built-in default no longer applies"
+    } else {
+        // opencode's tables fall through, and one that lists allows is not meant to allow the rest.
+        written().find(|(rule, _)| rule.effect == Effect::Allow)?;
+        let other = linter.decide(&samples::tool(first)?, FILLERS[0])?;
+        let (_, None) = linter.own(&other.rule?)? else { return None };
+        "is allowed by opencode's defaults"
+    };
+    let message = format!("`{key}` has no `*` entry, so a call that no pattern matches {outcome}");
+    Some(Fault::warning(message).at(at).help(r#"start the table with one, such as `"*": "ask"`"#))
+}
+
+fn verdict_of(effect: Effect) -> Verdict {
+    match effect {
+        Effect::Allow => Verdict::Allow,
+        Effect::Deny => Verdict::Deny,
+        Effect::AskUnlessAllowed | Effect::SoftAsk | Effect::FirmAsk | Effect::Hold => Verdict::Ask,
+    }
+}

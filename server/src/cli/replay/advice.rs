@@ -1,0 +1,55 @@
+//! The few narrow rules that would remove the most prompts.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter;
+
+use callgate_engine::{Decision, Policy, Suggestion, lint};
+use serde::Serialize;
+
+/// A tool, and a pattern to allow it.
+type Allow = (String, String);
+
+/// For each set of allows, how many prompts it would remove.
+#[derive(Default)]
+pub struct Prompts(BTreeMap<BTreeSet<Allow>, usize>);
+
+#[derive(Serialize)]
+pub struct Advice {
+    pub tool: String,
+    pub pattern: String,
+    /// The prompts that it removes, once the advice before it is taken.
+    pub prompts: usize,
+}
+
+impl Prompts {
+    /// Counts a prompt, unless removing it would take an allow that nobody should paste in.
+    pub fn add(&mut self, policy: &Policy, decision: &Decision) {
+        let allows =
+            decision.suggestions.iter().map(|Suggestion { tool, narrow_pattern, .. }| {
+                let name = policy.canonical_tool(tool).unwrap_or(tool);
+                let is_risky = lint::is_risky(policy, tool, narrow_pattern);
+                (!is_risky).then(|| (name.into(), narrow_pattern.clone()))
+            });
+        if let Some(allows) = allows.collect() {
+            *self.0.entry(allows).or_default() += 1;
+        }
+    }
+
+    /// Picks the best allow again and again. A line's prompt goes only with its last allow.
+    pub fn advice(self, most: usize) -> Vec<Advice> {
+        let mut open = Vec::from_iter(self.0);
+        let next = || {
+            let mut gains = BTreeMap::<&Allow, usize>::new();
+            for (allows, count) in open.iter().filter(|(allows, _)| allows.len() == 1) {
+                *gains.entry(allows.first()?).or_default() += count;
+            }
+            let (best, prompts) = gains.into_iter().min_by_key(|&(_, gain)| Reverse(gain))?;
+            let best = best.clone();
+            open.iter_mut().for_each(|(allows, _)| _ = allows.remove(&best));
+            // A rule for one prompt is no saving.
+            (prompts > 1).then_some(Advice { tool: best.0, pattern: best.1, prompts })
+        };
+        iter::from_fn(next).take(most).collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! One line of an audit log, or of a file of calls.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use callgate_engine::{
+    Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch, Standing,
+};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+/// The newest audit format that this release reads.
+pub const VERSION: u32 = 1;
+
+/// The fields that a decision rests on. Any others are passed over.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Entry<'a> {
+    pub version: u32,
+    pub event: Option<String>,
+    pub masked: bool,
+    /// How many entries a `gap` event stands for.
+    pub dropped: usize,
+    pub tenant: String,
+    pub profile: String,
+    pub tool: String,
+    #[serde(borrow, alias = "subject", alias = "tool_input")]
+    input: Option<&'a RawValue>,
+    mode: Mode,
+    headless: bool,
+    context: Option<Place>,
+    // A file of calls has these beside the tool.
+    workspace: String,
+    cwd: String,
+    home: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Place {
+    workspace: String,
+    cwd: String,
+    home: String,
+    resolved_paths: BTreeMap<String, String>,
+}
+
+impl Entry<'_> {
+    pub fn is_call(&self) -> bool {
+        !self.tool.is_empty() && self.input.is_some()
+    }
+
+    /// Decides the call on its own, as the first of a new session.
+    pub fn decide(&self, policy: &Policy) -> Result<Decision, InvalidRequest> {
+        self.judge(policy, |judgement| judgement.conclude(&Standing::default()))
+    }
+
+    /// The call's input, without file contents or other fields that no decision rests on.
+    pub fn essential_input(&self, policy: &Policy) -> Result<String, InvalidRequest> {
+        self.judge(policy, |judgement| judgement.essential_input())
+    }
+
+    fn judge<T>(
+        &self,
+        policy: &Policy,
+        then: fn(&Judgement<'_>) -> T,
+    ) -> Result<T, InvalidRequest> {
+        let given = self.input.map_or("", RawValue::get);
+        let subject = serde_json::from_str::<String>(given).ok();
+        let wrapped = subject.and_then(|subject| policy.input_for(&self.tool, &subject));
+        let input_json = &*wrapped.map_or(Cow::Borrowed(given), Cow::Owned);
+        let resolved = self.context.iter().flat_map(|place| &place.resolved_paths);
+        let resolved_paths = &Vec::from_iter(resolved.map(|(path, real)| (&**path, &**real)));
+        let (workspace, cwd, home) = match &self.context {
+            Some(Place { workspace, cwd, home, .. }) => (workspace, cwd, home),
+            None => (&self.workspace, &self.cwd, &self.home),
+        };
+        let context = Context { workspace, cwd, home, resolved_paths };
+        let Self { tool, mode, headless, .. } = self;
+        let (mode, headless) = (*mode, *headless);
+        let request = Request { tool, input_json, context, mode, headless, explain: true };
+        Ok(then(&policy.judge(&Scratch::default(), &request)?))
+    }
+}

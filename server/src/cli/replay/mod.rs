@@ -1,0 +1,144 @@
+//! `callgate replay`.
+
+mod advice;
+mod entry;
+mod policies;
+mod tally;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use callgate_engine::Escaped;
+
+use super::report::shown;
+use entry::{Entry, VERSION};
+use policies::Policies;
+use tally::{Change, Tally};
+
+const LINES_BETWEEN_REPORTS: usize = 100_000;
+const UNREADABLE_LINES_NAMED: usize = 10;
+
+/// Run recorded calls against a policy, to see what it would decide.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Audit logs or files of calls, a JSON object on each line; `-` is standard input
+    #[arg(required = true, value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// A policy file or folder [default: the built-in defaults]
+    #[arg(long, env = "CALLGATE_POLICIES", value_name = "PATH")]
+    policies: Option<PathBuf>,
+    /// List each call that this other policy would decide otherwise
+    #[arg(long, value_name = "PATH")]
+    against: Option<PathBuf>,
+    /// Replay only this tenant's calls, and count calls that name no tenant as its
+    #[arg(long, env = "CALLGATE_TENANT", default_value = "", hide_default_value = true)]
+    tenant: String,
+    /// The profile of calls that name none
+    #[arg(long, env = "CALLGATE_PROFILE", default_value = "", hide_default_value = true)]
+    profile: String,
+    /// Suggest at most this many rules
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    suggest: usize,
+    /// Print one JSON object
+    #[arg(long, env = "CALLGATE_JSON")]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let open = |path| Policies::new(path, &args.tenant, &args.profile);
+    let policies = open(args.policies.as_deref())?;
+    let against = args.against.as_deref().map(|path| open(Some(path))).transpose()?;
+    let mut replay = Replay { args: &args, policies, against, tally: Tally::default() };
+    replay.tally.changes = args.against.as_ref().map(|_| Vec::new());
+    for log in &args.logs {
+        replay.log(log).with_context(|| format!("cannot read {}", shown(log)))?;
+    }
+    let Replay { policies, tally, .. } = replay;
+    ensure!(tally.calls() + tally.masked > 0, "there is no call to replay");
+
+    let summary = tally.finish(policies.written_rules(), args.suggest);
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.json {
+        writeln!(out, "{:#}", summary.json())?
+    } else {
+        summary.write(&mut out)?
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+struct Replay<'a> {
+    args: &'a Args,
+    policies: Policies<'a>,
+    against: Option<Policies<'a>>,
+    tally: Tally,
+}
+
+impl Replay<'_> {
+    fn log(&mut self, path: &Path) -> io::Result<()> {
+        let (log, size): (Box<dyn BufRead>, u64) = match path.to_str() {
+            Some("-") => (Box::new(io::stdin().lock()), 0),
+            _ => (Box::new(BufReader::new(File::open(path)?)), path.metadata()?.len()),
+        };
+        let (name, mut read) = (shown(path), 0);
+        for (number, line) in (1..).zip(log.split(b'\n')) {
+            let line = line?;
+            read += line.len() as u64 + 1;
+            if let Err(error) = self.line(&line, || format!("{name}:{number}")) {
+                self.tally.unreadable += 1;
+                if self.tally.unreadable <= UNREADABLE_LINES_NAMED {
+                    eprintln!("{name}:{number}: not replayed: {}", Escaped(&error.to_string()));
+                }
+            }
+            if number % LINES_BETWEEN_REPORTS == 0 {
+                let share = (100 * read).checked_div(size).map(|share| format!(" ({share}%)"));
+                eprintln!("{name}: {number} lines{}", share.unwrap_or_default());
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, line: &[u8], place: impl Fn() -> String) -> anyhow::Result<()> {
+        let line = str::from_utf8(line)?.trim_start_matches('\u{feff}').trim();
+        if line.is_empty() {
+            return Ok(());
+        }
+        ensure!(line.starts_with('{'), "a line must be one JSON object");
+        let entry: Entry<'_> = serde_json::from_str(line)?;
+        ensure!(entry.version <= VERSION, "audit format {} needs a newer callgate", entry.version);
+        self.tally.dropped += entry.dropped;
+        let or = |named, usual| if str::is_empty(named) { usual } else { named };
+        let tenant: &str = or(&entry.tenant, &self.args.tenant);
+        let profile: &str = or(&entry.profile, &self.args.profile);
+        let is_decision = entry.event.as_deref().is_none_or(|event| event == "decision");
+        if !is_decision || tenant != or(&self.args.tenant, tenant) {
+            return Ok(());
+        }
+        if entry.masked {
+            self.tally.masked += 1;
+            return Ok(());
+        }
+        ensure!(entry.is_call(), "a call has a `tool` and an `input`");
+
+        let policy = self.policies.get(tenant, profile)?;
+        let decision = entry.decide(policy)?;
+        if let Some(against) = &mut self.against {
+            let other = entry.decide(against.get(tenant, profile)?)?;
+            if other.verdict != decision.verdict {
+                self.tally.changes.get_or_insert_default().push(Change {
+                    at: place(),
+                    input: entry.essential_input(policy)?,
+                    tool: entry.tool,
+                    from: decision.verdict,
+                    to: other.verdict,
+                    reason: other.reason,
+                });
+            }
+        }
+        self.tally.add(policy, decision);
+        Ok(())
+    }
+}

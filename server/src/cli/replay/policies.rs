@@ -1,0 +1,56 @@
+//! The policies that a log's entries name.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use callgate_engine::{Policy, RuleRef, format};
+use foldhash::HashMap;
+
+use crate::cli::report;
+use crate::tenants::Folder;
+
+/// A policy folder, of which each tenant and profile is loaded when it is first named.
+pub struct Policies<'a> {
+    path: Option<&'a Path>,
+    /// Without tenants, as when one file is being tried, the baseline decides every tenant's calls.
+    has_tenants: bool,
+    loaded: HashMap<(String, String), Result<Policy, String>>,
+}
+
+impl<'a> Policies<'a> {
+    /// Fails if the policy for `tenant` and `profile` does not load.
+    pub fn new(path: Option<&'a Path>, tenant: &str, profile: &str) -> anyhow::Result<Self> {
+        let names = path.and_then(|path| Folder::new(path).baseline_and_names().1);
+        let has_tenants = names.is_some_and(|names| !names.is_empty());
+        let mut policies = Self { path, has_tenants, loaded: HashMap::default() };
+        policies.get(tenant, profile)?;
+        Ok(policies)
+    }
+
+    pub fn get(&mut self, tenant: &str, profile: &str) -> anyhow::Result<&Policy> {
+        let (tenant, profile) = if self.has_tenants { (tenant, profile) } else { ("", "") };
+        let load = || report::load(self.path, tenant, profile).map_err(|error| error.to_string());
+        let policy = self.loaded.entry((tenant.into(), profile.into())).or_insert_with(load);
+        policy.as_ref().map_err(|error| anyhow::anyhow!(error.clone()))
+    }
+
+    /// The rules written for the tenants that were named, in file order.
+    pub fn written_rules(&self) -> Vec<RuleRef> {
+        let Some(folder) = self.path.map(Folder::new) else { return Vec::new() };
+        let tenants = BTreeSet::from_iter(self.loaded.keys().map(|(tenant, _)| tenant));
+        let layers = tenants.into_iter().filter_map(|tenant| folder.tenant(tenant));
+        let mut rules = Vec::new();
+        for stored in [folder.baseline()].into_iter().chain(layers) {
+            for file in stored.all_files() {
+                let document = format::read(&file.name, &file.text).unwrap_or_default();
+                rules.extend(document.written().map(|rule| RuleRef {
+                    file: file.name.clone(),
+                    location: rule.location.to_string(),
+                    text: rule.text.to_string(),
+                }));
+            }
+        }
+        rules.dedup();
+        rules
+    }
+}

@@ -1,0 +1,146 @@
+//! What a replay found.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use callgate_engine::{Decision, Escaped, Policy, RuleRef, Verdict};
+use foldhash::HashMap;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::advice::{Advice, Prompts};
+use crate::cli::report::{self, count, plain};
+
+#[derive(Default)]
+pub struct Tally {
+    verdicts: BTreeMap<Verdict, usize>,
+    /// For each rule, the calls in which it decided some action.
+    hits: HashMap<RuleRef, usize>,
+    prompts: Prompts,
+    /// The calls that another policy decides otherwise, if there is another.
+    pub changes: Option<Vec<Change>>,
+    pub masked: usize,
+    pub dropped: usize,
+    pub unreadable: usize,
+}
+
+#[derive(Serialize)]
+pub struct Change {
+    /// The log and the line in it.
+    pub at: String,
+    pub tool: String,
+    pub input: String,
+    pub from: Verdict,
+    pub to: Verdict,
+    /// Why the other policy decides as it does.
+    pub reason: String,
+}
+
+/// A finished tally.
+pub struct Summary {
+    tally: Tally,
+    hits: Vec<(RuleRef, usize)>,
+    never_hit: Vec<RuleRef>,
+    advice: Vec<Advice>,
+}
+
+impl Tally {
+    pub fn add(&mut self, policy: &Policy, decision: Decision) {
+        *self.verdicts.entry(decision.verdict).or_default() += 1;
+        self.prompts.add(policy, &decision);
+        for rule in BTreeSet::from_iter(decision.trace.into_iter().filter_map(|step| step.rule)) {
+            *self.hits.entry(rule).or_default() += 1;
+        }
+    }
+
+    pub fn calls(&self) -> usize {
+        self.verdicts.values().sum()
+    }
+
+    fn got(&self, verdict: Verdict) -> usize {
+        self.verdicts.get(&verdict).copied().unwrap_or_default()
+    }
+
+    pub fn finish(mut self, mut written: Vec<RuleRef>, most_advice: usize) -> Summary {
+        written.retain(|rule| !self.hits.contains_key(rule));
+        let mut hits = Vec::from_iter(self.hits.drain());
+        hits.sort_by(|(a, a_hits), (b, b_hits)| (Reverse(a_hits), a).cmp(&(Reverse(b_hits), b)));
+        let advice = std::mem::take(&mut self.prompts).advice(most_advice);
+        Summary { tally: self, hits, never_hit: written, advice }
+    }
+}
+
+const VERDICTS: [Verdict; 3] = [Verdict::Allow, Verdict::Ask, Verdict::Deny];
+
+impl Summary {
+    pub fn json(&self) -> Value {
+        let Self { tally, hits, never_hit, advice } = self;
+        let rule = |rule: &RuleRef, hits| json!({"file": rule.file, "location": rule.location, "text": rule.text, "hits": hits});
+        let rules = hits.iter().map(|(each, hits)| rule(each, *hits));
+        json!({
+            "calls": tally.calls(),
+            "verdicts": BTreeMap::from(VERDICTS.map(|verdict| (verdict, tally.got(verdict)))),
+            "masked": tally.masked,
+            "dropped": tally.dropped,
+            "unreadable": tally.unreadable,
+            "rules": Vec::from_iter(rules.chain(never_hit.iter().map(|each| rule(each, 0)))),
+            "suggestions": advice,
+            "changes": tally.changes,
+        })
+    }
+
+    /// Writes the long lists first, so that the counts stay on the screen.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self { tally, hits, never_hit, advice } = self;
+        let hits = hits.iter().map(|(rule, hits)| format!("{hits:7}  {}", report::rule(rule)));
+        section(out, "Calls in which each rule decided", hits)?;
+        section(
+            out,
+            "Never hit",
+            never_hit.iter().map(|rule| format!("  {}", report::rule(rule))),
+        )?;
+        let advice = advice.iter().map(|Advice { tool, pattern, prompts }| {
+            format!("{prompts:7}  {tool}: {{{}: allow}}", json!(pattern))
+        });
+        section(out, "Prompts that a narrow rule would remove", advice)?;
+        let changes = tally.changes.iter().flatten().map(|change| {
+            let (from, to, Change { at, tool, input, .. }) =
+                (plain(&change.from), plain(&change.to), change);
+            format!("  {from:>5} -> {to:5}  {at}  {tool}  {input}")
+        });
+        section(out, "Verdicts that would change", changes)?;
+
+        let calls = tally.calls();
+        let shares = VERDICTS.map(|verdict| {
+            let share = 100.0 * tally.got(verdict) as f64 / calls.max(1) as f64;
+            format!("{} {} ({share:.1}%)", tally.got(verdict), plain(&verdict))
+        });
+        writeln!(out, "{}: {}", count(calls, "call"), shares.join(", "))?;
+        if let Some(changes) = &tally.changes {
+            writeln!(out, "{} would change", count(changes.len(), "verdict"))?;
+        }
+        let Tally { masked, dropped, unreadable, .. } = tally;
+        if masked + dropped + unreadable > 0 {
+            writeln!(
+                out,
+                "not replayed: {masked} masked, {unreadable} unreadable, {dropped} dropped from the log"
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn section(
+    out: &mut impl Write,
+    title: &str,
+    lines: impl Iterator<Item = String>,
+) -> io::Result<()> {
+    let mut lines = lines.peekable();
+    if lines.peek().is_none() {
+        return Ok(());
+    }
+    writeln!(out, "{title}:")?;
+    lines.try_for_each(|line| writeln!(out, "{}", Escaped(&line)))?;
+    writeln!(out)
+}

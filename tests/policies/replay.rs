@@ -1,0 +1,90 @@
+//! `replay`.
+
+use serde_json::{Value, json};
+
+use crate::faults::holds;
+use crate::support::{Folder, Server, bash};
+
+const POLICY: &str = "permission: {bash: {'*': ask, ls *: allow, pwd: allow, make deploy: deny}}";
+
+fn calls(commands: &[&str]) -> String {
+    let call = |command| json!({"tool": "Bash", "workspace": "/ws", "input": {"command": command}});
+    commands.iter().map(|command| format!("{}\n", call(command))).collect()
+}
+
+fn replay(folder: &Folder, flags: &[&str]) -> Value {
+    let run = folder.run(&[&["replay", "--json"], flags].concat());
+    assert_eq!(run.code, Some(0), "{run:?}");
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+#[test]
+fn verdicts_and_rules_are_counted() {
+    let log = calls(&["ls", "ls a && ls b", "make", "make deploy"]);
+    let folder = Folder::with(&[("a.yaml", POLICY), ("log", &log)]);
+    let run = folder.run(&["replay", "log", "--policies", "a.yaml"]);
+    let parts =
+        r#"2  "ls *": "allow"…Never hit:…"pwd"…4 calls: 2 allow (50.0%), 1 ask (25.0%), 1 deny"#;
+    assert!(holds(&run.stdout, parts), "{}", run.stdout);
+}
+
+#[test]
+fn suggestions_are_narrow_and_never_risky() {
+    let often = ["cargo test -q", "cargo test && go vet", "python -c 1", "rm a", "git push"];
+    let log = calls(&often).repeat(3) + &calls(&["cargo doc"]);
+    let report = replay(&Folder::with(&[("log", &log)]), &["log"]);
+    let rule = |pattern| json!({"tool": "bash", "pattern": pattern, "prompts": 3});
+    assert_eq!(report["suggestions"], json!([rule("cargo test *"), rule("go vet *")]));
+}
+
+#[test]
+fn each_call_that_another_policy_would_change_is_listed() {
+    let log = calls(&["ls", "make", "make deploy"]);
+    let other = "permission: {bash: allow}";
+    let folder = Folder::with(&[("a.yaml", POLICY), ("b.yaml", other), ("log", &log)]);
+    let run = folder.run(&["replay", "log", "--policies", "a.yaml", "--against", "b.yaml"]);
+    let parts = "ask -> allow  log:2…make…deny -> allow  log:3…make deploy…2 verdicts would change";
+    assert!(holds(&run.stdout, parts), "{}", run.stdout);
+}
+
+#[test]
+fn lines_that_cannot_be_replayed_are_counted_and_the_rest_are_replayed() {
+    let odd = [
+        r#"{"version":1,"event":"decision","tool":"bash","subject":{"command":"***"},"masked":true}"#,
+        r#"{"version":1,"event":"grant","tool":"bash","pattern":"*"}"#,
+        r#"{"version":1,"event":"decis"#,
+        r#"{"version":1,"event":"gap","dropped":7}"#,
+        r#"{"version":2,"event":"decision","tool":"bash","subject":{"command":"ls"}}"#,
+        r#"{"tool":"bash","input":"ls"}"#,
+    ];
+    let log = format!("\u{feff}{}\r\n\r\n", odd.join("\r\n"));
+    let folder = Folder::with(&[("log", &log), ("empty", "")]);
+    let run = folder.run(&["replay", "log"]);
+    assert!(holds(&run.stdout, "1 call:…1 masked, 2 unreadable, 7 dropped"), "{run:?}");
+    assert!(holds(&run.stderr, "log:3: not replayed…log:5…newer callgate"), "{run:?}");
+    assert_eq!(folder.run(&["replay", "empty"]).code, Some(1));
+}
+
+#[test]
+fn a_long_file_shows_progress() {
+    let log = "\n".repeat(199_999) + &calls(&["ls"]);
+    let run = Folder::with(&[("log", &log)]).run(&["replay", "log"]);
+    assert!(holds(&run.stderr, "100000 lines (49%)…200000 lines (100%)"), "{run:?}");
+}
+
+#[tokio::test]
+async fn a_servers_audit_log_replays_to_the_same_verdicts() {
+    let logs = Folder::with(&[]);
+    let files = [("tenants/a/rules.yaml", POLICY), ("tenants/b/", "")];
+    let policies = std::sync::Arc::new(Folder::with(&files));
+    let mut server = Server::on(policies.clone(), &["--audit-log", &logs.join("log")]);
+    for (tenant, command) in [("a", "ls"), ("a", "make deploy"), ("b", "ls")] {
+        server.decisions().decide(bash(tenant, command)).await.unwrap();
+    }
+    server.terminate();
+    server.wait();
+
+    let flags = ["log", "--policies", &policies.join("")];
+    assert_eq!(replay(&logs, &flags)["verdicts"], json!({"allow": 1, "ask": 1, "deny": 1}));
+    assert_eq!(replay(&logs, &[&flags[..], &["--tenant", "b"]].concat())["calls"], 1);
+}
