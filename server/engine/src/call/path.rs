@@ -140,11 +140,14 @@ impl<'a> Site<'a> {
             let (base, rest) = self.split_base(directory, path);
             crate::text::join(self.arena, [base, rest], "/")
         });
-        self.arena
-            .alloc(Place { winding, ..self.place(self.join(directory, path), self.workspace) })
+        self.arena.alloc(Place { winding, ..self.place(self.join(directory, path)) })
     }
 
-    fn place(&self, path: &'a str, workspace: &'a str) -> Place<'a> {
+    fn place(&self, path: &'a str) -> Place<'a> {
+        // A workspace that is itself reached through a link is the workspace by either name.
+        let real = self.resolve(self.workspace).find(|real| below(path, real).is_some());
+        let workspace = real.filter(|_| below(path, self.workspace).is_none());
+        let workspace = workspace.unwrap_or(self.workspace);
         let unrooted = !is_absolute(path) && !path.starts_with(['~', UNKNOWN]);
         let full = if unrooted && !self.dot.is_empty() { self.join(self.dot, path) } else { path };
         let spell = |path: &'a str, full: &'a str, workspace: &'a str, home: &'a str| {
@@ -171,10 +174,7 @@ impl<'a> Site<'a> {
     pub fn ends(&self, place: &'a Place<'a>) -> SmallVec<[&'a Place<'a>; 2]> {
         let mut ends: SmallVec<[&Place<'_>; 2]> = smallvec::smallvec![place];
         for target in self.resolve(place.exact.full) {
-            // A workspace that is itself reached through a link is still the workspace.
-            let mut workspaces = self.resolve(self.workspace);
-            let workspace = workspaces.find(|each| below(target, each).is_some());
-            ends.push(self.arena.alloc(self.place(target, workspace.unwrap_or(self.workspace))));
+            ends.push(self.arena.alloc(self.place(target)));
         }
         ends
     }

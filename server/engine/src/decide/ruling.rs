@@ -201,8 +201,7 @@ impl<'a> Judge<'a> {
 
         let boundary = Ruling::of(self.find(action, Asked::Outside));
         ruling = ruling.or_stricter(boundary.map_or(Ruling::FREE, Ruling::restriction));
-        let is_lifted =
-            is_opened || boundary.is_some_and(|boundary| boundary.outcome == Outcome::Allow);
+        let is_lifted = boundary.map_or(is_opened, |boundary| boundary.outcome == Outcome::Allow);
         if is_lifted || action.need == Need::Nothing {
             return ruling;
         }
