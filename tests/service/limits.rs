@@ -21,6 +21,23 @@ async fn a_4_mib_file_is_decided_and_a_request_past_the_limit_is_refused() {
 }
 
 #[tokio::test]
+async fn unfinished_uploads_are_bounded_and_small_calls_pass_them() {
+    let server = Server::start(&[], &[]);
+    let (part, mut uploads) = (prost::bytes::Bytes::from(vec![0; 15 << 20]), JoinSet::new());
+    for _ in 0..35 {
+        let mut call = raw::Call::begin(&server, "Decide").await;
+        call.send_part(16 << 20, part.clone());
+        uploads.spawn(call.outcome());
+    }
+    let first = tokio::time::timeout(support::PATIENCE, uploads.join_next()).await.unwrap();
+    assert_refused(first.unwrap().unwrap(), Code::ResourceExhausted, "arriving");
+    assert_eq!(make(&server, "").await, Ok(Verdict::Ask));
+
+    drop(uploads);
+    eventually("there is room again", async || decide(&server, write(4 << 20)).await.is_ok()).await;
+}
+
+#[tokio::test]
 async fn a_command_of_256_kib_is_decided_and_a_longer_one_is_refused() {
     let server = Server::start(&[("base.json", ALLOW_ALL)], &[]);
     let echo = |bytes: usize| bash("", &format!("echo {}", "a".repeat(bytes - 5)));

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use callgate_proto::v1::decision_service_client::DecisionServiceClient;
+use tonic::transport::Endpoint;
+
 use super::*;
 use crate::support::{Folder, callgate};
 
@@ -44,4 +47,24 @@ async fn each_line_of_a_json_log_is_an_object() {
             "{line}"
         );
     }
+}
+
+#[tokio::test]
+async fn a_log_that_cannot_be_written_stops_nothing() {
+    let folder = Folder::with(&[("tenants/broken/rules.yaml", BROKEN)]);
+    let listen = format!("unix:{}", folder.join("gate.sock"));
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = callgate();
+    command.args(["serve", "--policies", ".", "--listen", &listen]).current_dir(folder.path());
+    let mut process = command.stderr(closed).spawn().unwrap();
+
+    let client = DecisionServiceClient::new(Endpoint::from_shared(listen).unwrap().connect_lazy());
+    eventually("it answers or exits", async || {
+        client.clone().decide(bash("", "ls")).await.is_ok() || process.try_wait().unwrap().is_some()
+    })
+    .await;
+    assert_eq!(process.try_wait().unwrap(), None);
+    process.kill().unwrap();
+    process.wait().unwrap();
 }

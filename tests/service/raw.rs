@@ -33,9 +33,16 @@ impl Call {
 
     /// Sends `message` as the body, and returns how the call ended.
     pub async fn finish(mut self, message: &[u8]) -> Result<(), Status> {
-        let length = u32::try_from(message.len()).unwrap().to_be_bytes();
-        self.body.send_data([&[0], length.as_slice(), message].concat().into(), true).unwrap();
+        self.send_part(message.len(), Bytes::copy_from_slice(message));
+        self.body.send_data(Bytes::new(), true).unwrap();
         self.outcome().await
+    }
+
+    /// Promises a body of `length` bytes, and sends only `part` of it.
+    pub fn send_part(&mut self, length: usize, part: Bytes) {
+        let length = u32::try_from(length).unwrap().to_be_bytes();
+        self.body.send_data([&[0], length.as_slice()].concat().into(), false).unwrap();
+        self.body.send_data(part, false).unwrap();
     }
 
     /// How the call ends with no more of its body.

@@ -122,9 +122,11 @@ fn start_logging(format: LogFormat, level: tracing::Level) {
     // Below `warn`, libraries describe every frame.
     let filter = EnvFilter::new(format!("{},callgate={level}", level.min(tracing::Level::WARN)));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+    // Reporting that standard error is full or closed, on standard error, would panic.
+    let log = log.with_target(false).log_internal_errors(false);
     match format {
-        LogFormat::Text => log.with_target(false).with_ansi(io::stderr().is_terminal()).init(),
-        LogFormat::Json => log.with_target(false).json().flatten_event(true).init(),
+        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => log.json().flatten_event(true).init(),
     }
     // A panic's message can quote a caller's text, which the default hook would print raw.
     std::panic::set_hook(Box::new(|panic| tracing::error!("{}", Escaped(&panic.to_string()))));

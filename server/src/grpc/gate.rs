@@ -9,6 +9,7 @@ use callgate_engine::session::{Name, Origin};
 use callgate_proto::v1::{DecideRequest, DecideResponse};
 use tonic::Status;
 
+use super::intake::Intake;
 use super::offload::Offload;
 use super::{convert, limits, status};
 use crate::audit::Audit;
@@ -23,6 +24,7 @@ pub struct Gate {
     pub(super) sessions: Sessions,
     pub(super) audit: Audit,
     pub(super) metrics: Arc<Metrics>,
+    pub(super) intake: Intake,
     pub(super) offload: Offload,
     tenant_rate: Option<NonZero<u32>>,
     started: Instant,
@@ -37,8 +39,8 @@ impl Gate {
         metrics: Arc<Metrics>,
         tenant_rate: Option<NonZero<u32>>,
     ) -> Self {
-        let (offload, started) = (Offload::default(), Instant::now());
-        Self { policies, sessions, audit, metrics, offload, tenant_rate, started }
+        let (intake, offload, started) = (Intake::default(), Offload::default(), Instant::now());
+        Self { policies, sessions, audit, metrics, intake, offload, tenant_rate, started }
     }
 
     /// Finds the tenant that a call is for, and counts the call against that tenant's rate.

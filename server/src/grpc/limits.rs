@@ -5,6 +5,8 @@ use tonic::Status;
 
 /// Room for a 4 MiB file, with the escapes that JSON adds.
 pub const REQUEST_BYTES: usize = 16 << 20;
+/// For health and reflection, which anyone may call.
+pub const OPEN_REQUEST_BYTES: usize = 4 << 10;
 /// Calls in one batch.
 pub const BATCH_CALLS: usize = 1000;
 const NAME_BYTES: usize = 512;

@@ -9,6 +9,7 @@ mod admin;
 pub mod convert;
 mod decision;
 mod gate;
+mod intake;
 mod limits;
 mod listener;
 mod offload;

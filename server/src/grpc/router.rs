@@ -18,7 +18,9 @@ use tonic_health::server::HealthReporter;
 use tonic_reflection::server::Builder as Reflection;
 use tower::Service;
 
-use super::{Gate, Handler, limits, status};
+use super::intake::Metered;
+use super::limits::{OPEN_REQUEST_BYTES, REQUEST_BYTES};
+use super::{Gate, Handler, status};
 use crate::auth::Authenticator;
 
 type Request = http::Request<Incoming>;
@@ -46,10 +48,13 @@ impl Router {
                 .register_encoded_file_descriptor_set(callgate_proto::DESCRIPTORS)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
         };
-        let open_services = Routes::new(health_service)
-            .add_service(reflection().build_v1()?)
-            .add_service(reflection().build_v1alpha()?)
-            .prepare();
+        let open_services =
+            Routes::new(health_service.max_decoding_message_size(OPEN_REQUEST_BYTES))
+                .add_service(reflection().build_v1()?.max_decoding_message_size(OPEN_REQUEST_BYTES))
+                .add_service(
+                    reflection().build_v1alpha()?.max_decoding_message_size(OPEN_REQUEST_BYTES),
+                )
+                .prepare();
         let router = Self { gate: Arc::new(gate), authenticator, health, open_services };
         router.report_health(ServingStatus::Serving).await;
         Ok(router)
@@ -93,17 +98,24 @@ impl Router {
 
     /// The key is checked before any of the body is read.
     fn route(&self, request: Request) -> Result<Answer, Status> {
-        let handler = || {
+        let admit = |request: Request| {
             let caller = self.authenticator.caller(request.headers())?;
-            Ok::<_, Status>(Handler { gate: self.gate.clone(), caller })
+            let handler = Handler { gate: self.gate.clone(), caller };
+            Ok::<_, Status>((request.map(|body| Metered::new(body, handler.clone())), handler))
         };
         Ok(match request.uri().path().split('/').nth(1) {
-            Some(decision_service_server::SERVICE_NAME) => DecisionServiceServer::new(handler()?)
-                .max_decoding_message_size(limits::REQUEST_BYTES)
-                .call(request),
-            Some(admin_service_server::SERVICE_NAME) => AdminServiceServer::new(handler()?)
-                .max_decoding_message_size(limits::REQUEST_BYTES)
-                .call(request),
+            Some(decision_service_server::SERVICE_NAME) => {
+                let (request, handler) = admit(request)?;
+                DecisionServiceServer::new(handler)
+                    .max_decoding_message_size(REQUEST_BYTES)
+                    .call(request)
+            }
+            Some(admin_service_server::SERVICE_NAME) => {
+                let (request, handler) = admit(request)?;
+                AdminServiceServer::new(handler)
+                    .max_decoding_message_size(REQUEST_BYTES)
+                    .call(request)
+            }
             _ => Box::pin(self.open_services.clone().call(request)),
         })
     }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 use arc_swap::{ArcSwap, Guard};
-use callgate_engine::Escaped;
 use callgate_engine::format::Diagnostic;
+use callgate_engine::{Escaped, Policy};
 use tracing::field::display;
 
 use super::writer::Writer;
@@ -75,6 +75,7 @@ impl Live {
         }
         catalog.tenants().chain([catalog.baseline()]).for_each(log_faults);
         count_tenants(&catalog, &metrics);
+        Policy::warm_up();
 
         let (current, changing) = (ArcSwap::from_pointee(catalog), Mutex::default());
         let live = Arc::new(Self { folder: folder.clone(), current, changing, audit, metrics });

@@ -44,12 +44,13 @@ struct Watcher {
 impl Watcher {
     /// Applies the edits that have settled, and says how long to pause.
     fn poll(&mut self) -> Duration {
-        let start = Instant::now();
         let _changing = self.live.lock();
+        let start = Instant::now();
         let mut edits = self.read_edits(&self.live.current());
+        // Polling takes a twentieth of a core, or as little more as applying edits in 2 s allows.
+        let pause = (start.elapsed() * 20).clamp(SETTLE, LONGEST_PAUSE);
         if edits.is_empty() {
-            // Polling takes a twentieth of a core, or as little more as the 2 s promise allows.
-            return (start.elapsed() * 20).clamp(SETTLE, LONGEST_PAUSE);
+            return pause;
         }
 
         let revisions = edits
@@ -63,7 +64,7 @@ impl Watcher {
             self.waited = 0;
             self.live.reload(&edits);
         }
-        SETTLE
+        if self.pending.is_empty() { pause } else { SETTLE }
     }
 
     fn read_edits(&self, catalog: &Catalog) -> Edits {
