@@ -101,6 +101,7 @@ async fn answers_grants_and_changes_of_policy_are_recorded_in_order() {
         json!({"event": "session_end", "tenant": "acme", "session": "s"}),
         json!({"event": "policy", "change": "put", "tenant": "new", "actor": "operator"}),
         json!({"event": "policy", "change": "delete", "tenant": "new", "actor": "operator"}),
+        json!({"event": "session_end", "tenant": "new", "session": null}),
     ];
     assert_eq!(entries.len(), expected.len(), "{entries:#?}");
     for (entry, expected) in entries.iter().zip(expected) {

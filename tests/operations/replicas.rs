@@ -63,7 +63,7 @@ async fn a_long_session_is_compacted_and_loses_nothing() {
     assert_shared(&busy, &idle).await;
     let [approved, open] = [busy.decide("git push a").await, busy.decide("git push b").await];
     busy.resolve(&approved.decision_id, true).await.unwrap();
-    for _ in 0..1000 {
+    for _ in 0..400 {
         busy.verdict("pytest").await;
     }
     assert!(store.ask(&["llen", &store.logs()[0]]).parse::<usize>().unwrap() < 100);

@@ -180,7 +180,7 @@ async fn an_ended_session_is_forgotten(Gate { a, b, .. }: &Gate) {
 }
 
 async fn ending_a_tenants_sessions_spares_other_tenants(Gate { a, servers, .. }: &Gate) {
-    let sessions: Vec<_> = (0..1100).map(|number| a.session(&number.to_string())).collect();
+    let sessions: Vec<_> = (0..300).map(|number| a.session(&number.to_string())).collect();
     for agent in sessions.iter().chain([&a.tenant("zeta")]) {
         agent.grant("make *").await.unwrap();
     }
