@@ -25,13 +25,13 @@ impl Chat {
 #[tokio::test]
 async fn a_grant_lifts_the_asks_that_it_matches_and_prints_its_id() {
     let chat = Chat::start();
-    let granted = chat.run(&["grant", "bash", "make *", "cargo test *", "--actor", "operator"]);
+    let granted = chat.run(&["grant", "bash", "cargo test *", "--actor", "operator"]);
 
-    assert!(chat.allows("make all && cargo test", &[]), "{granted:?}");
+    assert!(chat.allows("ls && cargo test", &[]), "{granted:?}");
     assert!(!chat.allows("cargo publish", &[]));
     let client = callgate_client::Client::new(chat.0.url()).unwrap();
     let listed = client.session("chat").tenant("acme").grants().await.unwrap();
-    assert_eq!(granted.stdout, format!("{}\n{}\n", listed[0].id, listed[1].id));
+    assert_eq!(granted.stdout, format!("{}\n", listed[0].id));
     assert_eq!(listed[0].actor, "operator");
 }
 
@@ -72,6 +72,7 @@ fn reset_turn_clears_the_repeats_of_one_agent() {
 fn what_cannot_be_done_is_an_error_that_says_why() {
     let chat = Chat::start();
     assert_fails(&chat.run(&["grant", "bash"]), 2, "<PATTERN>");
+    assert_fails(&chat.run(&["grant", "bash", "make", "*"]), 2, "unexpected argument");
     assert_fails(&chat.run(&["grant", "bash", ""]), 1, "pattern");
     assert_fails(&chat.run(&["grant", "bash", "make", "--ttl", "soon"]), 2, "--ttl");
 

@@ -65,7 +65,9 @@ fn a_key_comes_from_a_flag_a_file_or_a_variable() {
     let mut command = callgate_in(&folder);
     command.env("CALLGATE_KEY", &key).args(["check", "--server", &url, "bash", "ls"]);
     assert_eq!(feed(&mut command, "").code, Some(0));
-    assert!(!feed(command.arg("--help"), "").stdout.contains(&key));
+    command.env("CALLGATE_KEY", "stale").args(["--key-file", "key"]);
+    assert_eq!(feed(&mut command, "").code, Some(0));
+    assert!(!feed(command.arg("--help"), "").stdout.contains("stale"));
 
     all_fail(&folder, &["--server", &url], "Unauthenticated");
     all_fail(&folder, &["--server", &url, "--key", "wrong"], "Unauthenticated");

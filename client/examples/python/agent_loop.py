@@ -51,7 +51,10 @@ def ask(gate: DecisionServiceStub, command: str, decision: pb.DecideResponse) ->
 
 def main() -> None:
     """Put each command to the gate, then start a new turn."""
-    with grpc.insecure_channel(SERVER) as channel:
+    # By default the socket's path is sent as the host name, which is not valid HTTP/2.
+    on_socket = [("grpc.default_authority", "localhost")]
+    options = on_socket if SERVER.startswith("unix:") else None
+    with grpc.insecure_channel(SERVER, options) as channel:
         gate = DecisionServiceStub(channel)
         for command in sys.argv[1:]:
             print("ran" if may_run(gate, command) else "skipped", repr(command))

@@ -1,14 +1,13 @@
 //! Decides a call made on this machine, from policy files or through a server.
 
 use std::env;
-use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::bail;
 use callgate_client::{Code, Decision, Error, v1};
 use callgate_engine::{Policy, Scratch};
 
-use super::remote::Remote;
+use super::remote::{Remote, is_flag};
 use super::symlinks;
 use crate::grpc::convert;
 
@@ -109,9 +108,8 @@ impl GateFlags {
         let (Some(policies), Some(server)) = (&self.policies, &self.remote.server) else {
             return Ok(self.remote.server.is_some());
         };
-        let is_flag = |name, value: &OsStr| env::var_os(name).is_none_or(|set| set != value);
-        let server_is_flag = is_flag("CALLGATE_SERVER", server.as_ref());
-        if server_is_flag == is_flag("CALLGATE_POLICIES", policies.as_ref()) {
+        let server_is_flag = is_flag(server, "CALLGATE_SERVER");
+        if server_is_flag == is_flag(policies, "CALLGATE_POLICIES") {
             bail!("both --policies and --server are given, as flags or variables; keep one");
         }
         Ok(server_is_flag)

@@ -8,21 +8,20 @@ use callgate_engine::Escaped;
 
 use super::remote::{Remote, SessionName};
 
-/// Allows calls that would ask, for the rest of a session on a server. Prints the grants' ids.
+/// Allows calls that would ask, for the rest of a session on a server. Prints the grant's id.
 #[derive(clap::Args)]
 pub struct Args {
     /// The tool, such as `bash`.
-    #[arg(required_unless_present = "once", requires = "patterns")]
+    #[arg(required_unless_present = "once", requires = "pattern")]
     tool: Option<String>,
     /// What to allow, such as 'git status *'.
-    #[arg(value_name = "PATTERN")]
-    patterns: Vec<String>,
+    pattern: Option<String>,
     /// Approve one ask instead: the same call is allowed the next time, once.
     #[arg(long, value_name = "DECISION_ID", conflicts_with = "tool")]
     once: Option<String>,
     #[command(flatten)]
     session: SessionName,
-    /// How long the grants last, such as `10m` [default: as long as the session]
+    /// How long the grant lasts, such as `10m` [default: as long as the session]
     #[arg(long, env = "CALLGATE_TTL", value_name = "DURATION")]
     #[arg(value_parser = humantime::parse_duration)]
     ttl: Option<Duration>,
@@ -35,14 +34,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let actor = args.actor.or_else(|| std::env::var("USER").ok()).unwrap_or_default();
-    let tool = args.tool.as_deref().unwrap_or_default();
-    let grants = Vec::from_iter(args.patterns.iter().map(|pattern| (tool, pattern.as_str())));
+    let grant = args.tool.as_deref().zip(args.pattern.as_deref());
 
     let ids = args.remote.call(async |client| {
         let session = args.session.on(&client).actor(actor);
         match &args.once {
             Some(decision) => session.resolve(decision, true).await.map(|()| Vec::new()),
-            None => session.grant(&grants, args.ttl).await,
+            None => session.grant(grant.as_slice(), args.ttl).await,
         }
     })?;
     for id in ids {

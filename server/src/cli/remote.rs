@@ -1,8 +1,9 @@
 //! Flags for reaching a server.
 
-use std::fs;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs};
 
 use anyhow::Context;
 use callgate_client::{Client, Error};
@@ -19,7 +20,7 @@ pub struct Remote {
     /// A key made by `callgate keygen`. Others can see flags, so prefer the variable or a file.
     #[arg(long, env = "CALLGATE_KEY", hide_env_values = true)]
     pub key: Option<String>,
-    /// A file that holds the key, used when there is no --key.
+    /// A file that holds the key.
     #[arg(long, env = "CALLGATE_KEY_FILE", value_name = "FILE")]
     pub key_file: Option<PathBuf>,
     /// PEM certificates to trust, in place of the system's.
@@ -54,12 +55,18 @@ impl Remote {
         self.server.as_deref().unwrap_or(LOCAL_SERVER)
     }
 
+    fn key(&self) -> anyhow::Result<Option<String>> {
+        match (&self.key, &self.key_file) {
+            (Some(key), Some(_)) if is_flag(key, "CALLGATE_KEY") => Ok(Some(key.clone())),
+            (_, Some(file)) => read(file).map(Some),
+            (key, None) => Ok(key.clone()),
+        }
+    }
+
     fn client(&self) -> anyhow::Result<Client> {
         let mut client = Client::builder(self.address()).deadline(self.timeout);
-        if let Some(key) = &self.key {
+        if let Some(key) = self.key()? {
             client = client.key(key);
-        } else if let Some(file) = &self.key_file {
-            client = client.key(read(file)?);
         }
         if let Some(file) = &self.ca_cert {
             client = client.ca_certificate(read(file)?);
@@ -87,6 +94,11 @@ impl SessionName {
     pub fn on(self, client: &Client) -> callgate_client::Session {
         client.session(self.session).tenant(self.tenant.unwrap_or_default())
     }
+}
+
+/// Whether a value was given as a flag, rather than taken from its variable.
+pub fn is_flag(value: impl AsRef<OsStr>, variable: &str) -> bool {
+    env::var_os(variable).is_none_or(|set| set != value.as_ref())
 }
 
 fn read(file: &Path) -> anyhow::Result<String> {

@@ -18,14 +18,27 @@ const MAX_NAME_BYTES: usize = 255;
 /// dangling link.
 pub fn among<'a>(paths: impl Iterator<Item = &'a str>) -> anyhow::Result<BTreeMap<String, String>> {
     let mut resolved = BTreeMap::new();
-    for path in paths.filter(|path| Path::new(path).is_absolute()) {
+    let absolute = paths.map(Path::new).filter(|path| path.is_absolute());
+    for path in absolute.flat_map(readings) {
         let mut walk = Walk::default();
-        walk.along(path.as_ref())?;
+        walk.along(&path)?;
         if walk.links > 0 {
-            resolved.insert(path.into(), walk.at.to_string_lossy().into());
+            resolved.insert(path.to_string_lossy().into(), walk.at.to_string_lossy().into());
         }
     }
     Ok(resolved)
+}
+
+/// The kernel takes `..` after following a link, but some tools fold it away first.
+fn readings(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let mut folded = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(folded.pop()),
+            _ => folded.push(part),
+        }
+    }
+    (folded != path).then_some(folded).into_iter().chain([path.into()])
 }
 
 /// A way through the file system, taken a name at a time as the kernel takes it.

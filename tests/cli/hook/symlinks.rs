@@ -47,6 +47,12 @@ fn dots_after_a_link_climb_from_its_target() {
 }
 
 #[test]
+fn dots_that_a_tool_folds_first_can_also_lead_to_a_link() {
+    let folder = disk(&[("jobs", "ci/jobs"), ("notes", ".env")]);
+    assert_eq!(touch(&folder, "Read", "jobs/../notes"), "deny");
+}
+
+#[test]
 fn a_loop_of_links_ends() {
     assert_eq!(touch(&disk(&[("a", "b"), ("b", "a")]), "Read", "a"), "allow");
 }

@@ -36,7 +36,7 @@ pub fn print(args: &Args) -> anyhow::Result<()> {
                 "Merge this into .codex/hooks.json or ~/.codex/hooks.json; trust it in /hooks.",
         }
     );
-    if gate.server.is_some_and(|remote| remote.key.is_some()) {
+    if gate.server.is_some_and(|remote| remote.key.is_some() && remote.key_file.is_none()) {
         eprintln!("The key is left out: start the agent with CALLGATE_KEY, or use --key-file.");
     }
     Ok(writeln!(io::stdout(), "{settings:#}")?)
