@@ -1,5 +1,6 @@
 //! Parses a line with shuck-parser and lowers its tree to ours. No other module sees its types.
 
+mod cost;
 mod redirect;
 mod scan;
 mod word;
@@ -10,12 +11,12 @@ use shuck_ast::{
     BinaryOp, BuiltinCommand, Command, CompoundCommand, DeclOperand, Span, Stmt, StmtSeq,
     StmtTerminator,
 };
+use shuck_parser::{ShellDialect, ShellProfile};
 
 use super::MAX_DEPTH;
 use super::syntax::{Node, Operator, Part, Position, Redirect, Setting, Simple, Word};
 
-/// How much text may be parsed for one call, since nested text is parsed once for each level.
-const MAX_PARSED: usize = 2 * 1024 * 1024;
+const PARSER_FUEL: usize = 100_000;
 const ALL_ARGUMENTS: Word<'static> =
     Word { typed: "", parts: &[Part::Variable { name: "@", quoted: true }] };
 
@@ -35,7 +36,15 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(arena: &'a Bump) -> Self {
         let position = Position::default();
-        Self { arena, source: "", position, scripts: 0, depth: 0, fuel: MAX_PARSED, problem: None }
+        Self {
+            arena,
+            source: "",
+            position,
+            scripts: 0,
+            depth: 0,
+            fuel: cost::BUDGET,
+            problem: None,
+        }
     }
 
     /// What can be made of `source`, even if not all of it parses.
@@ -43,7 +52,14 @@ impl<'a> Parser<'a> {
         if !self.spend(source) {
             return &Node::NOTHING;
         }
-        let parsed = shuck_parser::parser::Parser::new(source).parse();
+        let bash = ShellProfile::native(ShellDialect::Bash);
+        let parser = shuck_parser::parser::Parser::with_limits_and_profile(
+            source,
+            cost::PARSER_DEPTH,
+            PARSER_FUEL,
+            bash,
+        );
+        let parsed = parser.parse();
         if parsed.is_err() {
             self.refuse("it does not parse as a shell line");
         }
@@ -61,9 +77,9 @@ impl<'a> Parser<'a> {
     }
 
     fn spend(&mut self, text: &str) -> bool {
-        self.fuel = self.fuel.saturating_sub(text.len() + 64);
+        self.fuel = self.fuel.saturating_sub(cost::cost(text));
         if self.fuel == 0 {
-            self.refuse("it has too much nested text");
+            self.refuse("it has too many nested expansions for its length");
         }
         self.fuel > 0
     }
