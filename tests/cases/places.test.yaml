@@ -31,6 +31,7 @@
   - [allow, read_file, not_id_rsa]
   - [deny, read_file, /sibling/a]
   - [deny, read_file, ~/.aws/config]
+  - [deny, read_file, /var/home/dev/.aws/config, {resolved_paths: {/home: /var/home}}]
   - [deny, read_file, ü/a]
   - [deny, read_file, /../../WS/a/b/c]
   - [ask, read_file, ~root/a]
@@ -52,6 +53,7 @@
   - [ask, write_file, src/out/a.yml, {resolved_paths: {/ws/src/out: /opt}}]
   - [allow, write_file, src/a.rs, {resolved_paths: {/ws: /private/ws}}]
   - [deny, write_file, src/b.rs, {resolved_paths: {/ws: /private/ws, src/b.rs: /private/ws/ci/b}}]
+  - [deny, write_file, /private/ws/ci/c, {resolved_paths: {/ws: /private/ws}}]
   - [deny, read_file, notes.txt, {resolved_paths: {notes.txt: .env}}]
 - name: a star in an allowed host stays in the host
   policy: {permission: {web_fetch: {"*": ask, "*.example.com/*": allow, "https://example.org*": allow, "HTTPS://Bücher.test:443": allow}}}

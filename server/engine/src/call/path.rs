@@ -144,10 +144,11 @@ impl<'a> Site<'a> {
     }
 
     fn place(&self, path: &'a str) -> Place<'a> {
-        // A workspace that is itself reached through a link is the workspace by either name.
-        let real = self.resolve(self.workspace).find(|real| below(path, real).is_some());
-        let workspace = real.filter(|_| below(path, self.workspace).is_none());
-        let workspace = workspace.unwrap_or(self.workspace);
+        // A workspace or home that is reached through a link is the same by either name.
+        let [workspace, home] = [self.workspace, self.home].map(|top| {
+            let real = self.resolve(top).find(|real| below(path, real).is_some());
+            real.filter(|_| below(path, top).is_none()).unwrap_or(top)
+        });
         let unrooted = !is_absolute(path) && !path.starts_with(['~', UNKNOWN]);
         let full = if unrooted && !self.dot.is_empty() { self.join(self.dot, path) } else { path };
         let spell = |path: &'a str, full: &'a str, workspace: &'a str, home: &'a str| {
@@ -163,8 +164,8 @@ impl<'a> Site<'a> {
         let folded = lower(full);
         let folded_path = if unrooted { lower(path) } else { folded };
         Place {
-            exact: spell(path, full, workspace, self.home),
-            folded: spell(folded_path, folded, lower(workspace), lower(self.home)),
+            exact: spell(path, full, workspace, home),
+            folded: spell(folded_path, folded, lower(workspace), lower(home)),
             known: !full.contains(UNKNOWN),
             winding: None,
         }

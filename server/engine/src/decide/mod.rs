@@ -89,6 +89,11 @@ impl<'a> Judgement<'a> {
             }
         }
 
+        // An unreadable call ends in an action that stands for the part that was not read.
+        if let Some((why, last)) = call.unreadable.zip(rulings.last_mut()) {
+            *last = Ruling::new(Outcome::Hold, Ground::Unreadable(why)).or_stricter(*last);
+        }
+
         let mut messages = judge.messages;
         messages.sort_by_key(|(order, _)| *order);
         messages.dedup_by_key(|(order, _)| *order);
@@ -187,6 +192,7 @@ impl<'a> Judgement<'a> {
         // Of equally strict rulings, the one that tells most is cited.
         let weight = |(action, ruling): &(&Action<'_>, Ruling<'_>)| {
             let telling = match ruling.ground {
+                Ground::Unreadable(_) => 3,
                 Ground::Guard(_) | Ground::Mode => 2,
                 Ground::Grant(_) => 1,
                 _ => 0,
@@ -204,11 +210,10 @@ impl<'a> Judgement<'a> {
         let (action, ruling) =
             strictest.unwrap_or((&whole, Ruling::new(Outcome::Soft, Ground::Default)));
 
-        let repeat = (standing.repeats >= self.policy.repeat_limit())
-            .then_some(Ground::Repeat(standing.repeats));
-        let hold = self.call.unreadable.map(Ground::Unreadable).or(repeat);
-        let ruling =
-            hold.map_or(ruling, |ground| Ruling::new(Outcome::Hold, ground).or_stricter(ruling));
+        let ruling = match standing.repeats {
+            count if count < self.policy.repeat_limit() => ruling,
+            count => ruling.or_stricter(Ruling::new(Outcome::Hold, Ground::Repeat(count))),
+        };
         match ruling.outcome.verdict() {
             Verdict::Ask if standing.approved => {
                 (*action, Ruling::new(Outcome::Allow, Ground::Approval))

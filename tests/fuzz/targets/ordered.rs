@@ -1,0 +1,5 @@
+//! The reader of the ordered format.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| callgate_fuzz::read(&["a.jsonc", "a.yaml"], text));
