@@ -138,6 +138,10 @@ mod tests {
             "psql -c \"ALTER USER bob PASSWORD '«a b»'\"",
             "echo «ghp_0123456789abcdefghij» «AKIA0123456789ABCDEF» «eyJa.eyJb.c» > x",
             "echo '-----BEGIN PRIVATE KEY-----«\nMIIE+v/Q=\n»-----END PRIVATE KEY-----'",
+            "PASSWORD2=«a\\ b\\&c» db_pass=$'«d»' SECRET_KEY_EU=${X:-«e»} TOKEN='«;f»' run",
+            "curl -H Authorization:«abc» bob:«def»@example.com -d 'pass=«ghi»'",
+            "kubectl create secret generic db --from-literal=a=«abc» --from-literal=b=«def»",
+            "gh auth login --with-token <<< «abc»; zip -P «def» a.zip b",
             "TOKEN=«abc»;make TOKEN=\"«a»$(whoami)\"",
         ] {
             let parts: Vec<_> = line.split(['«', '»']).collect();
@@ -156,6 +160,7 @@ mod tests {
             "TOKEN=$(cat token) PASSWORD=\"$X\" run --max-tokens 5 --tokenizer=gpt2",
             "grep -rn password src && git commit -m 'Refresh the token early'",
             "docker login --password-stdin -u bob; mkdir -p a; docker run -u 1:1 -p 80:80 x",
+            "grep 'token=' a; make; grep \"password=\" b; alias pwd='pwd -P'; echo \"done\"",
             "sort --key=2 a; python -c 'sorted(a, key=len)'; mysql -p app",
         ] {
             assert_eq!(masker.text(line), None, "{line}");
