@@ -186,7 +186,7 @@ impl<'a> Decision<'a> {
 }
 
 /// Also escapes what JSON allows in a string but a terminal or a line splitter would act on.
-struct Visible;
+pub struct Visible;
 
 impl Formatter for Visible {
     fn write_string_fragment<W: ?Sized + Write>(

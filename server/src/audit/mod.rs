@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use callgate_engine::Judgement;
 use callgate_engine::session::{Command, Decided, Name, Origin};
+pub use entry::Visible;
 use entry::{Entry, Event};
 use mask::Masker;
 use serde::Serialize;

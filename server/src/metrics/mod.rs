@@ -6,8 +6,8 @@ use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use callgate_engine::Cause;
 use callgate_engine::session::Decided;
-use callgate_engine::{Cause, Verdict};
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -82,7 +82,7 @@ impl Metrics {
 
     /// Counts a decision and the time that it took.
     pub fn decided(&self, decided: &Decided, elapsed: Duration) {
-        let verdict = verdict_label(decided.decision.verdict);
+        let verdict = decided.decision.verdict.name();
         let cause = cause_label(decided.decision.cause);
         self.decisions.get_or_create(&[("verdict", verdict), ("cause", cause)]).inc();
         self.latency.observe(elapsed.as_secs_f64());
@@ -125,14 +125,6 @@ fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &
     let metric = M::default();
     registry.register(name, help, metric.clone());
     metric
-}
-
-fn verdict_label(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Allow => "allow",
-        Verdict::Ask => "ask",
-        Verdict::Deny => "deny",
-    }
 }
 
 fn cause_label(cause: Cause) -> &'static str {

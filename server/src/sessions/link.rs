@@ -1,8 +1,11 @@
 //! The connection to the store: one for all calls, made again in the background when it breaks.
 
+use std::mem;
+use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use dashmap::DashMap;
 use redis::aio::MultiplexedConnection;
 use redis::cluster::ClusterClient;
 use redis::cluster_async::ClusterConnection;
@@ -13,6 +16,7 @@ use tokio::time::{sleep, timeout};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(100);
+const NODE_REST: Duration = Duration::from_secs(1);
 
 /// Where the store is, and how to log in.
 pub struct Endpoint {
@@ -25,6 +29,8 @@ pub struct Endpoint {
 pub struct Link {
     state: watch::Receiver<State>,
     timeout: Duration,
+    /// Tenants whose node of a cluster did not answer, and when to try it again.
+    resting: DashMap<String, Instant>,
 }
 
 enum State {
@@ -56,11 +62,19 @@ impl Link {
         }
         let (states, state) = watch::channel(State::Connecting);
         tokio::spawn(endpoint.keep_connected(first, timeout, states));
-        Ok(Self { state, timeout })
+        Ok(Self { state, timeout, resting: DashMap::new() })
     }
 
-    /// Runs a script, which must be safe to run twice: it is sent again if the connection drops.
-    pub async fn run<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> RedisResult<T> {
+    /// Runs a script on a tenant's keys. It must be safe to run twice, since it is sent again if
+    /// the connection drops.
+    pub async fn run<T: FromRedisValue>(
+        &self,
+        tenant: &str,
+        script: &ScriptInvocation<'_>,
+    ) -> RedisResult<T> {
+        if self.resting.get(tenant).is_some_and(|until| Instant::now() < *until) {
+            return Err(timed_out());
+        }
         let mut used = None;
         let attempts = async {
             let first = used.insert(self.connection(None).await?).clone();
@@ -73,10 +87,12 @@ impl Link {
             }
         };
         let result = timeout(self.timeout, attempts).await.unwrap_or_else(|_| Err(timed_out()));
-        if let (Err(error), Some(live)) = (&result, used)
-            && live.is_broken_by(error)
-        {
-            live.broken.notify_one();
+        match (&result, used) {
+            (Err(error), Some(live)) if live.is_broken_by(error) => live.broken.notify_one(),
+            (Err(error), Some(_)) if error.is_io_error() => {
+                self.resting.insert(tenant.into(), Instant::now() + NODE_REST);
+            }
+            _ => {}
         }
         result
     }
@@ -129,10 +145,12 @@ impl Endpoint {
         states: watch::Sender<State>,
     ) {
         let address = self.client.get_connection_info().addr();
+        let mut reported = false;
         while !states.is_closed() {
             match attempt {
                 Ok(connection) => {
                     tracing::info!("connected to the session store at {address}");
+                    reported = false;
                     let live = Arc::new(Live { connection, broken: Notify::new() });
                     states.send_replace(State::Up(live.clone()));
                     // A store that takes connections and fails every call must not cause a storm.
@@ -140,13 +158,22 @@ impl Endpoint {
                     states.send_replace(State::Connecting);
                 }
                 Err(error) => {
-                    if !matches!(states.send_replace(State::Down), State::Down) {
+                    if !mem::replace(&mut reported, true) {
                         tracing::error!("the session store at {address} is down: {error}");
                     }
+                    states.send_replace(State::Down);
                     sleep(RECONNECT_PAUSE).await;
                 }
             }
-            attempt = self.connect(call_timeout).await;
+            // Calls wait for a healthy store's handshake, and stop waiting for a hung one's.
+            let mut connecting = pin!(self.connect(call_timeout));
+            attempt = match timeout(call_timeout / 2, &mut connecting).await {
+                Ok(attempt) => attempt,
+                Err(_) => {
+                    states.send_replace(State::Down);
+                    connecting.await
+                }
+            };
         }
     }
 

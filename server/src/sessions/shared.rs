@@ -142,7 +142,9 @@ impl Shared {
 
     pub async fn end_tenant(&self, tenant: &str) -> Result<(), Error> {
         let script = self.end_tenant_script.key(log::key(tenant, "sessions"));
-        while self.report(self.link.run::<usize>(&script).await.map_err(Failure::from))? > 0 {}
+        while self.report(self.link.run::<usize>(tenant, &script).await.map_err(Failure::from))? > 0
+        {
+        }
         Ok(())
     }
 
@@ -210,7 +212,7 @@ impl Shared {
         script.arg(self.limits.sessions).arg(mirror.seen).arg(&mirror.mark);
         script.arg(&snapshot).arg(&entry);
         let (status, first, entries): (String, usize, Vec<Vec<u8>>) =
-            self.link.run(&script).await?;
+            self.link.run(name.tenant, &script).await?;
 
         match (status.as_str(), entries.as_slice()) {
             ("entries" | "absent", _) => {}

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use super::fingerprint::fingerprint;
 use super::secret::{Ticket, nonce, random_id};
 use super::{Command, Decided, Grant, Limits, Origin, Outcome, Refusal, Secret};
-use crate::{Cause, Grants, Judgement, Standing, Verdict};
+use crate::{Cause, Grants, InvalidGrant, Judgement, Standing, Verdict};
 
-/// The most bytes in a grant's tool, pattern or actor: room for the longest path.
+/// The most bytes in a grant's tool or pattern: room for the longest path.
 const MAX_GRANT_TEXT: usize = 8 * 1024;
 const MAX_TTL: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
@@ -203,20 +203,17 @@ fn new_grants(
     actor: &str,
     limits: Limits,
 ) -> Result<Vec<Grant>, Refusal> {
-    let too_long = |field| Refusal::Invalid(format!("{field}: over {MAX_GRANT_TEXT} bytes"));
     if pairs.is_empty() {
         return Err(Refusal::Invalid("grants: at least one is required".into()));
     }
     if pairs.len() > limits.grants {
         return Err(Refusal::too_many_grants(limits.grants));
     }
-    if actor.len() > MAX_GRANT_TEXT {
-        return Err(too_long("actor".into()));
-    }
     for (index, (tool, pattern)) in pairs.iter().enumerate() {
         for (field, text) in [("tool", tool), ("pattern", pattern)] {
             if text.len() > MAX_GRANT_TEXT {
-                return Err(too_long(format!("grants[{index}].{field}")));
+                let problem = format!("over the limit of {MAX_GRANT_TEXT} bytes");
+                return Err(Refusal::Invalid(InvalidGrant { index, field, problem }.to_string()));
             }
         }
     }
