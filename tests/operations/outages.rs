@@ -103,3 +103,24 @@ async fn a_replica_may_start_before_its_store() {
     store.revive().await;
     recovery(&agent).await;
 }
+
+#[tokio::test]
+#[ignore = "needs valkey-server"]
+async fn a_cluster_is_followed_when_a_standby_takes_over_from_a_hung_node() {
+    let nodes = Valkey::cluster(1).await;
+    let server = Server::on(policies(), &["--sessions", &nodes[0].url()]);
+    let agent = Agent::of(&server);
+    eventually("the grant is made", async || agent.grant("make *").await.is_ok()).await;
+    let holder = |role| {
+        let has_session = |node: &&Valkey| node.ask(&["dbsize"]) == "3";
+        nodes.iter().filter(has_session).find(|node| node.ask(&["role"]).starts_with(role))
+    };
+    eventually("the standby has it", async || holder("slave").is_some()).await;
+
+    let (primary, standby) = (holder("master").unwrap(), holder("slave").unwrap());
+    primary.signal("STOP");
+    assert!(agent.decide("make").await.degraded);
+    assert_eq!(standby.ask(&["cluster", "failover", "takeover"]), "OK");
+    eventually("the grant is back", async || agent.grants().await.is_ok_and(|all| all.len() == 1))
+        .await;
+}

@@ -152,7 +152,7 @@ fn a_bad_url_is_refused_without_being_quoted() {
 #[tokio::test]
 #[ignore = "needs valkey-server"]
 async fn a_cluster_spreads_tenants_and_outlives_a_node() {
-    let mut nodes = Valkey::cluster().await;
+    let mut nodes = Valkey::cluster(0).await;
     let servers = [replica(&nodes[0].url(), &[]), replica(&nodes[1].url(), &[])];
     let [a, b] = servers.each_ref().map(Agent::of);
     let tenants = ["", "acme", "zeta"];

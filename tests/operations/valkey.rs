@@ -31,23 +31,20 @@ impl Valkey {
         }
     }
 
-    /// Three primaries that share the slots.
-    pub async fn cluster() -> Vec<Self> {
-        let settings = |port| {
-            let bus = free_port();
-            format!(
-                "port {port}\ncluster-enabled yes\ncluster-port {bus}\ncluster-require-full-coverage no"
-            )
-        };
-        let nodes = vec![
-            Self::with(settings).await,
-            Self::with(settings).await,
-            Self::with(settings).await,
-        ];
-        let addresses = nodes.iter().map(|node| format!("127.0.0.1:{}", node.port));
+    /// Three primaries that share the slots, each with that many standbys.
+    pub async fn cluster(standbys: usize) -> Vec<Self> {
+        const SETTINGS: &str =
+            "cluster-enabled yes\ncluster-require-full-coverage no\nrepl-diskless-sync-delay 0";
+        let settings = |port| format!("port {port}\ncluster-port {}\n{SETTINGS}", free_port());
+        let mut nodes = Vec::new();
+        for _ in 0..3 * (1 + standbys) {
+            nodes.push(Self::with(settings).await);
+        }
         let mut create = Command::new("valkey-cli");
-        let created = create.args(["--cluster", "create"]).args(addresses).arg("--cluster-yes");
-        assert!(created.output().unwrap().status.success());
+        create.args(["--cluster", "create"]);
+        create.args(nodes.iter().map(|node| format!("127.0.0.1:{}", node.port)));
+        create.args(["--cluster-yes", "--cluster-replicas", &standbys.to_string()]);
+        assert!(create.output().unwrap().status.success());
         let is_ready = |node: &Self| node.ask(&["cluster", "info"]).contains("cluster_state:ok");
         eventually("the cluster is ready", async || nodes.iter().all(is_ready)).await;
         nodes

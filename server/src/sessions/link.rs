@@ -9,10 +9,13 @@ use dashmap::DashMap;
 use redis::aio::MultiplexedConnection;
 use redis::cluster::ClusterClient;
 use redis::cluster_async::ClusterConnection;
+use redis::cluster_routing::{RoutingInfo, SingleNodeRoutingInfo};
 use redis::{AsyncConnectionConfig, Client, ConnectionInfo, ErrorKind, FromRedisValue};
 use redis::{RedisError, RedisResult, ScriptInvocation, ServerErrorKind, TlsCertificates};
 use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
+
+use super::log;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(100);
@@ -89,8 +92,11 @@ impl Link {
         let result = timeout(self.timeout, attempts).await.unwrap_or_else(|_| Err(timed_out()));
         match (&result, used) {
             (Err(error), Some(live)) if live.is_broken_by(error) => live.broken.notify_one(),
-            (Err(error), Some(_)) if error.is_io_error() => {
-                self.resting.insert(tenant.into(), Instant::now() + NODE_REST);
+            (Err(error), Some(live)) if error.is_io_error() => {
+                let now = Instant::now();
+                if self.resting.insert(tenant.into(), now + NODE_REST).is_none_or(|end| end < now) {
+                    tokio::spawn(live.look_for_failover(log::key(tenant, "secret")));
+                }
             }
             _ => {}
         }
@@ -117,6 +123,16 @@ impl Live {
             Connection::Single(mut connection) => script.invoke_async(&mut connection).await,
             Connection::Cluster(mut connection) => script.invoke_async(&mut connection).await,
         }
+    }
+
+    /// A cluster's client reads the slot map again when it is redirected, but not when a node
+    /// hangs. So ask any node for a key of the hung one's, to be redirected to whichever has it now.
+    async fn look_for_failover(self: Arc<Self>, key: String) -> RedisResult<()> {
+        if let Connection::Cluster(mut connection) = self.connection.clone() {
+            let anywhere = RoutingInfo::SingleNode(SingleNodeRoutingInfo::Random);
+            connection.route_command(redis::Cmd::exists(key), anywhere).await?;
+        }
+        Ok(())
     }
 
     /// A cluster's client mends itself node by node, so one node down is not all tenants' outage.
