@@ -86,7 +86,8 @@ impl<'a> Gate<'a> {
         let scratch = Scratch::default();
         let call = convert::request(request, &[])?;
         let judgement = self.policy.judge(&scratch, &call)?;
-        let links = symlinks::among(judgement.paths().chain([call.context.workspace]))?;
+        let links =
+            symlinks::among(judgement.paths().chain([call.context.workspace, call.context.home]))?;
         request.context.get_or_insert_default().resolved_paths = links;
         Ok(())
     }
