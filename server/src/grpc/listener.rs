@@ -30,10 +30,14 @@ impl FromStr for Address {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if let Some(path) = text.strip_prefix("unix://").or(text.strip_prefix("unix:")) {
-            return Ok(Self::Unix(path.into()));
-        }
         let expected = "expected HOST:PORT or unix:PATH";
+        if let Some(path) = text.strip_prefix("unix://").or(text.strip_prefix("unix:")) {
+            return if path.is_empty() {
+                Err(expected.into())
+            } else {
+                Ok(Self::Unix(path.into()))
+            };
+        }
         let found = text.to_socket_addrs().map_err(|error| format!("{error}; {expected}"))?;
         found.min_by_key(SocketAddr::is_ipv6).map(Self::Tcp).ok_or(expected.into())
     }

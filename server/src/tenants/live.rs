@@ -202,7 +202,7 @@ impl Live {
     fn announce(&self, by: By<'_>, tenant: &str, change: PolicyChange, revision: &str) {
         let applied = !matches!(change, PolicyChange::Failed);
         if applied {
-            tracing::info!(tenant = %Escaped(tenant), ?change, revision, "policy changed");
+            tracing::info!(tenant = %label(tenant), ?change, revision, "policy changed");
         }
         self.metrics.reloaded(applied);
         self.audit.policy(by, tenant, change, revision);
@@ -218,10 +218,14 @@ fn compare(stored: Option<&Stored>, expected_revision: Option<&str>) -> Result<(
     }
 }
 
+fn label(tenant: &str) -> Escaped<'_> {
+    Escaped(if tenant.is_empty() { "(baseline)" } else { tenant })
+}
+
 fn log_faults(of: &Tenant) {
     let warnings = Vec::from_iter(of.warnings().cloned());
     let faults = Faults(if of.errors.is_empty() { &warnings } else { &of.errors }).to_string();
-    let (tenant, faults) = (display(Escaped(&of.name)), display(Escaped(&faults)));
+    let (tenant, faults) = (display(label(&of.name)), display(Escaped(&faults)));
     match of.state() {
         State::Loaded if warnings.is_empty() => {}
         State::Loaded => tracing::warn!(tenant, faults, "policy loads with warnings"),

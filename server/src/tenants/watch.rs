@@ -23,70 +23,104 @@ pub type Edits = BTreeMap<String, Option<Stored>>;
 
 /// Follows `folder` for the life of the process.
 pub fn spawn(live: Arc<Live>, folder: Folder) -> io::Result<()> {
-    let mut watcher = Watcher { live, folder, pending: BTreeMap::new(), waited: 0 };
     let thread = thread::Builder::new().name("policies".into()).stack_size(ENGINE_STACK_BYTES);
     let follow = move || {
+        let mut pending = Pending::default();
         loop {
-            thread::sleep(watcher.poll());
+            thread::sleep(poll(&live, &folder, &mut pending));
         }
     };
     thread.spawn(follow).map(drop)
 }
 
-struct Watcher {
-    live: Arc<Live>,
-    folder: Folder,
-    /// The revision of each edit that the last poll saw and did not apply.
-    pending: BTreeMap<String, Option<String>>,
-    waited: u32,
+/// Applies the edits that have settled, and says how long to pause.
+fn poll(live: &Live, folder: &Folder, pending: &mut Pending) -> Duration {
+    let _changing = live.lock();
+    let start = Instant::now();
+    let edits = read_edits(folder, &live.current(), pending);
+    // Polling takes a twentieth of a core, or as little more as applying edits in 2 s allows.
+    let pause = (start.elapsed() * 20).clamp(SETTLE, LONGEST_PAUSE);
+    let settled = pending.settle(edits);
+    if !settled.is_empty() {
+        live.reload(&settled);
+    }
+    if pending.revisions.is_empty() { pause } else { SETTLE }
 }
 
-impl Watcher {
-    /// Applies the edits that have settled, and says how long to pause.
-    fn poll(&mut self) -> Duration {
-        let _changing = self.live.lock();
-        let start = Instant::now();
-        let mut edits = self.read_edits(&self.live.current());
-        // Polling takes a twentieth of a core, or as little more as applying edits in 2 s allows.
-        let pause = (start.elapsed() * 20).clamp(SETTLE, LONGEST_PAUSE);
-        if edits.is_empty() {
-            return pause;
+fn read_edits(folder: &Folder, catalog: &Catalog, pending: &Pending) -> Edits {
+    let mut edits = Edits::new();
+    let mut suspects = BTreeSet::from_iter(pending.revisions.keys().cloned());
+    for (index, tenant) in catalog.tenants().enumerate() {
+        if !tenant.stamp.is_current() {
+            suspects.insert(tenant.name.to_string());
         }
+        // On a busy core, decisions should not wait for a whole time slice of this.
+        if index % 128 == 127 {
+            thread::yield_now();
+        }
+    }
+    if suspects.remove("") || !catalog.baseline().stamp.is_current() {
+        let (baseline, names) = folder.baseline_and_names();
+        edits.insert(String::new(), Some(baseline));
+        // A folder that cannot be listed (a lost mount, say) has not lost its tenants.
+        let Some(names) = names else { return edits };
+        suspects.extend(names.into_iter().filter(|name| catalog.tenant(name).is_err()));
+    }
+    edits.extend(suspects.into_iter().map(|name| (name.clone(), folder.tenant(&name))));
+    edits
+}
 
-        let revisions = edits
-            .iter()
-            .map(|(name, stored)| (name.clone(), stored.as_ref().map(Stored::revision)));
-        let earlier = mem::replace(&mut self.pending, revisions.collect());
-        self.waited += 1;
-        if self.pending == earlier || self.waited > PATIENCE {
-            self.pending.retain(|name, revision| earlier.get(name) != Some(revision));
-            edits.retain(|name, _| !self.pending.contains_key(name));
-            self.waited = 0;
-            self.live.reload(&edits);
+/// The edits that the last poll saw and did not apply.
+#[derive(Default)]
+struct Pending {
+    revisions: BTreeMap<String, Option<String>>,
+    polls: u32,
+}
+
+impl Pending {
+    /// Returns those of this poll's edits that are ready to apply, and remembers the rest.
+    fn settle(&mut self, mut edits: Edits) -> Edits {
+        let revision = |stored: &Option<Stored>| stored.as_ref().map(Stored::revision);
+        let revisions = edits.iter().map(|(name, stored)| (name.clone(), revision(stored)));
+        let earlier = mem::replace(&mut self.revisions, revisions.collect());
+        self.polls += 1;
+        if self.revisions == earlier || self.polls > PATIENCE {
+            self.revisions.retain(|name, revision| earlier.get(name) != Some(revision));
+            self.polls = 0;
         }
-        if self.pending.is_empty() { pause } else { SETTLE }
+        edits.retain(|name, _| !self.revisions.contains_key(name));
+        edits
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The tenants that each poll applies, given the `(tenant, text)` edits that it sees.
+    fn applied(polls: &[&[(&str, &str)]]) -> Vec<String> {
+        let edit = |&(name, text): &(&str, &str)| {
+            (name.into(), Some(Stored::from_upload(name, vec![("a.yaml".into(), text.into())])))
+        };
+        let mut pending = Pending::default();
+        let settled = polls.iter().map(|seen| pending.settle(seen.iter().map(edit).collect()));
+        settled.map(|edits| edits.into_keys().collect()).collect()
     }
 
-    fn read_edits(&self, catalog: &Catalog) -> Edits {
-        let mut edits = Edits::new();
-        let mut suspects = BTreeSet::from_iter(self.pending.keys().cloned());
-        for (index, tenant) in catalog.tenants().enumerate() {
-            if !tenant.stamp.is_current() {
-                suspects.insert(tenant.name.to_string());
-            }
-            // On a busy core, decisions should not wait for a whole time slice of this.
-            if index % 128 == 127 {
-                thread::yield_now();
-            }
-        }
-        if suspects.remove("") || !catalog.baseline().stamp.is_current() {
-            let (baseline, names) = self.folder.baseline_and_names();
-            edits.insert(String::new(), Some(baseline));
-            // A folder that cannot be listed (a lost mount, say) has not lost its tenants.
-            let Some(names) = names else { return edits };
-            suspects.extend(names.into_iter().filter(|name| catalog.tenant(name).is_err()));
-        }
-        edits.extend(suspects.into_iter().map(|name| (name.clone(), self.folder.tenant(&name))));
-        edits
+    #[test]
+    fn a_half_written_file_never_applies() {
+        assert_eq!(applied(&[&[("a", "ha")], &[("a", "half")], &[("a", "half")]]), ["", "", "a"]);
+    }
+
+    #[test]
+    fn a_change_that_one_poll_saw_part_of_applies_whole() {
+        let both: &[_] = &[("a", "new"), ("b", "new")];
+        assert_eq!(applied(&[&[("a", "new")], both, both]), ["", "", "ab"]);
+    }
+
+    #[test]
+    fn a_settled_edit_does_not_wait_for_ever_on_a_restless_one() {
+        let polls = ["1", "2", "3", "4"].map(|text| [("a", "new"), ("b", text)]);
+        assert_eq!(applied(&polls.each_ref().map(|seen| &seen[..])), ["", "", "", "a"]);
     }
 }
