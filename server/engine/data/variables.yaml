@@ -35,3 +35,12 @@ dangerous: [
   JAVA_HOME, JAVA_TOOL_OPTIONS, _JAVA_OPTIONS, CLASSPATH,
   DOCKER_HOST, KUBECONFIG, AWS_PROFILE,
 ]
+
+# Hold a command that some program runs. Those in lower case are settings, as in `git -c` and `ssh -o`.
+commands: [
+  PAGER, "*_PAGER", MANPAGER, EDITOR, "*_EDITOR", VISUAL, BROWSER, "*_ASKPASS", GIT_SSH, GIT_SSH_COMMAND,
+  GIT_EXTERNAL_DIFF, RSYNC_RSH, PROMPT_COMMAND, PS4, BASH_ENV,
+  "alias.*", "pager.*", "*.pager", "*.editor", core.askpass, core.fsmonitor, core.sshcommand,
+  diff.external, "*.textconv", "filter.*.clean", "filter.*.smudge", "*.program", "*.uploadpack",
+  proxycommand, localcommand, remotecommand, knownhostscommand, exec,
+]

@@ -2,24 +2,35 @@
 git:
   flags: -p --paginate --bare --no-replace-objects
   harmless: -P --no-pager --no-advice --no-optional-locks --literal-pathspecs
-  values: -c --config-env --git-dir --namespace --work-tree
+  takes: {setting: -c}
+  values: --config-env --git-dir --namespace --work-tree
   attached: --exec-path
   directory: -C
   subcommands:
     diff:
       values: -G -S
       writes: --output
+      operands: object... -- maybe...
       when:
-        --no-index: {operands: read...}
-      prints: paths
-    log show whatchanged reflog rev-list shortlog diff-tree diff-index diff-files range-diff stash:
+        --name-only: {operands: "", prints: paths}
+        --no-index: {operands: read..., prints: text}
+    show cat-file: {values: -n, writes: --output, operands: object... -- maybe...}
+    log whatchanged reflog rev-list shortlog diff-tree diff-index diff-files range-diff stash:
       values: -G -L -m -n -S --author --grep --since --until
       writes: --output
     format-patch archive: {writes: -o --output --output-directory, scripts: --exec}
     blame annotate: {values: -L, reads: --contents -S --ignore-revs-file, operands: text... read}
-    grep: {values: -A -B -C -e -m, reads: -f, scripts: --open-files-in-pager}
-    ls-files: {values: -x --exclude, operands: tree..., prints: paths}
-    rev-parse merge-base describe symbolic-ref: {prints: word}
+    grep:
+      values: -A -B -C -e -m
+      reads: -f
+      scripts: -O --open-files-in-pager
+      attached: -O --open-files-in-pager
+      operands: text... -- maybe...
+      when:
+        --no-index --untracked: {operands: text read...}
+    ls-files: {values: -x --exclude, operands: tree..., prints: paths, when: {--format: {prints: text}}}
+    rev-parse merge-base describe symbolic-ref: {flags: -q --abbrev-ref --short --show-toplevel --tags --verify, prints: word}
+    branch: {when: {--show-current: {prints: word}}}
     commit: {values: -c -C -m --message --author --date --fixup --trailer, attached: -S -u, reads: -F --file -t --template}
     tag merge notes: {values: -m --message, reads: -F --file}
     apply am: {values: -p -C --directory --exclude --include, operands: read...}
@@ -32,10 +43,10 @@ git:
       when:
         -S --staged: {operands: text...}
         -W --worktree: {operands: write...}
-    checkout switch: {values: -b -B -c -C}
+    checkout switch: {values: -b -B -c -C, operands: text... -- write...}
     clean: {values: -e --exclude}
     config: {reads: -f --file}
-    clone: {values: -b --branch -c --config -j -o --origin --depth --filter --reference, scripts: -u --upload-pack, operands: text write}
+    clone: {takes: {setting: -c --config}, values: -b --branch -j -o --origin --depth --filter --reference, scripts: -u --upload-pack, operands: text write}
     fetch pull ls-remote: {scripts: --upload-pack --exec}
     push: {values: -o --push-option --repo, scripts: --receive-pack --exec}
     rebase: {values: -s -X --onto, scripts: -x --exec}
@@ -111,7 +122,7 @@ mise:
   values: -E --env -j --jobs
   directory: -C --cd
   subcommands:
-    x exec: {wrapper: launcher, values: -j --jobs, scripts: -c --command, operands: command}
+    x exec: {wrapper: launcher, values: -j --jobs, scripts: -c --command, operands: text... -- command}
 uv:
   harmless: -q --quiet -v --verbose --offline
   values: --cache-dir --color --config-file --project
@@ -136,4 +147,4 @@ perl ruby:
   attached: -i -C -F -m -M -x
   when:
     -n -p: {operands: read...}
-    -i: {operands: edit...}
+    -i: {operands: read..., edits: true}

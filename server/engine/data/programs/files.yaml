@@ -3,24 +3,27 @@ ls dir vdir exa eza: {values: -I --ignore --hide -T -w --width, operands: tree..
 du df stat: {values: -B -d -t --exclude --format --printf, reads: --files0-from, operands: tree...}
 tree: {values: -H -I -L -P -T --filelimit, writes: -o, operands: tree...}
 realpath readlink dirname basename: {}
-mktemp: {values: -p --suffix, prints: word}
+mktemp: {flags: -d -q -t -u --directory, values: -p --suffix, prints: word}
 find gfind:
   style: words
-  values: -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -ilname -type -xtype -maxdepth -mindepth -size -perm -user -group -uid -gid -links -inum -samefile -fstype -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -used -newer -anewer -cnewer -newermt -newerat -newerct -newerBt -printf -D
-  names: -name -iname
+  values: -regex -iregex -regextype -lname -ilname -type -xtype -maxdepth -mindepth -size -perm -user -group -uid -gid -links -inum -samefile -fstype -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -used -newer -anewer -cnewer -newermt -newerat -newerct -newerBt -printf -D
+  names: -name -iname -path -ipath -wholename -iwholename
   reads: -files0-from
   writes: -fprint -fprint0 -fprintf -fls
   commands: -exec -execdir -ok -okdir
   operands: tree...
   prints: paths
   when:
-    -delete: {operands: write...}
+    -printf -ls: {prints: text}
+    -delete: {edits: true, prints: paths}
 fd fdfind:
   values: -c --color -d --max-depth --min-depth -e --extension -E --exclude -j --threads -o --owner -S --size -t --type --changed-before --changed-within --max-results
   directory: --base-directory
   commands: -x --exec -X --exec-batch
   operands: text tree...
   prints: paths
+  when:
+    -l --list-details --format: {prints: text}
 cp gcp:
   values: -S --suffix
   writes: -t --target-directory
@@ -79,13 +82,14 @@ md5: {values: -s, operands: read...}
 tar gtar bsdtar:
   style: bundled
   values: -b -H --format -K -L -N --newer -V --exclude --group --mode --mtime --owner --strip-components --transform --xform
-  reads: -f --file -T --files-from -X --exclude-from
+  reads: -T --files-from -X --exclude-from
+  takes: {archive: -f --file, setting: --checkpoint-action}
   directory: -C --directory
   scripts: -F --info-script --new-volume-script -I --use-compress-program --rsh-command --to-command
   when:
     -c --create -r --append -u --update: {operands: read...}
-    -x --extract --get: {operands: write...}
-    -O --to-stdout: {operands: read...}
+    -x --extract --get: {operands: write..., edits: true}
+    -O --to-stdout --to-command: {operands: maybe..., edits: false}
 zip:
   values: -b -i -n -P -t -x
   writes: -O --out
@@ -100,6 +104,7 @@ gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4 compress uncompress:
     -c --stdout --to-stdout -l --list -t --test: {operands: read...}
 zcat gzcat bzcat xzcat zstdcat zless zmore zipinfo: {operands: read...}
 cpio: {values: -H --format -R, reads: -E -I, writes: -F --file -O, operands: write}
+apply_patch applypatch: {operands: patch, stdin: patch}
 patch:
   values: -B -D -F -p --strip -V -z
   reads: -i --input

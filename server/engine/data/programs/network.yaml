@@ -1,6 +1,8 @@
 # Programs that reach other machines, containers, clusters and databases.
 curl:
-  values: -A --user-agent -b --cookie -C --continue-at -e --referer -E --cert -m --max-time -r --range -u --user -U -w --write-out -x --proxy -X --request -y -Y -z --cacert --connect-timeout --data-raw --form-string --key --limit-rate --max-redirs --proto --resolve --retry --retry-delay --unix-socket --url
+  values: -A --user-agent -b --cookie -C --continue-at -e --referer -E --cert -m --max-time -r --range -u --user -U -w --write-out -x --proxy -X --request -y -Y -z --cacert --connect-timeout --data-raw --form-string --key --limit-rate --max-redirs --proto --resolve --retry --retry-delay --unix-socket
+  takes: {url: --url}
+  operands: url...
   reads: -K --config -T --upload-file --netrc-file
   writes: -o --output -c --cookie-jar -D --dump-header --etag-save --libcurl --output-dir --stderr --trace --trace-ascii
   uploads: -d --data --data-ascii --data-binary --data-urlencode -F --form -H --header --json --url-query --variable
@@ -16,11 +18,12 @@ nc ncat netcat: {values: -p -s -w, writes: -o, scripts: -c --sh-exec -e --exec, 
 ssh autossh:
   wrapper: launcher
   flags: -4 -6 -a -A -C -f -g -G -k -K -M -n -N -q -s -t -T -v -V -x -X -y -Y
-  values: -b -B -c -D -e -F -i -I -J -l -L -m -o -O -p -P -Q -R -S -w -W
+  values: -b -B -c -D -e -F -i -I -J -l -L -m -O -p -P -Q -R -S -w -W
+  takes: {setting: -o}
   writes: -E
   operands: text line
   stdin: script
-scp: {values: -c -F -i -J -l -o -P, scripts: -S, operands: read... target}
+scp: {values: -c -F -i -J -l -P, takes: {setting: -o}, scripts: -S, operands: read... target}
 rsync:
   values: -B -f --filter -M -T --bwlimit --chmod --chown --exclude --include --max-size --min-size --port --rsync-path --timeout
   reads: --exclude-from --files-from --include-from
@@ -52,7 +55,8 @@ docker podman nerdctl:
     run exec create: &container
       wrapper: launcher
       flags: -d -i -P -q -t -T --build --detach --init --interactive --no-deps --no-TTY --privileged --read-only --rm --service-ports --tty
-      values: -a -c -e --env -h --hostname -l --label -m --memory -p --publish -u --user -v --volume -w --workdir --add-host --cap-add --cap-drop --cpus --device --dns --entrypoint --env-file --gpus --group-add --index --ipc --link --mount --name --net --network --pid --platform --pull --restart --runtime --security-opt --shm-size --tmpfs --ulimit --userns --volumes-from
+      values: -a -c -e --env -h --hostname -l --label -m --memory -p --publish -u --user -v --volume -w --workdir --add-host --cap-add --cap-drop --cpus --device --dns --env-file --gpus --group-add --index --ipc --link --mount --name --net --network --pid --platform --pull --restart --runtime --security-opt --shm-size --tmpfs --ulimit --userns --volumes-from
+      takes: {entrypoint: --entrypoint}
       operands: text command
     container: {subcommands: {run exec create: *container}}
     compose: &compose

@@ -2,6 +2,7 @@
 # alias, …) are part of the reader.
 sh bash dash ash ksh mksh zsh rbash yash posh csh tcsh:
   wrapper: transparent
+  style: apart
   flags: -a -b -c -e -f -h -i -k -l -m -n -p -r -s -t -u -v -x -B -C -E -H -P -T +e +u +x --login --noediting --noprofile --norc --posix --restricted --verbose
   values: -o +o -O +O
   reads: --rcfile --init-file
@@ -46,7 +47,7 @@ history:
   when:
     -r -n: {operands: read}
     -a -w: {operands: write}
-printf: {variables: -v}
-echo: {free: literal}
+printf: {variables: -v, prints: arguments}
+echo: {free: literal, prints: arguments}
 "true false : test [ sleep pwd": {free: always}
 type hash help jobs fg bg disown kill let shopt ulimit umask unalias dirs bind: {}

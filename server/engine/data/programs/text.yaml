@@ -1,8 +1,8 @@
 # Programs that read, search and rewrite text.
 cat rev diffstat: {operands: read...}
 tac: {values: -s --separator, operands: read..., prints: input}
-head ghead: {values: -c --bytes -n --lines, operands: read..., free: piped, prints: input}
-tail gtail: {values: -c --bytes -n --lines -s --sleep-interval --pid, operands: read..., free: piped, prints: input}
+head ghead: {values: -c --bytes -n --lines, operands: read..., free: piped, prints: input, when: {-c --bytes: {prints: text}}}
+tail gtail: {values: -c --bytes -n --lines -s --sleep-interval --pid, operands: read..., free: piped, prints: input, when: {-c --bytes: {prints: text}}}
 wc: {reads: --files0-from, operands: read..., free: piped}
 nl: {values: -b -d -f -h -i -l -n -s -v -w --body-numbering --number-format --number-separator --number-width, operands: read...}
 less more most: {values: -b -h -j -p --pattern -P -t -x -y -z, writes: -o -O --log-file, operands: read...}
@@ -10,6 +10,7 @@ bat batcat: {values: -H -l --language -r --line-range --color --paging --style -
 vi vim nvim view ex ed nano emacs: {values: -c --cmd --eval, reads: -S -u, operands: edit...}
 man: {values: -M -S, scripts: -P --pager}
 grep egrep fgrep ggrep zgrep bzgrep xzgrep:
+  flags: -E -F -G -i -P -v -w -x -z
   values: -e --regexp -m --max-count -A --after-context -B --before-context -C --context -d --directories -D --devices --binary-files --exclude --exclude-dir --group-separator --label
   attached: --color --colour
   reads: -f --file --exclude-from
@@ -20,6 +21,7 @@ grep egrep fgrep ggrep zgrep bzgrep xzgrep:
     -e --regexp -f --file: {operands: read...}
     -l --files-with-matches -L --files-without-match: {prints: paths}
 rg:
+  flags: -F -i -S -v -w -x
   values: -e --regexp -m --max-count -A --after-context -B --before-context -C --context -d --max-depth -E --encoding -j --threads -M --max-columns -r --replace -t --type -T --type-not --color --colors --context-separator --engine --max-filesize --path-separator --pre-glob --sort --sortr --type-add --type-clear
   reads: -f --file --ignore-file
   scripts: --pre --hostname-bin
@@ -28,23 +30,29 @@ rg:
   prints: input
   when:
     -e --regexp -f --file: {operands: read...}
+    -r --replace: {prints: text}
     -l --files-with-matches --files-without-match: {prints: paths}
     --files: {operands: tree..., prints: paths}
 ag ack: {values: -A -B -C -G -m --ignore --ignore-dir, scripts: --pager, operands: text read...}
 sed gsed:
-  values: -e --expression -l --line-length
+  language: sed
+  values: -l --line-length
+  takes: {code: -e --expression}
   attached: -i --in-place
   reads: -f --file
-  operands: text read...
+  operands: code read...
   when:
     -e --expression -f --file: {operands: read...}
-    -i --in-place: {operands: edit...}
+    -i -I --in-place: {edits: true}
 awk gawk mawk nawk:
-  values: -e --source -F --field-separator -i --include -l --load -v --assign
+  language: awk
+  takes: {code: -e --source}
+  values: -F --field-separator -i --include -l --load -v --assign
   reads: -f --file -E --exec
-  operands: text read...
+  operands: code read...
   when:
     -e --source -f --file -E --exec: {operands: read...}
+    -i --include: {edits: true}
 jq gojq jaq:
   values: -L --indent
   pairs: --arg --argjson
@@ -56,17 +64,20 @@ jq gojq jaq:
 yq:
   values: -I --indent -o --output-format -p --input-format
   reads: --from-file
-  operands: read...
-  when:
-    -i --inplace --in-place: {operands: edit...}
+  operands: text read...
+  when: &in-place
+    -i --inplace --in-place: {edits: true}
+  subcommands:
+    e eval ea eval-all: {values: -I --indent -o --output-format -p --input-format, operands: text read..., when: *in-place}
 sort gsort:
+  flags: -f -h -n -r -u -V -z
   values: -k --key -S --buffer-size -t --field-separator --parallel --sort
   reads: --files0-from --random-source
   writes: -o --output -T --temporary-directory
   scripts: --compress-program
   operands: read...
   prints: input
-uniq: {values: -f --skip-fields -s --skip-chars -w --check-chars, operands: read write, prints: input}
+uniq: {flags: -d -i -u -z, values: -f --skip-fields -s --skip-chars -w --check-chars, operands: read write, prints: input}
 shuf:
   values: -i --input-range -n --head-count
   reads: --random-source
@@ -98,5 +109,5 @@ dos2unix unix2dos: {operands: edit...}
 pv: {values: -B -i -L -N -s, operands: read...}
 bc dc: {values: -e, reads: -f, operands: read...}
 date: {values: -d --date -r --reference -s --set, attached: -I, reads: -f --file}
-whoami id nproc uname hostname which pgrep pidof seq: {prints: word}
-tr yes expr printenv ps pkill killall lsof uptime free: {}
+whoami id nproc uname hostname which pgrep pidof: {flags: -f -g -m -n -r -s -u -x, prints: word}
+tr yes seq expr printenv ps pkill killall lsof uptime free: {}

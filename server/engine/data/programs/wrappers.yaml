@@ -18,10 +18,10 @@ nohup: {wrapper: transparent, operands: command}
 stdbuf: {wrapper: transparent, values: -i --input -o --output -e --error, operands: command}
 env:
   wrapper: transparent
-  flags: -i -0 -v --ignore-environment --null --debug
+  flags: -i - -0 -v --ignore-environment --null --debug
   values: -u --unset -a --argv0
   directory: -C --chdir
-  scripts: -S --split-string
+  takes: {words: -S --split-string}
   operands: assignment... command
 xargs gxargs:
   wrapper: transparent
@@ -29,7 +29,7 @@ xargs gxargs:
   values: -d --delimiter -E -L -n --max-args -P --max-procs -s --max-chars -R -S --process-slot-var
   attached: -e --eof -l --max-lines -i --replace
   reads: -a --arg-file
-  placeholders: -I -J
+  placeholders: -I -J -i --replace
   operands: command
   stdin: arguments
 
@@ -48,7 +48,7 @@ sudoedit: {operands: edit...}
 doas: {flags: -L -n -s, values: -a -C -u, operands: command, when: {-s: {stdin: script}}}
 pkexec run0: {values: -u --user -g --group, operands: command, stdin: script}
 su runuser:
-  flags: -f -l -m -p -P --login --preserve-environment --pty
+  flags: -f - -l -m -p -P --login --preserve-environment --pty
   values: -g --group -G --supp-group -s --shell -u --user -w
   scripts: -c --command --session-command
   stdin: script
@@ -71,7 +71,7 @@ watch:
   when:
     -x --exec: {operands: command}
 parallel:
-  flags: -0 -k -m -q -u -v -X --bar --eta --keep-order --null --pipe --progress --tag --will-cite
+  flags: -0 -k -m -q -u -v -X --bar --eta --keep-order --null --pipe --progress --tag --tty --will-cite
   values: -C --colsep -d --delimiter --delay --halt -j --jobs -L -n --max-args -N -P --retries -S --sshlogin --timeout
   reads: -a --arg-file
   writes: --joblog --results

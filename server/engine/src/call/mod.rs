@@ -15,6 +15,7 @@ use bumpalo::Bump;
 pub(crate) use self::url::{Address, decode_unreserved};
 pub(crate) use action::{Action, Arguments, Need, Origin, Subject, ToolName};
 pub(crate) use actions::Actions;
+pub(crate) use patch::markers;
 pub(crate) use path::{Place, Site, below, is_absolute};
 pub(crate) use tools::{Row, Tools};
 

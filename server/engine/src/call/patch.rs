@@ -1,7 +1,7 @@
 //! The files that a patch touches.
 
 /// A line of a patch that names a file.
-pub(super) struct Marker<'a> {
+pub(crate) struct Marker<'a> {
     pub line: &'a str,
     pub path: &'a str,
     /// The file's old content is read.
@@ -12,7 +12,7 @@ const MARKERS: [(&str, bool); 4] =
     [("Add File:", false), ("Update File:", true), ("Delete File:", false), ("Move to:", false)];
 
 /// Patch tools forgive space around a marker, so it is forgiven here too.
-pub(super) fn markers(patch: &str) -> impl Iterator<Item = Marker<'_>> {
+pub(crate) fn markers(patch: &str) -> impl Iterator<Item = Marker<'_>> {
     patch.lines().filter_map(|line| {
         let rest = line.trim_start().strip_prefix("***")?.trim_start();
         let (path, edits) =

@@ -2,12 +2,12 @@
 
 use bumpalo::collections::Vec as List;
 
-use super::Shell;
 use super::command::{Arg, Command, Doubt};
 use super::flow::{Flow, Scope, Stream};
 use super::simple::Invocation;
 use super::variables::is_dangerous;
-use super::world::{Variable, World, Worlds};
+use super::world::{Function, Variable, World, Worlds};
+use super::{STEP, Shell};
 use crate::call::Need;
 use crate::text::is_name;
 
@@ -24,6 +24,10 @@ const SAFE_OPTIONS: [&str; 9] = [
     "verbose",
     "xtrace",
 ];
+
+/// Builtins, with the word that makes them redefine commands.
+const RENAMING: [(&str, &str); 4] =
+    [("shopt", "expand_aliases"), ("hash", "-p"), ("enable", "-f"), ("enable", "-n")];
 
 impl<'a> Shell<'a, '_> {
     /// Runs the command, if it is one of these builtins.
@@ -42,12 +46,27 @@ impl<'a> Shell<'a, '_> {
             "set" => Self::set,
             "shift" => Self::shift,
             "alias" => Self::alias,
-            "test" | "[" | "let" | "printf" | "read" => {
-                operands.iter().for_each(|operand| self.check_subscripts(operand.text));
-                return None;
+            "source" | "." => {
+                let mut flow = self.run(call, world, scope);
+                flow.add(self.arena, &flow.map(self.arena, |after| after.forgotten(self.arena)));
+                return Some(flow);
             }
-            "shopt" if operands.iter().any(|operand| operand.text == "expand_aliases") => {
-                self.actions.hold("it turns on aliases, which can change what any word means");
+            "let" | "test" | "[" | "printf" | "read" => {
+                // The others evaluate only the subscript of a name.
+                let evaluates = |operand: &&Arg<'_>| {
+                    name.text == "let"
+                        || operand.text.split_once('[').is_some_and(|(name, _)| is_name(name))
+                };
+                let world = operands
+                    .iter()
+                    .filter(evaluates)
+                    .fold(world, |world, operand| self.arithmetic(operand.text, world, scope));
+                return Some(self.run(call, world, scope));
+            }
+            "shopt" | "hash" | "enable"
+                if operands.iter().any(|each| RENAMING.contains(&(name.text, each.text))) =>
+            {
+                self.hold("it changes what the name of a command stands for");
                 return None;
             }
             _ => return None,
@@ -86,7 +105,7 @@ impl<'a> Shell<'a, '_> {
                 .into_bump_slice();
             self.spend(size_of_val(pushed));
         }
-        let cwd = self.enter(world.cwd, target, command, Need::Boundary, scope);
+        let cwd = self.enter(world.cwd, target, Some(command), Need::Boundary, scope);
         let moved = self.arena.alloc(World { pushed, ..*world.moved(self.arena, cwd) });
         Flow { succeeded: Worlds::of(moved), failed: Worlds::of(world), prints: Stream::Empty }
     }
@@ -117,6 +136,12 @@ impl<'a> Shell<'a, '_> {
                 .split_once('=')
                 .map_or((word.text, None), |(name, value)| (name, Some(word.part(value))));
             let name = target.trim_end_matches('+');
+            // An array's elements are expanded again, even if they were quoted.
+            if let Some(list) =
+                value.filter(|value| value.text.starts_with('(') && has(&['a', 'A']))
+            {
+                self.child(list, None, world, scope);
+            }
             if !is_name(name) || (has(&['n']) && command.name != "export") {
                 // It sets some variable, or makes one stand for another.
                 spelt_out.push(word.typed);
@@ -146,7 +171,7 @@ impl<'a> Shell<'a, '_> {
         command.spelt_out = spelt_out.into_bump_slice();
         self.emit(
             command,
-            if command.spelt_out.is_empty() { Need::Company } else { Need::Allow },
+            if command.spelt_out.is_empty() && !has(&['i']) { Need::Company } else { Need::Allow },
             scope,
         );
         let mut flow = Flow::leaves(world);
@@ -233,14 +258,22 @@ impl<'a> Shell<'a, '_> {
         world: &'a World<'a>,
         scope: Scope<'a>,
     ) -> Flow<'a> {
-        let outer = Some(self.emit(command, Need::Allow, scope));
+        self.emit(command, Need::Allow, scope);
+        let mut after = world;
         for operand in operands {
-            if let Some((_, text)) = operand.text.split_once('=') {
-                let script = self.parse(operand.part(text));
-                self.apart(script, &Worlds::of(world), Scope { outer, is_launched: true, ..scope });
+            if let Some((name, text)) = operand.text.split_once('=')
+                && self.spend(STEP)
+            {
+                self.foresee(operand.part(text), world);
+                after = after
+                    .define(self.arena, name, Some(Function { name, body: None }))
+                    .unwrap_or(after);
             }
         }
-        Flow::leaves(world)
+        // Whether aliases are expanded depends on the shell.
+        let mut flow = Flow::leaves(world);
+        flow.add(self.arena, &Flow::leaves(after));
+        flow
     }
 
     fn leave(

@@ -135,6 +135,8 @@ impl<'a> Command<'a> {
         let program = words.first().map_or("", |word| word.text);
         let name = fold(arena, program.rsplit(['/', '\\']).next().unwrap_or(program));
         let name = name.strip_suffix(".exe").unwrap_or(name);
+        // Launchers take `name@version`.
+        let name = name.split('@').next().filter(|name| !name.is_empty()).unwrap_or(name);
         let text = text_of(arena, words);
         // A command that starts in the middle of a typed word was never typed.
         let is_untyped = words.first().is_some_and(|word| word.typed.is_empty());

@@ -1,17 +1,18 @@
-//! The files that a command touches, and what it prints.
-
-use bumpalo::collections::Vec as List;
+//! The files that a command touches.
 
 use super::Shell;
-use super::command::{Arg, Command, Doubt};
-use super::expand::joined;
+use super::command::{Arg, Command};
+use super::expand::PIPE_FILE;
 use super::flow::{Scope, Stream};
-use super::programs::{Kind, Prints};
+use super::programs::{Kind, Prints, Stdin};
 use super::usage::Usage;
-use crate::call::{Action, Need, Origin, Subject};
+use crate::call::{Action, Need, Origin, Subject, markers};
 use crate::policy::rule::Access;
 use crate::text::{UNKNOWN, join};
 
+const READ: &[Access] = &[Access::Read];
+const WRITE: &[Access] = &[Access::Write];
+const EDIT: &[Access] = &[Access::Read, Access::Write];
 const STREAMS: [&str; 8] =
     ["null", "stdin", "stdout", "stderr", "tty", "zero", "random", "urandom"];
 
@@ -33,7 +34,11 @@ impl<'a> Shell<'a, '_> {
         need: Need,
         scope: Scope<'a>,
     ) {
-        if is_file(path.text) && self.spend(cwd.len() + path.text.len()) {
+        // To write to another descriptor is to open again whatever file it was given.
+        let reopens = access == Access::Write
+            && (path.text == "/dev/stdin" || path.text.starts_with("/dev/fd/"))
+            && !matches!(path.text, "/dev/fd/1" | "/dev/fd/2" | PIPE_FILE);
+        if (is_file(path.text) || reopens) && self.spend(cwd.len() + path.text.len()) {
             let need = if scope.is_launched { Need::Nothing } else { need };
             self.actions.touch(access, cwd, path.text, need, Origin::Shell);
             if path.is_glob || !path.is_known() || cwd.contains(UNKNOWN) {
@@ -42,12 +47,12 @@ impl<'a> Shell<'a, '_> {
         }
     }
 
-    /// Enters a directory, and gives its normalised path.
+    /// Enters a directory, by `command` or else as `cd` would, and gives its normalised path.
     pub(super) fn enter(
         &mut self,
         cwd: &'a str,
         path: Arg<'a>,
-        command: &'a Command<'a>,
+        command: Option<&'a Command<'a>>,
         need: Need,
         scope: Scope<'a>,
     ) -> &'a str {
@@ -55,6 +60,10 @@ impl<'a> Shell<'a, '_> {
             return "\0";
         }
         let need = if scope.is_launched { Need::Nothing } else { need };
+        let arena = self.arena;
+        let command = command.unwrap_or_else(|| {
+            arena.alloc(Command::new(arena, arena.alloc([Arg::known("cd"), path]), &[], &[]))
+        });
         for place in self.actions.places(cwd, path.text) {
             self.actions.push(Action {
                 need,
@@ -65,58 +74,102 @@ impl<'a> Shell<'a, '_> {
         self.actions.site.join(cwd, path.text)
     }
 
-    /// Adds the effects of a command's operands and options. Says whether any names a file.
+    /// Adds the effects of the operands and options of a command that starts in `start` and works
+    /// in `cwd`. Says whether any names a file.
     pub(super) fn file_effects(
         &mut self,
         usage: &Usage<'a>,
+        start: &'a str,
         cwd: &'a str,
         scope: Scope<'a>,
     ) -> bool {
+        let reads = if usage.edits() { EDIT } else { READ };
         let mut names_file = false;
         for &(kind, word) in &usage.items {
-            let (accesses, path): (&[Access], _) = match kind {
-                Kind::Read | Kind::Source => (&[Access::Read], word),
-                Kind::Write => (&[Access::Write], word),
-                Kind::Edit => (&[Access::Read, Access::Write], word),
-                Kind::Keyed if let Some(path) = word.text.strip_prefix("if=") => {
-                    (&[Access::Read], word.part(path))
+            let (accesses, path, need) = match (kind, word.text) {
+                (Kind::Read | Kind::Source, path) => (reads, path, Need::Boundary),
+                (Kind::Write, path) => (WRITE, path, Need::Boundary),
+                (Kind::Edit, path) => (EDIT, path, Need::Boundary),
+                (Kind::Maybe, path) if !path.starts_with(':') => (reads, path, Need::Nothing),
+                // Given a path outside the repository, git reads the disk.
+                (Kind::Object, path) if path.starts_with('/') || path.starts_with("../") => {
+                    (READ, path, Need::Boundary)
                 }
-                Kind::Keyed if let Some(path) = word.text.strip_prefix("of=") => {
-                    (&[Access::Write], word.part(path))
+                (Kind::Object, text) if let Some((_, path)) = text.split_once(':') => {
+                    (READ, path, Need::Nothing)
                 }
-                Kind::Upload if let Some(path) = uploaded(word.text) => {
-                    (&[Access::Read], word.part(path))
+                (Kind::Keyed, text) if let Some(path) = text.strip_prefix("if=") => {
+                    (READ, path, Need::Boundary)
                 }
-                Kind::Target => {
+                (Kind::Keyed, text) if let Some(path) = text.strip_prefix("of=") => {
+                    (WRITE, path, Need::Boundary)
+                }
+                (Kind::Upload, text) if let Some(path) = uploaded(text) => {
+                    (READ, path, Need::Boundary)
+                }
+                (Kind::Url, text) if let Some(path) = local(text) => (READ, path, Need::Boundary),
+                (Kind::Archive, path) if path != "-" => {
+                    self.archive(usage, word, start, cwd, scope);
+                    continue;
+                }
+                (Kind::Target, _) => {
                     self.target(usage, word, cwd, scope);
                     continue;
                 }
-                Kind::Name
-                    if usage.all(Kind::Tree).next().is_none()
-                        && usage.commands.is_empty()
-                        && usage.prints() != Some(Prints::Paths) =>
-                {
-                    if !word.text.starts_with('!') {
-                        self.touch(
-                            Access::Read,
-                            cwd,
-                            Arg { is_glob: true, ..word },
-                            Need::Nothing,
-                            scope,
-                        );
-                    }
+                (Kind::Patch, _) => {
+                    self.patch(word, cwd, scope);
                     continue;
                 }
                 _ => continue,
             };
-            if path.text != "-" {
-                names_file |= is_file(path.text);
+            if path != "-" {
+                names_file |= is_file(path);
                 accesses
                     .iter()
-                    .for_each(|&access| self.touch(access, cwd, path, Need::Boundary, scope));
+                    .for_each(|&access| self.touch(access, cwd, word.part(path), need, scope));
             }
         }
+        if let (Some(Stdin::Patch), Stream::Text(text)) = (usage.stdin(), scope.input) {
+            self.patch(text, cwd, scope);
+        }
+        let (access, need) = match usage.prints() {
+            Some(Prints::Paths) if usage.edits() => (Access::Write, Need::Boundary),
+            // The names pick what is searched. With a tree they only pick what is listed.
+            _ if usage.has(Kind::Name) && usage.opens_operands() => (Access::Read, Need::Nothing),
+            _ => return names_file,
+        };
+        self.found(usage).iter().for_each(|&path| self.touch(access, cwd, path, need, scope));
         names_file
+    }
+
+    /// The file that `tar` packs its operands into, or unpacks into its directory.
+    fn archive(
+        &mut self,
+        usage: &Usage<'a>,
+        archive: Arg<'a>,
+        start: &'a str,
+        cwd: &'a str,
+        scope: Scope<'a>,
+    ) {
+        let access = if usage.opens_operands() { Access::Write } else { Access::Read };
+        self.touch(access, start, archive, Need::Boundary, scope);
+        if usage.edits() && !usage.has(Kind::Write) {
+            self.touch(Access::Write, cwd, Arg::known("."), Need::Boundary, scope);
+        }
+    }
+
+    fn patch(&mut self, patch: Arg<'a>, cwd: &'a str, scope: Scope<'a>) {
+        for marker in markers(patch.text) {
+            for &access in if marker.edits { EDIT } else { WRITE } {
+                self.touch(access, cwd, patch.part(marker.path), Need::Allow, scope);
+            }
+        }
+        let is_content = |line: &&str| {
+            line.ends_with('\n')
+                && line.starts_with(['+', '-', ' '])
+                && markers(line).next().is_none()
+        };
+        self.actions.contents.extend(patch.typed.split_inclusive('\n').filter(is_content));
     }
 
     /// The last operand of `cp` and its like, which may be a file or a directory.
@@ -133,79 +186,9 @@ impl<'a> Shell<'a, '_> {
         }
     }
 
-    fn inside(&self, directory: Arg<'a>, name: Arg<'a>) -> Arg<'a> {
+    pub(super) fn inside(&self, directory: Arg<'a>, name: Arg<'a>) -> Arg<'a> {
         let separator = if directory.text.ends_with('/') { "" } else { "/" };
         directory.and(&name).part(join(self.arena, [directory.text, separator, name.text], ""))
-    }
-
-    /// Globs that stand for the paths that a command finds.
-    pub(super) fn found(&mut self, usage: &Usage<'a>) -> &'a [Arg<'a>] {
-        let roots = usage
-            .all(Kind::Tree)
-            .chain(usage.all(Kind::Read))
-            .filter(|root| !matches!(root.text, "(" | ")" | "!" | ","));
-        let here = roots.clone().next().is_none().then_some(Arg::known("."));
-        let names = usage.all(Kind::Name).filter(|name| !name.text.starts_with('!'));
-        let any = names.clone().next().is_none().then_some(Arg::known("*"));
-        let mut found = List::new_in(self.arena);
-        for root in roots.chain(here) {
-            // What is found is one word, and starts as its root does.
-            let root = Arg { doubt: root.doubt.min(Doubt::Name), ..root };
-            // A root with an extension is likely to be a file, which is found itself.
-            if root
-                .text
-                .rsplit('/')
-                .next()
-                .is_some_and(|name| name.trim_end_matches('.').contains('.'))
-            {
-                found.push(root);
-            }
-            for name in names.clone().chain(any) {
-                if self.spend(root.text.len() + name.text.len() + size_of::<Arg<'_>>()) {
-                    found.push(self.inside(
-                        root,
-                        Arg { is_glob: true, doubt: name.doubt.min(Doubt::Name), ..name },
-                    ));
-                }
-            }
-        }
-        found.into_bump_slice()
-    }
-
-    pub(super) fn prints(
-        &mut self,
-        command: &Command<'a>,
-        usage: Option<&Usage<'a>>,
-        names_file: bool,
-        scope: Scope<'a>,
-    ) -> Stream<'a> {
-        let operands = command.words.get(1..).unwrap_or_default();
-        match usage.map(|usage| (usage, usage.prints())) {
-            Some((_, Some(Prints::Download))) => Stream::Download,
-            _ if scope.input.is_download() || operands.iter().any(|each| each.is_download) => {
-                Stream::Download
-            }
-            Some((_, Some(Prints::Word))) => Stream::Names,
-            Some((usage, Some(Prints::Paths))) => Stream::Paths(self.found(usage)),
-            Some((_, Some(Prints::Input)))
-                if !names_file && matches!(scope.input, Stream::Paths(_) | Stream::Names) =>
-            {
-                scope.input
-            }
-            // Near enough for the guard and for denies: nothing is allowed on the strength of it.
-            _ if matches!(command.name, "echo" | "printf") => Stream::Text(joined(
-                self.arena,
-                operands
-                    .get(operands.iter().take_while(|each| each.is_option()).count()..)
-                    .unwrap_or_default(),
-            )),
-            _ if matches!(command.name, "cat" | "tee")
-                && matches!(scope.input, Stream::Text(_)) =>
-            {
-                scope.input
-            }
-            _ => Stream::Unknown,
-        }
     }
 }
 
@@ -215,4 +198,12 @@ fn uploaded(value: &str) -> Option<&str> {
     let path = rest.strip_prefix("=@").or(rest.strip_prefix("=<")).or(rest.strip_prefix('@'))?;
     let is_field = name.chars().all(|each| each.is_alphanumeric() || "_-.[]".contains(each));
     path.split(';').next().filter(|_| is_field)
+}
+
+/// The path in a `file:` URL.
+fn local(url: &str) -> Option<&str> {
+    let rest =
+        url.get(..5).filter(|scheme| scheme.eq_ignore_ascii_case("file:")).and(url.get(5..))?;
+    let rest = rest.strip_prefix("//").unwrap_or(rest);
+    rest.get(rest.find('/')?..)?.split(['?', '#']).next()
 }

@@ -73,6 +73,20 @@ impl<'a> Shell<'a, '_> {
                 _ => (Arg::unknown(Doubt::Word), quoted && name == "*"),
             },
             Part::Variable { name, quoted } => (world.value(name), quoted),
+            Part::Defaulted { name, otherwise, quoted } => {
+                let (value, otherwise) =
+                    (world.value(name), self.expand_one(otherwise, world, scope));
+                match value.text {
+                    "" => (otherwise, quoted),
+                    "\0" => (
+                        value
+                            .and(&Arg { is_glob: false, ..otherwise })
+                            .and(&Arg::unknown(Doubt::Word)),
+                        quoted,
+                    ),
+                    _ => (value, quoted),
+                }
+            }
             Part::Output { of, quoted } => (self.output(of, world, scope), quoted),
             Part::Process { of, fed } => {
                 let scope =
@@ -128,19 +142,16 @@ impl<'a> Shell<'a, '_> {
         for part in opaque.inner {
             self.add_part(part, &mut inner, world, scope);
         }
-        let is_download = inner.current.is_download;
-        for &name in opaque.sets {
-            // The assignment may be skipped, so the old value counts too.
-            let old = world.variable(name).map(|variable| variable.value);
-            let was_number =
-                old.is_none_or(|old| old.doubt == Doubt::Number || old.text.parse::<u64>().is_ok());
-            let doubt = if opaque.is_number && was_number { Doubt::Number } else { Doubt::Word };
-            *world = self.assign(name, Arg::unknown(doubt), world, scope);
+        inner.end_word();
+        let inner = joined(self.arena, &inner.done);
+        if opaque.has_arithmetic {
+            *world = self.arithmetic(inner.text, world, scope);
         }
-        Arg {
-            is_download,
-            ..Arg::unknown(if opaque.is_number { Doubt::Number } else { Doubt::Word })
+        if let Some(name) = opaque.sets {
+            *world = self.assign(name, Arg::unknown(Doubt::Word), world, scope);
         }
+        let doubt = if opaque.is_number { Doubt::Number } else { Doubt::Word };
+        Arg { is_download: inner.is_download, ..Arg::unknown(doubt) }
     }
 }
 
@@ -206,5 +217,5 @@ pub(super) fn joined<'a>(arena: &'a Bump, words: &[Arg<'a>]) -> Arg<'a> {
 }
 
 fn is_glob(text: &str) -> bool {
-    text.contains(['*', '?']) || (text.contains(['[', ']']) && !matches!(text, "[" | "]"))
+    text.contains(['*', '?', '(']) || (text.contains(['[', ']']) && !matches!(text, "[" | "]"))
 }

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::command::{Arg, Assignment, Command};
+use super::command::{Arg, Assignment, Command, Doubt};
 use super::world::{World, Worlds};
 
 /// What is known of the text that passes between commands.
@@ -29,6 +29,11 @@ impl<'a> Stream<'a> {
             _ if self.is_download() || next.is_download() => Self::Download,
             _ => Self::Unknown,
         }
+    }
+
+    /// What one line of it could be.
+    pub fn doubt(self) -> Doubt {
+        if matches!(self, Self::Names | Self::Paths(_)) { Doubt::Name } else { Doubt::Word }
     }
 
     pub fn is_download(self) -> bool {

@@ -2,23 +2,28 @@
 //!
 //! ```text
 //! parse/ → syntax → walk (control flow, over worlds) → simple (expand, redirect)
-//!        → builtins, or run (usage by the program table → effects, and what it runs in turn)
+//!        → builtins, or run (usage by the program table → effects, and wrap → run or script again)
 //! ```
 
 mod builtins;
+mod code;
 mod command;
 mod effects;
 mod expand;
+mod flags;
 mod flow;
+mod output;
 mod parse;
 mod programs;
 mod run;
+mod script;
 mod simple;
 mod syntax;
 mod usage;
 mod variables;
 mod walk;
 mod world;
+mod wrap;
 
 use bumpalo::Bump;
 use schemars::JsonSchema;
@@ -31,6 +36,7 @@ pub(crate) use syntax::Operator;
 use crate::call::{Action, Actions, Need, Subject, ToolName};
 use flow::{Flow, Scope};
 use parse::Parser;
+use script::Trap;
 use simple::Invocation;
 use syntax::Node;
 use walk::Exits;
@@ -78,7 +84,9 @@ struct Shell<'a, 'c> {
     /// The functions being run, each with the forks that its caller was in.
     calls: Vec<(&'a Node<'a>, u32)>,
     uncalled: Vec<(&'a Node<'a>, &'a World<'a>, Scope<'a>)>,
-    traps: Vec<(&'a Node<'a>, Scope<'a>)>,
+    traps: Vec<Trap<'a>>,
+    /// The walk is in text that the line only stores, so doubt about it holds nothing.
+    is_foreseeing: bool,
 }
 
 /// Adds the actions of a line that is run in `directory`, or the working directory if that is empty.
@@ -106,37 +114,39 @@ pub(crate) fn read<'a>(
         calls: Vec::new(),
         uncalled: Vec::new(),
         traps: Vec::new(),
+        is_foreseeing: false,
     };
     if site.join(site.cwd, directory) != site.cwd {
-        let words = arena.alloc(["cd", directory].map(Arg::known));
-        let command = arena.alloc(Command::new(arena, words, &[], &[]));
-        let cwd = shell.enter(site.cwd, Arg::known(directory), command, Need::Boundary, scope);
+        let cwd = shell.enter(site.cwd, Arg::known(directory), None, Need::Boundary, scope);
         world = arena.alloc(World { cwd, ..*world });
     }
-    let flow = match line {
+    match line {
         Line::Text(text) => {
             let script = shell.parser.parse(text);
-            shell.walk(script, &Worlds::of(world), scope)
+            shell.apart(script, &Worlds::of(world), scope)
         }
         Line::Words(words) => {
             let words = arena.alloc_slice_fill_iter(words.iter().copied().map(Arg::known));
             shell.run(Invocation { words, ..Invocation::default() }, world, scope)
         }
     };
-    shell.finish(&flow);
+    shell.finish();
 }
 
 impl<'a> Shell<'a, '_> {
-    /// Walks what the line leaves to be run later.
-    fn finish(&mut self, flow: &Flow<'a>) {
-        for (script, scope) in std::mem::take(&mut self.traps) {
-            self.apart(script, &flow.worlds(self.arena), scope);
-        }
+    /// Walks the functions that the line defines and never calls.
+    fn finish(&mut self) {
         while let Some((body, world, scope)) = self.uncalled.pop() {
             self.call(body, None, world, scope);
         }
         if let Some(problem) = self.parser.problem {
             self.actions.hold(problem);
+        }
+    }
+
+    fn hold(&mut self, why: &str) {
+        if !self.is_foreseeing {
+            self.actions.hold(why);
         }
     }
 

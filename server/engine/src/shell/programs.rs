@@ -2,6 +2,7 @@
 //!
 //! `data/programs/README.md` describes the format.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
+use super::code::Language;
 use crate::table::{Table, embedded};
 
 static BUILT_IN: LazyLock<Programs> = LazyLock::new(|| {
@@ -41,6 +43,7 @@ pub(crate) struct Program {
     options: Vec<(Box<str>, Switch)>,
     pub(super) style: Style,
     pub(super) free: Option<Free>,
+    pub(super) language: Option<Language>,
     pub(super) subcommands: Option<Programs>,
     base: Behaviour,
     when: Vec<Behaviour>,
@@ -60,7 +63,8 @@ pub(super) enum Takes {
     Nothing,
     /// Nothing, and an allow sees through it.
     Harmless,
-    Attached,
+    /// A value, but only in the same word.
+    Attached(Kind),
     Value(Kind),
     /// Plain text, and then a value of this kind.
     Pair(Kind),
@@ -69,7 +73,7 @@ pub(super) enum Takes {
 }
 
 /// What an operand or an option's value stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Kind {
     Text,
@@ -89,6 +93,15 @@ pub(super) enum Kind {
     Directory,
     Placeholder,
     Name,
+    Maybe,
+    Object,
+    Archive,
+    Url,
+    Patch,
+    Code,
+    Setting,
+    Words,
+    Entrypoint,
 }
 
 /// How options are written.
@@ -102,6 +115,8 @@ pub(super) enum Style {
     Words,
     /// Letters, and a first word with no dash is options too.
     Bundled,
+    /// Letters, whose values are the words that follow.
+    Apart,
 }
 
 /// When a program needs no allow beside another.
@@ -128,12 +143,15 @@ pub(super) enum Wrapper {
 pub(super) enum Stdin {
     Script,
     Arguments,
+    Patch,
 }
 
 /// What a program's output is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Prints {
+    Text,
+    Arguments,
     Paths,
     Input,
     Download,
@@ -148,6 +166,8 @@ pub(super) struct Operands {
     pub kinds: Vec<Kind>,
     /// Which of them takes any number.
     pub repeated: Option<usize>,
+    /// What the words after `--` are, if they are not more of the same.
+    pub after_dashes: Option<Kind>,
 }
 
 /// The part of a description that options can change.
@@ -158,6 +178,7 @@ pub(super) struct Behaviour {
     pub wrapper: Option<Wrapper>,
     pub stdin: Option<Stdin>,
     pub prints: Option<Prints>,
+    pub edits: Option<bool>,
 }
 
 /// A program as the table describes it. Each list of options is one string.
@@ -179,7 +200,10 @@ struct Description {
     placeholders: String,
     names: String,
     variables: String,
+    takes: BTreeMap<Kind, String>,
     style: Style,
+    language: Option<Language>,
+    edits: Option<bool>,
     operands: Option<Operands>,
     wrapper: Option<Wrapper>,
     stdin: Option<Stdin>,
@@ -219,9 +243,22 @@ impl Program {
         let matters = switch.turns_on != 0
             || !matches!(
                 switch.takes,
-                Takes::Nothing | Takes::Harmless | Takes::Attached | Takes::Value(Kind::Text)
+                Takes::Nothing
+                    | Takes::Harmless
+                    | Takes::Attached(Kind::Text)
+                    | Takes::Value(Kind::Text)
             );
         (**found == *name || (matters && abbreviates(name, found))).then_some(*switch)
+    }
+
+    pub(super) fn letter(&self, letter: char) -> Option<Switch> {
+        self.option(str::from_utf8(&[b'-', u8::try_from(letter).ok()?]).ok()?)
+    }
+
+    /// Whether this option takes the next word, if the table says.
+    pub(super) fn takes_next(&self, word: &str) -> Option<bool> {
+        let takes = |switch: Switch| matches!(switch.takes, Takes::Value(_) | Takes::Pair(_));
+        self.option(word).map(takes).or(word.contains('=').then_some(false))
     }
 
     /// The latest value of a field among the base and the `when` entries that are on.
@@ -247,7 +284,6 @@ impl From<Description> for Program {
         let lists = [
             (&it.flags, Takes::Nothing),
             (&it.harmless, Takes::Harmless),
-            (&it.attached, Takes::Attached),
             (&it.values, Takes::Value(Kind::Text)),
             (&it.reads, Takes::Value(Kind::Read)),
             (&it.writes, Takes::Value(Kind::Write)),
@@ -261,11 +297,17 @@ impl From<Description> for Program {
             (&it.read_pairs, Takes::Pair(Kind::Read)),
             (&it.commands, Takes::Command),
         ];
-        let mut options = std::collections::BTreeMap::<&str, Switch>::new();
-        for (names, takes) in lists {
+        let mut options = BTreeMap::<&str, Switch>::new();
+        let others = it.takes.iter().map(|(kind, names)| (names, Takes::Value(*kind)));
+        for (names, takes) in lists.into_iter().chain(others) {
             names
                 .split_whitespace()
                 .for_each(|name| options.entry(name).or_default().takes = takes);
+        }
+        for name in it.attached.split_whitespace() {
+            let Switch { takes, .. } = options.entry(name).or_default();
+            *takes =
+                Takes::Attached(if let Takes::Value(kind) = takes { *kind } else { Kind::Text });
         }
         for (index, (names, _)) in it.when.0.iter().enumerate().take(u64::BITS as usize) {
             names
@@ -273,17 +315,15 @@ impl From<Description> for Program {
                 .for_each(|name| options.entry(name).or_default().turns_on |= 1 << index);
         }
         let options = options.into_iter().map(|(name, switch)| (name.into(), switch)).collect();
-        let Description {
-            operands, wrapper, stdin, prints, style, free, subcommands, when, ..
-        } = it;
-        let when = when.0.into_iter().map(|(_, entry)| entry).take(u64::BITS as usize).collect();
+        let Description { operands, wrapper, stdin, prints, edits, .. } = it;
         Self {
             options,
-            style,
-            free,
-            subcommands,
-            base: Behaviour { operands, wrapper, stdin, prints },
-            when,
+            style: it.style,
+            free: it.free,
+            language: it.language,
+            subcommands: it.subcommands,
+            base: Behaviour { operands, wrapper, stdin, prints, edits },
+            when: it.when.0.into_iter().map(|(_, entry)| entry).take(u64::BITS as usize).collect(),
         }
     }
 }
@@ -294,7 +334,11 @@ impl TryFrom<String> for Operands {
     fn try_from(text: String) -> Result<Self, Error> {
         let kind =
             |word: &str| Kind::deserialize(StrDeserializer::new(word.trim_end_matches("...")));
-        let kinds = text.split_whitespace().map(kind).collect::<Result<_, Error>>()?;
-        Ok(Self { kinds, repeated: text.split_whitespace().position(|word| word.ends_with("...")) })
+        let (text, last) = text.split_once("--").unwrap_or((&text, ""));
+        Ok(Self {
+            kinds: text.split_whitespace().map(kind).collect::<Result<_, Error>>()?,
+            repeated: text.split_whitespace().position(|word| word.ends_with("...")),
+            after_dashes: last.split_whitespace().next().map(kind).transpose()?,
+        })
     }
 }

@@ -3,7 +3,7 @@
 use bumpalo::collections::Vec as List;
 
 use super::Shell;
-use super::command::{Arg, Assignment, Command, Redirected};
+use super::command::{Arg, Assignment, Command, Doubt, Redirected};
 use super::effects::is_file;
 use super::expand::PIPE_FILE;
 use super::flow::{Flow, Scope, Stream};
@@ -12,6 +12,8 @@ use super::world::World;
 use crate::call::Need;
 use crate::policy::rule::Access;
 use crate::text::join;
+
+const MAX_DEFAULTS: usize = 8;
 
 /// A command about to be run.
 #[derive(Clone, Copy, Default)]
@@ -32,13 +34,43 @@ pub(super) struct Plumbing<'a> {
 }
 
 impl<'a> Shell<'a, '_> {
-    pub(super) fn simple(
+    /// Runs a command as it stands, and again as if each unknown `${name:-…}` took its default.
+    pub(super) fn simple_with_defaults(
+        &mut self,
+        simple: &'a Simple<'a>,
+        world: &'a World<'a>,
+        scope: Scope<'a>,
+    ) -> Flow<'a> {
+        let (arena, mut flow) = (self.arena, self.simple(simple, world, scope));
+        let names =
+            || simple.defaulted().filter(|name| world.value(name).text == "\0").take(MAX_DEFAULTS);
+        if names().next().is_some() {
+            let unset = names().fold(world, |world, name| world.set(arena, name, Arg::default()));
+            let restore =
+                |after: &'a World<'a>, name| match after.variable(name) == unset.variable(name) {
+                    true => after.with(arena, name, world.variable(name).copied()),
+                    false => after,
+                };
+            flow.add(
+                arena,
+                &self.simple(simple, unset, scope).map(arena, |after| names().fold(after, restore)),
+            );
+        }
+        flow
+    }
+
+    fn simple(
         &mut self,
         simple: &'a Simple<'a>,
         mut world: &'a World<'a>,
         scope: Scope<'a>,
     ) -> Flow<'a> {
         let (arena, start) = (self.arena, self.actions.len());
+        let scope = if world.is_fed && scope.input == Stream::Empty {
+            scope.fed(Stream::Unknown)
+        } else {
+            scope
+        };
         let words = self.expand(simple.words, &mut world, scope);
         if words.is_empty() {
             for setting in simple.assignments {
@@ -83,8 +115,11 @@ impl<'a> Shell<'a, '_> {
             flow =
                 flow.map(arena, |after| match after.variable(name) == temporary.variable(name) {
                     true => after.with(arena, name, world.variable(name).copied()),
-                    false => after.set(arena, name, Arg::unknown(super::Doubt::Word)),
+                    false => after.set(arena, name, Arg::unknown(Doubt::Word)),
                 });
+        }
+        if matches!(words, [only] if only.text == "exec") && inner.input != scope.input {
+            flow = flow.map(arena, |after| arena.alloc(World { is_fed: true, ..*after }));
         }
         if !simple.redirects.is_empty() {
             // If a redirect fails, the command does not run.
@@ -125,7 +160,7 @@ impl<'a> Shell<'a, '_> {
                 .unwrap_or_else(|| self.run(call, world, scope));
         };
         let Some(body) = function.body else {
-            self.actions.hold("it is not known what a function in it is defined as");
+            self.hold("it is not known what a function or an alias in it stands for");
             return Flow::leaves(world);
         };
         self.emit(self.command(call), Need::Nothing, scope);
@@ -161,6 +196,9 @@ impl<'a> Shell<'a, '_> {
                 Redirection::Duplicate | Redirection::Heredoc | Redirection::HereString
             ) && is_file(target.text);
             opens_file |= names_file;
+            if let Some(name) = redirect.variable {
+                *world = self.assign(name, Arg::unknown(Doubt::Word), world, outer);
+            }
             if redirect.feeds {
                 scope = match redirect.kind {
                     Redirection::Heredoc if self.commands == commands => {

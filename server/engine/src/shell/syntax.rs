@@ -66,6 +66,8 @@ pub(super) struct Redirect<'a> {
     pub target: Word<'a>,
     /// It replaces standard input.
     pub feeds: bool,
+    /// The `name` of `{name}>`, which is set to a descriptor.
+    pub variable: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +99,12 @@ pub(super) enum Part<'a> {
         name: &'a str,
         quoted: bool,
     },
+    /// `${name:-otherwise}`.
+    Defaulted {
+        name: &'a str,
+        otherwise: &'a Word<'a>,
+        quoted: bool,
+    },
     /// `$(…)` or backquotes.
     Output {
         of: &'a Node<'a>,
@@ -111,12 +119,14 @@ pub(super) enum Part<'a> {
 }
 
 /// An expansion whose value is not worked out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Opaque<'a> {
     /// The expansions within it.
     pub inner: &'a [Part<'a>],
-    /// The variables that it may set.
-    pub sets: &'a [&'a str],
+    /// The variable that it may set.
+    pub sets: Option<&'a str>,
+    /// Some of it is read as arithmetic, which can assign.
+    pub has_arithmetic: bool,
     pub is_number: bool,
     pub quoted: bool,
 }
@@ -125,6 +135,18 @@ impl Node<'_> {
     pub const NOTHING: Self = Self::Sequence(&[]);
     /// A condition that may go either way.
     pub const MAYBE: Self = Self::Test(&[]);
+}
+
+impl<'a> Simple<'a> {
+    /// The variables that it gives a default for.
+    pub fn defaulted(&self) -> impl Iterator<Item = &'a str> {
+        let values = self.assignments.iter().map(|setting| &setting.value);
+        let words = values.chain(self.words).chain(self.redirects.iter().map(|it| &it.target));
+        words.flat_map(|word| word.parts).filter_map(|part| match part {
+            Part::Defaulted { name, .. } => Some(*name),
+            _ => None,
+        })
+    }
 }
 
 impl<'a> Word<'a> {

@@ -6,7 +6,7 @@ use super::command::{Arg, Doubt};
 use super::flow::{Flow, Scope, Stream};
 use super::syntax::{Node, Operator, Word};
 use super::world::{Function, Variable, World, Worlds};
-use super::{Hazard, Shell};
+use super::{Hazard, STEP, Shell};
 
 /// How many rounds of a loop are followed exactly, before only what they agree on is kept.
 const EXACT_ROUNDS: usize = 2;
@@ -40,14 +40,19 @@ impl<'a> Shell<'a, '_> {
             return Flow::default();
         };
         self.latest = world;
-        self.nested(|this| this.step(node, worlds, scope))
+        let flow = self.nested(|this| this.step(node, worlds, scope));
+        if !self.traps.is_empty() && self.spend(self.traps.len() * STEP) {
+            let after = flow.worlds(self.arena);
+            self.traps.iter_mut().for_each(|trap| trap.worlds.add(self.arena, after.iter()));
+        }
+        flow
     }
 
     fn step(&mut self, node: &'a Node<'a>, worlds: &Worlds<'a>, scope: Scope<'a>) -> Flow<'a> {
         let arena = self.arena;
         match *node {
             Node::Simple(simple) => {
-                self.in_each(worlds, |this, world| this.simple(simple, world, scope))
+                self.in_each(worlds, |this, world| this.simple_with_defaults(simple, world, scope))
             }
             Node::Test(words) => self.in_each(worlds, |this, mut world| {
                 this.expand(words, &mut world, scope);
@@ -138,9 +143,12 @@ impl<'a> Shell<'a, '_> {
         worlds: &Worlds<'a>,
         scope: Scope<'a>,
     ) -> Flow<'a> {
-        let outer = mem::take(&mut self.exits);
+        let outer = (mem::take(&mut self.exits), mem::take(&mut self.traps));
         let flow = self.walk(node, worlds, scope);
-        self.exits = outer;
+        for trap in mem::take(&mut self.traps) {
+            self.apart(trap.script, &trap.worlds, trap.scope);
+        }
+        (self.exits, self.traps) = outer;
         flow
     }
 
@@ -233,7 +241,7 @@ impl<'a> Shell<'a, '_> {
     ) -> Flow<'a> {
         let Some(world) = world.define(self.arena, name, Some(Function { name, body: Some(body) }))
         else {
-            self.actions.hold("it defines too many functions");
+            self.hold("it defines too many functions");
             return Flow::leaves(world);
         };
         self.uncalled.push((body, world, scope));
@@ -253,7 +261,7 @@ impl<'a> Shell<'a, '_> {
             if scope.forks > forks {
                 self.hazard(Hazard::ForkBomb);
             }
-            self.actions.hold("a function in it calls itself");
+            self.hold("a function in it calls itself");
             return Flow::leaves(world);
         }
         let arena = self.arena;

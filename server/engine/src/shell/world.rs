@@ -26,6 +26,8 @@ pub(super) struct World<'a> {
     pub functions: &'a [Function<'a>],
     /// Any variable may change unseen from here on, as through a name reference.
     pub is_blind: bool,
+    /// `exec` has given the shell another input.
+    pub is_fed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,6 +102,15 @@ impl<'a> World<'a> {
         self.with(arena, name, Some(Variable { name, value, is_wilful }))
     }
 
+    /// This world after a script has had the chance to set any variable but the home directory.
+    pub fn forgotten(&self, arena: &'a Bump) -> &'a Self {
+        let variables = self.variables.iter().map(|&variable| match variable.name {
+            "HOME" => variable,
+            _ => Variable { value: Arg::unknown(Doubt::Word), ..variable },
+        });
+        arena.alloc(Self { variables: arena.alloc_slice_fill_iter(variables), ..*self })
+    }
+
     /// This world after a move to the normalised `cwd`.
     pub fn moved(&self, arena: &'a Bump, cwd: &'a str) -> &'a Self {
         let world = Self { cwd, ..*self.set(arena, "OLDPWD", self.directory()) };
@@ -168,6 +179,7 @@ impl<'a> World<'a> {
             arguments: self.arguments.filter(|_| self.arguments == other.arguments),
             functions: functions.into_bump_slice(),
             is_blind: self.is_blind || other.is_blind,
+            is_fed: self.is_fed || other.is_fed,
         })
     }
 }

@@ -33,7 +33,7 @@ impl Grammar {
     /// The line that `seed` stands for.
     pub fn line(&self, seed: u64) -> Line {
         let mut draw = Draw { grammar: self, state: seed, uses: 0, unknown: false };
-        let text = draw.expand("line", 0).replace('⏎', "\n").replace('⇥', "\t");
+        let text = draw.expand("line", 0).replace('⏎', "\n").replace('⇥', "\t").replace('␍', "\r");
         Line { text, unknown: draw.unknown }
     }
 }

@@ -73,9 +73,25 @@ fn decide(policy: &Policy, sandbox: &Sandbox, line: &str) -> Decision {
 
 /// Whether `step` stands for `effect`. An unknown part (`…`) or a glob stands for any text.
 fn covers(step: &Step, effect: &Effect) -> bool {
-    let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let (pattern, text) = (squeeze(&step.subject), squeeze(&effect.subject));
+    // A stub records its name without its directory.
+    let name = step.subject.split_once("/../bin/").filter(|(start, _)| !start.contains(' '));
+    let pattern = match (name, step.subject.rsplit_once("/..")) {
+        (Some((_, rest)), _) => tidy(rest),
+        (None, Some((start, rest))) if start.starts_with('…') => format!("…{rest}"),
+        _ => tidy(&step.subject),
+    };
+    let text = tidy(&effect.subject);
     step.action == effect.action && (pattern == text || fits(&pattern, &text))
+}
+
+/// One space between words, and one name for the pipe of every process substitution.
+fn tidy(text: &str) -> String {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let pieces = text
+        .split("/dev/fd/")
+        .enumerate()
+        .map(|(index, piece)| piece.get(2 * index.min(1)..).unwrap_or(piece));
+    pieces.collect::<Vec<_>>().join("/dev/fd/N")
 }
 
 fn fits(pattern: &str, text: &str) -> bool {

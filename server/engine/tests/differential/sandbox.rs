@@ -11,7 +11,7 @@ use tempfile::TempDir;
 /// Stubs that only record, and their exit codes.
 const STUBS: [(&str, u8); 5] = [("alpha", 0), ("beta", 0), ("gamma", 0), ("flop", 1), ("flip", 0)];
 /// Stubs that record, and then do the real program's work.
-const WRAPPERS: [&str; 7] = ["bash", "cat", "env", "nice", "nohup", "stdbuf", "timeout"];
+const WRAPPERS: [&str; 7] = ["bash", "env", "nice", "nohup", "stdbuf", "timeout", "xargs"];
 /// Each holds a file `in`, whose text is a record of its being read.
 const FOLDERS: [&str; 8] = ["", "home", "home/a", "ws", "ws/a", "ws/a/a", "ws/a/b", "ws/b"];
 
@@ -108,9 +108,11 @@ fn write_stubs(bin: &Path) -> String {
     // Bash writes a line at a time, and a record in two writes could be split by another.
     let record = format!(r"call=${{call//$'\n'/ }}; {RECORD_RUN}");
     let wrappers = WRAPPERS.map(|name| (name, name)).into_iter();
-    for (name, real) in wrappers.chain([("sh", "bash"), ("xargs", "xargs")]) {
+    for (name, real) in wrappers.chain([("sh", "bash")]) {
         write(name, "bash", &format!("{record}\nexec -a {name} {} \"$@\"", find(real).display()));
     }
+    // It is used only in `$(cat <<X … X)`, which counts as a string.
+    std::os::unix::fs::symlink(find("cat"), bin.join("cat")).unwrap();
     write("emit", "sh", &format!("{RECORD_RUN}\nprintf '%s\\n' \"$*\""));
     let mut functions = String::new();
     for (name, code) in STUBS {

@@ -1,6 +1,8 @@
 //! Parses a line with shuck-parser and lowers its tree to ours. No other module sees its types.
 
+mod compound;
 mod cost;
+mod escapes;
 mod redirect;
 mod scan;
 mod word;
@@ -8,17 +10,14 @@ mod word;
 use bumpalo::Bump;
 use bumpalo::collections::Vec as List;
 use shuck_ast::{
-    BinaryOp, BuiltinCommand, Command, CompoundCommand, DeclOperand, Span, Stmt, StmtSeq,
-    StmtTerminator,
+    BinaryOp, BuiltinCommand, Command, DeclOperand, Span, Stmt, StmtSeq, StmtTerminator,
 };
 use shuck_parser::{ShellDialect, ShellProfile};
 
 use super::MAX_DEPTH;
-use super::syntax::{Node, Operator, Part, Position, Redirect, Setting, Simple, Word};
+use super::syntax::{Node, Operator, Position, Redirect, Setting, Simple, Word};
 
 const PARSER_FUEL: usize = 100_000;
-const ALL_ARGUMENTS: Word<'static> =
-    Word { typed: "", parts: &[Part::Variable { name: "@", quoted: true }] };
 
 /// Parses the texts of one call, within limits that they share.
 pub(super) struct Parser<'a> {
@@ -53,8 +52,14 @@ impl<'a> Parser<'a> {
             return &Node::NOTHING;
         }
         let bash = ShellProfile::native(ShellDialect::Bash);
+        // The parser stumbles on `\{`. Words are read from the source, so it may be told otherwise.
+        let masked = if source.contains("\\{") {
+            self.arena.alloc_str(&source.replace("\\{", "\\,"))
+        } else {
+            source
+        };
         let parser = shuck_parser::parser::Parser::with_limits_and_profile(
-            source,
+            masked,
             cost::PARSER_DEPTH,
             PARSER_FUEL,
             bash,
@@ -103,6 +108,17 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// The text of a word, which must end where bash would end it.
+    fn word_text(&mut self, span: Span) -> &'a str {
+        let after = self.source.get(span.end.offset()..).unwrap_or_default();
+        match after.trim_start_matches("\\\n").as_bytes() {
+            [b'<' | b'>', b'(', ..] => self.refuse(scan::UNCLEAR_END),
+            [next, ..] if !scan::ends_word(*next) => self.refuse(scan::UNCLEAR_END),
+            _ => {}
+        }
+        self.text(span)
+    }
+
     fn each<S, T>(&mut self, items: &[S], mut lower: impl FnMut(&mut Self, &S) -> T) -> &'a [T] {
         let arena = self.arena;
         arena.alloc_slice_fill_iter(items.iter().map(|item| lower(self, item)))
@@ -123,7 +139,11 @@ impl<'a> Parser<'a> {
     fn statement(&mut self, statement: &Stmt) -> Node<'a> {
         let mut node = self.nested(|this| this.command(statement)).unwrap_or(Node::NOTHING);
         if statement.negated {
-            node = Node::Not(self.arena.alloc(node));
+            node = match node {
+                // Bash does not invert the failure of a group's redirect, so it may end either way.
+                Node::Redirected(..) => Node::Sequence(self.arena.alloc([node, Node::MAYBE])),
+                _ => Node::Not(self.arena.alloc(node)),
+            };
         }
         if matches!(statement.terminator, Some(StmtTerminator::Background(_))) {
             node = Node::Background(self.arena.alloc(node));
@@ -138,7 +158,7 @@ impl<'a> Parser<'a> {
             Command::Simple(simple) => {
                 words.reserve(simple.args.len() + 1);
                 let name = Some(&simple.name).filter(|name| !word::is_absent(name));
-                name.into_iter().chain(&simple.args).for_each(|word| self.words(word, &mut words));
+                self.each_word(name.into_iter().chain(&simple.args), &mut words);
                 &simple.assignments
             }
             Command::Builtin(builtin) => {
@@ -155,7 +175,7 @@ impl<'a> Parser<'a> {
                     BuiltinCommand::Exit(it) => ("exit", &it.code, &it.extra_args, &it.assignments),
                 };
                 words.push(Word::plain(name));
-                first.iter().chain(rest).for_each(|word| self.words(word, &mut words));
+                self.each_word(first.iter().chain(rest), &mut words);
                 assignments
             }
             Command::Decl(declaration) => {
@@ -163,7 +183,7 @@ impl<'a> Parser<'a> {
                 for operand in &declaration.operands {
                     match operand {
                         DeclOperand::Flag(word) | DeclOperand::Dynamic(word) => {
-                            self.words(word, &mut words)
+                            self.each_word([word], &mut words)
                         }
                         DeclOperand::Name(name) => words.push(self.whole_word(name.span)),
                         DeclOperand::Assignment(assignment) => {
@@ -230,72 +250,6 @@ impl<'a> Parser<'a> {
             return Node::Pipeline(List::from_iter_in(stages, self.arena).into_bump_slice());
         }
         Node::Chain(self.arena.alloc(first), rest)
-    }
-
-    fn compound(&mut self, compound: &CompoundCommand) -> Node<'a> {
-        let arena = self.arena;
-        match compound {
-            CompoundCommand::If(it) => {
-                let mut arms = List::new_in(arena);
-                let later = it.elif_branches.iter().map(|(condition, body)| (condition, body));
-                for (condition, body) in [(&it.condition, &it.then_branch)].into_iter().chain(later)
-                {
-                    arms.push((self.sequence(condition), self.sequence(body)));
-                }
-                let otherwise =
-                    it.else_branch.as_ref().map_or(&Node::NOTHING, |body| self.block(body));
-                Node::If(arms.into_bump_slice(), otherwise)
-            }
-            CompoundCommand::For(it) => {
-                let name = it.targets.first().map_or("", |target| self.text(target.span));
-                let items =
-                    it.words.as_ref().map_or(&[ALL_ARGUMENTS][..], |words| self.all_words(words));
-                Node::For(name, items, self.block(&it.body))
-            }
-            CompoundCommand::Select(it) => {
-                let (items, body) = (self.all_words(&it.words), self.block(&it.body));
-                let choice = Node::For(arena.alloc_str(&it.variable), items, body);
-                Node::While(&Node::MAYBE, arena.alloc(choice))
-            }
-            CompoundCommand::ArithmeticFor(it) => {
-                let header = self.arithmetic(it.left_paren_span.merge(it.right_paren_span));
-                Node::While(arena.alloc(header), self.block(&it.body))
-            }
-            CompoundCommand::While(it) => {
-                Node::While(self.block(&it.condition), self.block(&it.body))
-            }
-            CompoundCommand::Until(it) => {
-                Node::While(arena.alloc(Node::Not(self.block(&it.condition))), self.block(&it.body))
-            }
-            CompoundCommand::Case(it) => {
-                let subject = Node::Test(arena.alloc([self.whole_word(it.word.span)]));
-                // Any arm may run, and may fall through to the next.
-                let arms = self.each(&it.cases, |this, arm| {
-                    let patterns =
-                        this.each(&arm.patterns, |this, pattern| this.whole_word(pattern.span));
-                    Node::If(
-                        arena.alloc([(Node::Test(patterns), this.sequence(&arm.body))]),
-                        &Node::NOTHING,
-                    )
-                });
-                Node::Sequence(arena.alloc([subject, Node::Sequence(arms)]))
-            }
-            CompoundCommand::Subshell(body) => Node::Subshell(self.block(body)),
-            CompoundCommand::BraceGroup(body) => self.sequence(body),
-            CompoundCommand::Arithmetic(it) => self.arithmetic(it.span),
-            CompoundCommand::Conditional(it) => self.conditional(it.span),
-            CompoundCommand::Time(it) => {
-                it.command.as_ref().map_or(Node::NOTHING, |timed| self.statement(timed))
-            }
-            CompoundCommand::Coproc(it) => {
-                // Whatever is written to it later is its input.
-                let stages = [Node::MAYBE, self.statement(&it.body)];
-                Node::Background(arena.alloc(Node::Pipeline(arena.alloc(stages))))
-            }
-            CompoundCommand::Repeat(_)
-            | CompoundCommand::Foreach(_)
-            | CompoundCommand::Always(_) => self.foreign(),
-        }
     }
 
     fn foreign(&mut self) -> Node<'a> {

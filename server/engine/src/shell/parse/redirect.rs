@@ -16,6 +16,10 @@ impl<'a> Parser<'a> {
             // With anything but a descriptor after it, this opens a file.
             RedirectKind::DupOutput => (">&", Redirection::Write),
             RedirectKind::DupInput => ("<&", Redirection::Duplicate),
+            // Output can be sent through `/dev/stdout` to whatever that was opened on.
+            RedirectKind::Input if matches!(redirect.fd, Some(1 | 2)) => {
+                ("<", Redirection::ReadWrite)
+            }
             RedirectKind::Input => ("<", Redirection::Read),
             RedirectKind::ReadWrite => ("<>", Redirection::ReadWrite),
             RedirectKind::HereDoc | RedirectKind::HereDocStrip => ("<<", Redirection::Heredoc),
@@ -42,7 +46,7 @@ impl<'a> Parser<'a> {
             },
         };
         let symbol = match redirect.heredoc() {
-            Some(heredoc) => join(self.arena, [symbol, self.text(heredoc.delimiter.span)], ""),
+            Some(heredoc) => join(self.arena, [symbol, self.word_text(heredoc.delimiter.span)], ""),
             None => symbol,
         };
         let operator = match redirect.fd {
@@ -52,7 +56,8 @@ impl<'a> Parser<'a> {
             None => symbol,
         };
         let feeds = redirect.fd.map_or(symbol.starts_with('<'), |descriptor| descriptor == 0);
-        Redirect { operator, kind, target, feeds }
+        let variable = redirect.fd_var.as_ref().map(|name| &*self.arena.alloc_str(name));
+        Redirect { operator, kind, target, feeds: feeds && variable.is_none(), variable }
     }
 
     fn descriptor(&self, word: &shuck_ast::Word) -> Option<&'a str> {

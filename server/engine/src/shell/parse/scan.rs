@@ -6,12 +6,13 @@
 use std::ops::Range;
 
 use bumpalo::collections::Vec as List;
-use shuck_ast::WordPart;
 
 use super::Parser;
-use crate::shell::syntax::{Opaque, Part};
-use crate::text::{UNKNOWN, is_name};
+use super::escapes::unescape;
+use crate::shell::syntax::{Opaque, Part, Word};
+use crate::text::is_name;
 
+pub(super) const UNCLEAR_END: &str = "it is not clear where a word in it ends";
 const UNCLOSED: &str = "a quote or an expansion in it is never closed";
 
 /// Where a text stands, which decides what is special in it.
@@ -77,6 +78,9 @@ impl<'a> Parser<'a> {
                         following.iter().position(is_special).map_or(rest.len(), |at| at + 1);
                     let plain = rest.get(..length).unwrap_or(rest);
                     if !quoted {
+                        if spans_words(text, at, plain) {
+                            self.refuse(UNCLEAR_END);
+                        }
                         braces.extend(
                             plain.match_indices(['{', ',', '}']).map(|(offset, _)| at + offset),
                         );
@@ -108,18 +112,8 @@ impl<'a> Parser<'a> {
     /// `$'…'`.
     fn escaped_string(&mut self, text: &'a str) -> Step<'a> {
         let length = self.closing(text, 2, b'\'');
-        let text = text.get(..length).unwrap_or(text);
-        let word = shuck_parser::parser::Parser::parse_word_string(text);
-        let value = match word.part(0) {
-            Some(WordPart::SingleQuoted { value, .. }) => value.slice(text),
-            _ => {
-                self.refuse(UNCLOSED);
-                ""
-            }
-        };
-        // A NUL ends the string.
-        let value = value.split(UNKNOWN).next().unwrap_or_default();
-        (Some(Part::Quoted(self.arena.alloc_str(value))), length)
+        let value = unescape(text.get(2..length - 1).unwrap_or_default());
+        (Some(Part::Quoted(self.arena.alloc_str(&value))), length)
     }
 
     fn backquoted(&mut self, text: &'a str, quoted: bool, in_double: bool) -> Step<'a> {
@@ -236,25 +230,45 @@ impl<'a> Parser<'a> {
         }
         let name = variable_name(text);
         let operator = text.get(name.len()..).unwrap_or_default();
+        if let Some(typed) = operator.strip_prefix(":-")
+            && (is_name(name) || name.parse::<u8>().is_ok())
+            && !typed.contains(['\'', '"', '\\', '~', '(', '`'])
+        {
+            let parts = self
+                .nested(|this| this.scan(typed, Context::Operand, &[]).parts)
+                .unwrap_or_default();
+            return Part::Defaulted {
+                name,
+                otherwise: self.arena.alloc(Word { typed, parts }),
+                quoted,
+            };
+        }
         let assigns = operator.starts_with('=') || operator.starts_with(":=");
-        let sets = self.arena.alloc_slice_copy(assigns.then_some(name).as_slice());
-        self.opaque(
-            text,
-            Context::Operand,
-            Opaque { inner: &[], sets, is_number: name == "#", quoted },
-        )
+        let is_slice =
+            operator.strip_prefix(':').is_some_and(|rest| !rest.starts_with(['-', '+', '=', '?']));
+        let opaque = Opaque {
+            sets: assigns.then_some(name),
+            has_arithmetic: is_slice || text.contains('['),
+            is_number: name == "#" && !operator.starts_with([':', '+', '/']),
+            // `"${list[@]}"` is many words, quoted or not.
+            quoted: quoted && !text.contains('@'),
+            inner: &[],
+        };
+        self.opaque(text, Context::Operand, opaque)
     }
 
     pub(super) fn number(&mut self, text: &'a str) -> Part<'a> {
-        let sets = List::from_iter_in(assigned_names(text), self.arena).into_bump_slice();
-        self.opaque(
-            text,
-            Context::Heredoc,
-            Opaque { inner: &[], sets, is_number: true, quoted: true },
-        )
+        let number =
+            Opaque { has_arithmetic: true, is_number: true, quoted: true, ..Opaque::default() };
+        self.opaque(text, Context::Heredoc, number)
     }
 
-    fn opaque(&mut self, text: &'a str, context: Context, opaque: Opaque<'a>) -> Part<'a> {
+    pub(super) fn opaque(
+        &mut self,
+        text: &'a str,
+        context: Context,
+        opaque: Opaque<'a>,
+    ) -> Part<'a> {
         let inner = self.nested(|this| this.scan(text, context, &[]).parts).unwrap_or_default();
         Part::Opaque(self.arena.alloc(Opaque { inner, ..opaque }))
     }
@@ -262,6 +276,20 @@ impl<'a> Parser<'a> {
 
 /// A part, if the text read makes one, and the length of that text.
 type Step<'a> = (Option<Part<'a>>, usize);
+
+/// Whether bash ends a word at this byte, unless it is quoted.
+pub(super) fn ends_word(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')')
+}
+
+/// Whether the parser has taken more for one word than bash would. `!(a|b)` is one glob.
+fn spans_words(word: &str, at: usize, bare: &str) -> bool {
+    let group = || ["!(", "@(", "+(", "?("].iter().filter_map(|open| word.find(open)).min();
+    let mut ends = bare.bytes().enumerate().filter(|(_, byte)| ends_word(*byte));
+    ends.any(|(offset, byte)| {
+        !b"(|)".contains(&byte) || group().is_none_or(|start| at + offset < start)
+    })
+}
 
 fn escape(text: &str, bare: bool, in_double: bool) -> Step<'_> {
     match text.chars().nth(1) {
@@ -302,22 +330,5 @@ fn is_arithmetic(inner: &str) -> bool {
             depth += i32::from(byte == b'(') - i32::from(byte == b')');
             depth >= 0
         })
-    })
-}
-
-/// The variables that an arithmetic expression assigns to.
-fn assigned_names(text: &str) -> impl Iterator<Item = &str> {
-    let is_part = |character: char| character.is_ascii_alphanumeric() || character == '_';
-    let starts = text.match_indices(is_part).map(|(at, _)| text.split_at(at));
-    starts.filter(move |(before, _)| !before.ends_with(is_part)).filter_map(|(before, rest)| {
-        let name = variable_name(rest);
-        let (before, after) = (before.trim_end(), rest.get(name.len()..)?.trim_start());
-        let steps =
-            ["++", "--"].iter().any(|step| before.ends_with(step) || after.starts_with(step));
-        let operator = after.trim_start_matches(['+', '-', '*', '/', '%', '&', '|', '^']);
-        let operator =
-            operator.strip_prefix("<<").or(operator.strip_prefix(">>")).unwrap_or(operator);
-        let assigns = operator.starts_with('=') && !operator.starts_with("==");
-        (is_name(name) && (steps || assigns)).then_some(name)
     })
 }

@@ -6,7 +6,7 @@ use bumpalo::collections::Vec as List;
 use shuck_ast::{Assignment, AssignmentValue, Span, WordPart, WordPartNode};
 
 use super::Parser;
-use super::scan::Context;
+use super::scan::{Context, ends_word};
 use crate::braces::Braces;
 use crate::shell::syntax::{Node, Opaque, Part, Setting, Word};
 
@@ -17,17 +17,38 @@ const ANY_NUMBER: &str = "$((0))";
 impl<'a> Parser<'a> {
     pub(super) fn all_words(&mut self, words: &[shuck_ast::Word]) -> &'a [Word<'a>] {
         let mut lowered = List::new_in(self.arena);
-        words.iter().for_each(|word| self.words(word, &mut lowered));
+        self.each_word(words, &mut lowered);
         lowered.into_bump_slice()
     }
 
+    /// Adds words. Those that touch are one to bash, though the parser splits `a<(b)`.
+    pub(super) fn each_word<'w>(
+        &mut self,
+        words: impl IntoIterator<Item = &'w shuck_ast::Word>,
+        lowered: &mut List<'a, Word<'a>>,
+    ) {
+        let mut words = words.into_iter().peekable();
+        while let Some(word) = words.next() {
+            let mut span = word.span;
+            while let Some(next) =
+                words.next_if(|next| next.span.start.offset() == span.end.offset())
+            {
+                span = span.merge(next.span);
+            }
+            self.words(word, span, lowered);
+        }
+    }
+
     /// Adds a word, or the words that its braces stand for.
-    pub(super) fn words(&mut self, word: &shuck_ast::Word, lowered: &mut List<'a, Word<'a>>) {
-        let typed = self.text(word.span);
+    fn words(&mut self, first: &shuck_ast::Word, span: Span, lowered: &mut List<'a, Word<'a>>) {
+        let typed = self.word_text(span);
         if is_plain(typed) {
             return lowered.push(Word::plain(typed));
         }
-        let scanned = self.scan(typed, Context::Word, &extents(word, word.span));
+        let scanned = self.scan(typed, Context::Word, &extents(first, span));
+        if closes_twice(typed, &scanned.braces) {
+            self.refuse("its braces can be paired in more than one way");
+        }
         let braces = Braces { text: typed, marks: &scanned.braces, lone: sequence };
         match (scanned.braces.len() > 1).then(|| braces.expand()) {
             None => lowered.push(Word { typed, parts: scanned.parts }),
@@ -45,12 +66,12 @@ impl<'a> Parser<'a> {
 
     /// A word that is not split and has no braces or globs.
     pub(super) fn whole_word(&mut self, span: Span) -> Word<'a> {
-        let typed = self.text(span);
+        let typed = self.word_text(span);
         Word { typed, parts: self.scan(typed, Context::Value, &[]).parts }
     }
 
     pub(super) fn setting(&mut self, assignment: &Assignment) -> Setting<'a> {
-        let text = self.text(assignment.span);
+        let text = self.word_text(assignment.span);
         let (_, typed) = text.split_once('=').unwrap_or_default();
         let parts = match &assignment.value {
             AssignmentValue::Scalar(word) if assignment.target.subscript.is_none() => {
@@ -58,10 +79,13 @@ impl<'a> Parser<'a> {
             }
             // Arrays are not followed.
             _ => {
-                let inner = self.scan(text, Context::Operand, &[]).parts;
-                let array =
-                    self.arena.alloc(Opaque { inner, sets: &[], is_number: false, quoted: true });
-                self.arena.alloc([Part::Opaque(array)])
+                let array = Opaque {
+                    has_arithmetic: text.contains('['),
+                    quoted: true,
+                    ..Opaque::default()
+                };
+                let array = self.opaque(text, Context::Operand, array);
+                self.arena.alloc([array])
             }
         };
         let name = self.arena.alloc_str(&assignment.target.name);
@@ -79,15 +103,22 @@ impl<'a> Parser<'a> {
 
     pub(super) fn arithmetic(&mut self, span: Span) -> Node<'a> {
         let typed = self.text(span);
-        let parts = self.arena.alloc([self.number(typed)]);
-        Node::Test(self.arena.alloc([Word { typed, parts }]))
+        let number = self.number(typed);
+        self.test(typed, number)
     }
 
     /// `[[ … ]]`. Quotes are not trusted in it, as its operands may be read again as arithmetic.
     pub(super) fn conditional(&mut self, span: Span) -> Node<'a> {
         let typed = self.text(span);
-        let parts = self.scan(typed, Context::Operand, &[]).parts;
-        Node::Test(self.arena.alloc([Word { typed, parts }]))
+        let has_arithmetic =
+            ["-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-v"].iter().any(|it| typed.contains(it));
+        let test =
+            self.opaque(typed, Context::Operand, Opaque { has_arithmetic, ..Opaque::default() });
+        self.test(typed, test)
+    }
+
+    pub(super) fn test(&self, typed: &'a str, part: Part<'a>) -> Node<'a> {
+        Node::Test(self.arena.alloc([Word { typed, parts: self.arena.alloc([part]) }]))
     }
 }
 
@@ -96,11 +127,25 @@ pub(super) fn is_absent(name: &shuck_ast::Word) -> bool {
     name.parts.iter().all(|part| matches!(&part.kind, WordPart::Literal(text) if text.is_empty()))
 }
 
+/// Whether a `}` is left over after a pair and a comma. Bash reads `{a},b}` as `a}` and `b`.
+fn closes_twice(text: &str, marks: &[usize]) -> bool {
+    let (mut depth, mut has_pair, mut has_comma) = (0_usize, false, false);
+    marks.iter().any(|&at| {
+        match text.as_bytes().get(at) {
+            Some(b'{') => depth += 1,
+            Some(b',') => has_comma |= has_pair && depth == 0,
+            _ if depth == 0 => return has_comma,
+            _ => (depth, has_pair) = (depth - 1, true),
+        }
+        false
+    })
+}
+
 fn is_plain(typed: &str) -> bool {
     let is_special = |byte| {
         matches!(byte, b'\'' | b'"' | b'\\' | b'$' | b'`' | b'{' | b'~' | b'*' | b'?' | b'[' | b'(')
     };
-    !typed.bytes().any(is_special)
+    !typed.bytes().any(|byte| is_special(byte) || ends_word(byte))
 }
 
 /// Where the parser found each expansion of a word, relative to the start of `span`.

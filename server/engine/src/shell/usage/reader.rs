@@ -1,82 +1,45 @@
-//! Reads a command's options and operands by its row of the program table.
+//! Tells options, their values and operands apart.
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as List;
 
-use super::command::{Arg, Command, Doubt};
-use super::expand::joined;
-use super::programs::{Kind, Operands, Prints, Program, Stdin, Style, Switch, Takes, Wrapper};
-use crate::text::is_name;
+use super::Usage;
+use crate::shell::command::Arg;
+use crate::shell::expand::joined;
+use crate::shell::programs::{Kind, Operands, Stdin, Style, Switch, Takes};
+use crate::shell::variables::names_command;
+use crate::text::{UNKNOWN, join};
 
-static NO_OPERANDS: Operands = Operands { kinds: Vec::new(), repeated: None };
-
-/// One reading of a command's words.
-pub(super) struct Usage<'a> {
-    /// The program, or its subcommand.
-    program: &'a Program,
-    /// Which of its `when` entries are on.
-    on: u64,
-    /// Options' values and operands, each with what it stands for.
-    pub items: List<'a, (Kind, Arg<'a>)>,
-    /// The command that its last operands are.
-    pub command: &'a [Arg<'a>],
-    /// The commands that its options run on each path found.
-    pub commands: List<'a, &'a [Arg<'a>]>,
-    /// The first word after the options that an allow sees through.
-    pub first_operand: usize,
-    /// How many unlisted options could have taken the next word, and so changed what runs.
-    pub guesses: u32,
-}
-
-impl<'a> Usage<'a> {
-    /// Reads `words`. Each bit of `guess` says whether one unlisted option takes a value.
-    pub fn read(arena: &'a Bump, program: &'a Program, words: &'a [Arg<'a>], guess: u32) -> Self {
-        let (items, commands) = (List::new_in(arena), List::new_in(arena));
-        let usage =
-            Self { program, on: 0, items, command: &[], commands, first_operand: 1, guesses: 0 };
-        let mut reader =
-            Reader { arena, usage, words, next: 1, operands: List::new_in(arena), guess };
-        reader.read();
-        reader.usage
-    }
-
-    pub fn all(&self, kind: Kind) -> impl Iterator<Item = Arg<'a>> + Clone {
-        self.items.iter().filter(move |(other, _)| *other == kind).map(|(_, value)| *value)
-    }
-
-    pub fn wrapper(&self) -> Wrapper {
-        self.program.behaviour(self.on, |it| it.wrapper).unwrap_or(Wrapper::Privileged)
-    }
-
-    pub fn stdin(&self) -> Option<Stdin> {
-        self.program.behaviour(self.on, |it| it.stdin)
-    }
-
-    pub fn prints(&self) -> Option<Prints> {
-        self.program.behaviour(self.on, |it| it.prints)
-    }
-
-    fn operands(&self) -> &'a Operands {
-        self.program.behaviour(self.on, |it| it.operands.as_ref()).unwrap_or(&NO_OPERANDS)
-    }
-}
-
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     arena: &'a Bump,
     usage: Usage<'a>,
     words: &'a [Arg<'a>],
     next: usize,
     operands: List<'a, Arg<'a>>,
     guess: u32,
+    has_split: bool,
 }
 
 impl<'a> Reader<'a> {
-    fn read(&mut self) {
+    pub fn new(arena: &'a Bump, usage: Usage<'a>, words: &'a [Arg<'a>], guess: u32) -> Self {
+        Self {
+            arena,
+            usage,
+            words,
+            next: 1,
+            operands: List::new_in(arena),
+            guess,
+            has_split: false,
+        }
+    }
+
+    pub fn read(mut self) -> Usage<'a> {
         let mut has_options = true;
         while let Some(word) = self.take() {
             let program = self.usage.program;
             if has_options && word.text == "--" {
                 has_options = false;
+                self.dashes();
             } else if has_options && self.is_option(&word) {
                 self.option(word);
             } else if self.next == 2 && program.style == Style::Bundled {
@@ -85,12 +48,34 @@ impl<'a> Reader<'a> {
                 && let Some(subcommand) =
                     program.subcommands.as_ref().and_then(|all| all.get(word.text))
             {
-                (self.usage.program, self.usage.on) = (subcommand, 0);
+                (self.usage.program, self.usage.on, has_options) = (subcommand, 0, true);
             } else {
                 has_options &= self.operand(word);
             }
         }
         self.name_operands();
+        self.read_values();
+        self.usage
+    }
+
+    /// Takes the words after `--`, where they are of a kind of their own.
+    fn dashes(&mut self) {
+        self.usage.is_listed = false;
+        let Some(kind) = self.usage.operands().after_dashes else { return };
+        match (kind, self.take_rest()) {
+            (Kind::Command, rest) => self.usage.command = rest,
+            (_, rest) => self.usage.items.extend(rest.iter().map(|word| (kind, *word))),
+        }
+    }
+
+    fn rest(&self) -> &'a [Arg<'a>] {
+        self.words.get(self.next..).unwrap_or_default()
+    }
+
+    fn take_rest(&mut self) -> &'a [Arg<'a>] {
+        let rest = self.rest();
+        self.next = self.words.len();
+        rest
     }
 
     fn take(&mut self) -> Option<Arg<'a>> {
@@ -110,38 +95,93 @@ impl<'a> Reader<'a> {
 
     /// Takes an operand, and says whether options may still follow it.
     fn operand(&mut self, word: Arg<'a>) -> bool {
-        let Operands { kinds, repeated } = self.usage.operands();
+        let Operands { kinds, repeated, .. } = self.usage.operands();
         let takes_assignments = kinds.first() == Some(&Kind::Assignment);
-        if takes_assignments
-            && word
-                .text
-                .split_once('=')
-                .is_some_and(|(name, _)| is_name(name) || name.ends_with('%'))
-        {
+        if takes_assignments && word.text.contains('=') {
             self.usage.items.push((Kind::Assignment, word));
             return true;
         }
+        let slot = self.operands.len() + usize::from(takes_assignments);
         let rest = self.words.get(self.next - 1..).unwrap_or_default();
-        match kinds.get(self.operands.len() + usize::from(takes_assignments)) {
-            Some(Kind::Command) => self.usage.command = rest,
-            Some(Kind::Line) => self.usage.items.push((Kind::Line, joined(self.arena, rest))),
-            kind => {
+        let entrypoint = self.operands.is_empty().then(|| self.usage.all(Kind::Entrypoint).last());
+        match (kinds.get(slot), entrypoint.flatten().filter(|program| !program.text.is_empty())) {
+            (Some(Kind::Command), _) => self.usage.command = rest,
+            (Some(Kind::Line), _) => self.usage.items.push((Kind::Line, joined(self.arena, rest))),
+            (_, Some(program)) => self.usage.command = self.before_rest([program]),
+            (kind, None) => {
                 self.operands.push(word);
                 return !matches!(kind, Some(Kind::Source | Kind::Script)) || *repeated == Some(0);
             }
         }
-        self.next = self.words.len();
+        self.take_rest();
         false
+    }
+
+    fn before_rest(&self, first: impl IntoIterator<Item = Arg<'a>>) -> &'a [Arg<'a>] {
+        let words = first.into_iter().chain(self.rest().iter().copied());
+        List::from_iter_in(words, self.arena).into_bump_slice()
+    }
+
+    /// Reads on as if the value of `env -S` had been typed as words, if it is that plain.
+    fn split(&mut self, value: Arg<'a>) {
+        let is_plain = !value.text.contains(['\'', '"', '\\', '$', '#', UNKNOWN]);
+        if is_plain && !std::mem::replace(&mut self.has_split, true) {
+            let words = value.text.split_ascii_whitespace().map(|text| value.part(text));
+            (self.words, self.next) = (self.before_rest(words), 0);
+        } else {
+            self.usage
+                .items
+                .push((Kind::Line, value.part(join(self.arena, [value.text, "\0"], " "))));
+            self.take_rest();
+        }
     }
 
     /// Gives each operand its kind, now that it is known how many there are.
     fn name_operands(&mut self) {
-        let Operands { kinds, repeated } = self.usage.operands();
+        let Operands { kinds, repeated, .. } = self.usage.operands();
+        // To BSD sed, the empty word in `sed -i '' CODE FILE` is the value of `-i`.
+        if let ([Kind::Code, ..], [Arg { text: "", .. }, code, _, ..]) =
+            (&kinds[..], &self.operands[..])
+            && self.usage.edits()
+        {
+            self.usage.items.push((Kind::Maybe, *code));
+            self.operands.remove(0);
+        }
         let (repeated, count) = (repeated.unwrap_or(usize::MAX), self.operands.len());
         for (index, &operand) in self.operands.iter().enumerate() {
             let from_end = (kinds.len() + index).saturating_sub(count);
             let kind = kinds.get(if index < repeated { index } else { from_end.max(repeated) });
             self.usage.items.push((kind.copied().unwrap_or(Kind::Text), operand));
+        }
+    }
+
+    /// Adds the scripts and files that code and settings name.
+    fn read_values(&mut self) {
+        for index in 0..self.usage.items.len() {
+            match (self.usage.items.get(index).copied(), self.usage.language()) {
+                (Some((Kind::Code, code)), Some(language)) => {
+                    self.usage.items.extend(language.mentions(self.arena, code))
+                }
+                (Some((Kind::Setting, setting)), _) => {
+                    let script = self.script_in(setting.text);
+                    self.usage.items.extend(script.map(|text| (Kind::Script, setting.part(text))));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The shell text in a setting such as `core.pager=less`.
+    fn script_in(&self, setting: &'a str) -> Option<&'a str> {
+        let (name, value) = setting.split_once(['=', ' '])?;
+        let name = name.to_ascii_lowercase();
+        match value.strip_prefix('!') {
+            // An alias with no `!` stands for a subcommand.
+            None if name.starts_with("alias.") => {
+                Some(join(self.arena, [self.words.first()?.text, value], " "))
+            }
+            _ if matches!(value, "" | "cat" | "none" | "true" | "false" | ":") => None,
+            script => names_command(&name).then_some(script.unwrap_or(value)),
         }
     }
 
@@ -159,7 +199,9 @@ impl<'a> Reader<'a> {
                     self.apply(switch, value.map(|value| word.part(value)));
                     Some(switch)
                 }
+                None if program.style == Style::Apart && !is_whole => return self.bundle(word),
                 None if is_whole => {
+                    self.usage.is_listed = false;
                     self.unlisted(value.is_none());
                     None
                 }
@@ -180,6 +222,7 @@ impl<'a> Reader<'a> {
         for (at, letter) in word.text.char_indices().skip(1) {
             let switch = self.usage.program.letter(letter);
             is_listed = switch.is_some() || letter.is_ascii_digit();
+            self.usage.is_listed &= is_listed;
             let switch = switch.unwrap_or_default();
             let rest = word.text.get(at + letter.len_utf8()..).filter(|rest| !rest.is_empty());
             self.apply(switch, rest.map(|rest| word.part(rest)));
@@ -191,7 +234,7 @@ impl<'a> Reader<'a> {
         None
     }
 
-    /// Reads the `xzf` of `tar xzf FILE`, whose values follow it in order.
+    /// Reads letters whose values follow them in order, as in `tar xzf FILE`.
     fn bundle(&mut self, word: Arg<'a>) {
         let program = self.usage.program;
         word.text
@@ -203,7 +246,17 @@ impl<'a> Reader<'a> {
     fn apply(&mut self, switch: Switch, attached: Option<Arg<'a>>) {
         self.usage.on |= switch.turns_on;
         match switch.takes {
-            Takes::Nothing | Takes::Harmless | Takes::Attached => {}
+            Takes::Nothing | Takes::Harmless => {}
+            Takes::Attached(kind) => {
+                let usual = (kind == Kind::Placeholder).then_some(Arg::known("{}"));
+                self.usage.items.extend(attached.or(usual).map(|value| (kind, value)));
+            }
+            Takes::Value(Kind::Words) => {
+                if let Some(value) = attached.or_else(|| self.take()) {
+                    self.split(value);
+                }
+            }
+            Takes::Value(Kind::Name) if self.is_excluding() => self.next += 1,
             Takes::Value(kind) => {
                 let value = attached.or_else(|| self.take());
                 self.usage.items.extend(value.map(|value| (kind, value)));
@@ -213,7 +266,7 @@ impl<'a> Reader<'a> {
                 self.usage.items.extend(value.map(|value| (kind, value)));
             }
             Takes::Command => {
-                let rest = self.words.get(self.next..).unwrap_or_default();
+                let rest = self.rest();
                 let ends = |[last, word]: &[Arg<'_>; 2]| {
                     word.text == ";" || (word.text == "+" && last.text == "{}")
                 };
@@ -226,6 +279,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether the test just read leaves files out, as in `! -name x` and `-name x -prune`.
+    fn is_excluding(&self) -> bool {
+        let text = |at: usize| self.words.get(at).map_or("", |word| word.text);
+        let is_negated = matches!(text(self.next.wrapping_sub(2)), "!" | "-not");
+        self.usage.program.style == Style::Words && (is_negated || text(self.next + 1) == "-prune")
+    }
+
     /// An option that the table does not list may take the next word, where that would matter.
     fn unlisted(&mut self, may_take: bool) {
         let runs =
@@ -236,72 +296,5 @@ impl<'a> Reader<'a> {
             self.next += self.guess.checked_shr(self.usage.guesses).unwrap_or(0) as usize & 1;
             self.usage.guesses += 1;
         }
-    }
-}
-
-impl Program {
-    fn letter(&self, letter: char) -> Option<Switch> {
-        self.option(str::from_utf8(&[b'-', u8::try_from(letter).ok()?]).ok()?)
-    }
-
-    /// Whether this option takes the next word, if the table says.
-    fn takes_next(&self, word: &str) -> Option<bool> {
-        let takes = |switch: Switch| matches!(switch.takes, Takes::Value(_) | Takes::Pair(_));
-        self.option(word).map(takes).or(word.contains('=').then_some(false))
-    }
-}
-
-impl<'a> Command<'a> {
-    /// The row of its deepest subcommand that the table describes.
-    fn leaf(&self) -> Option<&'a Program> {
-        let descend = |program: &'a Program, word: &Arg<'_>| {
-            program.subcommands.as_ref().and_then(|all| all.get(word.text)).unwrap_or(program)
-        };
-        Some(self.words.iter().skip(1).fold(self.program?, descend))
-    }
-
-    /// Whether an option before the subcommand takes the next word, if the table says.
-    pub(crate) fn takes_next(&self, option: &str) -> Option<bool> {
-        self.program
-            .map_or(option.contains('=').then_some(false), |program| program.takes_next(option))
-    }
-
-    /// Its words before `--` that are or could be flags, each with whether the option before it
-    /// takes it as a value.
-    pub(crate) fn flags(&self) -> impl Iterator<Item = (&'a Arg<'a>, bool)> + Clone {
-        let leaf = self.leaf();
-        let words = self.words.iter().skip(1).scan(false, move |is_taken, word| {
-            let is_value = *is_taken;
-            *is_taken = !is_value
-                && word.is_option()
-                && leaf.is_some_and(|leaf| leaf.takes_next(word.text) == Some(true));
-            (is_value || word.text != "--").then_some((word, is_value))
-        });
-        words.filter(|(word, _)| {
-            word.is_option() || word.text.starts_with('+') || word.doubt >= Doubt::Word
-        })
-    }
-
-    /// The letters of `-abc` that are options, up to the first that takes the rest as its value.
-    pub(crate) fn letters_of(&self, word: &'a str) -> &'a str {
-        let leaf = self.leaf();
-        let letters =
-            word.strip_prefix('-').filter(|rest| !rest.starts_with('-')).unwrap_or_default();
-        if leaf.is_some_and(|leaf| leaf.style == Style::Words) {
-            return "";
-        }
-        let takes_rest = |letter| {
-            leaf.and_then(|leaf| leaf.letter(letter))
-                .is_some_and(|it| !matches!(it.takes, Takes::Nothing | Takes::Harmless))
-        };
-        letters.split_inclusive(takes_rest).next().unwrap_or_default()
-    }
-
-    /// The `xzf` of `tar xzf FILE`.
-    pub(crate) fn bundled_letters(&self) -> &'a str {
-        let first = self.words.get(1).filter(|first| !first.is_option());
-        first
-            .filter(|_| self.program.is_some_and(|it| it.style == Style::Bundled))
-            .map_or("", |first| first.text)
     }
 }
