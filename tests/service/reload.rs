@@ -213,6 +213,19 @@ async fn a_file_that_never_settles_holds_up_no_other_tenant() {
 }
 
 #[tokio::test]
+async fn a_file_that_is_replaced_again_and_again_still_applies() {
+    let server = Server::start(&[(CONFIG, ALLOW_MAKE)], &[]);
+    let (folder, mut edits) = (&server.policies, 0);
+    eventually("a version applies", async || {
+        edits += 1;
+        folder.write(".next", &format!("{DENY_MAKE}{}", " ".repeat(edits)));
+        fs::rename(folder.join(".next"), folder.join(CONFIG)).unwrap();
+        make(&server, "acme").await == Ok(Verdict::Deny)
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn sessions_survive_a_reload_and_other_tenants_are_left_alone() {
     let server =
         Server::start(&[(CONFIG, ALLOW_MAKE), ("tenants/beta/config.json", ALLOW_MAKE)], &[]);

@@ -44,7 +44,12 @@ fn poll(live: &Live, folder: &Folder, pending: &mut Pending) -> Duration {
     if !settled.is_empty() {
         live.reload(&settled);
     }
-    if pending.revisions.is_empty() { pause } else { SETTLE }
+    match pending.polls {
+        0 => pause,
+        // Files that are replaced again and again must still apply now and then.
+        polls if polls.is_multiple_of(8) => SETTLE / 10,
+        _ => SETTLE,
+    }
 }
 
 fn read_edits(folder: &Folder, catalog: &Catalog, pending: &Pending) -> Edits {
@@ -74,6 +79,7 @@ fn read_edits(folder: &Folder, catalog: &Catalog, pending: &Pending) -> Edits {
 #[derive(Default)]
 struct Pending {
     revisions: BTreeMap<String, Option<String>>,
+    /// How many polls in a row have left some.
     polls: u32,
 }
 
@@ -86,6 +92,8 @@ impl Pending {
         self.polls += 1;
         if self.revisions == earlier || self.polls > PATIENCE {
             self.revisions.retain(|name, revision| earlier.get(name) != Some(revision));
+        }
+        if self.revisions.is_empty() {
             self.polls = 0;
         }
         edits.retain(|name, _| !self.revisions.contains_key(name));
