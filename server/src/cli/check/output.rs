@@ -4,7 +4,10 @@ use std::io::{self, Write};
 
 use callgate_client::{Cause, Decision, Verdict, v1};
 use callgate_engine::Escaped;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::{Serializer, Value, json};
+
+use crate::audit::Visible;
 
 /// The verdict, then each action and what decided it. The call's text never starts a line.
 pub fn text(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
@@ -72,13 +75,7 @@ pub fn json(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
         "trace": Value::from_iter(trace),
         "degraded": decision.degraded,
     });
-    // serde_json passes C1 controls and bidi marks through, and a terminal would act on them.
-    for unit in report.to_string().encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte @ b' '..=b'~') => out.write_all(&[byte])?,
-            _ => write!(out, "\\u{unit:04x}")?,
-        }
-    }
+    report.serialize(&mut Serializer::with_formatter(&mut *out, Visible))?;
     writeln!(out)
 }
 
