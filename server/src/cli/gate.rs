@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::bail;
 use callgate_client::{Code, Decision, Error, v1};
-use callgate_engine::{Policy, Scratch};
+use callgate_engine::{Policy, Scratch, Standing};
 
 use super::remote::{Remote, is_flag};
 use super::symlinks;
@@ -75,31 +75,31 @@ impl<'a> Gate<'a> {
     /// Decides a request, adding the tenant, the profile and what its paths resolve to.
     pub fn decide(&self, mut request: v1::DecideRequest) -> anyhow::Result<Decision> {
         [request.tenant, request.profile] = self.flags.names().map(String::from);
-        self.resolve_symlinks(&mut request)?;
-        match self.server {
-            Some(server) => server.call(async |client| client.decide(request).await),
-            None => self.decide_here(&request),
-        }
-    }
-
-    fn resolve_symlinks(&self, request: &mut v1::DecideRequest) -> anyhow::Result<()> {
         let scratch = Scratch::default();
-        let call = convert::request(request, &[])?;
-        let judgement = self.policy.judge(&scratch, &call)?;
-        let links =
-            symlinks::among(judgement.paths().chain([call.context.workspace, call.context.home]))?;
-        request.context.get_or_insert_default().resolved_paths = links;
-        Ok(())
-    }
-
-    fn decide_here(&self, request: &v1::DecideRequest) -> anyhow::Result<Decision> {
-        let links = convert::resolved_paths(request);
-        let call = convert::request(request, &links)?;
-        if !self.policy.permits(call.mode) {
+        let call = convert::request(&request, &[])?;
+        if self.server.is_none() && !self.policy.permits(call.mode) {
             let message = "mode: the policy does not permit it".into();
             bail!(Error::Refused { code: Code::PermissionDenied, message });
         }
-        Ok(convert::response(self.policy.decide(&call)?, self.policy.revision()).try_into()?)
+        let judgement = self.policy.judge(&scratch, &call)?;
+        let roots = [call.context.workspace, call.context.home];
+        let links = symlinks::among(judgement.paths().chain(roots))?;
+        if self.server.is_none() && links.is_empty() {
+            return self.typed(judgement.conclude(&Standing::default()));
+        }
+
+        drop(judgement);
+        request.context.get_or_insert_default().resolved_paths = links;
+        if let Some(server) = self.server {
+            return server.call(async |client| client.decide(request).await);
+        }
+        let links = convert::resolved_paths(&request);
+        self.typed(self.policy.decide(&convert::request(&request, &links)?)?)
+    }
+
+    /// The engine's decision, as a server would have sent it.
+    fn typed(&self, decision: callgate_engine::Decision) -> anyhow::Result<Decision> {
+        Ok(convert::response(decision, self.policy.revision()).try_into()?)
     }
 }
 
