@@ -40,7 +40,8 @@ impl Bench {
         bench.cores.driver.pin_this_thread()?;
 
         // A call with no label must get under load what it gets alone.
-        let server = callgate::start(&bench, &rules::folder(1, |_| rules::usual())?, &[])?;
+        let policies = rules::folder(1, |_| rules::usual())?;
+        let server = callgate::start(&bench, &policies, &[])?;
         let client = callgate::client(&server)?;
         for recorded in calls::read(&bench.calls_file)? {
             let decision = client.decide(recorded.alone()).await?;

@@ -56,7 +56,9 @@ pub fn start_secured(
     fs::write(scratch.join("tls-cert"), pair.cert.pem())?;
     fs::write(scratch.join("tls-key"), pair.signing_key.serialize_pem())?;
     let mut keygen = command(bench, "keygen");
-    keygen.args(["load", "--all-tenants", "--keys"]).arg(scratch.join("keys"));
+    keygen
+        .args(["load", "--all-tenants", "--role=decide,grant", "--keys"])
+        .arg(scratch.join("keys"));
     let key = process::output(&mut keygen)?;
 
     let files = ["tls-cert", "tls-key", "keys"]

@@ -55,8 +55,10 @@ fn action(line: &str, setup: Setup) -> &str {
 fn rule(rule: &Rule, setup: Setup) -> Value {
     let (prefix, action) = (rule.prefix(), action(rule.prefix(), setup));
     let effect = if rule.verdict == Verdict::Allow { "EFFECT_ALLOW" } else { "EFFECT_DENY" };
-    let condition = (prefix.trim_end() != action)
-        .then(|| json!({"match": {"expr": format!("R.attr.command.startsWith({prefix:?})")}}));
+    if prefix.trim_end() == action {
+        return json!({"actions": [action], "roles": ["agent"], "effect": effect});
+    }
+    let condition = json!({"match": {"expr": format!("R.attr.command.startsWith({prefix:?})")}});
     json!({"actions": [action], "roles": ["agent"], "effect": effect, "condition": condition})
 }
 
