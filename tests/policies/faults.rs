@@ -124,8 +124,15 @@ fn files_built_to_be_costly_are_refused() {
     let bomb = format!("a0: &a0 [x]\n{}permission: {{}}", String::from_iter(levels));
     let wide = format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(10_000));
     let deep = "[".repeat(100_000);
-    refused("a.yaml", &[(&bomb, "invalid YAML"), (&wide, "aliases repeat"), (&deep, "limit")]);
-    refused("a.yaml", &[("a: &a [*a]", "limit")]);
+    refused(
+        "a.yaml",
+        &[
+            (&bomb, "invalid YAML"),
+            (&wide, "aliases repeat"),
+            (&deep, "1:129 nested past the limit"),
+        ],
+    );
+    refused("a.yaml", &[("a: &a [*a]", "limit"), (&"{'}': ".repeat(100_000), "limit")]);
     refused("a.json", &[(&deep, "nesting depth")]);
 }
 

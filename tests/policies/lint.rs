@@ -25,6 +25,8 @@ fn a_rule_that_a_later_one_cancels_is_found() {
     bash_warns(&["'*': ask", "find * -exec*: deny", "find *: allow"], &[cancelled]);
     bash_warns(&["git *: allow", "'*': ask"], &["3:5…is cancelled"]);
     bash_warns(&["'*': ask", "git branch: allow", "git branch *: ask"], &["4:5…is cancelled"]);
+    let sample = "permission: {read: {'*': allow, '*.env.example': allow, '**/.env.*': deny}}";
+    warns(&[("a.yaml", sample)], &["is cancelled for `.env.example` by"]);
     let opencode = r#"{"permission": {"edit": {"ci/*": "deny"}, "*": "allow"}}"#;
     warns(&[("opencode.json", opencode)], &["1:26…is cancelled"]);
 }

@@ -30,11 +30,15 @@ fn verdicts_and_rules_are_counted() {
 
 #[test]
 fn suggestions_are_narrow_and_never_risky() {
-    let often = ["cargo test -q", "cargo test && go vet", "python -c 1", "rm a", "git push"];
-    let log = calls(&often).repeat(3) + &calls(&["cargo doc"]);
+    let often = ["cargo test -q", "cargo test && go vet", "npm run lint"];
+    let risky = ["python3.12 a.py", "rm a", "git push", "npm run deploy", "./a.sh", "cat /etc/a"];
+    let log = (calls(&often) + &calls(&risky)).repeat(3) + &calls(&["cargo doc"]);
     let report = replay(&Folder::with(&[("log", &log)]), &["log"]);
     let rule = |pattern| json!({"tool": "bash", "pattern": pattern, "prompts": 3});
-    assert_eq!(report["suggestions"], json!([rule("cargo test *"), rule("go vet *")]));
+    assert_eq!(
+        report["suggestions"],
+        json!([rule("cargo test *"), rule("go vet *"), rule("npm run lint *")])
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! engine what decides them, so a finding holds for whatever the engine really does.
 
 mod risk;
+mod runners;
 mod samples;
 mod shadows;
 mod tools;
@@ -31,13 +32,14 @@ pub fn lint(policy: &Policy, file: &str, text: &str) -> Vec<Diagnostic> {
         let fault = tools::unknown_name(&linter, rule)
             .or_else(|| tools::nothing_to_match(&linter, rule))
             .or_else(|| shadows::never_decides(&linter, rule))
+            .or_else(|| shadows::loses_its_plainest_match(&linter, rule))
             .or_else(|| tools::open_to_another_writer(&linter, rule));
         faults.extend(fault.map(|fault| fault.at(at)));
     }
     for table in rules.chunk_by(|(a, _), (b, _)| a.location == b.location) {
         faults.extend(shadows::no_catch_all(&linter, table));
     }
-    faults.extend(risk::runs_anything(&linter));
+    faults.extend(runners::runs_anything(&linter));
 
     // A table's entries share their tool's name, and tables may share entries through an anchor.
     let mut seen = HashSet::default();

@@ -1,47 +1,24 @@
-//! Patterns that allow far more than they seem to.
+//! Allows that nobody should be advised to add.
 
-use super::Linter;
+use super::runners::RUNNERS;
+use crate::Policy;
 use crate::call::is_absolute;
-use crate::format::Fault;
 use crate::pattern::Pattern;
-use crate::policy::rule::Filter;
-use crate::{Policy, Verdict};
 
-/// Ways to run whatever code the caller likes, each followed by that code or its name.
-const RUNNERS: &str = "python -c,python2 -c,python3 -c,pypy -c,node -e,deno eval,deno run,bun -e,\
-    tsx -e,ts-node -e,ruby -e,perl -e,php -r,lua -e,Rscript -e,julia -e,osascript -e,pwsh -c,\
-    powershell -c,sh,bash,zsh,fish,source,npx,bunx,uvx,npm exec,pnpm exec,pnpm dlx,yarn dlx,\
-    pipx run,uv run,poetry run,bundle exec,docker run,podman run";
+/// Commands that destroy, overwrite, run other code or reach the network, and so are worth a prompt.
+const WEIGHTY: &str = "rm,rmdir,mv,cp,dd,tee,patch,sed -i,chmod,chown,kill,pkill,killall,sudo,su,\
+    awk,env,printenv,curl,wget,ssh,scp,rsync,nc,gh,aws,gcloud,az,kubectl,helm,terraform,docker,\
+    apt,apt-get,brew,git reset,git checkout,git restore,git clean,git rebase,git rm,git apply,\
+    git stash drop,git branch -d,git tag -d,git config,git remote add,git worktree remove,\
+    pnpm add,yarn add,bun add,cargo add,uv pip,go get,go run,cargo run";
 
-/// Commands that destroy, publish, install or reach the network, and so are worth a prompt.
-const WEIGHTY: &str = "rm,rmdir,mv,dd,chmod,chown,kill,pkill,killall,sudo,su,awk,curl,wget,ssh,scp,\
-    rsync,nc,env,printenv,git push,git reset,git checkout,git restore,git clean,git rebase,git rm,\
-    git stash drop,git branch -d,git tag -d,git config,git remote add,git worktree remove,gh api,\
-    gh auth,gh pr merge,gh release,gh repo,gh secret,gh run cancel,npm publish,npm install,\
-    pnpm add,yarn add,bun add,pip install,pip3 install,uv pip,cargo publish,cargo install,\
-    go install,go get,apt,apt-get,brew,docker exec,kubectl apply,kubectl delete,terraform apply";
+/// Words that say as much of any program, or of a project's own task.
+const WEIGHTY_WORDS: [&str; 8] =
+    ["deploy", "release", "publish", "push", "upload", "install", "delete", "destroy"];
 
-/// Programs whose first operand is a program that the agent may just have written.
-const INTERPRETERS: [&str; 10] =
-    ["python", "node", "deno", "tsx", "ruby", "perl", "php", "bash", "zsh", "sh"];
-
-/// The allows in the file that let a caller run any code at all. A catch-all says so already.
-pub(super) fn runs_anything(linter: &Linter<'_>) -> Vec<Fault> {
-    let mut found: Vec<(usize, Fault)> = Vec::new();
-    for runner in RUNNERS.split(',') {
-        let decision = linter.decide("bash", &format!("{runner} qzx"));
-        let allowed = decision.filter(|decision| decision.verdict == Verdict::Allow);
-        if let Some((rule, Some(at))) = allowed.and_then(|allowed| linter.own(&allowed.rule?))
-            && rule.filter != Filter::Any
-            && found.iter().all(|&(other, _)| other != at)
-        {
-            let message = format!("`{}` lets the agent run anything, as `{runner} …`", rule.text);
-            let help = "allow only the subcommands or scripts that are needed, each by name";
-            found.push((at, Fault::warning(message).at(at).help(help)));
-        }
-    }
-    found.into_iter().map(|(_, fault)| fault).collect()
-}
+/// Programs whose operand is code that the agent may just have written, unless it is one of these.
+const INTERPRETERS: &str = "python,node,deno,bun,tsx,ruby,perl,php,bash,zsh,sh";
+const TEST_RUNNERS: [&str; 4] = ["-m pytest ", "-m unittest ", "test ", "run "];
 
 /// Whether an allow of `pattern` would let through what a person should still be asked about.
 pub fn is_risky(policy: &Policy, tool: &str, pattern: &str) -> bool {
@@ -56,16 +33,19 @@ pub fn is_risky(policy: &Policy, tool: &str, pattern: &str) -> bool {
 }
 
 fn is_risky_command(pattern: &str) -> bool {
-    let program = pattern.split(' ').next().unwrap_or_default();
-    let bare_name = program.rsplit('/').next().unwrap_or_default();
-    let unversioned = bare_name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let pattern = format!("{unversioned}{}", pattern.strip_prefix(program).unwrap_or_default());
-    if INTERPRETERS.contains(&unversioned) && !pattern.contains(" -m pytest") {
-        return true;
-    }
-    let compiled = Pattern::wildcard(&pattern);
-    RUNNERS.split(',').chain(WEIGHTY.split(',')).any(|command| {
-        let narrows = pattern.strip_prefix(command).is_some_and(|rest| rest.starts_with(' '));
-        narrows || compiled.alternatives().any(|each| each.matches_command(command))
-    })
+    let (program, operands) = pattern.split_once(' ').unwrap_or((pattern, ""));
+    let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let interprets = INTERPRETERS.split(',').any(|name| name == unversioned)
+        && (operands.contains('.') || !TEST_RUNNERS.iter().any(|run| operands.starts_with(run)));
+    let compiled = Pattern::wildcard(pattern);
+    let overlaps = |command: &str| {
+        pattern.strip_prefix(command).is_some_and(|rest| rest.starts_with(' '))
+            || compiled.alternatives().any(|each| each.matches_command(command))
+    };
+    // A script of the workspace's own, or an assignment that changes what a program does.
+    program.contains(['/', '='])
+        || interprets
+        || operands == "run *"
+        || WEIGHTY_WORDS.iter().any(|word| pattern.contains(word))
+        || RUNNERS.split(',').chain(WEIGHTY.split(',')).any(overlaps)
 }

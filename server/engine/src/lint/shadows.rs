@@ -3,8 +3,11 @@
 use super::samples::{self, FILLERS};
 use super::{Linter, Placed};
 use crate::format::Fault;
+use crate::pattern::Pattern;
 use crate::policy::rule::{Effect, Filter, Rule};
 use crate::{Cause, Step, Verdict};
+
+const MOVE_IT: &str = "the last match wins: move this rule below that one, or remove it";
 
 /// A rule that a later one cancels, or an allow that something stronger always beats.
 pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
@@ -35,14 +38,33 @@ pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
     fault
 }
 
+/// A rule such as `*.env.example` that loses `.env.example` itself, to a later rule that was not
+/// written as an exception to it.
+pub fn loses_its_plainest_match(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
+    let Filter::Subject(glob) = &rule.filter else { return None };
+    let plainest = glob.text.strip_prefix('*').filter(|rest| rest.starts_with('.'))?;
+    let plainest = Some(plainest).filter(|rest| !rest.contains(['*', '?']))?;
+    let decision = linter.decide(&samples::tool(rule)?, plainest)?;
+    let named = decision.rule.filter(|_| decision.verdict != verdict_of(rule.effect))?;
+    let (later, _) = linter.own(&named).filter(|(own, _)| own.rank > rule.rank)?;
+    let names_it = |sample: &String| Pattern::new(glob).matches(sample);
+    let is_exception = samples::subjects(later, FILLERS[0]).iter().all(names_it);
+    // `*.md` is about files that end so, and no file is called `.md`.
+    if is_exception || plainest.matches('.').count() < 2 {
+        return None;
+    }
+    let message =
+        format!("`{}` is cancelled for `{plainest}` by {}", rule.text, linter.name(&named));
+    Some(Fault::warning(message).help(MOVE_IT))
+}
+
 fn beaten_by(linter: &Linter<'_>, rule: &Rule, step: &Step) -> Option<Fault> {
     let named = step.rule.as_ref()?;
     let (text, winner) = (&rule.text, linter.name(named));
     let own = linter.own(named).map(|(own, _)| own);
     let fault = match own {
         Some(own) if own.rank > rule.rank => {
-            Fault::warning(format!("`{text}` is cancelled by {winner}"))
-                .help("the last match wins: move this rule below that one, or remove it")
+            Fault::warning(format!("`{text}` is cancelled by {winner}")).help(MOVE_IT)
         }
         Some(own) if own.rank < rule.rank => return None,
         _ if rule.effect != Effect::Allow => return None,

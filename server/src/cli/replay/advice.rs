@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
 
-use callgate_engine::{Decision, Policy, Suggestion, lint};
+use callgate_engine::{Decision, Policy, Suggestion, Verdict, lint};
 use serde::Serialize;
 
 /// A tool, and a pattern to allow it.
@@ -28,8 +28,8 @@ impl Prompts {
         let allows =
             decision.suggestions.iter().map(|Suggestion { tool, narrow_pattern, .. }| {
                 let name = policy.canonical_tool(tool).unwrap_or(tool);
-                let is_risky = lint::is_risky(policy, tool, narrow_pattern);
-                (!is_risky).then(|| (name.into(), narrow_pattern.clone()))
+                let pattern = with_task(narrow_pattern, decision).unwrap_or(narrow_pattern.clone());
+                (!lint::is_risky(policy, tool, &pattern)).then(|| (name.into(), pattern))
             });
         if let Some(allows) = allows.collect() {
             *self.0.entry(allows).or_default() += 1;
@@ -52,4 +52,17 @@ impl Prompts {
         };
         iter::from_fn(next).take(most).collect()
     }
+}
+
+/// `npm run *` covers every task of a project, so this names the one that the call ran.
+fn with_task(pattern: &str, decision: &Decision) -> Option<String> {
+    let runner = pattern.strip_suffix('*').filter(|runner| runner.ends_with(" run "))?;
+    let asked = decision.trace.iter().filter(|step| step.verdict == Verdict::Ask);
+    let mut tasks = asked.filter_map(|step| step.subject.strip_prefix(runner)?.split(' ').next());
+    let is_name = |task: &&str| {
+        task.starts_with(char::is_alphanumeric)
+            && task.chars().all(|c| c.is_alphanumeric() || ":_-".contains(c))
+    };
+    let task = tasks.next().filter(is_name)?;
+    tasks.all(|other| other == task).then(|| format!("{runner}{task} *"))
 }

@@ -2,6 +2,7 @@
 
 mod de;
 mod json;
+mod screen;
 mod yaml;
 
 use std::borrow::Cow;

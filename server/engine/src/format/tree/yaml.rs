@@ -5,12 +5,12 @@
 //! for each number as a string.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
 
-use super::{Entry, Fault, Node, Value};
+use super::{Entry, Fault, Node, Value, screen};
 
 /// Aliases may expand a file to this many times its size, and by this many bytes besides.
 const GROWTH: usize = 8;
@@ -19,7 +19,8 @@ const HEADROOM: usize = 4 << 20;
 const NODE_SIZE: usize = 8;
 
 pub fn parse(text: &str) -> Result<Node<'_>, Fault> {
-    check_anchors(text)?;
+    screen::brackets(text)?;
+    screen::anchors(text)?;
     let (root, literals) = Builder::run(text, Vec::new())?;
     // Most files have one number, the version, whose spelling is of no account.
     let version = root.get("version").filter(|node| matches!(node.value, Value::Literal(_)));
@@ -27,26 +28,6 @@ pub fn parse(text: &str) -> Result<Node<'_>, Fault> {
         return Ok(root);
     }
     Ok(Builder::run(text, literals)?.0)
-}
-
-/// Once an anchor is defined a second time, the parser takes its aliases for the next anchor's.
-fn check_anchors(text: &str) -> Result<(), Fault> {
-    let names = |sigil| {
-        memchr::memchr_iter(sigil, text.as_bytes()).filter_map(|at| {
-            let (before, after) = (text.get(..at)?, text.get(at + 1..)?);
-            let name =
-                after.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').next()?;
-            let starts_value = before.trim_end().ends_with([':', '-', '[', '{', ',']);
-            (starts_value && !name.is_empty()).then_some((name, at))
-        })
-    };
-    let mut defined = HashSet::new();
-    let mut again = names(b'&').filter(|(name, _)| !defined.insert(*name)).peekable();
-    let aliased: HashSet<_> =
-        again.peek().into_iter().flat_map(|_| names(b'*')).map(|a| a.0).collect();
-    again.find(|(name, _)| aliased.contains(name)).map_or(Ok(()), |(name, at)| {
-        Err(Fault::error(format!("anchor `&{name}` is defined twice")).at(at).help("rename one"))
-    })
 }
 
 struct Builder<'a> {
