@@ -27,7 +27,7 @@ impl Catalog {
     pub fn load(folder: &Folder) -> Self {
         let (baseline, names) = folder.baseline_and_names();
         let mut catalog = Self::of_baseline(&baseline);
-        let names = Vec::from_iter(names.into_iter().flatten());
+        let names = Vec::from_iter(names);
         let load = |name: &String| Some(catalog.compile(name, &folder.tenant(name)?));
         for tenant in filter_map_on_all_cores(&names, load) {
             catalog.insert(tenant);
@@ -87,7 +87,7 @@ impl Catalog {
         self.tenants.remove(name);
     }
 
-    /// This catalog with the edited files, compiling only those whose content has changed.
+    /// This catalog with the edited files.
     pub(super) fn with_edits(&self, edits: &Edits) -> Self {
         let mut catalog = self.clone();
         let mut edited = Vec::new();

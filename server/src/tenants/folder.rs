@@ -53,17 +53,13 @@ impl Folder {
         reader.stored
     }
 
-    /// Reads the baseline's files and, unless the folder cannot be listed, the tenants' names.
-    pub fn baseline_and_names(&self) -> (Stored, Option<BTreeSet<String>>) {
+    /// Reads the baseline's files and the tenants' names.
+    pub fn baseline_and_names(&self) -> (Stored, BTreeSet<String>) {
         let mut reader = Reader::default();
         reader.baseline(&self.root);
         let names =
             [TENANTS, INCOMING].map(|place| reader.subfolders(&self.root.join(place), place));
-        let names = match names {
-            [Some(settled), Some(incoming)] if self.root.exists() => Some(&settled | &incoming),
-            _ => None,
-        };
-        (reader.stored, names)
+        (reader.stored, names.into_iter().flatten().flatten().collect())
     }
 
     /// Reads a tenant's files, if there is such a tenant.

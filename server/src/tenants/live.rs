@@ -161,7 +161,6 @@ impl Live {
         for name in edits.keys() {
             match (before.tenant(name), after.tenant(name)) {
                 (Ok(_), Err(_)) => self.announce(By::default(), name, PolicyChange::Delete, ""),
-                (Ok(old), Ok(new)) if old.revision == new.revision => {}
                 (_, Ok(new)) => self.report_reload(new),
                 (Err(_), Err(_)) => {}
             }

@@ -52,10 +52,11 @@ impl Share {
     }
 
     /// Notes how long a call computed. Short text can be costly too (nested braces, say), and
-    /// the slower it was, the longer the tenant stays suspect.
+    /// the slower it was, the longer the tenant stays suspect. A busy machine makes innocent calls
+    /// slow as well, so a few milliseconds count for only a few calls.
     pub fn note_cost(&self, took: Duration) {
         if took >= SLOW_CALL {
-            let calls = took.min(Duration::from_secs(1)).as_micros() as u32 / 50;
+            let calls = took.min(Duration::from_secs(1)).as_micros() as u32 / 200;
             self.suspect_calls.fetch_max(calls, Relaxed);
         }
     }
@@ -84,6 +85,6 @@ mod tests {
         share.note_cost(Duration::from_micros(100));
         assert!(!share.next_is_suspect());
         share.note_cost(Duration::from_millis(5));
-        assert_eq!((0..1000).filter(|_| share.next_is_suspect()).count(), 100);
+        assert_eq!((0..1000).filter(|_| share.next_is_suspect()).count(), 25);
     }
 }

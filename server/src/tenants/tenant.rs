@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use arc_swap::ArcSwap;
 use callgate_engine::format::Diagnostic;
 use callgate_engine::{Layer, Level, Policy};
 
@@ -21,7 +22,7 @@ pub struct Tenant {
     pub errors: Vec<Diagnostic>,
     /// What it is using of this replica, which outlives reloads.
     pub share: Arc<Share>,
-    pub(super) stamp: Stamp,
+    stamp: Arc<ArcSwap<Stamp>>,
     stored: Result<Layers, Vec<Diagnostic>>,
     in_force: Option<InForce>,
 }
@@ -60,7 +61,8 @@ impl Tenant {
         baseline: Option<&Policy>,
         previous: Option<&Self>,
     ) -> Self {
-        let (revision, stamp) = (stored.revision(), stored.stamp.clone());
+        let (revision, stamp) =
+            (stored.revision(), Arc::new(ArcSwap::from_pointee(stored.stamp.clone())));
         if let Some(same) = previous.filter(|previous| previous.revision == revision) {
             return Self { stamp, ..same.clone() };
         }
@@ -86,6 +88,20 @@ impl Tenant {
             Err(errors) => (self.in_force.take().and_then(|last| join(last.layers).ok()), errors),
         };
         self
+    }
+
+    /// Whether its files still look as they did when they were last read.
+    pub(super) fn is_untouched(&self) -> bool {
+        self.stamp.load().is_current()
+    }
+
+    /// Whether `stored` says just what it was compiled from. If so, it counts as untouched again.
+    pub(super) fn recognises(&self, stored: &Stored) -> bool {
+        let same = self.revision == stored.revision();
+        if same {
+            self.stamp.store(Arc::new(stored.stamp.clone()));
+        }
+        same
     }
 
     /// Whether its stored files are the ones in force.

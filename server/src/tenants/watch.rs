@@ -17,7 +17,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// For how many polls settled edits wait for the rest, which may be part of the same change.
 const PATIENCE: u32 = 3;
 
-/// The files of tenants that may have changed: `None` for one that is gone, and the baseline's
+/// The files of tenants that have changed: `None` for one that is gone, and the baseline's
 /// under the empty name.
 pub type Edits = BTreeMap<String, Option<Stored>>;
 
@@ -56,7 +56,7 @@ fn read_edits(folder: &Folder, catalog: &Catalog, pending: &Pending) -> Edits {
     let mut edits = Edits::new();
     let mut suspects = BTreeSet::from_iter(pending.revisions.keys().cloned());
     for (index, tenant) in catalog.tenants().enumerate() {
-        if !tenant.stamp.is_current() {
+        if !tenant.is_untouched() {
             suspects.insert(tenant.name.to_string());
         }
         // On a busy core, decisions should not wait for a whole time slice of this.
@@ -64,14 +64,23 @@ fn read_edits(folder: &Folder, catalog: &Catalog, pending: &Pending) -> Edits {
             thread::yield_now();
         }
     }
-    if suspects.remove("") || !catalog.baseline().stamp.is_current() {
+    // Swapping the whole folder touches every tenant, and few of them need holding in memory.
+    let mut note = |name: String, stored: Option<Stored>| match (catalog.tenant(&name), &stored) {
+        (Ok(known), Some(stored)) if known.recognises(stored) => {}
+        _ => drop(edits.insert(name, stored)),
+    };
+    if suspects.remove("") || !catalog.baseline().is_untouched() {
         let (baseline, names) = folder.baseline_and_names();
-        edits.insert(String::new(), Some(baseline));
-        // A folder that cannot be listed (a lost mount, say) has not lost its tenants.
-        let Some(names) = names else { return edits };
+        note(String::new(), Some(baseline));
         suspects.extend(names.into_iter().filter(|name| catalog.tenant(name).is_err()));
     }
-    edits.extend(suspects.into_iter().map(|name| (name.clone(), folder.tenant(&name))));
+    for name in suspects {
+        let stored = folder.tenant(&name);
+        // A folder that cannot be listed (a lost mount, say) has not lost its tenants.
+        if stored.is_some() || folder.path().read_dir().is_ok() {
+            note(name, stored);
+        }
+    }
     edits
 }
 

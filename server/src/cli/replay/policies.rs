@@ -20,7 +20,7 @@ pub struct Policies<'a> {
 impl<'a> Policies<'a> {
     /// Fails if the policy for `tenant` and `profile` does not load.
     pub fn new(path: Option<&'a Path>, tenant: &str, profile: &str) -> anyhow::Result<Self> {
-        let names = path.and_then(|path| Folder::new(path).baseline_and_names().1);
+        let names = path.map(|path| Folder::new(path).baseline_and_names().1);
         let has_tenants = names.is_some_and(|names| !names.is_empty());
         let mut policies = Self { path, has_tenants, loaded: HashMap::default() };
         policies.get(tenant, profile)?;
