@@ -76,3 +76,9 @@
   - [deny, web_fetch, "https://other.test/?q=secret"]
   - [deny, web_fetch, "file:///ws/.env"]
   - [allow, web_fetch, "https://example.com/administrator"]
+- name: a table that asks before reading credentials asks for commands and searches too
+  policy: {permission: {bash: {"cat *": allow}, read_file: {"src/*": allow}}}
+  steps:
+  - [allow, bash, cat notes.txt]
+  - [ask, bash, cat .env]
+  - [ask, grep, {pattern: KEY, path: .env}]

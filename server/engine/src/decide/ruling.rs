@@ -182,18 +182,20 @@ impl<'a> Judge<'a> {
             self.is_opened = finding.opens_path_to_tool;
         }
 
+        let reads_content = has_tool
+            && matches!(action.subject, Subject::Path(Access::Read, _))
+            && action.tool.row().is_some_and(|row| !row.read.is_empty());
+        let secret = reads_content.then(|| credential(place)).flatten();
         let is_named = finding.winner.is_some_and(|winner| !winner.rule.is_catch_all);
         let mut ruling = match Ruling::of(finding) {
             found if action.need == Need::Allow => found.unwrap_or_else(|| self.default_of(action)),
             Some(found) if action.need == Need::Named && is_named => found,
+            // A table that asks in place of the credential deny must not let `cat` read unasked.
+            Some(found) if action.need != Need::Nothing && secret.is_some() => found,
             found => found.map_or(Ruling::FREE, Ruling::restriction),
         };
-        let reads_content = has_tool && action.tool.row().is_some_and(|row| !row.read.is_empty());
-        if reads_content
-            && !finding.replaces_default
-            && matches!(action.subject, Subject::Path(Access::Read, _))
-        {
-            ruling = ruling.or_stricter(credential(place).unwrap_or(Ruling::FREE));
+        if let Some(denied) = secret.filter(|_| !finding.replaces_default) {
+            ruling = ruling.or_stricter(denied);
         }
         if place.is_inside() {
             return ruling;
