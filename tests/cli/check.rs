@@ -134,6 +134,15 @@ fn variables_stand_in_for_flags_and_flags_beat_them() {
 }
 
 #[test]
+fn a_policies_folder_that_was_not_named_is_pointed_out() {
+    let folder = Folder::with(&[("policies/policy.yaml", POLICY.1)]);
+    let checked = run(&folder, &["check", "bash", "ls"]);
+    assert_eq!(checked.code, ASK);
+    assert!(checked.stderr.contains("add --policies policies"), "{checked:?}");
+    assert_eq!(run(&folder, &["check", "--policies", "policies", "bash", "ls"]).stderr, "");
+}
+
+#[test]
 fn a_policy_that_is_broken_or_missing_is_an_error() {
     let folder = Folder::with(&[("broken.yaml", "version: 2\nalow: []\n")]);
     let check = |path| run(&folder, &["check", "--policies", path, "bash", "ls"]);

@@ -8,7 +8,7 @@ use callgate_client::{Code, Decision, Error, v1};
 use callgate_engine::{Policy, Scratch, Standing};
 
 use super::remote::{Remote, is_flag};
-use super::symlinks;
+use super::{report, symlinks};
 use crate::grpc::convert;
 
 /// Flags that say who decides, and under which policy.
@@ -119,6 +119,14 @@ impl GateFlags {
     fn names(&self) -> [&str; 2] {
         [&self.tenant, &self.profile].map(|name| name.as_deref().unwrap_or_default())
     }
+}
+
+/// Loads a policy for a person, who is shown its faults, and the folder that they may have meant.
+pub fn load_aloud(path: Option<&Path>, tenant: &str, profile: &str) -> anyhow::Result<Policy> {
+    if path.is_none() && Path::new("policies").is_dir() {
+        eprintln!("note: the built-in defaults apply; for your own, add --policies policies");
+    }
+    report::load(path, tenant, profile)
 }
 
 /// The context of a call on this machine. Relative paths start at the current directory.

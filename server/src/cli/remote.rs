@@ -11,7 +11,7 @@ use callgate_client::{Client, Error};
 /// Where `callgate serve` listens unless told otherwise.
 const LOCAL_SERVER: &str = "http://127.0.0.1:50051";
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Server")]
 pub struct Remote {
     /// The server: http://HOST:PORT, https://HOST:PORT or unix:PATH.

@@ -13,7 +13,6 @@ use clap::builder::BoolishValueParser;
 use serde::de::IgnoredAny;
 
 use super::gate::{self, Gate, GateFlags, Mode};
-use super::report;
 
 /// Decides one call and shows why. Exits 0 for allow, 3 for ask and 4 for deny.
 #[derive(clap::Args)]
@@ -61,7 +60,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let gate = Gate::open(&args.gate, report::load)?;
+    let gate = Gate::open(&args.gate, gate::load_aloud)?;
     let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
     let decision = gate.decide(v1::DecideRequest {
         input_json: input(&gate.policy, &args.tool, args.subject)?,

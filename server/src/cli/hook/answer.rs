@@ -13,7 +13,7 @@ use crate::cli::remote::Remote;
 const EDIT_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
 
 /// Codex runs the tool if it finds a field here that it does not know.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Output {
     hook_event_name: &'static str,

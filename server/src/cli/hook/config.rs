@@ -8,8 +8,7 @@ use serde_json::json;
 
 use super::event::PRE_TOOL_USE;
 use super::{Args, Host};
-use crate::cli::gate::{Gate, absolute};
-use crate::cli::report;
+use crate::cli::gate::{Gate, absolute, load_aloud};
 
 /// Blocks the call when callgate cannot say so itself: it was removed, or killed.
 const LAST_RESORT: &str = "sh -c 'cat >/dev/null; echo The call was not run. >&2; exit 2'";
@@ -19,7 +18,7 @@ const MARGIN_SECONDS: u64 = 25;
 
 /// Prints the settings on standard output, and where they go on standard error.
 pub fn print(args: &Args) -> anyhow::Result<()> {
-    let gate = Gate::open(&args.gate, report::load)?;
+    let gate = Gate::open(&args.gate, load_aloud)?;
     let command = shlex::try_join(command(args, &gate)?.iter().map(String::as_str))?;
     let hook = json!({
         "type": "command",
@@ -28,14 +27,11 @@ pub fn print(args: &Args) -> anyhow::Result<()> {
     });
     let settings = json!({"hooks": {PRE_TOOL_USE: [{"matcher": "*", "hooks": [hook]}]}});
 
-    eprintln!(
-        "{}",
-        match args.host {
-            Host::ClaudeCode => "Merge this into .claude/settings.json or ~/.claude/settings.json.",
-            Host::Codex =>
-                "Merge this into .codex/hooks.json or ~/.codex/hooks.json; trust it in /hooks.",
-        }
-    );
+    let place = match args.host {
+        Host::ClaudeCode => ".claude/settings.json or ~/.claude/settings.json",
+        Host::Codex => ".codex/hooks.json or ~/.codex/hooks.json, and trust it in /hooks",
+    };
+    eprintln!("Merge this into {place}.");
     if gate.server.is_some_and(|remote| remote.key.is_some() && remote.key_file.is_none()) {
         eprintln!("The key is left out: start the agent with CALLGATE_KEY, or use --key-file.");
     }
@@ -69,9 +65,9 @@ fn command(args: &Args, gate: &Gate) -> anyhow::Result<Vec<String>> {
 
     let mut words = vec![absolute(&env::current_exe()?)?, "hook".into()];
     words.extend(name(args.host));
-    words.extend(
-        values.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten(),
-    );
+    for (flag, value) in values {
+        words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
+    }
     Ok(words)
 }
 
