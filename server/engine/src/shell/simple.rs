@@ -191,6 +191,12 @@ impl<'a> Shell<'a, '_> {
             if matches!(redirect.kind, Redirection::Write | Redirection::ReadWrite) {
                 self.touch(Access::Write, world.cwd, target, Need::Allow, outer);
             }
+            // Bash expands the file of `>&` a second time.
+            let is_live = target.doubt > Doubt::Number
+                || target.text.contains(['$', '`', '\'', '"', '\\', '(', '{', '~']);
+            if redirect.operator.ends_with(">&") && is_live {
+                self.hold("the file after a `>&` in it would be expanded twice");
+            }
             let names_file = !matches!(
                 redirect.kind,
                 Redirection::Duplicate | Redirection::Heredoc | Redirection::HereString

@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
             }
             CompoundCommand::Select(it) => {
                 let (items, body) = (self.all_words(&it.words), self.block(&it.body));
-                let choice = Node::For(arena.alloc_str(&it.variable), items, body);
+                let choice = Node::For(self.text(it.variable_span), items, body);
                 Node::While(&Node::MAYBE, arena.alloc(choice))
             }
             CompoundCommand::ArithmeticFor(it) => {
@@ -69,7 +69,8 @@ impl<'a> Parser<'a> {
                 // Whatever is written to it later is its input.
                 let stages = [Node::MAYBE, self.statement(&it.body)];
                 let started = Node::Background(arena.alloc(Node::Pipeline(arena.alloc(stages))));
-                let sets = Opaque { sets: Some(arena.alloc_str(&it.name)), ..Opaque::default() };
+                let sets =
+                    Opaque { sets: it.name_span.map(|name| self.text(name)), ..Opaque::default() };
                 Node::Sequence(
                     arena.alloc([started, self.test("", Part::Opaque(arena.alloc(sets)))]),
                 )

@@ -1,5 +1,6 @@
 //! Parses a line with shuck-parser and lowers its tree to ours. No other module sees its types.
 
+mod check;
 mod compound;
 mod cost;
 mod escapes;
@@ -25,6 +26,8 @@ pub(super) struct Parser<'a> {
     source: &'a str,
     /// The place of the next simple command.
     position: Position,
+    /// The offsets of the pieces that have been read, of this source and those that it is within.
+    read: List<'a, (usize, usize)>,
     scripts: u32,
     depth: u32,
     fuel: usize,
@@ -39,6 +42,7 @@ impl<'a> Parser<'a> {
             arena,
             source: "",
             position,
+            read: List::with_capacity_in(16, arena),
             scripts: 0,
             depth: 0,
             fuel: cost::BUDGET,
@@ -52,11 +56,10 @@ impl<'a> Parser<'a> {
             return &Node::NOTHING;
         }
         let bash = ShellProfile::native(ShellDialect::Bash);
-        // The parser stumbles on `\{`. Words are read from the source, so it may be told otherwise.
-        let masked = if source.contains("\\{") {
-            self.arena.alloc_str(&source.replace("\\{", "\\,"))
-        } else {
-            source
+        // The parser stumbles on `\{}`. Words are read from the source, so it may be told otherwise.
+        let masked = match source.contains(r" \{}") {
+            true => self.arena.alloc_str(&source.replace(r" \{}", " xxx")),
+            false => source,
         };
         let parser = shuck_parser::parser::Parser::with_limits_and_profile(
             masked,
@@ -72,7 +75,9 @@ impl<'a> Parser<'a> {
         let start = Position { script: self.scripts, ..Position::default() };
         let outer = (self.source, self.position);
         (self.source, self.position) = (source, start);
+        let first = self.read.len();
         let node = self.sequence(&parsed.file.body);
+        self.check_all_is_read(first);
         (self.source, self.position) = outer;
         self.arena.alloc(node)
     }
@@ -102,21 +107,11 @@ impl<'a> Parser<'a> {
     }
 
     fn text(&mut self, span: Span) -> &'a str {
+        self.read.push((span.start.offset(), span.end.offset()));
         self.source.get(span.start.offset()..span.end.offset()).unwrap_or_else(|| {
             self.refuse("it does not parse as a shell line");
             ""
         })
-    }
-
-    /// The text of a word, which must end where bash would end it.
-    fn word_text(&mut self, span: Span) -> &'a str {
-        let after = self.source.get(span.end.offset()..).unwrap_or_default();
-        match after.trim_start_matches("\\\n").as_bytes() {
-            [b'<' | b'>', b'(', ..] => self.refuse(scan::UNCLEAR_END),
-            [next, ..] if !scan::ends_word(*next) => self.refuse(scan::UNCLEAR_END),
-            _ => {}
-        }
-        self.text(span)
     }
 
     fn each<S, T>(&mut self, items: &[S], mut lower: impl FnMut(&mut Self, &S) -> T) -> &'a [T] {
@@ -179,7 +174,7 @@ impl<'a> Parser<'a> {
                 assignments
             }
             Command::Decl(declaration) => {
-                words.push(Word::plain(self.arena.alloc_str(&declaration.variant)));
+                words.push(Word::plain(self.word_text(declaration.variant_span)));
                 for operand in &declaration.operands {
                     match operand {
                         DeclOperand::Flag(word) | DeclOperand::Dynamic(word) => {
@@ -199,8 +194,9 @@ impl<'a> Parser<'a> {
             }
             Command::Function(function) => {
                 let body = redirected(self.arena, self.statement(&function.body), redirects);
-                let name = function.header.static_names().next().map_or("", |name| name.as_str());
-                return Node::Function(self.arena.alloc_str(name), self.arena.alloc(body));
+                let name =
+                    function.header.entries.first().map_or("", |name| self.text(name.word.span));
+                return Node::Function(name, self.arena.alloc(body));
             }
             Command::AnonymousFunction(_) => return self.foreign(),
         };

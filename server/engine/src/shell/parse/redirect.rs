@@ -1,8 +1,9 @@
 //! Lowers redirects and heredocs.
 
-use shuck_ast::{Heredoc, RedirectKind, RedirectTarget};
+use shuck_ast::{Heredoc, HeredocDelimiter, RedirectKind, RedirectTarget};
 
 use super::Parser;
+use super::check::UNCLEAR_END;
 use super::scan::Context;
 use crate::shell::syntax::{Part, Redirect, Redirection, Word};
 use crate::text::join;
@@ -28,7 +29,7 @@ impl<'a> Parser<'a> {
         let target = match &redirect.target {
             RedirectTarget::Heredoc(heredoc) => self.heredoc(heredoc),
             RedirectTarget::Word(word)
-                if symbol == ">&"
+                if symbol.ends_with('&')
                     && let Some(descriptor) = self.descriptor(word) =>
             {
                 kind = Redirection::Duplicate;
@@ -56,33 +57,79 @@ impl<'a> Parser<'a> {
             None => symbol,
         };
         let feeds = redirect.fd.map_or(symbol.starts_with('<'), |descriptor| descriptor == 0);
-        let variable = redirect.fd_var.as_ref().map(|name| &*self.arena.alloc_str(name));
+        let variable = redirect.fd_var_span.map(|name| self.text(name).trim_matches(['{', '}']));
+        if redirect.fd.is_some() || kind == Redirection::Duplicate {
+            self.word_text(redirect.span);
+        }
         Redirect { operator, kind, target, feeds: feeds && variable.is_none(), variable }
     }
 
-    fn descriptor(&self, word: &shuck_ast::Word) -> Option<&'a str> {
+    /// The descriptor that `>&` or `<&` is given, if it is plainly one.
+    fn descriptor(&mut self, word: &shuck_ast::Word) -> Option<&'a str> {
         let text = word.try_static_text(self.source)?;
+        if text.len() > 1 && text.starts_with('-') {
+            // Bash ends the redirect at the dash.
+            self.refuse(UNCLEAR_END);
+        }
         let digits = text.strip_suffix('-').unwrap_or(&text);
-        digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| &*self.arena.alloc_str(&text))
+        let is_descriptor = digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_descriptor.then(|| self.text(word.span)).map(|_| &*self.arena.alloc_str(&text))
     }
 
     fn heredoc(&mut self, heredoc: &Heredoc) -> Word<'a> {
         let typed = self.text(heredoc.body.span);
+        let HeredocDelimiter { cooked: delimiter, strip_tabs, expands_body, .. } =
+            &heredoc.delimiter;
         let mut body = typed;
+        if *expands_body && body.contains("\\\n") {
+            body = join(self.arena, body.split_inclusive('\n').map(without_continuation), "");
+        }
+        let tabs: &[char] = if *strip_tabs { &['\t'] } else { &[] };
+        if *strip_tabs {
+            body = join(
+                self.arena,
+                body.split_inclusive('\n').map(|line| line.trim_start_matches(tabs)),
+                "",
+            );
+        }
+
+        // Where the body ends decides what is a command, so the parser is checked.
+        let (start, end) = (heredoc.body.span.start.offset(), heredoc.body.span.end.offset());
+        let last =
+            self.source.get(end..).and_then(|after| after.split('\n').next()).unwrap_or_default();
+        self.read.push((end, end + last.len()));
+        let is_closed = last.trim_start_matches(tabs) == delimiter.as_str();
+        // In a substitution, bash also stops at a line such as `END)`.
+        let is_nested = self.position.script > 1;
+        let closes = |line: &str| {
+            line.strip_prefix(delimiter.as_str())
+                .is_some_and(|rest| rest.is_empty() || (is_nested && rest.contains(')')))
+        };
+        let is_plain = !self.text(heredoc.delimiter.span).contains(['\n', '$', '`']);
+        if !is_plain
+            || !is_closed
+            || body.split_terminator('\n').any(closes)
+            || !(body.is_empty() || body.ends_with('\n'))
+        {
+            self.refuse("it is not clear where a heredoc in it ends");
+        }
+
         let mut extents = Vec::new();
-        if heredoc.delimiter.strip_tabs {
-            let lines = body.split_inclusive('\n').map(|line| line.trim_start_matches('\t'));
-            body = join(self.arena, lines, "");
-        } else {
-            let start = heredoc.body.span.start.offset();
+        if body.len() == typed.len() {
             extents.extend(
                 heredoc.body.parts.iter().filter_map(|part| super::word::extent(part.span, start)),
             );
         }
-        let parts = match heredoc.delimiter.expands_body {
+        let parts = match expands_body {
             true => self.scan(body, Context::Heredoc, &extents).parts,
             false => self.arena.alloc([Part::Quoted(body)]),
         };
         Word { typed, parts }
     }
+}
+
+/// A line without the backslash and newline that join it to the next.
+fn without_continuation(line: &str) -> &str {
+    let backslashes = line.bytes().rev().skip(1).take_while(|byte| *byte == b'\\').count();
+    line.strip_suffix("\\\n").filter(|_| backslashes % 2 == 1).unwrap_or(line)
 }

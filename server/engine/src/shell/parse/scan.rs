@@ -8,11 +8,11 @@ use std::ops::Range;
 use bumpalo::collections::Vec as List;
 
 use super::Parser;
+use super::check::{UNCLEAR_END, spans_words};
 use super::escapes::unescape;
 use crate::shell::syntax::{Opaque, Part, Word};
 use crate::text::is_name;
 
-pub(super) const UNCLEAR_END: &str = "it is not clear where a word in it ends";
 const UNCLOSED: &str = "a quote or an expansion in it is never closed";
 
 /// Where a text stands, which decides what is special in it.
@@ -187,8 +187,9 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let name = variable_name(after);
-                if after.get(name.len()..).is_some_and(|rest| rest.starts_with("\\\n")) {
-                    self.refuse("an expansion in it is split across lines");
+                let rest = after.get(name.len()..).unwrap_or_default();
+                if rest.starts_with("\\\n") || (name == "$" && rest.starts_with(['(', '{', '['])) {
+                    self.refuse("it is not clear where an expansion in it ends");
                 }
                 (
                     if name.is_empty() {
@@ -276,20 +277,6 @@ impl<'a> Parser<'a> {
 
 /// A part, if the text read makes one, and the length of that text.
 type Step<'a> = (Option<Part<'a>>, usize);
-
-/// Whether bash ends a word at this byte, unless it is quoted.
-pub(super) fn ends_word(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')')
-}
-
-/// Whether the parser has taken more for one word than bash would. `!(a|b)` is one glob.
-fn spans_words(word: &str, at: usize, bare: &str) -> bool {
-    let group = || ["!(", "@(", "+(", "?("].iter().filter_map(|open| word.find(open)).min();
-    let mut ends = bare.bytes().enumerate().filter(|(_, byte)| ends_word(*byte));
-    ends.any(|(offset, byte)| {
-        !b"(|)".contains(&byte) || group().is_none_or(|start| at + offset < start)
-    })
-}
 
 fn escape(text: &str, bare: bool, in_double: bool) -> Step<'_> {
     match text.chars().nth(1) {

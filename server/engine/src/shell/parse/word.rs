@@ -6,7 +6,8 @@ use bumpalo::collections::Vec as List;
 use shuck_ast::{Assignment, AssignmentValue, Span, WordPart, WordPartNode};
 
 use super::Parser;
-use super::scan::{Context, ends_word};
+use super::check::ends_word;
+use super::scan::Context;
 use crate::braces::Braces;
 use crate::shell::syntax::{Node, Opaque, Part, Setting, Word};
 
