@@ -22,7 +22,13 @@ const TEST_RUNNERS: [&str; 4] = ["-m pytest ", "-m unittest ", "test ", "run "];
 
 /// Whether an allow of `pattern` would let through what a person should still be asked about.
 pub fn is_risky(policy: &Policy, tool: &str, pattern: &str) -> bool {
-    let Some(row) = policy.tool(tool).row() else { return false };
+    let Some(row) = policy.tool(tool).row() else {
+        // Of a tool that the table lacks, only its name is known.
+        let name = tool.rsplit("__").next().unwrap_or(tool).to_lowercase();
+        return !["get", "list", "read", "search", "find"]
+            .iter()
+            .any(|verb| name.starts_with(verb));
+    };
     if !row.command.is_empty() {
         return is_risky_command(pattern);
     }

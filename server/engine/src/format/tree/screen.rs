@@ -129,7 +129,7 @@ mod tests {
         {
             let item = [*a, b, c].concat();
             // The parser overlooks the `]` of `[?]`, but its scanner, which is the slow part, does not.
-            if item.split_whitespace().collect::<String>().contains("?]") {
+            if [a, b].contains(&&"?") && [b, c].contains(&&"]") {
                 continue;
             }
             if serde_yaml::from_str::<(IgnoredAny, [u8; 1])>(&format!("[{item}, [1]]")).is_ok() {
