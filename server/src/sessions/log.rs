@@ -22,7 +22,7 @@ enum Entry<S, E> {
 }
 
 /// A key of the tenant's. The braces keep all of them in one slot of a cluster.
-pub fn key(tenant: &str, name: impl std::fmt::Display) -> String {
+pub fn key(tenant: &str, name: &str) -> String {
     format!("callgate:{FORMAT_VERSION}:{{tenant:{tenant}}}:{name}")
 }
 

@@ -35,7 +35,7 @@ pub struct Shared {
     proposal: Secret,
     /// The tenants that had another.
     secrets: DashMap<String, Secret>,
-    mirrors: DashMap<u128, Cached>,
+    mirrors: DashMap<[u8; 16], Cached>,
     errors: Counter,
     /// When a failure was last logged, in periods since the epoch.
     warned: AtomicU64,
@@ -207,7 +207,7 @@ impl Shared {
 
         let mut script = self.log_script.key(log::key(name.tenant, "secret"));
         script.key(log::key(name.tenant, "sessions"));
-        script.key(log::key(name.tenant, format_args!("{key:032x}")));
+        script.key(log::key(name.tenant, &hex::encode(key)));
         script.arg(&secret.to_bytes()).arg(action).arg(self.idle.as_millis() as u64);
         script.arg(self.limits.sessions).arg(mirror.seen).arg(&mirror.mark);
         script.arg(&snapshot).arg(&entry);
@@ -237,7 +237,7 @@ impl Shared {
         Ok((mirror, outcome))
     }
 
-    fn mirror(&self, key: u128) -> Arc<Mutex<Mirror>> {
+    fn mirror(&self, key: [u8; 16]) -> Arc<Mutex<Mirror>> {
         let mut cached = self.mirrors.entry(key).or_default();
         cached.cold = false;
         cached.mirror.clone()

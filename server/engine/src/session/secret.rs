@@ -43,10 +43,10 @@ impl Secret {
     }
 
     /// What a session is stored under.
-    pub fn session_key(&self, name: Name<'_>) -> u128 {
+    pub fn session_key(&self, name: Name<'_>) -> [u8; 16] {
         let mut hasher = sip128::SipHasher13::new_with_key(&self.0);
         (name.tenant, name.session).hash(&mut hasher);
-        hasher.finish128().as_u128()
+        hasher.finish128().as_bytes()
     }
 
     pub(super) fn hasher(&self) -> SipHasher13 {

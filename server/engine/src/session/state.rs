@@ -116,6 +116,8 @@ impl Session {
 
     fn standing(&mut self, Attempt { repeats, approved }: Attempt, now: SystemTime) -> Standing {
         let grants = self.consent.as_mut().and_then(|consent| consent.compiled(now));
+        // A count that has saturated is past any limit.
+        let repeats = if repeats == u16::MAX { u32::MAX } else { repeats.into() };
         Standing { grants, repeats, approved }
     }
 

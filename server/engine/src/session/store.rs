@@ -18,7 +18,7 @@ pub struct Store {
     limits: Limits,
     idle: Duration,
     /// Boxed, so that the table's empty slots are small.
-    sessions: DashMap<u128, Box<Stored>, RandomState>,
+    sessions: DashMap<[u8; 16], Box<Stored>, RandomState>,
     /// How many sessions each tenant has. Never held while a session is being locked.
     census: DashMap<u64, usize, RandomState>,
 }

@@ -1,34 +1,34 @@
 //! One agent's turn: how often each call was made, and what each `call_id` was told.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use super::event::{Call, Role};
 
+/// Its numbers are 16 bits wide, since these maps are most of a session's memory.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Turn {
     pub agent: u64,
     name: Option<u64>,
     /// New edits so far. Moving it on clears the counts of plain calls without visiting them.
-    edits: u32,
-    counts: ByHash<Count>,
-    attempts: ByHash<Attempt>,
+    edits: u16,
+    counts: BTreeMap<u64, Count>,
+    attempts: BTreeMap<u64, Attempt>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Count {
-    times: u32,
+    times: u16,
     /// [`Turn::edits`] when the call was last made.
-    edits: u32,
+    edits: u16,
 }
 
 /// What a call was told, and its retries are told again.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Attempt {
-    pub repeats: u32,
+    pub repeats: u16,
     pub approved: bool,
 }
 
@@ -48,7 +48,7 @@ impl Turn {
     }
 
     /// How often `call` will have been made once it is counted.
-    pub fn repeats(&self, call: &Call) -> u32 {
+    pub fn repeats(&self, call: &Call) -> u16 {
         let earlier = self.counts.get(&call.content);
         let standing = match call.role {
             Role::Poll => return 0,
@@ -88,21 +88,5 @@ impl Turn {
 
     pub fn progress(&mut self) {
         self.edits = self.edits.wrapping_add(1);
-    }
-}
-
-type ByHash<T> = HashMap<u64, T, BuildHasherDefault<Hashed>>;
-
-/// Passes on keys that are keyed hashes already, and takes no room in a map.
-#[derive(Default)]
-struct Hashed(u64);
-
-impl Hasher for Hashed {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }
