@@ -29,10 +29,10 @@ impl Cores {
 }
 
 impl Core {
-    /// A command that runs on this core alone.
+    /// A command that runs on this core alone, and dies with this process however that ends.
     pub fn command(self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new("taskset");
-        command.args(["-c", &self.to_string()]).arg(program);
+        let mut command = Command::new("setpriv");
+        command.args(["--pdeathsig=KILL", "taskset", "-c", &self.to_string()]).arg(program);
         command
     }
 

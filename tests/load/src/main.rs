@@ -68,6 +68,9 @@ async fn main() -> Result<()> {
         [] => Scenario::usual(args.quick),
         chosen => chosen.to_vec(),
     };
+    if !cfg!(feature = "cedar") && args.scenarios.is_empty() {
+        eprintln!("Cedar is left out: it needs the `cedar` feature");
+    }
     let bench = Bench::prepare(args).await?;
     let mut report = Report::default();
     let outcome = run(&scenarios, &bench, &mut report).await;

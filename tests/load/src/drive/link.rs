@@ -22,7 +22,7 @@ use super::IN_FLIGHT;
 use super::script::{Exchange, GRPC_PREFIX};
 
 /// How many connections gRPC calls are spread over. HTTP/1.1 needs one for each call in flight.
-pub(super) const GRPC_CONNECTIONS: usize = 4;
+const GRPC_CONNECTIONS: usize = 4;
 const WINDOW: u32 = 16 << 20;
 
 /// Where a server listens, and how.

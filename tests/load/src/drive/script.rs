@@ -41,12 +41,9 @@ impl Exchange {
 
     pub(super) fn check(&self, reply: &[u8]) -> Result<()> {
         let (got, expected) = ((self.read)(reply)?, &self.expected);
-        ensure!(got == *expected, "got {got:?}, not {expected:?}, for {:.400}", self.shown());
+        let start = self.body.get(..400).unwrap_or(&self.body).escape_ascii();
+        ensure!(got == *expected, "got {got:?}, not {expected:?}, for {start}");
         Ok(())
-    }
-
-    fn shown(&self) -> String {
-        self.body.escape_ascii().to_string()
     }
 }
 

@@ -16,6 +16,7 @@ use crate::report::Target::{AtLeast, AtMost, Under};
 use crate::servers::callgate::{self, BATCH};
 use crate::servers::valkey::Valkey;
 use crate::servers::{Setup, cerbos, empty};
+use crate::stats::micros;
 use crate::workload::rules;
 use crate::workload::traffic::{self, Spread};
 
@@ -87,7 +88,7 @@ pub async fn production(bench: &Bench, report: &mut Report) -> Result<()> {
     let sent = contenders.each_ref().map(|contender| contender.script.clone());
     let [plain, _, full] = race(bench, report, "Mix", Driver::Peak, contenders).await?;
     let stored: usize = sent.iter().skip(1).map(|script| script.sent()).sum();
-    let store_us = crate::stats::micros(valkey.process.cpu()?) / stored as f64;
+    let store_us = micros(valkey.process.cpu()?) / stored as f64;
     report.note("As in production: server CPU a call", full.cpu_us, " µs");
     report.note("As in production ÷ in memory, with none of it", full.cpu_us / plain.cpu_us, "×");
     report.note("As in production: Valkey's CPU a call", store_us, " µs");

@@ -25,9 +25,13 @@ const DECIDE_BATCH: &str = "/callgate.v1.DecisionService/DecideBatch";
 const GRANT: &str = "/callgate.v1.DecisionService/Grant";
 const RESET_TURN: &str = "/callgate.v1.DecisionService/ResetTurn";
 
-/// The binary under test, on the server's core and with no settings from the environment.
+/// The binary under test as a command-line tool, with no wrapper to add to its time.
 pub fn command(bench: &Bench, subcommand: &str) -> Command {
-    let mut command = bench.cores.server.command(&bench.callgate);
+    without_settings(Command::new(&bench.callgate), subcommand)
+}
+
+/// Keeps the caller's own `CALLGATE_*` variables out of the measurement.
+fn without_settings(mut command: Command, subcommand: &str) -> Command {
     for (name, _) in std::env::vars_os() {
         if name.as_encoded_bytes().starts_with(b"CALLGATE_") {
             command.env_remove(name);
@@ -40,7 +44,7 @@ pub fn command(bench: &Bench, subcommand: &str) -> Command {
 /// Serves the folder, which must outlive the server.
 pub fn start(bench: &Bench, policies: &TempDir, flags: &[String]) -> Result<Server> {
     let address = free_address()?;
-    let mut command = command(bench, "serve");
+    let mut command = without_settings(bench.cores.server.command(&bench.callgate), "serve");
     command.arg("--policies").arg(policies.path()).arg(format!("--listen={address}")).args(flags);
     Server::start(&mut command, address, Protocol::Grpc)
 }

@@ -4,7 +4,6 @@ mod calls;
 mod policies;
 mod sessions;
 
-use std::fs::File;
 use std::io::{Seek, Write};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -39,7 +38,7 @@ async fn timed<T, E>(job: impl Future<Output = Result<T, E>>) -> Result<(Duratio
 
 /// Runs a command that must exit with `code`, and returns how long it took and what it said.
 fn execute(mut command: Command, input: &str, code: i32) -> Result<(Duration, String)> {
-    let mut file: File = tempfile::tempfile()?;
+    let mut file = tempfile::tempfile()?;
     file.write_all(input.as_bytes())?;
     file.rewind()?;
     let mut process = Process::spawn(command.stdin(file))?;

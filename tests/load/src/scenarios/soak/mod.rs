@@ -29,7 +29,7 @@ const TENANTS: usize = 4;
 const AGENTS: usize = 8;
 /// Short, so that abandoned sessions expire many times over.
 const SESSION_IDLE: Duration = Duration::from_secs(30);
-/// How many times each kind of fault or sample recurs.
+/// How often in a soak the policy changes, connections drop and memory is sampled, at most.
 const TICKS: u32 = 120;
 
 /// What the faults and the agents have in common.
