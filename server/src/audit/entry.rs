@@ -129,7 +129,12 @@ impl<'a> Entry<'a> {
     /// The entry as one line of JSON, with its newline.
     pub fn line(&self) -> serde_json::Result<Vec<u8>> {
         let mut line = Vec::with_capacity(1000);
-        self.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Visible))?;
+        serde_json::to_writer(&mut line, self)?;
+        // One look at the whole line costs less than `Visible`'s look at each string.
+        if line.iter().copied().fold(0, u8::max) > b'~' {
+            line.clear();
+            self.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Visible))?;
+        }
         line.push(b'\n');
         Ok(line)
     }
@@ -194,13 +199,9 @@ impl Formatter for Visible {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        const DELETE: u8 = 0x7f;
-        if text.bytes().max() < Some(DELETE) {
-            return out.write_all(text.as_bytes());
-        }
         for character in text.chars() {
             if character.is_ascii_graphic() || character.escape_debug().len() == 1 {
-                write!(out, "{character}")?;
+                out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes())?;
             } else {
                 for unit in character.encode_utf16(&mut [0; 2]) {
                     write!(out, "\\u{unit:04x}")?;
