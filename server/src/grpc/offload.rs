@@ -22,30 +22,44 @@ pub struct Offload {
 
 impl Default for Offload {
     fn default() -> Self {
-        Self { threads: Arc::new(Semaphore::new(4 * cores())) }
+        Self { threads: Arc::new(Semaphore::new(8 * cores())) }
     }
 }
 
 impl Offload {
-    /// Runs `work` here if it is likely to be quick, and otherwise as [`Self::run`] does.
+    /// Runs `work` here if it is likely to be quick, and otherwise on another thread.
     pub async fn run_if_costly<T: Send + 'static>(
         &self,
         share: Arc<Share>,
         bytes: usize,
         work: impl Future<Output = Result<T, Status>> + Send + 'static,
     ) -> Result<T, Status> {
-        if bytes <= SMALL_REQUEST_BYTES && !share.next_is_suspect() {
-            return timed(&share, pin!(work)).await;
+        // Handovers are boxed, to keep the future of every quick call small.
+        if bytes > SMALL_REQUEST_BYTES {
+            Box::pin(self.run(&share, bytes, work)).await
+        } else if share.next_is_suspect() {
+            let payer = share.clone();
+            let work = async move { timed(&payer, pin!(work)).await };
+            Box::pin(self.run_in(&share.suspect_lane, &share, bytes, work)).await
+        } else {
+            timed(&share, pin!(work)).await
         }
-        let payer = share.clone();
-        // Boxed, to keep the future of every quick call small.
-        Box::pin(self.run(&share, bytes, async move { timed(&payer, pin!(work)).await })).await
     }
 
     /// Runs `work`, which holds a request of `bytes`, within a tenant's share. It has a thread only
     /// while it computes, and none while it waits for the session store.
     pub async fn run<T: Send + 'static>(
         &self,
+        share: &Share,
+        bytes: usize,
+        work: impl Future<Output = Result<T, Status>> + Send + 'static,
+    ) -> Result<T, Status> {
+        self.run_in(&share.large_lane, share, bytes, work).await
+    }
+
+    async fn run_in<T: Send + 'static>(
+        &self,
+        lane: &Arc<Semaphore>,
         share: &Share,
         bytes: usize,
         work: impl Future<Output = Result<T, Status>> + Send + 'static,
@@ -57,10 +71,8 @@ impl Offload {
         let (mut work, wakeup) = (Box::pin(work), Arc::new(Wakeup::default()));
         loop {
             // The thread owns its permits, so that hanging up does not free them early.
-            let permits = (
-                share.threads.clone().acquire_owned().await,
-                self.threads.clone().acquire_owned().await,
-            );
+            let permits =
+                (lane.clone().acquire_owned().await, self.threads.clone().acquire_owned().await);
             let waker = Waker::from(wakeup.clone());
             let step = tokio::task::spawn_blocking(move || {
                 let _permits = permits;
@@ -132,7 +144,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_fails_its_own_work_alone() {
         let (offload, share) = (Offload::default(), Share::default());
-        for _ in 0..=4 * cores() {
+        for _ in 0..=8 * cores() {
             let failed = offload.run::<()>(&share, 1, async { panic!("a bug") }).await;
             assert_eq!(failed.unwrap_err().code(), Code::Internal);
         }
@@ -140,9 +152,9 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_tenant_that_fills_its_share_holds_up_nobody_else() {
+    async fn a_tenant_that_fills_its_share_holds_up_no_other_nor_its_own_small_calls() {
         let (offload, greedy) = (Arc::new(Offload::default()), Arc::new(Share::default()));
-        let (mut releases, calls) = (Vec::new(), 8 * cores());
+        let (mut releases, calls) = (Vec::new(), 16 * cores());
         let bytes = greedy.backlog.available_permits() / calls;
         for _ in 0..calls {
             let (release, released) = mpsc::channel::<()>();
@@ -158,5 +170,7 @@ mod tests {
         let refused = offload.run(&greedy, bytes, async { Ok(()) }).await;
         assert_eq!(refused.unwrap_err().code(), Code::ResourceExhausted);
         assert!(offload.run(&Share::default(), bytes, async { Ok(()) }).await.is_ok());
+        greedy.note_cost(Duration::from_secs(1));
+        assert!(offload.run_if_costly(greedy, 0, async { Ok(()) }).await.is_ok());
     }
 }

@@ -12,26 +12,30 @@ use super::cores;
 
 /// The most request text that one tenant may have waiting for a thread.
 const MAX_BACKLOG_BYTES: usize = 256 << 20;
-/// A call that computes for this long is felt by those behind it.
-const SLOW_CALL: Duration = Duration::from_millis(2);
+/// A small call makes one more call suspect for each time that it computes this long.
+const SLOW_CALL: Duration = Duration::from_micros(250);
+const MAX_SUSPECT_CALLS: u32 = 5000;
 
 /// What a tenant is using.
 #[derive(Debug)]
 pub struct Share {
-    /// A permit for each of its costly calls that may compute at once.
-    pub threads: Arc<Semaphore>,
+    /// A permit for each of its large calls that may compute at once.
+    pub large_lane: Arc<Semaphore>,
+    /// The same for its suspect calls, which are mostly quick and should not queue behind those.
+    pub suspect_lane: Arc<Semaphore>,
     /// A permit for each byte of its costly calls that may wait.
     pub backlog: Semaphore,
     /// When its calls so far would all have been made at the permitted rate, in nanoseconds.
     paid_until: AtomicU64,
-    /// How many of its next calls are taken to be costly, whatever their size.
+    /// How many of its next small calls are taken to be costly.
     suspect_calls: AtomicU32,
 }
 
 impl Default for Share {
     fn default() -> Self {
         Self {
-            threads: Arc::new(Semaphore::new(cores())),
+            large_lane: Arc::new(Semaphore::new(cores())),
+            suspect_lane: Arc::new(Semaphore::new(cores())),
             backlog: Semaphore::new(MAX_BACKLOG_BYTES),
             paid_until: AtomicU64::new(0),
             suspect_calls: AtomicU32::new(0),
@@ -51,13 +55,13 @@ impl Share {
         self.paid_until.fetch_update(Relaxed, Relaxed, pay).is_ok()
     }
 
-    /// Notes how long a call computed. Short text can be costly too (nested braces, say), and
-    /// the slower it was, the longer the tenant stays suspect. A busy machine makes innocent calls
-    /// slow as well, so a few milliseconds count for only a few calls.
+    /// Notes how long a small call computed, since short text can be costly too (nested braces,
+    /// say). A busy machine makes innocent calls slow as well, so suspicion is in proportion.
     pub fn note_cost(&self, took: Duration) {
-        if took >= SLOW_CALL {
-            let calls = took.min(Duration::from_secs(1)).as_micros() as u32 / 200;
-            self.suspect_calls.fetch_max(calls, Relaxed);
+        let calls = (took.as_micros() / SLOW_CALL.as_micros()) as u32;
+        if calls > 0 {
+            let add = |suspect: u32| suspect.saturating_add(calls).min(MAX_SUSPECT_CALLS);
+            self.suspect_calls.update(Relaxed, Relaxed, add);
         }
     }
 
@@ -85,6 +89,6 @@ mod tests {
         share.note_cost(Duration::from_micros(100));
         assert!(!share.next_is_suspect());
         share.note_cost(Duration::from_millis(5));
-        assert_eq!((0..1000).filter(|_| share.next_is_suspect()).count(), 25);
+        assert_eq!((0..1000).filter(|_| share.next_is_suspect()).count(), 20);
     }
 }
