@@ -77,6 +77,12 @@
   policy: {$schema: *opencode, permission: {external_directory: deny, read: {"/opt/*": allow}}}
   steps:
   - [deny, read, /opt/a]
+- name: nor one that asks
+  policy: {$schema: *opencode, permission: {read: {"/opt/*": allow}}}
+  steps:
+  - [ask, read, /opt/a]
+  - [take, narrow_pattern]
+  - [allow, read, /opt/a]
 - name: the subjects of the other keys
   policy:
     $schema: *opencode

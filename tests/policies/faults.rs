@@ -143,6 +143,7 @@ fn faults_in_claude_codes_format_have_a_place_and_a_fix() {
         &[
             (r#"{"permissions": {"allow": [], "denny": []}}"#, "1:31…did you mean `deny`?"),
             (r#"{"permissions": {"deny": ["Bash(rm *"]}}"#, "1:27 `Bash(rm *` is not a rule"),
+            (r#"{"permissions": {"ask": ["Bash()"]}}"#, "`Bash()` is not a rule"),
             (r#"{"permissions": {"deny": "Bash"}}"#, "1:26 expected a list"),
             (r#"{"permissions": {"bash": {"*": "ask"}}}"#, "1:18…under `permission`"),
             (r#"{"permissions": {"defaultMode": "acceptEdit"}}"#, "did you mean `acceptEdits`?"),

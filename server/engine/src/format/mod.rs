@@ -5,6 +5,8 @@ mod claude_code;
 mod diagnostic;
 mod opencode;
 mod ordered;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use schemars::{Schema, schema_for};

@@ -14,6 +14,7 @@ const EXACT: u32 = 1 << 31;
 
 /// A callgate policy in the ordered format.
 #[derive(JsonSchema)]
+#[schemars(title = "Ordered policy")]
 #[expect(dead_code, reason = "a schema only: the reader must outlast a misspelt decision")]
 pub struct File {
     /// For each tool name or wildcard, what to do with its calls.

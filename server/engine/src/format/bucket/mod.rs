@@ -15,6 +15,7 @@ use matcher::{NonEmpty, bare};
 /// A callgate policy in the bucket format.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "Bucket policy")]
 pub struct File {
     /// The format's version.
     #[serde(rename = "version")]

@@ -50,7 +50,8 @@ pub fn read(root: &Node<'_>, out: &mut Lowering<'_>) -> Result<(), Fault> {
     for entry in LEFT_TO_THE_HOST.iter().filter_map(|key| root.entry(key)) {
         out.warn(Fault::unhonoured(format!("`{}`", entry.key)).at(entry.at));
     }
-    defaults::add(out)
+    defaults::add(out);
+    Ok(())
 }
 
 /// One string of a list.

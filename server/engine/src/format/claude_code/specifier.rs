@@ -27,7 +27,7 @@ pub fn lower(effect: Effect, item: &Item<'_>, out: &mut Lowering<'_>) -> Result<
             return Err(Fault::error(format!("Claude Code never consults a path on `{name}`"))
                 .help(format!("write `{}({path})`", if edits { "Edit" } else { "Read" })));
         }
-        ("Bash", Some("find *" | "find:*")) if allows => vec![defaults::read_only("find")],
+        ("Bash", Some("find *" | "find:*")) if allows => vec![defaults::find()],
         ("Bash", Some(command)) => vec![Filter::Subject(starred(&prefix_as_star(command))?)],
         ("WebFetch", Some(specifier)) => domain(specifier, allows)?,
         ("Agent" | "Task", Some(specifier)) => vec![agent(specifier, allows)?],
@@ -48,10 +48,13 @@ pub fn lower(effect: Effect, item: &Item<'_>, out: &mut Lowering<'_>) -> Result<
 const READ: Target = Target::Access(Access::Read);
 const WRITE: Target = Target::Access(Access::Write);
 
-/// The tool's name, and its specifier unless that is empty or `*`.
+/// The tool's name, and its specifier unless it has none or just `*`.
 fn split(text: &str) -> Result<(&str, Option<String>), Fault> {
     let parts = match text.split_once('(') {
-        Some((name, rest)) => rest.strip_suffix(')').map(|specifier| (name.trim(), specifier)),
+        Some((name, rest)) => rest
+            .strip_suffix(')')
+            .filter(|it| !it.trim().is_empty())
+            .map(|specifier| (name.trim(), specifier)),
         None => Some((text, "")),
     };
     let Some((name, specifier)) = parts.filter(|(name, _)| !name.contains([' ', ')'])) else {
