@@ -22,7 +22,7 @@
   - [deny, bash, make]
   - [ask, bash, ls]
 - name: an empty table leaves the default
-  policy: {permission: {read_file: {}, read_many_files: null}}
+  policy: {permission: {read_file: {}}}
   steps:
   - [deny, read_file, .env]
   - [allow, read_file, a.rs]

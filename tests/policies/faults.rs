@@ -119,6 +119,24 @@ fn yaml_that_does_not_parse_names_the_cause() {
 }
 
 #[test]
+fn a_slip_in_indentation_is_refused_and_not_read_as_other_rules() {
+    refused(
+        "a.yaml",
+        &[
+            ("permission:\nbash: deny", "1:1 `permission` has nothing under it; indent"),
+            ("permission:\n\u{a0}\u{a0}bash: deny", "`permission` has nothing under it"),
+            ("permission:\n  bash:\n  '*': allow", "2:3 `bash` has nothing under it"),
+            (
+                "permission:\n  bash:\n    '*': allow\n  rm *: deny",
+                "4:3 `rm *` is not a tool's name",
+            ),
+            ("version: 2\ndeny: [{tool: Bash(rm)}]", "`Bash(rm)` is not a tool's name"),
+            ("version:\u{a0}2\ndeny: []", "no-break space"),
+        ],
+    );
+}
+
+#[test]
 fn files_built_to_be_costly_are_refused() {
     let levels = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}, *a{0}]\n", n - 1));
     let bomb = format!("a0: &a0 [x]\n{}permission: {{}}", String::from_iter(levels));

@@ -100,6 +100,11 @@ fn an_allow_that_runs_anything_is_found() {
 }
 
 #[test]
+fn a_pasted_no_break_space_is_found() {
+    bash_warns(&["'*': allow", "git\u{a0}push *: deny"], &["4:5…U+00A0"]);
+}
+
+#[test]
 fn warnings_fail_only_when_strict() {
     let folder = Folder::with(&[("a.yaml", "permission: {bash: {ls: allow}}")]);
     assert_eq!(folder.run(&["validate", "a.yaml"]).code, Some(0));

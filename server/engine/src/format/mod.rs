@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Fault, Source, nearest};
-use tree::{Node, Value};
+use tree::{Entry, Node, Value};
 
 use crate::policy::Settings;
 use crate::policy::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
@@ -88,6 +88,9 @@ fn reader_for(file: &str, root: &Node<'_>) -> Result<Reader, Fault> {
         let message = format!("`{first}` and `{}` belong to different formats", other.key);
         return Err(Fault::error(message).at(other.at).help("give each format a file of its own"));
     }
+    if let Some(entry) = first.filter(|key| !is_bucket(key)).and_then(|key| root.entry(key)) {
+        not_blank(entry)?;
+    }
     let slip = || entries.iter().find(|entry| nearest(&entry.key, RULE_KEYS).is_some());
     match first {
         Some("permission") if opencode::claims(file, root) => Ok(opencode::read),
@@ -103,6 +106,17 @@ fn reader_for(file: &str, root: &Node<'_>) -> Result<Reader, Fault> {
             "a policy has a `permission` table, or `version: 2` and buckets such as `allow`, \
              or Claude Code's `permissions`",
         )),
+    }
+}
+
+/// A key with nothing after it may have lost its entries to the level above, where they would mean
+/// something else or nothing.
+fn not_blank(entry: &Entry<'_>) -> Result<(), Fault> {
+    match entry.node.value {
+        Value::Null => Err(Fault::error(format!("`{}` has nothing under it", entry.key))
+            .at(entry.at)
+            .help("indent its entries with spaces, or write `{}` if it has none")),
+        _ => Ok(()),
     }
 }
 
@@ -146,9 +160,18 @@ fn pattern(text: &str, syntax: Syntax) -> Result<Glob, Fault> {
     Ok(glob)
 }
 
+/// A tool's name, or a pattern of names.
+fn tool_name(name: &str, syntax: Syntax) -> Result<Glob, Fault> {
+    if name.contains([' ', '(']) {
+        return Err(Fault::error(format!("`{name}` is not a tool's name"))
+            .help("name the tool alone, and put what narrows it underneath"));
+    }
+    pattern(name, syntax)
+}
+
 /// The tools that `name` stands for: `mcp__server` is all of that server's.
 fn tools(name: &str, syntax: Syntax) -> Result<Glob, Fault> {
-    let glob = pattern(name, syntax)?;
+    let glob = tool_name(name, syntax)?;
     let is_server = name.strip_prefix("mcp__").is_some_and(|server| !server.contains("__"));
     if is_server && glob.is_literal() { pattern(&format!("{name}__*"), syntax) } else { Ok(glob) }
 }

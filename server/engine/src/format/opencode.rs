@@ -2,7 +2,7 @@
 
 use super::ordered::{Line, lines};
 use super::tree::{Entry, Node, Value, quoted};
-use super::{Fault, Lowering, pattern, rule};
+use super::{Fault, Lowering, pattern, rule, tool_name};
 use crate::policy::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
 /// Whether a file is opencode's, which its `permission` table alone does not show.
@@ -79,7 +79,7 @@ fn add(key: &str, location: &str, line: Line, out: &mut Lowering<'_>) -> Result<
         return Ok(());
     }
     let filter = filter.clone();
-    let tool = Target::Tool(pattern(key, Syntax::Wildcard).map_err(|fault| fault.at(at))?);
+    let tool = Target::Tool(tool_name(key, Syntax::Wildcard).map_err(|fault| fault.at(at))?);
     let matches = match (key, subject) {
         ("doom_loop", _) => {
             if matches!(effect, Effect::Allow | Effect::Deny) {

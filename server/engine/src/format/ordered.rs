@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 
 use super::tree::{Entry, Node, Value, quoted};
-use super::{Fault, Lowering, pattern, rule};
+use super::{Fault, Lowering, not_blank, pattern, rule, tool_name};
 use crate::Verdict;
 use crate::policy::rule::{Effect, Filter, Rule, Syntax, Target};
 
@@ -38,7 +38,7 @@ pub fn read(root: &Node<'_>, out: &mut Lowering<'_>) -> Result<(), Fault> {
     }
     let mut order = 0;
     for table in root.get("permission").map_or(Ok(&[][..]), Node::entries)? {
-        let tool = pattern(&table.key, Syntax::Wildcard).map_err(|fault| fault.at(table.at))?;
+        let tool = tool_name(&table.key, Syntax::Wildcard).map_err(|fault| fault.at(table.at))?;
         let base = if tool.is_literal() { EXACT } else { 0 };
         let location = format!("permission.{}", table.key);
         let ranked = |effect, filter, text: &str, rank| Rule {
@@ -75,7 +75,7 @@ pub struct Line {
 pub fn lines(table: &Entry<'_>, out: &mut Lowering<'_>) -> Vec<Line> {
     let entries = match table.node.value {
         Value::Text(_) => return Vec::from_iter(line(table, "*", out)),
-        Value::Map(_) | Value::Null => table.node.entries(),
+        Value::Map(_) | Value::Null => not_blank(table).and_then(|()| table.node.entries()),
         Value::List(_) if DECISIONS.contains(&&*table.key) => Err(table
             .node
             .mismatch("a decision or a table of patterns")

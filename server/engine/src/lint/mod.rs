@@ -12,7 +12,7 @@ mod tools;
 use foldhash::{HashMap, HashSet};
 pub use risk::is_risky;
 
-use crate::format::{self, Diagnostic, Source};
+use crate::format::{self, Diagnostic, Fault, Source};
 use crate::policy::rule::{Effect, Rule};
 use crate::{Context, Decision, Policy, Request, RuleRef};
 
@@ -30,6 +30,7 @@ pub fn lint(policy: &Policy, file: &str, text: &str) -> Vec<Diagnostic> {
     for &(rule, at) in entries.filter_map(<[_]>::first) {
         let Some(at) = at.filter(|_| rule.effect != Effect::Hold) else { continue };
         let fault = tools::unknown_name(&linter, rule)
+            .or_else(|| odd_space(rule))
             .or_else(|| tools::nothing_to_match(&linter, rule))
             .or_else(|| shadows::never_decides(&linter, rule))
             .or_else(|| shadows::loses_its_plainest_match(&linter, rule))
@@ -45,6 +46,13 @@ pub fn lint(policy: &Policy, file: &str, text: &str) -> Vec<Diagnostic> {
     let mut seen = HashSet::default();
     let diagnostics = faults.into_iter().map(|fault| linter.source.report(fault));
     diagnostics.filter(|each| seen.insert(each.message.clone())).collect()
+}
+
+/// A space that came with text pasted from a page, and that no command will hold.
+fn odd_space(rule: &Rule) -> Option<Fault> {
+    let space = rule.text.chars().find(|c| matches!(c, '\u{a0}' | '\u{200b}' | '\u{feff}'))?;
+    let message = format!("`{}` holds the unseen character U+{:04X}", rule.text, u32::from(space));
+    Some(Fault::warning(message).help("type the rule again, with plain spaces"))
 }
 
 /// A rule, and the offset where it is written unless its format only implies it.

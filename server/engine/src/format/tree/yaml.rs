@@ -190,6 +190,8 @@ fn explain(text: &str, error: &serde_yaml::Error) -> Fault {
     let before = before.rsplit('\n').next().unwrap_or_default();
     if before.contains('\t') || after.starts_with('\t') {
         fault.at(at).help("YAML does not allow a tab here; indent with spaces")
+    } else if text.contains('\u{a0}') {
+        fault.at(at).help("the file holds a no-break space, which YAML does not take for a space")
     } else if before.ends_with('*') || after.starts_with(['*', '!', '@', '`', '%']) {
         fault.at(at).help("put a pattern that starts with a symbol in quotes, as in \"*.env\"")
     } else {
