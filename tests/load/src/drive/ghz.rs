@@ -18,6 +18,8 @@ use crate::servers::process::Process;
 const CONFIG: &str = include_str!("../../ghz.json");
 /// How many times as many calls a round may hold when they come in batches.
 const BATCH_ALLOWANCE: usize = 4;
+/// Past this many in a second, ghz's debug log keeps only a sample.
+const LOGGED_REPLIES: usize = 100;
 
 #[derive(Deserialize)]
 struct Summary {
@@ -60,9 +62,9 @@ pub fn run(endpoint: &Endpoint, script: &Script, count: usize) -> Result<Round> 
     Ok(round)
 }
 
-/// The same with ghz's slow debug log on, to count the verdicts that it really gets.
-pub fn check(endpoint: &Endpoint, script: &Script, count: usize) -> Result<()> {
-    for mut run in start(endpoint, script, count, &["--debug=log.json"])? {
+/// Sends a few with ghz's debug log on, to count the verdicts that it really gets.
+pub fn check(endpoint: &Endpoint, script: &Script) -> Result<()> {
+    for mut run in start(endpoint, script, LOGGED_REPLIES, &["--debug=log.json"])? {
         run.finish()?;
         let log = fs::read_to_string(run.folder.path().join("log.json"))?;
         let entries = serde_json::Deserializer::from_str(&log).into_iter::<LogEntry>();

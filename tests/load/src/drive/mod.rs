@@ -80,7 +80,7 @@ impl<'a> Contender<'a> {
     async fn warm_up(&self, bench: &Bench, driver: Driver) -> Result<()> {
         pace::peak(&self.server.endpoint, &self.script, bench.round() / 2).await?;
         match driver {
-            Driver::Ghz => ghz::check(&self.server.endpoint, &self.script, bench.scale(1000, 100)),
+            Driver::Ghz => ghz::check(&self.server.endpoint, &self.script),
             _ => Ok(()),
         }
     }
