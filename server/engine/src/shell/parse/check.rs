@@ -3,6 +3,7 @@
 use shuck_ast::Span;
 
 use super::Parser;
+use crate::text::is_name;
 
 pub(super) const UNCLEAR_END: &str = "it is not clear where a word in it ends";
 
@@ -23,23 +24,35 @@ impl<'a> Parser<'a> {
             _ if is_escaping && (!after.is_empty() || self.source.contains('\n')) => {
                 self.refuse(UNCLEAR_END)
             }
-            [b'<' | b'>', b'(', ..] => self.refuse(UNCLEAR_END),
+            [b'(', ..] | [b'<' | b'>', b'(', ..] => self.refuse(UNCLEAR_END),
+            [b'<' | b'>', ..] if is_descriptor(text) => self.refuse(UNCLEAR_END),
             [next, ..] if !ends_word(*next) => self.refuse(UNCLEAR_END),
             _ => {}
         }
         text
     }
 
+    /// Refuses two words of one command that bash would put in two.
+    pub(super) fn check_neighbours(&mut self, word: Span, next: Span) {
+        let gap = self.source.get(word.end.offset()..next.start.offset()).unwrap_or("\n");
+        let is_broken =
+            gap.split_inclusive('\n').any(|line| line.ends_with('\n') && !line.ends_with("\\\n"));
+        if is_broken || (gap.contains([';', '&', '|']) && !gap.contains(['<', '>'])) {
+            self.refuse(UNCLEAR_END);
+        }
+    }
+
     /// Refuses the source unless only syntax stands between the pieces read from `first` on.
     pub(super) fn check_all_is_read(&mut self, first: usize) {
-        let (source, mut done) = (self.source, 0);
+        let (source, mut opened, mut done) = (self.source, 0, 0);
         self.read.push((source.len(), source.len()));
         let pieces = self.read.get_mut(first..).unwrap_or_default();
         pieces.sort_unstable();
         let is_whole = pieces.iter().all(|&(start, end)| {
             let gap = source.get(done..start).unwrap_or_default();
-            done = done.max(end);
-            gap == " " || is_syntax(gap)
+            let overlaps = start < done && done < end && start > opened;
+            (opened, done) = (if end > done { start } else { opened }, done.max(end));
+            !overlaps && (gap == " " || is_syntax(gap))
         });
         self.read.truncate(first);
         if !is_whole {
@@ -62,6 +75,13 @@ pub(super) fn spans_words(word: &str, at: usize, bare: &str) -> bool {
     };
     let mut ends = bare.bytes().enumerate().filter(|(_, byte)| ends_word(*byte));
     ends.any(|(offset, byte)| !b"(|)".contains(&byte) || !in_group(at + offset))
+}
+
+/// Whether bash would take it for the start of a redirect that it touches.
+fn is_descriptor(word: &str) -> bool {
+    let name = word.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    name.is_some_and(is_name)
+        || (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// Whether it is only operators, descriptors, keywords and comments.

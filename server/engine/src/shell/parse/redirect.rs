@@ -105,7 +105,12 @@ impl<'a> Parser<'a> {
             line.strip_prefix(delimiter.as_str())
                 .is_some_and(|rest| rest.is_empty() || (is_nested && rest.contains(')')))
         };
-        let is_plain = !self.text(heredoc.delimiter.span).contains(['\n', '$', '`']);
+        let opening = self
+            .source
+            .get(heredoc.delimiter.span.end.offset()..)
+            .and_then(|rest| rest.split('\n').next());
+        let is_plain = !self.text(heredoc.delimiter.span).contains(['\n', '$', '`'])
+            && !opening.is_some_and(|line| line.ends_with('\\'));
         if !is_plain
             || !is_closed
             || body.split_terminator('\n').any(closes)

@@ -36,6 +36,9 @@ impl<'a> Parser<'a> {
             {
                 span = span.merge(next.span);
             }
+            if let Some(next) = words.peek() {
+                self.check_neighbours(span, next.span);
+            }
             self.words(word, span, lowered);
         }
     }
