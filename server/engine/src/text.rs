@@ -14,6 +14,9 @@ pub struct Escaped<'a>(pub &'a str);
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rest = self.0;
+        if rest.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+            return out.write_str(rest);
+        }
         while let Some((before, hidden, after)) = split_at_hidden(rest) {
             out.write_str(before)?;
             hidden.escape_default().try_for_each(|each| out.write_char(each))?;
@@ -73,11 +76,14 @@ pub(crate) fn without<'a>(arena: &'a Bump, text: &'a str, pieces: &[&str]) -> &'
 
 /// The text in lower case, borrowed if it already is.
 pub(crate) fn fold<'a>(arena: &'a Bump, text: &'a str) -> &'a str {
-    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
-        text
-    } else {
-        arena.alloc_str(&lowercase(text))
+    if !text.is_ascii() {
+        return arena.alloc_str(&lowercase(text));
+    } else if !text.bytes().fold(false, |found, byte| found | byte.is_ascii_uppercase()) {
+        return text;
     }
+    let folded = arena.alloc_str(text);
+    folded.make_ascii_lowercase();
+    folded
 }
 
 /// Lower case that does not depend on a letter's neighbours, so patterns and subjects agree.

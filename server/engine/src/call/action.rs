@@ -101,17 +101,12 @@ impl<'a> ToolName<'a> {
         self.tool.map_or(self.sent, Tool::name)
     }
 
-    /// Every name in its row.
-    pub fn names(self) -> impl Iterator<Item = &'a str> + Clone {
+    /// The names in its row. Without `aliases`, a built-in row has only its first, by which
+    /// compiled rules know it.
+    pub fn names(self, aliases: bool) -> impl Iterator<Item = &'a str> + Clone {
+        let names = |tool: Option<&'a Tool>| tool.map_or(&[][..], |tool| tool.keys(aliases));
         let alone = self.tool.is_none().then_some(self.sent);
-        self.tool.into_iter().chain(self.chooser).flat_map(Tool::names).chain(alone)
-    }
-
-    /// The names that a compiled rule may know it by. One is enough for a built-in row.
-    pub fn keys(self) -> impl Iterator<Item = &'a str> {
-        let alone = self.tool.is_none().then_some(self.sent);
-        let keys = |tool: &'a Tool| tool.names().take(if tool.built_in { 1 } else { usize::MAX });
-        self.tool.into_iter().chain(self.chooser).flat_map(keys).chain(alone)
+        names(self.tool).iter().chain(names(self.chooser)).map(String::as_str).chain(alone)
     }
 
     pub fn row(self) -> Option<&'a Row> {
@@ -138,6 +133,11 @@ impl<'a> Action<'a> {
             Subject::Directory(place, _) => Some((Access::Chdir, place)),
             _ => None,
         }
+    }
+
+    /// The path that it touches, or where its search looks.
+    pub fn place(&self) -> Option<&'a Place<'a>> {
+        self.path().map(|(_, place)| place).or(self.arguments.and_then(|arguments| arguments.path))
     }
 
     pub fn command(&self) -> Option<&'a Command<'a>> {

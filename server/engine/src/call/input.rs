@@ -78,7 +78,7 @@ impl<'a> Input<'a> {
 
 /// The top-level key of a field, and the member of each item for one like `files[].path`.
 pub(super) fn split_field(name: &str) -> (&str, Option<&str>) {
-    match name.split_once('[') {
+    match name.split_once(['[']) {
         Some((key, rest)) => (key, Some(rest.trim_start_matches([']', '.']))),
         None => (name, None),
     }
@@ -97,7 +97,11 @@ fn decode<'a>(arena: &'a Bump, json: &'a str, member: Option<&str>) -> Option<Va
 }
 
 fn string<'a>(arena: &'a Bump, json: &'a str) -> Option<&'a str> {
-    serde_json::from_str::<Text<'a>>(json).ok().map(|text| text.keep(arena))
+    let inner = json.strip_prefix('"')?.strip_suffix('"')?;
+    match memchr::memchr(b'\\', inner.as_bytes()) {
+        Some(_) => serde_json::from_str::<Text<'a>>(json).ok().map(|text| text.keep(arena)),
+        None => Some(inner),
+    }
 }
 
 /// serde_json skips a value of any depth, but whoever reads this input next may not.

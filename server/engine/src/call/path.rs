@@ -96,8 +96,12 @@ impl<'a> Site<'a> {
             path = self.arena.alloc_str(&from_windows(path));
         }
         let (base, rest) = self.split_base(directory, path);
-        if base == "/" && !rest.split('/').any(|segment| matches!(segment, "" | "." | "..")) {
-            return path;
+        match base {
+            _ if !is_normal(rest) || rest.starts_with('/') => {}
+            "/" => return path,
+            "." => return rest,
+            _ if !base.ends_with('/') => return crate::text::join(self.arena, [base, rest], "/"),
+            _ => {}
         }
         let mut full = Text::with_capacity_in(base.len() + rest.len() + 1, self.arena);
         full.push_str(if base == "." { "" } else { base });
@@ -123,7 +127,7 @@ impl<'a> Site<'a> {
 
     /// The normalised directory that `path` starts from, and the rest of it.
     fn split_base(&self, directory: &'a str, path: &'a str) -> (&'a str, &'a str) {
-        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        let (first, rest) = path.split_once(['/']).unwrap_or((path, ""));
         match first {
             "" => ("/", rest),
             "~" => (self.home, rest),
@@ -136,7 +140,8 @@ impl<'a> Site<'a> {
     }
 
     pub fn locate(&self, directory: &'a str, path: &'a str) -> &'a Place<'a> {
-        let winding = path.split('/').any(|segment| segment == "..").then(|| {
+        let winds = !is_normal(path) && path.split('/').any(|segment| segment == "..");
+        let winding = winds.then(|| {
             let (base, rest) = self.split_base(directory, path);
             crate::text::join(self.arena, [base, rest], "/")
         });
@@ -198,6 +203,14 @@ impl<'a> Site<'a> {
 pub(crate) fn below<'p>(path: &'p str, directory: &str) -> Option<&'p str> {
     let rest = path.strip_prefix(directory)?;
     if rest.is_empty() || directory.ends_with('/') { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// Whether a path plainly has no empty, `.` or `..` segment, as nearly all have none.
+fn is_normal(path: &str) -> bool {
+    let is_odd = |[one, next]: &[u8; 2]| (*one == b'/') & ((*next == b'/') | (*next == b'.'));
+    let has_odd_pair =
+        path.as_bytes().array_windows().fold(false, |found, pair| found | is_odd(pair));
+    !has_odd_pair && !path.is_empty() && !path.starts_with('.') && !path.ends_with('/')
 }
 
 pub(crate) fn is_absolute(path: &str) -> bool {

@@ -71,7 +71,7 @@ pub(crate) struct Row {
 #[derive(Debug)]
 pub(crate) struct Tool {
     names: Vec<String>,
-    pub built_in: bool,
+    built_in: bool,
     pub row: Row,
 }
 
@@ -85,6 +85,10 @@ pub(crate) struct Tools {
 impl Tool {
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.names.iter().map(String::as_str)
+    }
+
+    pub(super) fn keys(&self, aliases: bool) -> &[String] {
+        self.names.get(..1).filter(|_| self.built_in && !aliases).unwrap_or(&self.names)
     }
 
     pub fn name(&self) -> &str {

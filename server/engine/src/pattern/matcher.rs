@@ -30,9 +30,10 @@ pub(super) fn matches<'a>(mut ops: &'a [u8], mut text: &'a [u8]) -> bool {
                 Some((rest, text))
             }
             [kind @ (ONE | ONE_IN_SEGMENT), rest @ ..] => one_character(*kind, rest, text),
-            [byte, rest @ ..] => match text {
-                [first, after @ ..] if first == byte => Some((rest, after)),
-                _ => None,
+            // Text never holds the byte of a wildcard, so this stops at one.
+            _ => match ops.iter().zip(text).take_while(|(op, byte)| op == byte).count() {
+                0 => None,
+                same => ops.get(same..).zip(text.get(same..)),
             },
         };
         (ops, text) = match advanced {

@@ -81,6 +81,10 @@ impl Pattern {
 }
 
 impl<'p> Alternative<'p> {
+    pub fn exactly(text: &'p str) -> Self {
+        Self(text.as_bytes())
+    }
+
     pub fn matches(self, text: &str) -> bool {
         matcher::matches(self.0, text.as_bytes())
     }
@@ -93,7 +97,12 @@ impl<'p> Alternative<'p> {
 
     /// The text before its first wildcard.
     pub fn prefix(self) -> &'p str {
-        self.0.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+        self.text_before(|op| op >= NEVER)
+    }
+
+    fn text_before(self, ends: impl Fn(u8) -> bool) -> &'p str {
+        let text = self.0.split(|&op| ends(op)).next().unwrap_or_default();
+        str::from_utf8(text).unwrap_or_default()
     }
 
     /// Its text, if it has no wildcard.
@@ -103,11 +112,8 @@ impl<'p> Alternative<'p> {
 
     /// Its first word up to any wildcard, and what follows if that is a space.
     pub fn split_word(self) -> (&'p str, Option<Self>) {
-        let prefix = self.prefix();
-        match prefix.split_once(' ') {
-            Some((word, _)) => (word, self.0.get(word.len() + 1..).map(Self)),
-            None => (prefix, None),
-        }
+        let word = self.text_before(|op| op == b' ' || op >= NEVER);
+        (word, self.0.get(word.len()..).and_then(|rest| rest.strip_prefix(b" ")).map(Self))
     }
 
     /// Whether it spells out this text.

@@ -1,11 +1,13 @@
 //! The compiled rules of one file.
 
-use super::index::{Candidates, Clues, Index};
-use super::matcher::{Kinds, Match, Matcher};
-use super::rule::{Access, Effect, Filter, Glob, Rule, Syntax, Target};
+use smallvec::smallvec;
+
+use super::index::{Clues, Index, Key};
+use super::matcher::{Kinds, Match, Matcher, may_raise_doubt};
+use super::rule::{Access, Effect, Filter, Rule, Target};
 use crate::RuleRef;
 use crate::call::{Action, Subject, Tools};
-use crate::pattern::{Pattern, Reading};
+use crate::pattern::{Alternative, Pattern, Reading};
 use crate::shell::Command;
 
 #[derive(Debug, Default)]
@@ -34,7 +36,9 @@ pub(crate) struct Compiled {
 
 #[derive(Debug)]
 enum About {
-    Tool(Pattern),
+    /// A built-in tool by the first name of its row, or any other by its own.
+    Tool(Box<str>),
+    Tools(Pattern),
     Access(Access),
     Outside,
 }
@@ -118,11 +122,26 @@ impl File {
     fn clues<'f>(&'f self, (number, matcher): &'f (u32, Matcher)) -> Clues<'f> {
         let rule = self.rules.get(*number as usize);
         let mut musts = matcher.musts();
-        if let Some(Compiled { about: About::Tool(tool), .. }) = rule {
-            musts.push(tool.alternatives().collect());
-        }
-        let is_firm = rule.is_some_and(|rule| rule.effect > Effect::Allow);
-        Clues { musts, programs: if is_firm { matcher.programs() } else { Vec::new() } }
+        let of_target = match rule.map(|rule| &rule.about) {
+            Some(About::Tool(name)) => {
+                musts.push(vec![Alternative::exactly(name)]);
+                Some(smallvec![Key::tool(name)])
+            }
+            Some(About::Tools(names)) => {
+                musts.push(names.alternatives().collect());
+                let starts = names.alternatives().map(Alternative::prefix);
+                starts
+                    .map(|start| (start.len() >= Key::TOOL_BYTES).then(|| Key::tool(start)))
+                    .collect()
+            }
+            _ => Some(smallvec![Key::PATH]),
+        };
+        let programs = matcher.programs();
+        let of_program = programs.iter().map(|name| (!name.is_empty()).then(|| Key::program(name)));
+        let of_program = of_program.collect::<Option<_>>().filter(|_| !programs.is_empty());
+        let heads = of_program.or(of_target).unwrap_or(smallvec![Key::ANY]);
+        let may_doubt = rule.is_some_and(|rule| rule.effect > Effect::Allow) && matcher.can_doubt();
+        Clues { heads, musts, doubted: if may_doubt { programs } else { Vec::new() } }
     }
 
     /// Puts a query to the rules, and tells `matched` of each that matches, with its number.
@@ -136,7 +155,7 @@ impl File {
             return finding;
         }
         for entry in self.candidates(query.action) {
-            let Some((number, matcher)) = self.entries.get(entry as usize) else { continue };
+            let Some((number, matcher)) = self.entries.get(entry) else { continue };
             let Some(rule) = self.rules.get(*number as usize).filter(|rule| rule.answers(query))
             else {
                 continue;
@@ -156,7 +175,8 @@ impl File {
                     }
                     if effect == Effect::Allow && matcher.names_path(query.action) {
                         finding.opens_path = true;
-                        finding.opens_path_to_tool |= matches!(rule.about, About::Tool(_));
+                        finding.opens_path_to_tool |=
+                            matches!(rule.about, About::Tool(_) | About::Tools(_));
                     }
                     finding.replaces_default |= rule.replaces_default;
                 }
@@ -170,43 +190,36 @@ impl File {
         finding
     }
 
-    fn candidates(&self, action: &Action<'_>) -> Candidates {
-        let mut found = self.index.start();
-        let mut search = |text| self.index.search(text, &mut found);
-        match self.has_tool_wildcards {
-            true => action.tool.names().for_each(&mut search),
-            false => action.tool.keys().for_each(&mut search),
+    fn candidates(&self, action: &Action<'_>) -> impl Iterator<Item = usize> {
+        let mut search = self.index.search();
+        let tools = action.tool.names(self.has_tool_wildcards);
+        tools.clone().for_each(|name| search.add(Key::tool(name)));
+        if action.path().is_some() {
+            search.add(Key::PATH);
         }
-        action.texts().into_iter().flatten().for_each(&mut search);
-        for place in action
-            .path()
-            .map(|(_, place)| place)
-            .into_iter()
-            .chain(action.arguments.and_then(|it| it.path))
-        {
-            search(place.exact.full);
+        let commands =
+            || action.command().into_iter().flat_map(|it| [it].into_iter().chain(it.wrappers()));
+        commands().flat_map(Command::spellings).for_each(|text| search.add(Key::program(text)));
+        if let Some(command) = action.command().filter(|command| may_raise_doubt(command)) {
+            [command.name, ""].into_iter().for_each(|name| search.add(Key::doubted(name)));
+        }
+        if !search.needs_text() {
+            return search.finish();
+        }
+
+        let mut add = |text| search.add_text(text);
+        tools.chain(action.texts().into_iter().flatten()).for_each(&mut add);
+        commands().flat_map(Command::spellings).for_each(&mut add);
+        if let Some(place) = action.place() {
+            add(place.exact.full);
             if !place.exact.full.is_ascii() {
-                search(place.folded.full);
+                add(place.folded.full);
             }
         }
-        match action.subject {
-            Subject::Url(address) => {
-                address.spellings.into_iter().chain([address.url]).for_each(search)
-            }
-            Subject::Command(command) => {
-                command
-                    .spellings()
-                    .chain(command.wrappers().flat_map(Command::spellings))
-                    .for_each(search);
-                if !command.is_plain_text() || command.words.len() >= 60 {
-                    self.index.search_doubts(command.name, &mut found);
-                }
-            }
-            _ => {}
+        if let Subject::Url(address) = action.subject {
+            address.spellings.into_iter().chain([address.url]).for_each(add);
         }
-        found.sort_unstable();
-        found.dedup();
-        found
+        search.finish()
     }
 }
 
@@ -214,11 +227,9 @@ impl About {
     fn new(target: Target) -> (Self, Kinds) {
         match target {
             Target::Tool(glob) => match Tools::built_in().get(&glob.text) {
-                Some(tool) => (
-                    Self::Tool(Pattern::new(&Glob::new(tool.name(), Syntax::Exact))),
-                    Kinds::of(&tool.row),
-                ),
-                None => (Self::Tool(Pattern::new(&glob)), Kinds::ALL),
+                Some(tool) => (Self::Tool(tool.name().into()), Kinds::of(&tool.row)),
+                None if glob.is_literal() => (Self::Tool(glob.text), Kinds::ALL),
+                None => (Self::Tools(Pattern::new(&glob)), Kinds::ALL),
             },
             Target::Access(access) => (Self::Access(access), Kinds::PATH),
             Target::Outside => (Self::Outside, Kinds::PATH),
@@ -235,14 +246,12 @@ impl Compiled {
         match (&self.about, rules) {
             (_, Asked::Naming) if self.is_catch_all && self.effect > Effect::Allow => false,
             (About::Tool(tool), Asked::All | Asked::Naming) => {
-                tool.alternatives().any(|each| match each.literal() {
-                    Some(name) => {
-                        action.tool.keys().any(|key| key == name) || name == action.tool.sent
-                    }
-                    None if self.effect == Effect::Allow => each.matches(action.tool.sent),
-                    None => action.tool.names().any(|name| each.matches(name)),
-                })
+                action.tool.names(false).any(|name| name == &**tool)
             }
+            (About::Tools(tools), Asked::All | Asked::Naming) => match self.effect {
+                Effect::Allow => tools.matches(action.tool.sent),
+                _ => action.tool.names(true).any(|name| tools.matches(name)),
+            },
             (About::Access(access), Asked::All | Asked::Access) => {
                 action.path().is_some_and(|(other, _)| other == *access)
             }

@@ -1,19 +1,26 @@
 //! Finds the few rules of a file that could match an action, however many it has.
 //!
-//! Each rule is filed under the rarest four characters that whatever it matches must hold. An
-//! action's text is read once, four characters at a time.
+//! A rule is filed under its head: the program that it names, or else its tool. Where many share a
+//! head, each is filed under the rarest four characters that whatever it matches must hold, and an
+//! action with that head has its text searched for those.
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::pattern::Alternative;
 
-/// Four characters, or the hash of a program's name.
-type Key = u32;
+/// Four characters of a word, or the hash of a head. A collision only adds a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Key(u32);
 
+/// How many entries under one head cost less to try than to search for.
+const FEW: u32 = 8;
+/// Filed in place of the entries that only a search of the text finds.
+const SEARCH: u32 = u32::MAX;
+/// What every character but a letter or a digit counts as.
 const GAP: u8 = b' ';
 
-pub(super) type Candidates = SmallVec<[u32; 16]>;
+type Entries = SmallVec<[u32; 16]>;
 
 #[derive(Debug, Default)]
 pub(super) struct Index {
@@ -21,108 +28,171 @@ pub(super) struct Index {
     filter: Box<[u64]>,
     /// Keys and entries, sorted.
     filed: Box<[(Key, u32)]>,
-    /// The entries with no key.
-    unfiled: Box<[u32]>,
 }
 
 /// What an entry can be filed under.
 pub(super) struct Clues<'p> {
+    /// Every action that it matches has one of these.
+    pub heads: SmallVec<[Key; 1]>,
     /// Patterns that must each match some text of the action, each as its alternatives.
     pub musts: Vec<Vec<Alternative<'p>>>,
     /// The programs whose unknown words could make it match without that.
-    pub programs: Vec<&'p str>,
+    pub doubted: Vec<&'p str>,
+}
+
+/// A search under way.
+pub(super) struct Search<'i> {
+    index: &'i Index,
+    found: Entries,
+}
+
+impl Key {
+    /// The head of every action.
+    pub const ANY: Self = Self(0);
+    /// The head of every action on a path.
+    pub const PATH: Self = Self(1);
+    /// How much of a tool's name is its head. All MCP tools have one.
+    pub const TOOL_BYTES: usize = 4;
+
+    pub fn tool(name: &str) -> Self {
+        Self::hash(2, name.bytes().take(Self::TOOL_BYTES))
+    }
+
+    /// The head of a command's text.
+    pub fn program(text: &str) -> Self {
+        Self::hash(3, text.bytes().take_while(|&byte| byte != b' '))
+    }
+
+    /// The head of a command with unknown words, which an empty name stands for any of.
+    pub fn doubted(program: &str) -> Self {
+        Self::hash(4, program.bytes().rev().take_while(|&byte| byte != b'/'))
+    }
+
+    fn hash(seed: u32, bytes: impl Iterator<Item = u8>) -> Self {
+        Self(bytes.fold(seed, |hash, byte| hash.wrapping_mul(131) ^ u32::from(class(byte))))
+    }
+
+    /// Its word and bit in a filter of this many words, which is a power of two.
+    fn slot(self, words: usize) -> (usize, u64) {
+        let hash = u64::from(self.0).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        ((hash >> 32) as usize & words.wrapping_sub(1), 1 << (hash >> 58))
+    }
 }
 
 impl Index {
     pub fn new(entries: &[Clues<'_>]) -> Self {
-        let mut counts: HashMap<Key, u32> =
-            HashMap::with_capacity_and_hasher(entries.len() * 8, Default::default());
-        for alternative in entries.iter().flat_map(|entry| entry.musts.iter().flatten()) {
-            keys(alternative.outline()).for_each(|key| *counts.entry(key).or_default() += 1);
+        let mut counts = HashMap::<Key, u32>::default();
+        let mut count = |key| *counts.entry(key).or_default() += 1;
+        entries.iter().flat_map(|clues| &clues.heads).copied().for_each(&mut count);
+        let sharers =
+            |clues: &Clues<'_>| clues.heads.iter().filter_map(|head| counts.get(head)).sum();
+        let sharers: Vec<u32> = entries.iter().map(sharers).collect();
+        for (clues, _) in entries.iter().zip(&sharers).filter(|(_, sharers)| **sharers > FEW) {
+            let fragments = clues.musts.iter().flatten().flat_map(|each| fragments(each.outline()));
+            fragments.for_each(|key| *counts.entry(key).or_default() += 1);
         }
-        let rarest = |alternative: &Alternative<'_>| {
-            keys(alternative.outline())
-                .map(|key| (counts.get(&key).copied().unwrap_or(0), key))
-                .min()
-        };
 
-        let (mut filed, mut unfiled) = (Vec::with_capacity(entries.len()), Vec::new());
-        for (entry, clues) in (0..).zip(entries) {
-            let choices = clues
-                .musts
-                .iter()
-                .filter_map(|must| must.iter().map(rarest).collect::<Option<SmallVec<[_; 2]>>>());
-            match choices.min_by_key(|keys| keys.iter().map(|(count, _)| count).sum::<u32>()) {
-                Some(keys) => filed.extend(keys.iter().map(|&(_, key)| (key, entry))),
-                None => unfiled.push(entry),
-            }
-            filed.extend(clues.programs.iter().map(|program| (program_key(program), entry)));
+        let mut filed = Vec::with_capacity(entries.len());
+        for ((entry, clues), sharers) in (0..).zip(entries).zip(sharers) {
+            let rare = (sharers > FEW).then(|| rarest(&clues.musts, &counts)).flatten();
+            let under_head = if rare.is_some() { SEARCH } else { entry };
+            filed.extend(clues.heads.iter().map(|&head| (head, under_head)));
+            filed.extend(rare.into_iter().flatten().map(|(_, key)| (key, entry)));
+            filed.extend(clues.doubted.iter().map(|program| (Key::doubted(program), entry)));
         }
         filed.sort_unstable();
         filed.dedup();
 
         let mut filter = vec![0_u64; filed.len().next_power_of_two()];
-        for &(key, _) in &filed {
-            let (word, bit) = slot(key, filter.len());
+        for (key, _) in &filed {
+            let (word, bit) = key.slot(filter.len());
             filter.iter_mut().skip(word).take(1).for_each(|word| *word |= bit);
         }
-        Self { filter: filter.into(), filed: filed.into(), unfiled: unfiled.into() }
+        Self { filter: filter.into(), filed: filed.into() }
     }
 
-    /// The entries that any action could match.
-    pub fn start(&self) -> Candidates {
-        Candidates::from_slice(&self.unfiled)
+    pub fn search(&self) -> Search<'_> {
+        let mut search = Search { index: self, found: Entries::new() };
+        search.add(Key::ANY);
+        search
     }
+}
 
-    /// Adds the entries that this text could match. Some may be there twice.
-    pub fn search(&self, text: &str, found: &mut Candidates) {
-        if !self.filed.is_empty() {
-            keys(text.bytes().map(Some)).for_each(|key| self.look_up(key, found));
-        }
-    }
-
-    /// Adds the entries that an unknown word after this program could match.
-    pub fn search_doubts(&self, program: &str, found: &mut Candidates) {
-        [program, ""].into_iter().for_each(|program| self.look_up(program_key(program), found));
-    }
-
+impl Search<'_> {
     #[inline]
-    fn look_up(&self, key: Key, found: &mut Candidates) {
-        let (word, bit) = slot(key, self.filter.len());
-        if self.filter.get(word).is_some_and(|word| word & bit != 0) {
-            let first = self.filed.partition_point(|&(other, _)| other < key);
-            let entries = self.filed.iter().skip(first).take_while(|&&(other, _)| other == key);
-            found.extend(entries.map(|&(_, entry)| entry));
-            // A long text may hold one key a great many times.
-            if found.len() > 2 * (self.filed.len() + self.unfiled.len()) {
-                found.sort_unstable();
-                found.dedup();
-            }
+    pub fn add(&mut self, key: Key) {
+        let (word, bit) = key.slot(self.index.filter.len());
+        if self.index.filter.get(word).is_some_and(|word| word & bit != 0) {
+            self.add_filed(key);
         }
     }
+
+    #[inline(never)]
+    fn add_filed(&mut self, key: Key) {
+        let filed = &self.index.filed;
+        let first = filed.partition_point(|&(other, _)| other < key);
+        for &(_, entry) in filed.iter().skip(first).take_while(|(other, _)| *other == key) {
+            self.found.push(entry);
+        }
+        // A long text may hold one key a great many times.
+        if self.found.len() > 2 * filed.len() {
+            self.tidy();
+        }
+    }
+
+    /// Whether the heads so far have entries that only `add_text` finds.
+    pub fn needs_text(&self) -> bool {
+        self.found.contains(&SEARCH)
+    }
+
+    pub fn add_text(&mut self, text: &str) {
+        fragments(text.bytes().map(Some)).for_each(|key| self.add(key));
+    }
+
+    /// The entries that could match, in order.
+    pub fn finish(mut self) -> impl Iterator<Item = usize> {
+        self.tidy();
+        self.found.into_iter().filter(|&entry| entry != SEARCH).map(|entry| entry as usize)
+    }
+
+    fn tidy(&mut self) {
+        self.found.sort_unstable();
+        self.found.dedup();
+    }
+}
+
+/// Of the pattern that fewest others resemble, the rarest fragment of each alternative.
+fn rarest(musts: &[Vec<Alternative<'_>>], counts: &HashMap<Key, u32>) -> Option<Vec<(u32, Key)>> {
+    let counted = |key| (counts.get(&key).copied().unwrap_or(0), key);
+    let of_one =
+        |alternative: &Alternative<'_>| fragments(alternative.outline()).map(counted).min();
+    let choices =
+        musts.iter().filter_map(|must| must.iter().map(of_one).collect::<Option<Vec<_>>>());
+    choices.min_by_key(|keys| keys.iter().map(|(count, _)| count).sum::<u32>())
 }
 
 /// Each run of four known characters that stays within one word, ignoring case and punctuation.
-fn keys(text: impl Iterator<Item = Option<u8>>) -> impl Iterator<Item = Key> {
-    let mut window = Key::from(GAP);
+fn fragments(text: impl Iterator<Item = Option<u8>>) -> impl Iterator<Item = Key> {
+    let mut window = u32::from(GAP);
     text.chain([Some(GAP)]).filter_map(move |byte| {
-        window = byte.map_or(0, |byte| window << 8 | Key::from(class(byte)));
+        window = byte.map_or(0, |byte| window << 8 | u32::from(class(byte)));
         let [first, second, third, _] = window.to_be_bytes();
-        (first != 0 && second != GAP && third != GAP).then_some(window)
+        ((first != 0) & (second != GAP) & (third != GAP)).then_some(Key(window))
     })
 }
 
+#[expect(clippy::indexing_slicing, reason = "a byte cannot index past 256 entries")]
 fn class(byte: u8) -> u8 {
-    if byte.is_ascii_alphanumeric() || !byte.is_ascii() { byte.to_ascii_lowercase() } else { GAP }
-}
-
-fn program_key(program: &str) -> Key {
-    let name = program.rsplit('/').next().unwrap_or(program);
-    name.bytes().fold(1, |hash: Key, byte| hash.wrapping_mul(31).wrapping_add(class(byte).into()))
-}
-
-/// A key's word and bit in a filter of this many words, which is a power of two.
-fn slot(key: Key, words: usize) -> (usize, u64) {
-    let hash = u64::from(key).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((hash >> 32) as usize & words.wrapping_sub(1), 1 << (hash >> 58))
+    const CLASSES: [u8; 256] = {
+        let (mut classes, mut index) = ([GAP; 256], 0);
+        while index < classes.len() {
+            let byte = index as u8;
+            if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
+                classes[index] = byte.to_ascii_lowercase();
+            }
+            index += 1;
+        }
+        classes
+    };
+    CLASSES[usize::from(byte)]
 }

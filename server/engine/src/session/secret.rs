@@ -63,7 +63,7 @@ impl Secret {
     pub(super) fn seal(&self, Ticket { ask, binding, birth }: Ticket) -> String {
         let binding = binding ^ self.hash(("binding", ask));
         let birth = birth ^ self.hash(("birth", ask, binding));
-        format!("{ask:016x}{binding:016x}{birth:016x}")
+        hexadecimal([ask, binding, birth])
     }
 
     pub(super) fn open(&self, id: &str) -> Option<Ticket> {
@@ -80,7 +80,14 @@ impl Secret {
 
 /// The id of a grant, or of a decision that cannot be answered.
 pub(super) fn random_id() -> String {
-    format!("{:016x}{:016x}", nonce(), nonce())
+    hexadecimal([nonce(), nonce()])
+}
+
+fn hexadecimal<const N: usize>(words: [u64; N]) -> String {
+    let mut digits = vec![0; 16 * N];
+    // The lengths agree, and digits are text, so neither step can fail.
+    let _ = hex::encode_to_slice(words.map(u64::to_be_bytes).as_flattened(), &mut digits);
+    String::from_utf8(digits).unwrap_or_default()
 }
 
 /// An unpredictable number. Each thread has its own source, so threads do not contend.

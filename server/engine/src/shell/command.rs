@@ -61,21 +61,18 @@ impl<'a> Arg<'a> {
 
     /// Whether it could turn out to be, or to hold, a flag that it does not spell.
     pub fn may_be_flag(&self) -> bool {
-        let name = self.text.split('=').next().unwrap_or_default();
+        let is_open = |name: &str| name.starts_with(['-', UNKNOWN]) && name.contains(UNKNOWN);
         self.doubt == Doubt::Words
-            || (self.doubt == Doubt::Word
-                && name.starts_with(['-', UNKNOWN])
-                && name.contains(UNKNOWN))
+            || (self.doubt == Doubt::Word && self.text.split('=').next().is_some_and(is_open))
     }
 
     /// Whether it could turn out to be `word`, though it is not spelt so.
     pub fn may_be(&self, word: &str) -> bool {
         let is_vague =
             |each| each == UNKNOWN || (self.is_glob && matches!(each, '*' | '?' | '[' | ']'));
-        let (start, end) = (self.text.split(is_vague).next(), self.text.rsplit(is_vague).next());
         (self.is_glob || self.doubt > Doubt::Number)
-            && word.starts_with(start.unwrap_or_default())
-            && word.ends_with(end.unwrap_or_default())
+            && word.starts_with(self.text.split(is_vague).next().unwrap_or_default())
+            && word.ends_with(self.text.rsplit(is_vague).next().unwrap_or_default())
     }
 }
 
@@ -136,7 +133,7 @@ impl<'a> Command<'a> {
         let name = fold(arena, program.rsplit(['/', '\\']).next().unwrap_or(program));
         let name = name.strip_suffix(".exe").unwrap_or(name);
         // Launchers take `name@version`.
-        let name = name.split('@').next().filter(|name| !name.is_empty()).unwrap_or(name);
+        let name = name.split(['@']).next().filter(|name| !name.is_empty()).unwrap_or(name);
         let text = text_of(arena, words);
         // A command that starts in the middle of a typed word was never typed.
         let is_untyped = words.first().is_some_and(|word| word.typed.is_empty());

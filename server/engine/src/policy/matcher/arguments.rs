@@ -1,6 +1,6 @@
 //! Matches the named arguments of a file, web, search or subagent tool.
 
-use crate::call::{Action, Place, Subject};
+use crate::call::{Action, Subject};
 use crate::pattern::{Alternative, PathPattern, Pattern, Reading, UrlPattern};
 use crate::policy::rule::ArgumentFilter;
 
@@ -29,7 +29,7 @@ impl Arguments {
             .zip(action.texts())
             .filter_map(|(pattern, text)| Some((pattern.as_ref()?, text)));
         texts.all(|(pattern, text)| text.map_or(pattern.matches_anything(), |text| pattern.matches(text)))
-            && self.path.as_ref().is_none_or(|pattern| path_of(action).is_some_and(|place| pattern.matches(place)))
+            && self.path.as_ref().is_none_or(|pattern| action.place().is_some_and(|place| pattern.matches(place)))
             && self.url.as_ref().is_none_or(|pattern| matches!(action.subject, Subject::Url(address) if pattern.matches(address)))
     }
 
@@ -41,9 +41,4 @@ impl Arguments {
             .chain(self.url.iter().map(|pattern| pattern.alternatives().collect()))
             .collect()
     }
-}
-
-/// A file tool's path, or where a search looks.
-pub(in crate::policy) fn path_of<'a>(action: &Action<'a>) -> Option<&'a Place<'a>> {
-    action.path().map(|(_, place)| place).or(action.arguments.and_then(|arguments| arguments.path))
 }

@@ -81,6 +81,11 @@ impl<'c, 'a> Cursor<'c, 'a> {
     }
 }
 
+/// Whether a command could match with doubt: it has unknown words, or more than a cursor follows.
+pub(in crate::policy) fn may_raise_doubt(command: &Command<'_>) -> bool {
+    !command.is_plain_text() || command.words.len() + 2 >= u64::BITS as usize
+}
+
 fn splits(word: &Arg<'_>) -> bool {
     word.doubt == Doubt::Words
 }

@@ -39,10 +39,12 @@ impl Line {
         self.words.alternatives()
     }
 
+    /// The program of each alternative, or an empty name where a wildcard is part of that.
     pub fn programs(&self) -> impl Iterator<Item = &str> {
-        self.alternatives()
-            .map(Alternative::split_word)
-            .filter_map(|(program, rest)| rest.and(Some(program)))
+        self.alternatives().map(|each| match each.split_word() {
+            (program, Some(_)) => program,
+            _ => each.literal().unwrap_or_default(),
+        })
     }
 
     pub fn matches(&self, command: &Command<'_>) -> Match {

@@ -5,6 +5,7 @@ mod cursor;
 mod line;
 mod parts;
 
+pub(super) use cursor::may_raise_doubt;
 pub(crate) use parts::Parts;
 
 use super::rule::Filter;
@@ -118,7 +119,7 @@ impl Matcher {
             Self::Arguments(arguments) => arguments.path.as_ref(),
             _ => None,
         };
-        pattern.zip(arguments::path_of(action)).is_some_and(|(pattern, place)| pattern.names(place))
+        pattern.zip(action.place()).is_some_and(|(pattern, place)| pattern.names(place))
     }
 
     /// Patterns that must each match some text of an action, each as its alternatives.
@@ -135,7 +136,12 @@ impl Matcher {
         }
     }
 
-    /// The programs whose unknown words could make it match, with an empty name for any.
+    /// Whether an unknown word could make it match. A pattern must name its program for that.
+    pub fn can_doubt(&self) -> bool {
+        matches!(self, Self::Parts(_)) || self.programs().iter().any(|name| !name.is_empty())
+    }
+
+    /// The programs that it can match, with an empty name for any. None, if it is not about commands.
     pub fn programs(&self) -> Vec<&str> {
         match self {
             Self::Line(line) => line.programs().collect(),

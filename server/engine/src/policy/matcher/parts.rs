@@ -46,7 +46,7 @@ impl Parts {
             Some(program) => {
                 program.alternatives().map(|each| each.literal().unwrap_or_default()).collect()
             }
-            None => vec![""],
+            None => self.command.as_ref().map_or(vec![""], |line| line.programs().collect()),
         }
     }
 
