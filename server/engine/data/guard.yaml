@@ -37,7 +37,7 @@ raw-device:
 
 chmod-777:
   why: lets anyone change the files
-  commands: ["chmod ... {777,?777,00777,=777,+777,{a,ugo}{+,=}rwx}"]
+  commands: ["chmod ... {777,?777,00777,=777,+777,{a,ugo}{+,=}rwx}", "chmod ... [ugo][+=]rwx,[ugo][+=]rwx,[ugo][+=]rwx"]
 
 power-off:
   why: stops the machine

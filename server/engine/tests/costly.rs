@@ -29,7 +29,7 @@ fn thousands_of_nested_substitutions_or_groups_are_not_allowed() {
         ("cat <(", ")"),
         ("echo ${a:-", "}"),
         ("echo $((", "))"),
-        ("( ", " )"),
+        ("echo ${a:- \"b ", ""), ("time ", ""), ("coproc ", ""), ("( ", " )"),
         ("{ ", "; }"),
         ("if a; then ", "; fi"),
         ("while a; do ", "; done"),

@@ -36,14 +36,15 @@ git:
     apply am: {values: -p -C --directory --exclude --include, operands: read...}
     hash-object: {values: -t, operands: read...}
     mv: {operands: edit... target}
-    rm: {operands: write..., when: {--cached: {operands: text...}}}
+    rm: {operands: maybe..., edits: true, when: {--cached: {operands: text...}}}
     restore:
       values: -s --source
-      operands: write...
+      operands: maybe...
+      edits: true
       when:
         -S --staged: {operands: text...}
-        -W --worktree: {operands: write...}
-    checkout switch: {values: -b -B -c -C, operands: text... -- write...}
+        -W --worktree: {operands: maybe...}
+    checkout switch: {values: -b -B -c -C, operands: text... -- maybe..., edits: true}
     clean: {values: -e --exclude}
     config: {reads: -f --file}
     clone: {takes: {setting: -c --config}, values: -b --branch -j -o --origin --depth --filter --reference, scripts: -u --upload-pack, operands: text write}
@@ -86,7 +87,8 @@ go:
       values: -bench -count -ldflags -p -run -tags -timeout
       writes: -o -coverprofile -cpuprofile -memprofile -trace
       scripts: -exec --exec -toolexec --toolexec -vettool --vettool
-gofmt goimports: {style: words, values: -r -local, operands: read..., when: {-w: {operands: edit...}}}
+gofmt goimports: {style: words, values: -r -local, operands: read..., when: {-w: {edits: true}}}
+shfmt: {style: words, values: -i -ln, operands: read..., when: {-w --write: {edits: true}}}
 golangci-lint: {subcommands: {}}
 shellcheck: {values: -e -f -i -o -P -s -S, operands: read...}
 npm:

@@ -32,6 +32,8 @@ command:
   operands: command
   when:
     -v -V: {operands: text...}
+# The parser takes the `--` of `time -- COMMAND` for a program.
+"--": {wrapper: transparent, operands: assignment... command}
 builtin noglob nocorrect: {wrapper: transparent, operands: command}
 exec: {wrapper: transparent, flags: -c -l, values: -a, operands: command}
 read:

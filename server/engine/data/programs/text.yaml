@@ -71,9 +71,9 @@ yq:
     e eval ea eval-all: {values: -I --indent -o --output-format -p --input-format, operands: text read..., when: *in-place}
 sort gsort:
   flags: -f -h -n -r -u -V -z
-  values: -k --key -S --buffer-size -t --field-separator --parallel --sort
+  values: -k --key -S --buffer-size -t --field-separator -T --temporary-directory --parallel --sort
   reads: --files0-from --random-source
-  writes: -o --output -T --temporary-directory
+  writes: -o --output
   scripts: --compress-program
   operands: read...
   prints: input

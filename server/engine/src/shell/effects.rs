@@ -90,7 +90,9 @@ impl<'a> Shell<'a, '_> {
                 (Kind::Read | Kind::Source, path) => (reads, path, Need::Boundary),
                 (Kind::Write, path) => (WRITE, path, Need::Boundary),
                 (Kind::Edit, path) => (EDIT, path, Need::Boundary),
-                (Kind::Maybe, path) if !path.starts_with(':') => (reads, path, Need::Nothing),
+                (Kind::Maybe, path) if !path.starts_with(':') => {
+                    (if usage.edits() { WRITE } else { READ }, path, Need::Nothing)
+                }
                 // Given a path outside the repository, git reads the disk.
                 (Kind::Object, path) if path.starts_with('/') || path.starts_with("../") => {
                     (READ, path, Need::Boundary)

@@ -21,6 +21,9 @@ impl<'a> Shell<'a, '_> {
         let any = names.clone().next().is_none().then_some(Arg::known("*"));
         let mut found = List::new_in(self.arena);
         for root in roots.chain(here) {
+            if !self.spend(usage.items.len()) {
+                break;
+            }
             // What is found is one word, and starts as its root does.
             let root = Arg { doubt: root.doubt.min(Doubt::Name), ..root };
             // A root with an extension is likely to be a file, which is found itself.

@@ -48,7 +48,9 @@ impl<'a> Shell<'a, '_> {
 
         let (mut flow, mut guesses, mut tried) = (Flow::default(), List::new_in(self.arena), 0);
         let mut next = Some(0_u32);
-        while let Some(guess) = next {
+        while let Some(guess) = next
+            && self.spend(size_of_val(call.words) / 8)
+        {
             let usage = Usage::read(self.arena, program, call.words, guess);
             // Each later unlisted option is tried with a value too.
             guesses.extend(

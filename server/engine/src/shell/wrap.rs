@@ -12,6 +12,8 @@ use super::usage::Usage;
 use super::world::{World, Worlds};
 use super::{Hazard, Shell};
 
+const MAX_ITEMS: usize = 32;
+
 impl<'a> Shell<'a, '_> {
     /// Runs all that a wrapper runs.
     pub(super) fn wrap(
@@ -138,6 +140,13 @@ impl<'a> Shell<'a, '_> {
                         .alloc([Arg { is_download: input.is_download(), ..Arg::unknown(doubt) }])
                 }
             };
+            // Denies also try the text that is known to be on its input.
+            if let (Stream::Text(text), true) = (scope.input, from_input) {
+                let scope = Scope { is_launched: true, ..scope.fed(Stream::Empty) };
+                for item in text.text.split_ascii_whitespace().take(MAX_ITEMS) {
+                    commands.push((self.fill(usage.command, placeholder, text.part(item)), scope));
+                }
+            }
             commands.extend(items.iter().map(|&item| {
                 (self.fill(usage.command, placeholder, item), scope.fed(Stream::Empty))
             }));

@@ -1,5 +1,7 @@
 //! Checks the parser against the source, since text that it drops or cuts wrongly would go unjudged.
 
+use std::cell::LazyCell;
+
 use shuck_ast::Span;
 
 use super::Parser;
@@ -69,12 +71,14 @@ pub(super) fn ends_word(byte: u8) -> bool {
 /// Whether the parser has taken more for one word than bash would, by the `bare` text at an offset
 /// in it. `!(a|b)` is one glob.
 pub(super) fn spans_words(word: &str, at: usize, bare: &str) -> bool {
-    let in_group = |at: usize| {
-        let opening = word.find('(').filter(|opening| *opening <= at);
-        opening.and_then(|at| word.get(..at)).is_some_and(|it| it.ends_with(['!', '@', '+', '?']))
-    };
+    let group = LazyCell::new(|| {
+        word.find('(')
+            .filter(|&at| word.get(..at).is_some_and(|it| it.ends_with(['!', '@', '+', '?'])))
+    });
     let mut ends = bare.bytes().enumerate().filter(|(_, byte)| ends_word(*byte));
-    ends.any(|(offset, byte)| !b"(|)".contains(&byte) || !in_group(at + offset))
+    ends.any(|(offset, byte)| {
+        !b"(|)".contains(&byte) || group.is_none_or(|start| at + offset < start)
+    })
 }
 
 /// Whether bash would take it for the start of a redirect that it touches.

@@ -13,6 +13,8 @@ use super::escapes::unescape;
 use crate::shell::syntax::{Opaque, Part, Word};
 use crate::text::is_name;
 
+/// How long an expansion may be if it stands within another, where the parser is asked again.
+const MAX_INNER: usize = 4096;
 const UNCLOSED: &str = "a quote or an expansion in it is never closed";
 
 /// Where a text stands, which decides what is special in it.
@@ -214,6 +216,7 @@ impl<'a> Parser<'a> {
     ) -> &'a str {
         let inside = |length: usize| text.get(open..length)?.strip_suffix(close);
         let found = known.and_then(inside).or_else(|| {
+            let text = text.get(..text.floor_char_boundary(MAX_INNER))?;
             let word =
                 self.spend(text).then(|| shuck_parser::parser::Parser::parse_word_string(text))?;
             inside(word.part_span(0)?.end.offset())
