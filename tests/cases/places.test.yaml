@@ -33,6 +33,7 @@
   - [deny, read_file, ~/.aws/config]
   - [deny, read_file, /var/home/dev/.aws/config, {resolved_paths: {/home: /var/home}}]
   - [deny, read_file, ü/a]
+  - [deny, read_file, "u\u0308/a"]
   - [deny, read_file, /../../WS/a/b/c]
   - [ask, read_file, ~root/a]
 - name: credentials by default

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use bumpalo::Bump;
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 /// Stands for a part of a word whose value cannot be known. No real word holds it.
 pub(crate) const UNKNOWN: char = '\0';
@@ -86,9 +87,15 @@ pub(crate) fn fold<'a>(arena: &'a Bump, text: &'a str) -> &'a str {
     folded
 }
 
-/// Lower case that does not depend on a letter's neighbours, so patterns and subjects agree.
+/// One spelling for all that some file systems take to be the same name: in lower case whatever
+/// a letter's neighbours, and with accents composed.
 pub(crate) fn lowercase(text: &str) -> String {
-    text.chars().flat_map(char::to_lowercase).collect()
+    let lower = text.chars().flat_map(char::to_lowercase);
+    if text.is_ascii() {
+        lower.collect()
+    } else {
+        ComposingNormalizerBorrowed::new_nfc().normalize_iter(lower).collect()
+    }
 }
 
 /// Whether the text could name a shell variable.

@@ -40,7 +40,8 @@ fn thousands_of_nested_substitutions_or_groups_are_not_allowed() {
 
 #[test]
 fn thousands_of_wrappers_are_not_allowed() {
-    let wrappers = ["env ", "sudo ", "eval ", "timeout --odd 5 ", "xargs ", "find -exec ", "ssh a "];
+    let wrappers =
+        ["env ", "sudo ", "eval ", "timeout --odd 5 ", "xargs ", "find -exec ", "ssh a "];
     assert_never_allowed(wrappers.map(|wrapper| wrapper.repeat(3000) + "ls"));
 }
 

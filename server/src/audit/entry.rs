@@ -149,14 +149,8 @@ impl<'a> Decision<'a> {
         masker: &Masker,
     ) -> Self {
         let request = judgement.request();
-        let (subject, masked) = match serde_json::from_str(&judgement.essential_input()) {
-            Ok(mut subject) => {
-                let masked = masker.value(&mut subject);
-                (subject, masked)
-            }
-            // What cannot be searched for credentials is withheld whole.
-            Err(_) => (Value::Object(Default::default()), true),
-        };
+        let mut subject = judgement.essential_input();
+        let masked = masker.value(&mut subject);
         // A grant's pattern may have been made from a command.
         let rule = decided.decision.rule.as_ref().map(|rule| Rule {
             file: &rule.file,

@@ -47,7 +47,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let decision = judgement.conclude(&Standing::default());
     assert!(!decision.reason.contains(char::is_control), "{:?}", decision.reason);
 
-    let replayed = POLICY.decide(&request(tool, &judgement.essential_input()));
+    let replayed = POLICY.decide(&request(tool, &judgement.essential_input().to_string()));
     assert_eq!(
         replayed.map(|again| again.verdict),
         Ok(decision.verdict),

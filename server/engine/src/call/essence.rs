@@ -7,7 +7,7 @@ use super::{Call, Row, patch};
 
 impl Call<'_> {
     /// The input with only the fields that were read, and no file contents.
-    pub fn essential_input(&self) -> String {
+    pub fn essential_input(&self) -> Value {
         let mut kept = Map::new();
         for row in self.tool.tool.into_iter().chain(self.tool.chooser).map(|tool| &tool.row) {
             for field in row.fields() {
@@ -17,7 +17,7 @@ impl Call<'_> {
                 }
             }
         }
-        Value::Object(kept).to_string()
+        Value::Object(kept)
     }
 
     fn essence(&self, row: &Row, field: &str, json: &str) -> Value {

@@ -97,7 +97,7 @@ impl<'a> Site<'a> {
         }
         let (base, rest) = self.split_base(directory, path);
         match base {
-            _ if !is_normal(rest) || rest.starts_with('/') => {}
+            _ if !is_normal(rest) => {}
             "/" => return path,
             "." => return rest,
             _ if !base.ends_with('/') => return crate::text::join(self.arena, [base, rest], "/"),
@@ -140,7 +140,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn locate(&self, directory: &'a str, path: &'a str) -> &'a Place<'a> {
-        let winds = !is_normal(path) && path.split('/').any(|segment| segment == "..");
+        let winds = path.contains("..") && path.split('/').any(|segment| segment == "..");
         let winding = winds.then(|| {
             let (base, rest) = self.split_base(directory, path);
             crate::text::join(self.arena, [base, rest], "/")
@@ -207,10 +207,9 @@ pub(crate) fn below<'p>(path: &'p str, directory: &str) -> Option<&'p str> {
 
 /// Whether a path plainly has no empty, `.` or `..` segment, as nearly all have none.
 fn is_normal(path: &str) -> bool {
-    let is_odd = |[one, next]: &[u8; 2]| (*one == b'/') & ((*next == b'/') | (*next == b'.'));
-    let has_odd_pair =
-        path.as_bytes().array_windows().fold(false, |found, pair| found | is_odd(pair));
-    !has_odd_pair && !path.is_empty() && !path.starts_with('.') && !path.ends_with('/')
+    let bytes = path.as_bytes();
+    let starts_badly = |at: usize| matches!(bytes.get(at), None | Some(b'/' | b'.'));
+    !starts_badly(0) && !memchr::memchr_iter(b'/', bytes).any(|at| starts_badly(at + 1))
 }
 
 pub(crate) fn is_absolute(path: &str) -> bool {

@@ -138,7 +138,7 @@ impl<'a> Judgement<'a> {
 
     /// The input cut down to the fields that the decision rests on, as a JSON object with no file
     /// contents (a patch keeps only its markers). It gets the same judgement.
-    pub fn essential_input(&self) -> String {
+    pub fn essential_input(&self) -> serde_json::Value {
         self.call.essential_input()
     }
 

@@ -1,20 +1,10 @@
 //! What the guard, the rules and the defaults say of one action.
 
-use std::sync::LazyLock;
-
 use crate::call::{Action, Need, Origin, Place, Subject, ToolName};
-use crate::pattern::Pattern;
 use crate::policy::rule::{Access, Effect};
 use crate::policy::{Asked, Cited, Compiled, Finding, GuardEntry, Match, Order, Query};
 use crate::shell::Command;
 use crate::{Policy, Verdict};
-
-/// The files that are denied to readers by default, and the one among them that is not.
-const CREDENTIALS: [&str; 3] = ["*.env", "*.env.*", "*.pem"];
-const SAMPLE: &str = ".env.example";
-
-static CREDENTIAL_PATTERNS: LazyLock<[Pattern; 3]> =
-    LazyLock::new(|| CREDENTIALS.map(Pattern::wildcard));
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -227,9 +217,14 @@ pub(super) fn covering<'a>(effect: &Action<'a>, shell: ToolName<'a>) -> Action<'
     }
 }
 
+/// The default deny on reading this file, if it looks like one that holds credentials.
 fn credential(place: &Place<'_>) -> Option<Ruling<'static>> {
-    let path = place.folded.in_workspace.unwrap_or(place.folded.full);
-    let (text, _) =
-        CREDENTIALS.iter().zip(&*CREDENTIAL_PATTERNS).find(|(_, pattern)| pattern.matches(path))?;
-    (!path.ends_with(SAMPLE)).then_some(Ruling::new(Outcome::Deny, Ground::Credential(text)))
+    let pattern = match place.folded.in_workspace.unwrap_or(place.folded.full) {
+        path if path.ends_with(".env.example") => return None,
+        path if path.ends_with(".env") => "*.env",
+        path if path.ends_with(".pem") => "*.pem",
+        path if path.contains(".env.") => "*.env.*",
+        _ => return None,
+    };
+    Some(Ruling::new(Outcome::Deny, Ground::Credential(pattern)))
 }

@@ -96,7 +96,8 @@ fn for_command(command: &Command<'_>) -> Option<(String, String)> {
                 _ => return None,
             }
         }
-        return Some((start.clone(), start));
+        let is_spelt_out = command.spelt_out.iter().all(|text| start.contains(text));
+        return is_spelt_out.then(|| (start.clone(), start));
     }
 
     let pattern = format!("{start} *");

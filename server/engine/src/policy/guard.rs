@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::matcher::{Match, Parts};
 use super::rule::{Access, CommandFilter, Glob, Syntax};
 use crate::call::{Action, Subject};
-use crate::pattern::{PathPattern, Pattern, Reading};
+use crate::pattern::{Alternative, PathPattern, Pattern, Reading};
 use crate::shell::{Command, Hazard};
 use crate::table::{Table, embedded};
 
@@ -77,12 +77,10 @@ impl Guard {
                 writes.iter().map(|path| (entry, PathPattern::new(&glob(path), Reading::Generous))),
             );
             for command in commands {
-                for program in Refused::new(entry, command).parts.programs() {
-                    guard
-                        .commands
-                        .entry(program.to_lowercase())
-                        .or_default()
-                        .push(Refused::new(entry, command));
+                let first = command.split_whitespace().next().unwrap_or_default();
+                for program in Pattern::new(&glob(first)).alternatives().map(Alternative::literal) {
+                    let rows = guard.commands.entry(program.unwrap_or_default().to_lowercase());
+                    rows.or_default().push(Refused::new(entry, command, program.is_some()));
                 }
             }
         }
@@ -125,10 +123,11 @@ impl Guard {
 }
 
 impl Refused {
-    fn new(entry: usize, command: &str) -> Self {
+    /// One that `is_filed` under its program's name need not look at the program again.
+    fn new(entry: usize, command: &str, is_filed: bool) -> Self {
         let (head, operands) = command.split_once(" ... ").unwrap_or((command, ""));
         let mut words = head.split_whitespace().map(glob);
-        let executable = words.next();
+        let executable = words.next().filter(|_| !is_filed);
         let (flags, subcommand) =
             words.partition(|word| word.text.trim_start_matches('{').starts_with('-'));
         let parts = Parts::new(

@@ -56,7 +56,7 @@ impl Entry<'_> {
 
     /// The call's input, without file contents or other fields that no decision rests on.
     pub fn essential_input(&self, policy: &Policy) -> Result<String, InvalidRequest> {
-        self.judge(policy, |judgement| judgement.essential_input())
+        self.judge(policy, |judgement| judgement.essential_input().to_string())
     }
 
     fn judge<T>(

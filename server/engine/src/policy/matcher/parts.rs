@@ -140,6 +140,7 @@ impl Parts {
 fn leading(command: &Command<'_>, patterns: &[Pattern], more_may_follow: bool) -> Match {
     let cursor = patterns.iter().fold(Cursor::new(command), |cursor, pattern| {
         cursor.past_options().past_word(|word| match pattern.matches(word.text) {
+            false if word.is_known() && !word.is_glob => Match::No,
             false if pattern.alternatives().any(|each| word.may_be(each.prefix())) => Match::Doubt,
             matches => matches.into(),
         })

@@ -21,7 +21,11 @@ impl<'a> Parser<'a> {
         let after = self.source.get(span.end.offset()..).unwrap_or_default();
         let text = self.text(span);
         let is_escaping = text.bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1;
-        match after.trim_start_matches("\\\n").as_bytes() {
+        let mut next = after;
+        while let Some(joined) = next.strip_prefix("\\\n") {
+            next = joined;
+        }
+        match next.as_bytes() {
             // Bash keeps a last backslash only at the end of a text of one line.
             _ if is_escaping && (!after.is_empty() || self.source.contains('\n')) => {
                 self.refuse(UNCLEAR_END)

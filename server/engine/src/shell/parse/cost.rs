@@ -1,60 +1,44 @@
 //! What a text could cost to parse, told without parsing it.
 //!
-//! shuck-parser limits the depth of its tree, but its lexer recurses on `$((` with no limit, and
-//! reads the rest of a word again for each `$(` or unclosed `{`. It retries each `${` that it
-//! fails to close within every other, five deep, and recurses on `time`. Quotes cannot be trusted
-//! before parsing, so these are counted wherever they stand.
+//! shuck-parser limits the depth of its tree, but not all of its lexer. That recurses on `$((` and
+//! `time`, reads the rest of a word again for each `$(` or open `{`, and backtracks over expansions
+//! that never close. Quotes cannot be trusted before parsing, so these count wherever they stand.
 
 /// How deep the parser may nest. It reads a text once more for each level.
 pub(super) const PARSER_DEPTH: usize = 48;
 /// What all the texts of one call may cost, in about a nanosecond each at worst.
 pub(super) const BUDGET: usize = 600_000_000;
 const MAX_ARITHMETIC: usize = 256;
+/// Each expansion that may never close can double the work.
+const MAX_OPEN: u32 = 24;
+/// How far, and how deep, the end of an expansion is looked for.
+const NEAR: (usize, usize) = (2048, 8);
 
 pub(super) fn cost(text: &str) -> usize {
     let bytes = text.as_bytes();
-    let (mut arithmetic, mut levels, mut rereads, mut unclosed) = (0, 0, 0, 0_usize);
+    let (mut arithmetic, mut levels, mut rereads, mut open, mut closed_up_to) = (0, 0, 0, 0, 0);
     for at in memchr::memchr3_iter(b'(', b'{', b'[', bytes) {
         let (before, rest) = bytes.split_at(at);
-        if before.ends_with(b"$") && (rest.starts_with(b"{") || rest.starts_with(b"((")) {
-            unclosed += usize::from(!surely_closes(rest));
-        }
-        match (before.last(), rest) {
-            (Some(b'$'), [b'(', b'(', ..]) => (arithmetic, levels) = (arithmetic + 1, levels + 1),
-            (Some(b'$' | b'<' | b'>'), [b'(', ..]) => (rereads, levels) = (rereads + 1, levels + 1),
-            (_, [b'{', inner @ ..]) if ends_soon(inner) => {}
-            (Some(b'$'), _) => levels += 1,
-            (_, [b'{', ..]) => rereads += 1,
+        let is_expansion = starts_expansion(before.last(), rest.first());
+        match rest {
+            [b'(', b'(', ..] if is_expansion => arithmetic += 1,
+            [b'(', ..] if is_expansion => rereads += 1,
+            [b'{', inner @ ..] if !is_expansion && !ends_soon(inner) => rereads += 1,
             _ => {}
         }
-    }
-    let retries = unclosed.min(100).pow(5) / 16;
-    let per_byte = 256 + 2 * rereads + 16 * PARSER_DEPTH.min(levels) + retries;
-    if arithmetic > MAX_ARITHMETIC || has_many_prefixes(text) {
-        BUDGET
-    } else {
-        per_byte * (text.len() + 64)
-    }
-}
-
-/// Whether the bracket that `text` starts with is soon closed, with nothing to mistake on the way.
-fn surely_closes(text: &[u8]) -> bool {
-    let (open, close) = if text.starts_with(b"{") { (b'{', b'}') } else { (b'(', b')') };
-    let (mut depth, mut quote, mut last) = (0, None, 0);
-    for &byte in text.iter().take(256) {
-        let nests = matches!((last, byte), (b'$', b'{' | b'\'') | (b'$' | b'<' | b'>', b'('));
-        match quote {
-            _ if byte == b'\\' || (nests && (quote.is_some() || byte != open)) => return false,
-            Some(end) => quote = quote.filter(|_| byte != end),
-            None if matches!(byte, b'\'' | b'"' | b'`') => quote = Some(byte),
-            None => depth += i32::from(byte == open) - i32::from(byte == close),
+        levels += usize::from(is_expansion);
+        if is_expansion && at >= closed_up_to {
+            match plain_length(rest.get(..NEAR.0).unwrap_or(rest), NEAR.1) {
+                Some(length) => closed_up_to = at + length,
+                None => open += 1,
+            }
         }
-        if depth == 0 {
-            return true;
+        if arithmetic > MAX_ARITHMETIC || open > MAX_OPEN {
+            return BUDGET;
         }
-        last = byte;
     }
-    false
+    let per_byte = 256 + 2 * rereads + 16 * PARSER_DEPTH.min(levels) + (4 << open);
+    if has_many_prefixes(text) { BUDGET } else { per_byte.saturating_mul(text.len() + 64) }
 }
 
 /// Whether it has a longer run of keywords such as `time` than the parser may nest.
@@ -67,8 +51,66 @@ fn has_many_prefixes(text: &str) -> bool {
         })
 }
 
+fn starts_expansion(sign: Option<&u8>, bracket: Option<&u8>) -> bool {
+    matches!(
+        (sign, bracket),
+        (Some(b'$'), Some(b'(' | b'{' | b'[')) | (Some(b'<' | b'>'), Some(b'('))
+    )
+}
+
 /// Whether what follows a `{` plainly closes it or ends the word.
 fn ends_soon(inner: &[u8]) -> bool {
     let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_,.:-".contains(byte);
     matches!(inner.iter().take(64).find(|byte| !is_plain(byte)), Some(b'}' | b' ' | b'\t' | b'\n'))
+}
+
+/// The length of the bracketed text that this starts with, if any reading would close it there.
+fn plain_length(text: &[u8], depth: usize) -> Option<usize> {
+    let (opener, mut rest) = text.split_first()?;
+    let closer = if *opener == b'(' { b')' } else { opener + 2 };
+    let mut quote = None;
+    loop {
+        let step = match (quote, rest) {
+            (_, [sign, ..]) if starts_expansion(Some(sign), rest.get(1)) => {
+                1 + plain_length(rest.get(1..)?, depth.checked_sub(1)?)?
+            }
+            (_, [b'\\', b'\'' | b'$', ..] | [b'`', ..] | []) => return None,
+            (None | Some(b'"'), [b'\\', _, ..]) => 2,
+            (None, [mark @ (b'\'' | b'"'), ..]) => {
+                quote = Some(*mark);
+                1
+            }
+            (Some(mark), [byte, ..]) => {
+                quote = quote.filter(|_| *byte != mark);
+                1
+            }
+            (None, [byte, after @ ..]) if *byte == closer => return Some(text.len() - after.len()),
+            (None, [byte, ..]) if byte == opener || *byte == b'(' => {
+                plain_length(rest, depth.checked_sub(1)?)?
+            }
+            // A comment, a heredoc or a `case` can hide a closing bracket.
+            (None, [b'#', ..])
+                if *opener == b'(' && !text.get(..text.len() - rest.len())?.ends_with(b"$") =>
+            {
+                return None;
+            }
+            (None, [b'<', b'<', ..] | [b'c', b'a', b's', b'e', b' ' | b'\t', ..]) => return None,
+            _ => 1,
+        };
+        rest = rest.get(step..)?;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_script_is_affordable_and_open_expansions_are_not() {
+        let line = "n=$(basename \"${f%.*}\" | tr -d '\"'); echo \"$(( (n + 1) * ${#n} ))\"\n";
+        assert!(cost(&line.repeat(200)) < BUDGET / 10);
+        for unit in ["${a:- \"b ", "${a:-'}'", "$(#)\n", "\"$(\")\"", "${a:-\\}", "$(("] {
+            assert!(cost(&unit.repeat(40)) >= BUDGET, "{unit}");
+        }
+    }
 }
