@@ -388,7 +388,7 @@
   - [deny, bash, "bash -oc pipefail 'npm publish'"]
   - [deny, bash, env a-b=1 npm publish]
   - [deny, bash, time -- npm publish]
-  - [deny, bash, "parallel ::: ls 'npm publish'"]
+  - [deny, bash, "parallel ::: 'npm publish' ls"]
   - [deny, bash, "echo publish | xargs npm"]
   - [deny, bash, 'npm ${VERB:-publish}']
   - [deny, bash, "git -c alias.r='reset --hard' r"]

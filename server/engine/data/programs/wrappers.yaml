@@ -79,7 +79,7 @@ parallel:
   operands: line
   stdin: script
 # With no command before them, the inputs of `parallel` are the commands.
-":::": {wrapper: transparent, operands: script...}
+":::": {wrapper: transparent, operands: line}
 taskset chrt: {flags: -a -b -c -f -i -o -r --cpu-list, operands: text command, when: {-p --pid: {operands: text...}}}
 setsid: {flags: -c -f -w --ctty --fork --wait, operands: command}
 caffeinate: {flags: -d -i -m -s -u, values: -t -w, operands: command}
