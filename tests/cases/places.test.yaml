@@ -4,6 +4,7 @@
   steps:
   - [allow, write_file, 'C:\ws\src\a.rs', &windows {workspace: 'C:\ws', home: 'C:\Users\dev'}]
   - [allow, write_file, 'c:/ws/src/b.rs', *windows]
+  - [allow, write_file, 'C:\WS\src\c.rs', *windows]
   - [allow, write_file, 'd:\shared\a', *windows]
   - [ask, write_file, 'src\..\..\other\src\a.rs', *windows]
   - [deny, write_file, 'src\..\Private\a', *windows]
@@ -83,3 +84,9 @@
   - [allow, bash, cat notes.txt]
   - [ask, bash, cat .env]
   - [ask, grep, {pattern: KEY, path: .env}]
+- name: a denied URL and all below it
+  policy: {permission: {web_fetch: {"*": allow, "https://dev@example.com/admin/*": deny}}}
+  steps:
+  - [deny, web_fetch, "https://example.com/admin"]
+  - [deny, web_fetch, "https://dev@example.com/admin/a"]
+  - [allow, web_fetch, "https://example.com/"]

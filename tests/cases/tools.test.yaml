@@ -43,6 +43,8 @@
   - [ask, read_many_files, {files: [{path: a}, {name: b}]}, {cause: unreadable}]
   - [ask, apply_patch, {patch: "--- a\n+++ b"}, {cause: unreadable}]
   - [ask, web_fetch, "http://", {cause: unreadable}]
+  - [ask, write_file, {path: [a]}, {cause: unreadable}]
+  - [ask, grep, {pattern: [a]}, {cause: unreadable}]
   - [ask, move_file, {from: a}, {cause: unreadable}]
   - [deny, edit_file, {}]
 - name: patch markers as tools forgive them
@@ -52,6 +54,13 @@
   - [deny, apply_patch, {command: "*** Begin Patch\n  *** Add File:  ./ci/a.yml \n*** End Patch"}]
   - [deny, apply_patch, {patch: "*** Update File: a.yml\n*** Move to: ci/a.yml"}]
   - [ask, apply_patch, {patch: "*** Add File: ../a.yml"}]
+  - [allow, apply_patch, {patch: "*** Update File: notes.md\n@@\n *** Add File: ci/a.yml\n+x"}]
+  - [deny, apply_patch, {patch: " *** Update File: notes.md\n *** Add File: ci/a.yml"}]
+- name: a deny beats the hold on fields that disagree
+  steps:
+  - [deny, read_file, {path: a, file_path: .env}]
+  - [deny, read_file, {path: [.env]}]
+  - [deny, bash, {command: ls, cmd: rm -r a}]
 - name: a move does not rename a credential
   policy: {permission: {move_file: {"*": allow, "ci/*": deny}}}
   steps:
@@ -72,6 +81,7 @@
   - [allow, grep, {pattern: KEY, include: "!*.env"}]
   - [ask, grep, {pattern: root, path: /etc}]
   - [ask, grep, {pattern: root}, {cwd: /etc}]
+  - [ask, grep, {pattern: root, include: "/etc/*"}]
   - [ask, glob, "/etc/**/*.conf"]
   - [ask, glob, "../*/*.rs"]
   - [allow, glob, "src/**/*.rs"]
@@ -131,10 +141,25 @@
   - [allow, bash, cd src && echo hi]
   - [ask, bash, cd src && pwd, {suggests: ["cd *", "pwd *"]}]
   - [ask, bash, "# nothing", {suggests: []}]
-- name: one suggestion for each pattern, in line order
+- name: suggestions are in line order, and stay narrow
   steps:
-  - [ask, bash, "git status $(make ref) && git log > docs/a.txt", {suggests: ["git *", "make *", "*"]}]
+  - [ask, bash, "git status $(make ref) && git log > docs/a.txt", {suggests: ["git *", "make *", "git *", "*"]}]
   - [take, narrow_pattern]
   - [allow, bash, "git status $(make ref) && git log > docs/a.txt"]
   - [ask, bash, make all]
   - [ask, bash, git log > b.txt]
+  - [ask, bash, git push]
+  - [ask, bash, wc a && wc b, {suggests: ["wc *"]}]
+  - [ask, read_many_files, {files: [{path: /etc/a}, {path: /etc/b}]}]
+  - [take, narrow_pattern]
+  - [allow, read_many_files, {files: [{path: /etc/b}]}]
+  - [ask, read_many_files, {files: [{path: /etc/shadow}]}]
+- name: a search of a directory whose every file is allowed
+  policy: {permission: {read_file: {"*": deny, "src/*": allow}}}
+  steps:
+  - [allow, grep, {pattern: a, path: src, include: "*.rs"}]
+  - [deny, grep, {pattern: a, path: docs}]
+- name: a subcommand of several words
+  policy: {version: 2, deny: [{tool: bash, args: {executable: gh, subcommand: pr merge}}]}
+  steps:
+  - [deny, bash, gh pr merge 1]

@@ -25,6 +25,9 @@ pub(super) enum Value<'a> {
     Many(Vec<&'a str>),
 }
 
+/// A field that holds neither text nor a list of texts.
+pub(super) struct NotText;
+
 impl<'a> Value<'a> {
     pub fn as_slice(&self) -> &[&'a str] {
         match self {
@@ -54,20 +57,10 @@ impl<'a> Input<'a> {
         Ok(Self(fields))
     }
 
-    /// The one value of the fields in `names`, or why there is none that can be trusted.
-    pub fn value(self, arena: &'a Bump, names: &str) -> Result<Option<Value<'a>>, String> {
-        let mut found = None;
-        for name in names.split_ascii_whitespace() {
-            let (key, member) = split_field(name);
-            let Some(json) = self.get(key) else { continue };
-            let value =
-                decode(arena, json, member).ok_or_else(|| format!("`{name}` is not text"))?;
-            if found.as_ref().is_some_and(|other| *other != value) {
-                return Err(format!("`{name}` differs from another field that means the same"));
-            }
-            found = Some(value);
-        }
-        Ok(found)
+    /// What a field holds, if it is there.
+    pub fn value(self, arena: &'a Bump, field: &str) -> Option<Result<Value<'a>, NotText>> {
+        let (key, member) = split_field(field);
+        Some(decode(arena, self.get(key)?, member).ok_or(NotText))
     }
 
     pub fn get(self, key: &str) -> Option<&'a str> {
@@ -78,8 +71,8 @@ impl<'a> Input<'a> {
 
 /// The top-level key of a field, and the member of each item for one like `files[].path`.
 pub(super) fn split_field(name: &str) -> (&str, Option<&str>) {
-    match name.split_once(['[']) {
-        Some((key, rest)) => (key, Some(rest.trim_start_matches([']', '.']))),
+    match name.bytes().position(|byte| byte == b'[').and_then(|at| name.split_at_checked(at)) {
+        Some((key, rest)) => (key, Some(rest.trim_start_matches(['[', ']', '.']))),
         None => (name, None),
     }
 }

@@ -3,10 +3,12 @@
 mod action;
 mod actions;
 mod essence;
+mod fields;
 mod input;
 mod patch;
 mod path;
 mod read;
+mod search;
 mod tools;
 mod url;
 
@@ -21,7 +23,7 @@ pub(crate) use tools::{Row, Tools};
 
 use crate::{InvalidRequest, Policy, Request};
 use input::{Input, Value};
-use read::{Fault, Reader};
+use read::Reader;
 
 /// The longest command, pattern or other subject, in bytes.
 pub(crate) const MAX_SUBJECT: usize = 256 * 1024;
@@ -58,7 +60,7 @@ impl<'a> Call<'a> {
         let mut tool = policy.tool(request.tool);
         if let Some(row) = tool.row().filter(|row| !row.by.is_empty()) {
             match input.value(arena, &row.by) {
-                Ok(Some(Value::One(value))) if let Some(name) = row.cases.get(value) => {
+                Some(Ok(Value::One(value))) if let Some(name) = row.cases.get(value) => {
                     tool = ToolName { tool: policy.tool(name).tool, chooser: tool.tool, ..tool };
                 }
                 _ => actions.hold(format_args!("its `{}` is not one that the tool has", row.by)),
@@ -67,16 +69,15 @@ impl<'a> Call<'a> {
 
         let (mut is_poll, mut bare_command) = (false, &[][..]);
         if let Some(row) = tool.row() {
+            let programs = policy.programs();
             let mut reader =
-                Reader { input, tool, row, programs: policy.programs(), actions, bare_command };
+                Reader { input, tool, row, programs, actions, bare_command, invalid: None };
             is_poll = row.poll && reader.is_idle();
-            let outcome = reader.read();
-            (actions, bare_command) = (reader.actions, reader.bare_command);
-            match outcome {
-                Ok(()) => {}
-                Err(Fault::Unreadable(why)) => actions.hold(why),
-                Err(Fault::Invalid(problem)) => return Err(invalid("input_json", problem)),
+            reader.read();
+            if let Some(problem) = reader.invalid {
+                return Err(invalid("input_json", problem));
             }
+            (actions, bare_command) = (reader.actions, reader.bare_command);
         }
         let (actions, unreadable) = actions.finish(tool);
         Ok(Self { tool, actions, unreadable, is_poll, input, bare_command })

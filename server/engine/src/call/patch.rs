@@ -11,10 +11,16 @@ pub(crate) struct Marker<'a> {
 const MARKERS: [(&str, bool); 4] =
     [("Add File:", false), ("Update File:", true), ("Delete File:", false), ("Move to:", false)];
 
-/// Patch tools forgive space around a marker, so it is forgiven here too.
+/// Patch tools forgive space around a marker, so it is forgiven here too, except among the
+/// changes to a file, where a leading space marks a line of context.
 pub(crate) fn markers(patch: &str) -> impl Iterator<Item = Marker<'_>> {
-    patch.lines().filter_map(|line| {
-        let rest = line.trim_start().strip_prefix("***")?.trim_start();
+    let mut is_in_changes = false;
+    patch.lines().filter_map(move |written| {
+        let line =
+            Some(written.trim_start()).filter(|_| !is_in_changes || !written.starts_with(' '))?;
+        let rest = line.strip_prefix("***")?.trim_start();
+        let changes = rest.starts_with("Update File:") || rest.starts_with("Move to:");
+        is_in_changes = changes && line.len() == written.len();
         let (path, edits) =
             MARKERS.iter().find_map(|&(name, edits)| Some((rest.strip_prefix(name)?, edits)))?;
         Some(Marker { line, path: path.trim(), edits })

@@ -32,6 +32,8 @@ pub(crate) struct Place<'a> {
     pub folded: Spelling<'a>,
     /// No part of it is unknown.
     pub known: bool,
+    /// A search looks in it, so what is said of all below it is said of it.
+    pub is_searched: bool,
     /// The path with its `..` left in, if it had any: after a symlink, `..` leads elsewhere.
     pub winding: Option<&'a str>,
 }
@@ -152,7 +154,9 @@ impl<'a> Site<'a> {
         // A workspace or home that is reached through a link is the same by either name.
         let [workspace, home] = [self.workspace, self.home].map(|top| {
             let real = self.resolve(top).find(|real| below(path, real).is_some());
-            real.filter(|_| below(path, top).is_none()).unwrap_or(top)
+            let recased =
+                path.get(..top.len()).filter(|it| self.windows && it.eq_ignore_ascii_case(top));
+            recased.or(real).filter(|_| below(path, top).is_none()).unwrap_or(top)
         });
         let unrooted = !is_absolute(path) && !path.starts_with(['~', UNKNOWN]);
         let full = if unrooted && !self.dot.is_empty() { self.join(self.dot, path) } else { path };
@@ -172,6 +176,7 @@ impl<'a> Site<'a> {
             exact: spell(path, full, workspace, home),
             folded: spell(folded_path, folded, lower(workspace), lower(home)),
             known: !full.contains(UNKNOWN),
+            is_searched: false,
             winding: None,
         }
     }

@@ -242,8 +242,7 @@ impl<'a> Judgement<'a> {
     /// A grant for each soft ask, unless one of them has none.
     fn suggestions(&self, standing: &Standing) -> Option<Vec<Suggestion>> {
         let asks = self.lifted(standing).filter(|(_, ruling)| ruling.outcome == Outcome::Soft);
-        let each = asks.map(|(action, ruling)| suggest::suggest(action, ruling.is_confined));
-        each.collect::<Option<_>>().map(suggest::merge)
+        suggest::suggest_all(asks.map(|(action, ruling)| (action, ruling.is_confined)))
     }
 
     fn trace(&self, standing: &Standing) -> Vec<Step> {

@@ -1,16 +1,16 @@
 //! The grants that would lift a soft ask.
 
-use foldhash::HashMap;
-
 use crate::Suggestion;
 use crate::call::{Action, Place, Subject, is_absolute};
 use crate::shell::{Arg, Command, Doubt};
 use crate::text::UNKNOWN;
 
 const MAX_WORD: usize = 256;
+/// More than a person could weigh at one prompt.
+const MAX_SUGGESTIONS: usize = 256;
 
 /// The usual and the narrow grant for an action, if a grant could lift it.
-pub(super) fn suggest(action: &Action<'_>, is_confined: bool) -> Option<Suggestion> {
+fn suggest(action: &Action<'_>, is_confined: bool) -> Option<Suggestion> {
     let any = || "*".to_owned();
     let (pattern, narrow_pattern) = match action.subject {
         Subject::Command(command) => for_command(command)?,
@@ -34,33 +34,31 @@ pub(super) fn suggest(action: &Action<'_>, is_confined: bool) -> Option<Suggesti
     (!tool.contains(['*', '?'])).then(|| Suggestion { tool: tool.into(), pattern, narrow_pattern })
 }
 
-/// One suggestion for each pattern, whose narrow pattern covers all that it stands for.
-pub(super) fn merge(suggestions: Vec<Suggestion>) -> Vec<Suggestion> {
-    if suggestions.len() < 2 {
-        return suggestions;
-    }
-    let (mut merged, mut places) = (Vec::<Suggestion>::new(), HashMap::default());
-    for next in suggestions {
-        let place =
-            *places.entry((next.tool.clone(), next.pattern.clone())).or_insert(merged.len());
-        match merged.get_mut(place) {
-            Some(kept) if kept.narrow_pattern == next.narrow_pattern => {}
-            Some(kept) => {
-                let pieces = [&kept.narrow_pattern, &next.narrow_pattern]
-                    .map(|each| each.split_inclusive([' ', '/']));
-                let [ours, theirs] = pieces;
-                let shared: String = ours
-                    .zip(theirs)
-                    .take_while(|(one, other)| one == other)
-                    .map(|(one, _)| one)
-                    .collect();
-                kept.narrow_pattern =
-                    if shared.len() < kept.pattern.len() { next.pattern } else { shared + "*" };
+/// The suggestions for these actions, without duplicates. Those for one program on several files
+/// become one, since a grant for each file would be of no further use.
+pub(super) fn suggest_all<'a>(
+    asks: impl Iterator<Item = (&'a Action<'a>, bool)>,
+) -> Option<Vec<Suggestion>> {
+    let mut all = Vec::<Suggestion>::new();
+    for (action, is_confined) in asks {
+        let next = suggest(action, is_confined)?;
+        let is_on_files = action.command().is_some_and(|command| !command.has_subcommand());
+        let is_twin = |kept: &&mut Suggestion| {
+            (&kept.tool, &kept.pattern) == (&next.tool, &next.pattern)
+                && (is_on_files || kept.narrow_pattern == next.narrow_pattern)
+        };
+        match all.iter_mut().find(is_twin) {
+            Some(kept) if kept.narrow_pattern != next.narrow_pattern => {
+                kept.narrow_pattern = next.pattern
             }
-            None => merged.push(next),
+            Some(_) => {}
+            None => all.push(next),
+        }
+        if all.len() > MAX_SUGGESTIONS {
+            return None;
         }
     }
-    merged
+    Some(all)
 }
 
 /// `git *` and `git status *`, after any assignments that must be spelt out.
@@ -75,8 +73,9 @@ fn for_command(command: &Command<'_>) -> Option<(String, String)> {
     let Some((program, operands)) = command.words.split_first() else {
         return Some((start.trim_end().into(), start.trim_end().into()));
     };
-    // A name with a space matches only as typed, which a line with an unknown word never does.
+    // A name with a space matches only in its quotes, and so not in a line with an unknown word.
     let name = match program.text.contains(char::is_whitespace) {
+        true if program.typed == program.text => return None,
         true => operands.iter().all(Arg::is_known).then_some(program.typed)?,
         false => program.text,
     };

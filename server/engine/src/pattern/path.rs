@@ -81,7 +81,11 @@ impl PathPattern {
                 below(spelling.full, above.unwrap_or_default())
             }
         };
-        subject.is_some_and(|subject| body.matches(subject))
+        let directory =
+            body.0.strip_suffix(&[b'/', ANY]).filter(|_| place.is_searched).map(Alternative);
+        subject.is_some_and(|subject| {
+            body.matches(subject) || directory.is_some_and(|it| it.matches(subject))
+        })
     }
 }
 

@@ -23,6 +23,9 @@ impl UrlPattern {
             if reading == Reading::Generous && normalised != ops {
                 alternatives.push(ops);
             }
+            if reading == Reading::Generous {
+                alternatives.extend(normalised.strip_suffix(&[b'/', ANY]).map(<[u8]>::to_vec));
+            }
             alternatives.push(normalised);
         }
         Self(Pattern::from_alternatives(alternatives), reading)
@@ -49,6 +52,7 @@ fn normalise(ops: &[u8]) -> Vec<u8> {
     };
     let host_end = rest.iter().position(|&op| matches!(op, b'/' | DIRECTORIES));
     let (host, path) = rest.split_at(host_end.unwrap_or(rest.len()));
+    let host = host.rsplit(|&op| op == b'@').next().unwrap_or(host);
     let (scheme, mut host) = (confine(scheme), confine(host));
     let default_port: &[u8] = if scheme == b"http" { b":80" } else { b":443" };
     if host.ends_with(default_port) {

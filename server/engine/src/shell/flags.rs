@@ -12,6 +12,17 @@ impl<'a> Command<'a> {
         Some(self.words.iter().skip(1).fold(self.program?, descend))
     }
 
+    /// Whether its first operand picks what it does: by the table, or else by the look of it.
+    pub(crate) fn has_subcommand(&self) -> bool {
+        let first = self.words.iter().skip(1).find(|word| !word.is_option());
+        let is_word = first.is_some_and(|word| !word.text.contains(['.', '/']));
+        match self.program {
+            Some(program) if program.subcommands.is_some() => true,
+            Some(program) if program.behaviour(0, |it| it.operands.as_ref()).is_some() => false,
+            _ => is_word,
+        }
+    }
+
     /// Whether an option before the subcommand takes the next word, if the table says.
     pub(crate) fn takes_next(&self, option: &str) -> Option<bool> {
         self.program

@@ -105,6 +105,10 @@ impl TryFrom<Shape<NonEmpty<Matcher>, Explicit>> for Words {
 
     fn try_from(shape: Shape<NonEmpty<Matcher>, Explicit>) -> Result<Self, Fault> {
         Ok(Self(match shape {
+            // No subcommand has a space in it, so `pr merge` is two words.
+            Shape::Text(text) if text.trim().contains(' ') => {
+                text.split_whitespace().map(bare).collect::<Result<_, _>>()?
+            }
             Shape::Text(text) => vec![bare(&text)?],
             Shape::List(words) => words.globs(),
             Shape::Table(explicit) => vec![explicit.glob()?],
