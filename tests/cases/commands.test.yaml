@@ -407,3 +407,48 @@
   - [allow, bash, 'find . -exec ls \{} \;']
   - [allow, bash, "alias rc='$EDITOR ~/.bashrc'"]
   - [allow, bash, 'git push origin $(git branch --show-current)']
+- name: a pattern with home or quotes matches other spellings
+  policy: {permission: {bash: {"*": ask, "cat ~/.ssh/*": deny, "ls $HOME/x*": deny, 'git commit -m "*"': allow, 'git commit -m "wip*': deny, "* >> ~/.bashrc": deny, "ls ~/a*": allow, "git log --format='%h' *": allow}}}
+  steps:
+  - [deny, bash, cat "$HOME/.ssh/id"]
+  - [deny, bash, /bin/cat /home/dev/.ssh/id]
+  - [deny, bash, f=~/.ssh/id; sudo cat $f]
+  - [deny, bash, ls ~/x]
+  - [deny, bash, /usr/bin/git -C x commit -m "wip a"]
+  - [deny, bash, echo a >>$HOME/.bashrc]
+  - [allow, bash, ls $HOME/a]
+  - [allow, bash, git --no-pager log --format='%h' -3]
+  - [allow, bash, git commit -m "$M"]
+  - [ask, bash, git commit -m $M]
+- name: a cd rule sees where the path leads
+  policy: {permission: {bash: {"*": ask, "ls *": allow, "cd /opt/*": allow, "cd /srv": allow, "cd ../lib": allow, "cd /var*": deny}}}
+  steps:
+  - [ask, bash, cd /opt/../etc && ls]
+  - [ask, exec_command, {cmd: ls, workdir: /opt/../etc}]
+  - [deny, bash, cd /tmp/../var/log && ls]
+  - [deny, exec_command, {cmd: ls, workdir: /var/log}]
+  - [allow, bash, cd /srv/ && ls]
+  - [allow, bash, cd ../lib && ls]
+- name: a deny may name a keyword, a redirect or an assignment
+  policy: {permission: {bash: {"*": allow, "time *": deny, "* > /etc/*": deny, "LD_PRELOAD=*": deny, "make deploy *": deny}}}
+  steps:
+  - [deny, bash, time ls]
+  - [deny, bash, ls 1> /etc/x]
+  - [deny, bash, export LD_PRELOAD=a; ls]
+  - [deny, bash, 'printf ''make deploy\n'' | sh']
+  - [deny, bash, "sh -c 'v=test; v=deploy :; make $v'"]
+  - [ask, bash, "ls <<E> }\nE"]
+- name: options and variables are told from SQL and files
+  policy: {permission: {bash: {"*": ask, "psql *": allow, "awk *": allow, "ls *": allow, "grep *": allow}}}
+  steps:
+  - [deny, bash, psql -tAc'DROP TABLE x']
+  - [allow, bash, psql -d drop -c 'select 1']
+  - [allow, bash, "awk '{ print }' v=a.env dir=/etc a"]
+  - [allow, bash, ls *.md | xargs grep x]
+  - [ask, bash, ls -a | xargs grep -r x]
+- name: a filesystem deny covers listing
+  policy: {version: 2, allow: [{tool: shell_exec}], filesystem: {deny: [{access: [read], path: "vault{,/**}"}]}}
+  steps:
+  - [deny, bash, ls vault]
+  - [deny, bash, find vault/keys]
+  - [allow, bash, ls .env src]

@@ -1,5 +1,11 @@
 # Programs that list, copy, change and pack files.
-ls dir vdir exa eza: {values: -I --ignore --hide -T -w --width, operands: tree...}
+ls:
+  values: -I --ignore --hide -T -w --width
+  operands: tree...
+  prints: paths
+  when:
+    -a -f -g -i -l -m -n -o -R -s --all --format --full-time --recursive: {prints: text}
+dir vdir exa eza: {operands: tree...}
 du df stat: {values: -B -d -t --exclude --format --printf, reads: --files0-from, operands: tree...}
 tree: {values: -H -I -L -P -T --filelimit, writes: -o, operands: tree...}
 realpath readlink dirname basename: {}

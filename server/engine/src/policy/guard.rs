@@ -10,7 +10,7 @@ use super::matcher::{Match, Parts};
 use super::rule::{Access, CommandFilter, Glob, Syntax};
 use crate::call::{Action, Subject};
 use crate::pattern::{Alternative, PathPattern, Pattern, Reading};
-use crate::shell::{Command, Hazard};
+use crate::shell::{Arg, Command, Hazard};
 use crate::table::{Table, embedded};
 
 static BUILT_IN: LazyLock<Guard> =
@@ -146,7 +146,17 @@ impl Refused {
         let has_operands =
             || self.operands.iter().all(|operand| words().any(|word| operand.matches(word)));
         let has_statement = |name: &String| {
-            words().map(option_value).chain([command.input]).any(|sql| holds_statement(sql, name))
+            let pairs = command.words.array_windows();
+            // One word after an option is a name, as in `-d drop`.
+            let is_name = |[before, word]: &&[Arg<'_>; 2]| {
+                command.takes_next(before.text) == Some(true)
+                    && word.text.chars().all(char::is_alphanumeric)
+            };
+            pairs
+                .filter(|pair| !is_name(pair))
+                .flat_map(|[_, word]| option_values(word.text))
+                .chain([command.input])
+                .any(|sql| holds_statement(sql, name))
         };
         match self.parts.matches(command) {
             Match::No => Match::No,
@@ -163,16 +173,23 @@ fn glob(text: &str) -> Glob {
     Glob::new(text, Syntax::Glob)
 }
 
-/// The value in `--command=…` or `-e…`, or else the word.
-fn option_value(word: &str) -> &str {
-    match word.as_bytes() {
-        [b'-', b'-', ..] => word
-            .split_once('=')
-            .filter(|(name, _)| !name.contains(char::is_whitespace))
-            .map_or(word, |(_, value)| value),
-        [b'-', ..] => word.get(2..).unwrap_or(word),
-        _ => word,
-    }
+/// What could be the value in `--command=…` or `-Ne…`, or else the word.
+fn option_values(word: &str) -> impl Iterator<Item = &str> {
+    let starts = match word.as_bytes() {
+        [b'-', b'-', ..] => {
+            let name = word
+                .split_once('=')
+                .map(|(name, _)| name)
+                .filter(|name| !name.contains(char::is_whitespace));
+            let start = name.map_or(0, |name| name.len() + 1);
+            start..=start
+        }
+        [b'-', rest @ ..] => {
+            2..=1 + rest.iter().take(16).take_while(|byte| byte.is_ascii_alphanumeric()).count()
+        }
+        _ => 0..=0,
+    };
+    starts.filter_map(|start| word.get(start..))
 }
 
 /// Whether SQL uses a keyword, other than in a string or as a function.

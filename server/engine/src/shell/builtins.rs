@@ -158,7 +158,16 @@ impl<'a> Shell<'a, '_> {
                 None if is_local && self.exits.function.is_some() => Arg::unknown(Doubt::Word),
                 None => world.value(name),
             };
-            if (exports || is_dangerous(name)) && !self.assignment(name, value, world).is_harmless {
+            if (exports || is_dangerous(name))
+                && let assignment = self.assignment(name, value, world)
+                && !assignment.is_harmless
+            {
+                // A deny on `NAME=*` holds however the name is set.
+                self.emit(
+                    Command::new(self.arena, &[], self.arena.alloc([assignment]), &[]),
+                    Need::Nothing,
+                    scope,
+                );
                 spelt_out.push(word.text.split_inclusive('=').next().unwrap_or(name));
             }
             world = self.bind(name, value, world);

@@ -102,6 +102,10 @@ pub(crate) struct Command<'a> {
     pub first_operand: usize,
     /// `text` without those options, or empty if there are none.
     pub plain: &'a str,
+    /// Likewise, as typed. Empty if that is no different.
+    pub plain_typed: &'a str,
+    /// `text` with `~` for the home directory, or empty if it is not named.
+    pub with_tilde: &'a str,
     /// The spellings that only a deny or an ask tries.
     pub disguises: &'a [&'a str],
     /// Its spellings with its redirects, if it has any.
@@ -186,6 +190,9 @@ impl<'a> Command<'a> {
         if first_operand > 1 {
             self.first_operand = first_operand;
             self.plain = join(arena, [self.path(), self.text_from(first_operand)], " ");
+            self.plain_typed = self
+                .typed_from(first_operand)
+                .map_or("", |rest| join(arena, [self.path(), rest], " "));
         }
     }
 
@@ -193,6 +200,28 @@ impl<'a> Command<'a> {
     pub fn text_from(&self, index: usize) -> &'a str {
         let start: usize = self.words.iter().take(index).map(|word| word.text.len() + 1).sum();
         self.text.get(start..).unwrap_or_default()
+    }
+
+    /// `typed`, from the word at `index` on, if it differs from `text`.
+    pub fn typed_from(&self, index: usize) -> Option<&'a str> {
+        let lengths = self.words.iter().take(index).map(|word| word.typed.len());
+        let start = lengths.filter(|length| *length > 0).map(|length| length + 1).sum::<usize>();
+        self.typed.get(start..).filter(|_| !std::ptr::eq(self.typed, self.text))
+    }
+
+    /// This, also spelt with `~` and `$HOME` wherever it names the directory `home`.
+    pub(super) fn at_home(self, arena: &'a Bump, home: &str) -> Self {
+        let names_home = |text: &&str| home != "/" && text.contains(home);
+        if !self.spellings().any(|text| names_home(&text)) {
+            return self;
+        }
+        let mut disguises = List::from_iter_in(self.disguises.iter().copied(), arena);
+        for text in self.spellings().filter(names_home) {
+            disguises
+                .extend(["~", "$HOME"].map(|name| &*arena.alloc_str(&text.replace(home, name))));
+        }
+        let with_tilde = arena.alloc_str(&self.text.replace(&format!(" {home}/"), " ~/"));
+        Self { with_tilde, disguises: disguises.into_bump_slice(), ..self }
     }
 
     /// Every spelling that a deny or an ask tries.

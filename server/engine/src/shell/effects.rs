@@ -1,6 +1,7 @@
 //! The files that a command touches.
 
 use super::Shell;
+use super::code::Language;
 use super::command::{Arg, Command};
 use super::expand::PIPE_FILE;
 use super::flow::{Scope, Stream};
@@ -8,7 +9,7 @@ use super::programs::{Kind, Prints, Stdin};
 use super::usage::Usage;
 use crate::call::{Action, Need, Origin, Subject, markers};
 use crate::policy::rule::Access;
-use crate::text::{UNKNOWN, join};
+use crate::text::{UNKNOWN, is_name, join};
 
 const READ: &[Access] = &[Access::Read];
 const WRITE: &[Access] = &[Access::Write];
@@ -60,10 +61,22 @@ impl<'a> Shell<'a, '_> {
             return "\0";
         }
         let need = if scope.is_launched { Need::Nothing } else { need };
-        let arena = self.arena;
-        let command = command.unwrap_or_else(|| {
-            arena.alloc(Command::new(arena, arena.alloc([Arg::known("cd"), path]), &[], &[]))
-        });
+        let (arena, site) = (self.arena, self.actions.site);
+        let full = site.join(cwd, path.text);
+        // Rules see where it leads: `cd /opt/*` does not cover `cd /opt/../etc`.
+        let is_winding =
+            path.text.trim_start_matches("../").split('/').skip(1).any(|it| it == "..");
+        let target = Arg { text: full, typed: if is_winding { full } else { path.text }, ..path };
+        let name = command.map_or("cd", |typed| typed.name);
+        let direct = Command::new(arena, arena.alloc([Arg::known(name), target]), &[], &[]);
+        if need != Need::Nothing
+            && command.is_none_or(|typed| typed.text != direct.text)
+            && !site.locate(cwd, path.text).is_inside()
+        {
+            self.emit(direct, Need::Nothing, scope);
+        }
+        let position = command.map(|typed| typed.position).unwrap_or_default();
+        let command = &*arena.alloc(Command { position, ..direct }.at_home(arena, site.home));
         for place in self.actions.places(cwd, path.text) {
             self.actions.push(Action {
                 need,
@@ -71,7 +84,7 @@ impl<'a> Shell<'a, '_> {
                 ..Action::new(self.tool, Subject::Directory(place, command))
             });
         }
-        self.actions.site.join(cwd, path.text)
+        full
     }
 
     /// Adds the effects of the operands and options of a command that starts in `start` and works
@@ -87,6 +100,17 @@ impl<'a> Shell<'a, '_> {
         let mut names_file = false;
         for &(kind, word) in &usage.items {
             let (accesses, path, need) = match (kind, word.text) {
+                (Kind::Read, text)
+                    if usage.language() == Some(Language::Awk)
+                        && text.split_once('=').is_some_and(|(name, _)| is_name(name)) =>
+                {
+                    continue;
+                }
+                // To list a directory opens no file, so only `filesystem` rules apply.
+                (Kind::Tree, path) if self.spend(cwd.len() + path.len()) => {
+                    self.actions.touch(Access::Read, cwd, path, Need::Nothing, Origin::Edit);
+                    continue;
+                }
                 (Kind::Read | Kind::Source, path) => (reads, path, Need::Boundary),
                 (Kind::Write, path) => (WRITE, path, Need::Boundary),
                 (Kind::Edit, path) => (EDIT, path, Need::Boundary),

@@ -173,7 +173,8 @@ impl<'a> Shell<'a, '_> {
     }
 
     fn emit(&mut self, command: Command<'a>, need: Need, scope: Scope<'a>) -> &'a Command<'a> {
-        let command = self.arena.alloc(Command { outer: scope.outer, ..command });
+        let command = Command { outer: scope.outer, ..command };
+        let command = self.arena.alloc(command.at_home(self.arena, self.actions.site.home));
         let need = match need {
             _ if scope.is_launched => Need::Nothing,
             Need::Company if command.weighty_assignments().next().is_some() => Need::Allow,

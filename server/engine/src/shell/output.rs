@@ -68,12 +68,16 @@ impl<'a> Shell<'a, '_> {
                 scope.input
             }
             // Near enough for the guard and for denies: nothing is allowed on the strength of it.
-            Some((_, Some(Prints::Arguments))) => Stream::Text(joined(
-                self.arena,
-                operands
-                    .get(operands.iter().take_while(|each| each.is_option()).count()..)
-                    .unwrap_or_default(),
-            )),
+            Some((_, Some(Prints::Arguments))) => {
+                let options = operands.iter().take_while(|each| each.is_option()).count();
+                let text = joined(self.arena, operands.get(options..).unwrap_or_default());
+                match text.text.contains(r"\n") {
+                    true => Stream::Text(
+                        text.part(self.arena.alloc_str(&text.text.replace(r"\n", "\n"))),
+                    ),
+                    false => Stream::Text(text),
+                }
+            }
             _ if matches!(command.name, "cat" | "tee")
                 && matches!(scope.input, Stream::Text(_)) =>
             {

@@ -34,7 +34,9 @@ impl<'a> Shell<'a, '_> {
         }
         if let Stream::Text(text) = scope.input {
             command.input = text.text;
-            if matches!(command.name, "tee" | "patch") || (command.name == "cat" && call.opens_file)
+            if matches!(command.name, "tee" | "patch")
+                || command.text.starts_with("git apply")
+                || (command.name == "cat" && call.opens_file)
             {
                 self.actions.contents.extend(text.typed.ends_with('\n').then_some(text.typed));
             }

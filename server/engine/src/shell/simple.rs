@@ -14,6 +14,11 @@ use crate::policy::rule::Access;
 use crate::text::join;
 
 const MAX_DEFAULTS: usize = 8;
+/// In a POSIX shell, the assignments before these last.
+const SPECIAL_BUILTINS: [&str; 12] = [
+    ":", ".", "source", "eval", "exec", "export", "readonly", "set", "shift", "times", "trap",
+    "unset",
+];
 
 /// A command about to be run.
 #[derive(Clone, Copy, Default)]
@@ -111,12 +116,18 @@ impl<'a> Shell<'a, '_> {
         // A person reads the command before the substitutions and redirects within it.
         self.actions.move_to_end(start..expanded);
 
+        let is_special = |word: &Arg<'_>| SPECIAL_BUILTINS.contains(&word.text);
+        let lasting = (!simple.assignments.is_empty() && words.first().is_some_and(is_special))
+            .then(|| flow.clone());
         for Setting { name, .. } in simple.assignments {
             flow =
                 flow.map(arena, |after| match after.variable(name) == temporary.variable(name) {
                     true => after.with(arena, name, world.variable(name).copied()),
                     false => after.set(arena, name, Arg::unknown(Doubt::Word)),
                 });
+        }
+        if let Some(lasting) = lasting {
+            flow.add(arena, &lasting);
         }
         if matches!(words, [only] if only.text == "exec") && inner.input != scope.input {
             flow = flow.map(arena, |after| arena.alloc(World { is_fed: true, ..*after }));

@@ -5,6 +5,8 @@ pub(super) enum Node<'a> {
     Simple(&'a Simple<'a>),
     /// Words that are expanded for a test, with no command run.
     Test(&'a [Word<'a>]),
+    /// A keyword that a deny may name as if it were a program.
+    Keyword(&'a str),
     Sequence(&'a [Node<'a>]),
     /// Each runs if what came before succeeded (`And`) or failed (`Or`).
     Chain(&'a Node<'a>, &'a [(Operator, Node<'a>)]),

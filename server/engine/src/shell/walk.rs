@@ -2,11 +2,12 @@
 
 use std::mem;
 
-use super::command::{Arg, Doubt};
+use super::command::{Arg, Command, Doubt};
 use super::flow::{Flow, Scope, Stream};
 use super::syntax::{Node, Operator, Word};
 use super::world::{Function, Variable, World, Worlds};
 use super::{Hazard, STEP, Shell};
+use crate::call::Need;
 
 /// How many rounds of a loop are followed exactly, before only what they agree on is kept.
 const EXACT_ROUNDS: usize = 2;
@@ -58,6 +59,11 @@ impl<'a> Shell<'a, '_> {
                 this.expand(words, &mut world, scope);
                 Flow::leaves(world)
             }),
+            Node::Keyword(name) => {
+                let command = Command::new(arena, arena.alloc([Arg::known(name)]), &[], &[]);
+                self.emit(command, Need::Nothing, scope);
+                Flow::either(worlds.clone())
+            }
             Node::Sequence(nodes) => {
                 nodes.iter().fold(Flow::either(worlds.clone()), |before, node| {
                     let flow = self.walk(node, &before.worlds(arena), scope);

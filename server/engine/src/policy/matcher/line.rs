@@ -6,7 +6,7 @@ use super::Match;
 use super::cursor::{Cursor, may_supply_flag};
 use crate::pattern::{Alternative, Pattern, Reading};
 use crate::policy::rule::{Glob, Syntax};
-use crate::shell::{Assignment, Command, Operator};
+use crate::shell::{Arg, Assignment, Command, Doubt, Operator};
 use crate::text::is_name;
 
 /// A pattern for one simple command.
@@ -70,13 +70,18 @@ impl Line {
         // Without its quotes, `"a b"` would pass for the program `a`.
         let is_one_word = !command.path().contains(char::is_whitespace);
         let as_typed = || {
-            command.words.iter().all(|word| word.is_known())
+            let is_quoted = |word: &Arg<'_>| {
+                word.doubt < Doubt::Words && word.typed.starts_with('"') && pattern.holds("\"")
+            };
+            command.words.iter().all(|word| word.is_known() || is_quoted(word))
                 || pattern.holds("$")
                 || pattern.holds("`")
         };
+        let fits = |text: &str| !text.is_empty() && pattern.matches_command(text);
         let with_redirects = || is_one_word && (pattern.holds(">") || pattern.holds("<"));
         let matches = (is_one_word && pattern.matches_command(command.text))
-            || (is_one_word && !command.plain.is_empty() && pattern.matches_command(command.plain))
+            || (is_one_word && (fits(command.plain) || fits(command.with_tilde)))
+            || (is_one_word && fits(command.plain_typed) && as_typed())
             || (command.typed != command.text
                 && pattern.matches_command(command.typed)
                 && as_typed())
@@ -130,7 +135,9 @@ fn restricts(pattern: Alternative<'_>, command: &Command<'_>) -> Match {
     let mut cursor = Cursor::new(command);
     loop {
         let ahead = cursor.past_options();
-        if ahead.places().any(|at| rest.matches_command(command.text_from(at))) {
+        let mut tails =
+            ahead.places().flat_map(|at| [Some(command.text_from(at)), command.typed_from(at)]);
+        if tails.any(|tail| tail.is_some_and(|tail| rest.matches_command(tail))) {
             return Match::Yes;
         }
         let (word, after) = rest.split_word();

@@ -94,9 +94,7 @@ fn is_descriptor(word: &str) -> bool {
 
 /// Whether it is only operators, descriptors, keywords and comments.
 fn is_syntax(gap: &str) -> bool {
-    let is_operator = |each: char| {
-        each.is_ascii_digit() || "{}!-".contains(each) || u8::try_from(each).is_ok_and(ends_word)
-    };
+    let is_operator = |each: char| each.is_ascii_digit() || " \t;&|(){}!-".contains(each);
     gap.split('\n').all(|line| {
         let code = line.split('#').next().unwrap_or_default().trim_end_matches('\\');
         code.split(is_operator).all(|word| word.is_empty() || KEYWORDS.contains(&word))

@@ -63,7 +63,9 @@ impl<'a> Parser<'a> {
             CompoundCommand::Arithmetic(it) => self.arithmetic(it.span),
             CompoundCommand::Conditional(it) => self.conditional(it.span),
             CompoundCommand::Time(it) => {
-                it.command.as_ref().map_or(Node::NOTHING, |timed| self.statement(timed))
+                let timed =
+                    it.command.as_ref().map_or(Node::NOTHING, |timed| self.statement(timed));
+                Node::Sequence(arena.alloc([Node::Keyword("time"), timed]))
             }
             CompoundCommand::Coproc(it) => {
                 // Whatever is written to it later is its input.

@@ -10,6 +10,7 @@ use crate::text::join;
 
 impl<'a> Parser<'a> {
     pub(super) fn redirect(&mut self, redirect: &shuck_ast::Redirect) -> Redirect<'a> {
+        self.text(redirect.span);
         let (symbol, mut kind) = match redirect.kind {
             RedirectKind::Output | RedirectKind::Clobber => (">", Redirection::Write),
             RedirectKind::Append => (">>", Redirection::Write),
@@ -50,7 +51,9 @@ impl<'a> Parser<'a> {
             Some(heredoc) => join(self.arena, [symbol, self.word_text(heredoc.delimiter.span)], ""),
             None => symbol,
         };
-        let operator = match redirect.fd {
+        // `1>` and `0<` are spelt as `>` and `<`.
+        let usual = i32::from(symbol.starts_with('>'));
+        let operator = match redirect.fd.filter(|descriptor| *descriptor != usual) {
             Some(descriptor) => {
                 bumpalo::format!(in self.arena, "{}{}", descriptor, symbol).into_bump_str()
             }
