@@ -3,7 +3,8 @@
 #   Runs unasked   reading, searching, editing, building and testing inside the workspace
 #   Asks           publishing, the network, deleting, interpreters, files outside the workspace,
 #                  and whatever is not listed here
-#   Is refused     reading credentials, and the guard's irreversible commands
+#   Is refused     reading credentials, changing this policy or its hook, and the guard's
+#                  irreversible commands
 #
 # An agent that may edit and test can run the code that it wrote. If that is too much for your
 # workspace, set the first line under write_file to `ask`, or run the agent in a sandbox.
@@ -48,16 +49,34 @@ permission:
     ".circleci/*": ask
     ".gitlab-ci.yml": ask
     ".vscode/*": ask
-    # The agent's own permissions. Add this file's folder if you keep it elsewhere.
-    "**/.callgate/*": ask
-    "policies/*": ask
+    # The agent's own instructions and tools.
     "**/.claude/*": ask
     "**/.codex/*": ask
     "**/.mcp.json": ask
     "**/opencode.json*": ask
+    # The gate itself, denied since yolo lifts an ask. If you keep this file elsewhere, add its
+    # folder here and under delete_file.
+    "policies/*": deny
+    "**/.callgate/*": deny
+    "**/.claude": deny
+    "**/.claude/settings*.json": deny
+    "**/.codex": deny
+    "**/.codex/hooks.json": deny
+    "**/.codex/config.toml": deny
   edit_file: *writes
   multi_edit: *writes
   apply_patch: *writes
+  # These ask for every other path.
+  delete_file: &gate
+    "policies/*": deny
+    "**/.callgate/*": deny
+    "**/.claude": deny
+    "**/.claude/settings*.json": deny
+    "**/.codex": deny
+    "**/.codex/hooks.json": deny
+    "**/.codex/config.toml": deny
+  move_file: *gate
+  NotebookEdit: *gate
 
   bash:
     "*": ask

@@ -181,3 +181,35 @@ fn a_call_cannot_forge_what_is_shown() {
     }
     assert!(parsed(&runs[2])["trace"][0]["subject"].as_str().unwrap().contains(forged));
 }
+
+#[test]
+fn a_folder_with_no_policy_or_a_stray_one_decides_nothing() {
+    let lost = [("p/policy.yaml~", POLICY.1)];
+    let stray = [("p/policy.yaml", POLICY.1), ("p/tenants/x.yaml", POLICY.1)];
+    let event = json!({
+        "hook_event_name": "PreToolUse", "session_id": "s", "cwd": "/ws",
+        "tool_name": "Bash", "tool_input": {"command": "ls"},
+    });
+    for (files, cause) in [(&lost[..], "callgate init"), (&stray, "tenants/x.yaml")] {
+        let folder = Folder::with(files);
+        assert_fails(&run(&folder, &["check", "--policies", "p", "bash", "ls"]), 1, cause);
+        let hook = ["hook", "claude-code", "--policies", "p"];
+        assert_fails(&feed(callgate_in(&folder).args(hook), event.to_string()), 2, cause);
+    }
+}
+
+#[test]
+fn settings_alone_or_a_tenants_folder_make_a_policy_folder() {
+    for file in [("callgate.yaml", "modes: [yolo]"), ("tenants/", "")] {
+        let folder = Folder::with(&[file]);
+        assert_eq!(run(&folder, &["check", "--policies", ".", "bash", "make"]).code, ASK);
+        assert_eq!(run(&folder, &["validate", "."]).code, Some(0));
+    }
+}
+
+#[test]
+fn a_call_that_is_typed_wrongly_gets_a_hint() {
+    assert_fails(&check(&["git status"]), 1, "name the tool");
+    assert_fails(&check(&["bash", "git", "status", "--short"]), 1, "in quotes");
+    assert_fails(&check(&["--session", "s", "bash", "ls"]), 1, "needs --server");
+}

@@ -111,6 +111,26 @@ async fn answers_grants_and_changes_of_policy_are_recorded_in_order() {
 }
 
 #[tokio::test]
+async fn a_change_of_policy_names_the_revisions_that_decisions_then_report() {
+    let (server, agent) = audited("-", &[]);
+    let recorded = async |profile: &str, pointer| {
+        let request = DecideRequest { profile: profile.into(), ..agent.request("pytest") };
+        let Ok(reply) = agent.send(request).await else { return false };
+        let log = server.stdout();
+        let whole_lines = log.rsplit_once('\n').unwrap_or_default().0;
+        entries(whole_lines).iter().any(|entry| {
+            entry["tenant"] == "acme"
+                && entry.pointer(pointer) == Some(&json!(reply.policy_revision))
+        })
+    };
+    server.policies.write("more.yaml", "permission: {bash: {curl *: deny}}");
+    eventually("the new baseline is named", async || recorded("", "/policy_revision").await).await;
+    server.policies.write("tenants/acme/profiles/ci/a.yaml", "permission: {bash: deny}");
+    eventually("the profile is named", async || recorded("ci", "/profile_revisions/ci").await)
+        .await;
+}
+
+#[tokio::test]
 async fn file_contents_and_credentials_are_left_out() {
     let (server, agent) = audited("-", &[]);
     agent.grant("deploy --token sesame *").await.unwrap();

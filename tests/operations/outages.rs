@@ -1,7 +1,7 @@
 //! Replicas while their store is down, and after.
 
-use callgate_proto::v1::Cause;
 use callgate_proto::v1::Verdict::{Allow, Ask, Deny};
+use callgate_proto::v1::{Cause, EndTenantSessionsRequest};
 use tonic::Code;
 
 use crate::agent::{Agent, policies};
@@ -73,6 +73,34 @@ async fn a_hung_store_is_not_waited_for_and_a_failed_grant_stays_failed() {
         agent.grants().await.is_ok_and(|grants| grants.len() == 1 && grants[0].pattern == "make *")
     })
     .await;
+}
+
+#[tokio::test]
+#[ignore = "needs valkey-server"]
+async fn a_revocation_or_an_end_that_a_hung_store_failed_stays_failed() {
+    let store = Valkey::start().await;
+    let server = Server::on(policies(), &["--sessions", &store.url(), "--sessions-timeout", "2s"]);
+    let agent = Agent::of(&server);
+    let id = agent.grant("make *").await.unwrap();
+    let end_tenant = async |tenant: &str| {
+        let request = EndTenantSessionsRequest { tenant: tenant.into(), ..Default::default() };
+        server.admin().end_tenant_sessions(request).await.map(drop)
+    };
+    // So that the store knows the script.
+    end_tenant("zeta").await.unwrap();
+
+    for change in ["revoke", "end", "end tenant"] {
+        store.signal("STOP");
+        let failed = match change {
+            "revoke" => agent.revoke(&id).await,
+            "end" => agent.end().await,
+            _ => end_tenant("acme").await,
+        };
+        assert_eq!(failed.unwrap_err().code(), Code::Unavailable);
+        store.signal("CONT");
+        recovery(&agent).await;
+        assert_eq!(agent.grants().await.unwrap().len(), 1, "{change}");
+    }
 }
 
 #[tokio::test]

@@ -170,3 +170,17 @@ async fn a_cluster_spreads_tenants_and_outlives_a_node() {
     doomed.revive().await;
     crate::outages::recovery(&a).await;
 }
+
+#[tokio::test]
+#[ignore = "needs valkey-server"]
+async fn a_replica_with_a_shorter_idle_time_does_not_shorten_the_tenants_keys() {
+    let store = Valkey::start().await;
+    let servers = ["24h", "10m"].map(|idle| replica(&store.url(), &["--session-idle", idle]));
+    for (server, session) in servers.iter().zip(["long", "short"]) {
+        Agent::of(server).session(session).grant("make *").await.unwrap();
+    }
+    for key in ["secret", "sessions"] {
+        let seconds = store.ask(&["ttl", &format!("callgate:1:{{tenant:acme}}:{key}")]);
+        assert!(seconds.parse::<u32>().unwrap() > 23 * 3600, "{key}: {seconds}");
+    }
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::faults::holds;
-use crate::support::{Folder, Server, bash};
+use crate::support::{Folder, Server, bash, callgate};
 
 const POLICY: &str = "permission: {bash: {'*': ask, ls *: allow, pwd: allow, make deploy: deny}}";
 
@@ -32,7 +32,8 @@ fn verdicts_and_rules_are_counted() {
 fn suggestions_are_narrow_and_never_risky() {
     let often = ["cargo test -q", "cargo test && go vet", "npm run lint"];
     let risky = ["python3.12 a.py", "rm a", "git push", "npm run deploy", "./a.sh", "cat /etc/a"];
-    let log = (calls(&often) + &calls(&risky)).repeat(3) + &calls(&["cargo doc"]);
+    let remote = ["git fetch", "git ls-remote origin", "cargo update", "git switch main"];
+    let log = (calls(&often) + &calls(&risky) + &calls(&remote)).repeat(3) + &calls(&["cargo doc"]);
     let report = replay(&Folder::with(&[("log", &log)]), &["log"]);
     let rule = |pattern| json!({"tool": "bash", "pattern": pattern, "prompts": 3});
     assert_eq!(
@@ -91,4 +92,35 @@ async fn a_servers_audit_log_replays_to_the_same_verdicts() {
     let flags = ["log", "--policies", &policies.join("")];
     assert_eq!(replay(&logs, &flags)["verdicts"], json!({"allow": 1, "ask": 1, "deny": 1}));
     assert_eq!(replay(&logs, &[&flags[..], &["--tenant", "b"]].concat())["calls"], 1);
+}
+
+#[test]
+fn a_call_that_was_logged_before_its_tool_had_a_row_is_not_replayed() {
+    let logged = |tool| json!({"version": 1, "event": "decision", "tool": tool, "subject": {}});
+    let log = ["mcp__read", "mcp__ping", "git_diff"].map(|tool| format!("{}\n", logged(tool)));
+    let rows = "tools: {mcp__read: {default: allow, read: file}, mcp__ping: {default: allow}}";
+    let folder = Folder::with(&[("new/callgate.yaml", rows), ("log", &log.concat())]);
+    let report = replay(&folder, &["log", "--against", "new"]);
+    assert_eq!([&report["calls"], &report["without_input"]], [2, 1]);
+    assert_eq!(report["changes"][0]["tool"], "mcp__ping");
+}
+
+#[test]
+fn a_rule_that_aliases_repeat_is_never_hit_once_or_not_at_all() {
+    let policy = "permission:\n  write_file: &w\n    a: deny\n    b: deny\n  edit_file: *w\n";
+    let log = json!({"tool": "edit_file", "input": "a", "workspace": "/ws"}).to_string();
+    let folder = Folder::with(&[("a.yaml", policy), ("log", &log)]);
+    let report = replay(&folder, &["log", "--policies", "a.yaml"]);
+    let hits = Vec::from_iter(report["rules"].as_array().unwrap().iter().map(|rule| &rule["hits"]));
+    assert_eq!(hits, [1, 0], "{report}");
+}
+
+#[test]
+fn a_switch_may_be_set_to_1_in_the_environment() {
+    let folder = Folder::with(&[("a.yaml", POLICY), ("log", &calls(&["ls"]))]);
+    for args in [["replay", "log"], ["validate", "a.yaml"]] {
+        let switches = [("CALLGATE_JSON", "1"), ("CALLGATE_STRICT", "1")];
+        let run = callgate().args(args).envs(switches).current_dir(folder.path()).output().unwrap();
+        assert!(serde_json::from_slice::<Value>(&run.stdout).is_ok(), "{run:?}");
+    }
 }

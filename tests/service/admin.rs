@@ -71,6 +71,51 @@ async fn a_put_keeps_the_tests_and_notes_that_it_cannot_carry() {
 }
 
 #[tokio::test]
+async fn putting_back_what_a_get_gave_loses_nothing() {
+    let kept = [
+        ("tenants/acme/config.json", DENY_MAKE),
+        ("tenants/acme/docs/profiles/notes.txt", "a"),
+        ("tenants/acme/profiles/README.md", "b"),
+        ("tenants/acme/profiles/.old/config.json", "c"),
+        ("tenants/acme/profiles/noted/notes.txt", "d"),
+        ("tenants/acme/profiles/ci/config.json", DENY_MAKE),
+    ];
+    let server = Server::start(&[&kept[..], &[("tenants/acme/profiles/bare/", "")]].concat(), &[]);
+    let (mut admin, before) = (server.admin(), get(&server, "acme").await);
+    let back = v1::PutTenantRequest { files: before.1.clone(), ..put("acme", &[]) };
+    admin.put_tenant(back).await.unwrap();
+    assert_eq!(get(&server, "acme").await, before);
+    for (name, text) in kept {
+        assert_eq!(server.policies.read(name), text);
+    }
+
+    admin.put_tenant(put("acme", &[])).await.unwrap();
+    assert_eq!(get(&server, "acme").await.0.profiles, ["bare", "noted"]);
+    fs::write(server.policies.join("tenants/acme/latin1.yaml"), b"# \xe9").unwrap();
+    let partial = admin.get_tenant(v1::GetTenantRequest { tenant: "acme".into() }).await;
+    assert_refused(partial, Code::FailedPrecondition, "latin1.yaml");
+}
+
+#[tokio::test]
+async fn a_put_on_the_name_of_a_plain_file_says_so() {
+    let server = Server::start(&[("tenants/README.md", "mine")], &[]);
+    let refused = server.admin().put_tenant(put("README.md", &[])).await;
+    assert_refused(refused, Code::FailedPrecondition, "in the way");
+    assert_eq!(server.policies.read("tenants/README.md"), "mine");
+}
+
+#[tokio::test]
+async fn a_put_ends_the_sessions_of_its_name_only_if_it_creates_the_tenant() {
+    let server = Server::start(&[("tenants/acme/", "")], &[]);
+    server.decisions().grant(grant("acme", "*")).await.unwrap();
+    for expected in [Verdict::Allow, Verdict::Ask] {
+        server.admin().put_tenant(put("acme", &[])).await.unwrap();
+        assert_eq!(decide(&server, in_session("acme", "make")).await.unwrap().verdict(), expected);
+        fs::remove_dir(server.policies.join("tenants/acme")).unwrap();
+    }
+}
+
+#[tokio::test]
 async fn files_that_do_not_load_are_described_and_never_stored() {
     let server = Server::start(&[("tenants/acme/config.json", ALLOW_MAKE)], &[]);
     let before = get(&server, "acme").await;

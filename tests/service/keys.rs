@@ -286,7 +286,8 @@ fn keygen_refuses_a_key_that_is_unclear_and_leaves_the_file_alone() {
     let keys = Folder::with(&[]);
     keys.keygen("ci", &["--tenant", "acme"]);
     let before = keys.read("keys.yaml");
-    let attempts: [(&[&str], &str); 5] = [
+    let attempts: [(&[&str], &str); 6] = [
+        (&["other", "--tenant", "acme", "--profile", "ci", "--role", "admin"], "admin role"),
         (&["ci", "--all-tenants"], "already a key named"),
         (&["other"], "--all-tenants"),
         (&["other", "--all-tenants", "--tenant", "acme"], "cannot be used with"),

@@ -238,3 +238,27 @@ async fn sessions_survive_a_reload_and_other_tenants_are_left_alone() {
     assert_eq!(decide(&server, in_session("acme", "npm ci")).await.unwrap().cause(), Cause::Grant);
     assert!(!server.log().contains("beta"), "{}", server.log());
 }
+
+#[tokio::test]
+async fn a_folder_that_loses_its_last_file_keeps_the_last_good_baseline() {
+    let server = Server::start(&[("a.json", DENY_MAKE), ("b.json", ALLOW_MAKE)], &[]);
+    let folder = &server.policies;
+    fs::remove_file(folder.join("a.json")).unwrap();
+    until_make_is(&server, "", Ok(Verdict::Allow)).await;
+    fs::rename(folder.join("b.json"), folder.join("b.json~")).unwrap();
+    until_logged(&server, "no policy file").await;
+    assert_eq!(make(&server, "").await, Ok(Verdict::Allow));
+    folder.write("b.json", DENY_MAKE);
+    until_make_is(&server, "", Ok(Verdict::Deny)).await;
+}
+
+#[tokio::test]
+async fn a_tenant_that_is_removed_on_disk_leaves_no_grants_to_its_successor() {
+    let server = Server::start(&[("tenants/acme/", "")], &["--audit-log", "-"]);
+    server.decisions().grant(grant("acme", "*")).await.unwrap();
+    fs::remove_dir(server.policies.join("tenants/acme")).unwrap();
+    eventually("its sessions end", async || server.stdout().contains("session_end")).await;
+    server.policies.write("tenants/acme/", "");
+    until_make_is(&server, "acme", Ok(Verdict::Ask)).await;
+    assert_eq!(decide(&server, in_session("acme", "make")).await.unwrap().verdict(), Verdict::Ask);
+}

@@ -33,6 +33,12 @@ async fn a_missing_policy_path_stops_the_server() {
 }
 
 #[tokio::test]
+async fn a_folder_with_no_policy_file_stops_the_server() {
+    let said = refusal(&Folder::with(&[("base.json~", DENY_MAKE)]), &["--policies", "."]).await;
+    assert!(said.contains("no policy file") && said.contains("callgate init"), "{said}");
+}
+
+#[tokio::test]
 async fn a_policy_file_that_would_apply_to_nobody_stops_the_server() {
     for misplaced in ["tenant/acme/config.json", "tenants/acme.json"] {
         let said = refusal(&Folder::with(&[(misplaced, DENY_MAKE)]), &["--policies", "."]).await;
@@ -115,6 +121,7 @@ async fn a_key_file_that_is_missing_or_unclear_stops_the_server() {
     for (from, to, phrase) in [
         ("tenant: acme\n", "", "all_tenants"),
         ("tenant:", "tennant:", "tennant"),
+        ("roles:", "profile: ci\nroles:\n- admin", "admin role"),
         ("version: 1", "version: 2", "version"),
     ] {
         folder.write("keys.yaml", &good.replace(from, to));

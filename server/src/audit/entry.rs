@@ -63,6 +63,10 @@ pub enum Event<'a> {
         change: PolicyChange,
         #[serde(skip_serializing_if = "str::is_empty")]
         revision: &'a str,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        policy_revision: &'a str,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        profile_revisions: BTreeMap<&'a str, &'a str>,
     },
     /// Entries are missing just before this one.
     Gap {

@@ -16,6 +16,7 @@ use serde::Serialize;
 use writer::Writer;
 
 use crate::metrics::Metrics;
+use crate::tenants::Tenant;
 
 /// Where the audit log goes.
 #[derive(clap::Args)]
@@ -114,9 +115,18 @@ impl Audit {
         self.record(by, name, Event::SessionEnd);
     }
 
-    /// Records a change of policy. An empty tenant is the baseline.
-    pub fn policy(&self, by: By<'_>, tenant: &str, change: PolicyChange, revision: &str) {
-        self.record(by, Name { tenant, session: "" }, Event::Policy { change, revision });
+    /// Records a change of policy, and the tenant as it `now` is. An empty name is the baseline.
+    pub fn policy(&self, by: By<'_>, tenant: &str, change: PolicyChange, now: Option<&Tenant>) {
+        let profiles = now.into_iter().flat_map(|now| {
+            now.profiles().map(move |profile| (profile, now.policy_revision(profile)))
+        });
+        let event = Event::Policy {
+            change,
+            revision: now.map_or("", |now| &now.revision),
+            policy_revision: now.map_or("", |now| now.policy_revision("")),
+            profile_revisions: profiles.collect(),
+        };
+        self.record(by, Name { tenant, session: "" }, event);
     }
 
     /// Writes what is waiting, giving up after a short while.

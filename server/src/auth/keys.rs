@@ -73,6 +73,10 @@ impl Entry {
         let Self { version, name, sha256, tenant, all_tenants, profile, roles, modes } = self;
         ensure!(version == VERSION, "this release reads version {VERSION}, not {version}");
         ensure!(tenant.is_some() != all_tenants, "give either `tenant` or `all_tenants: true`");
+        ensure!(
+            profile.is_none() || !roles.contains(&Role::Admin),
+            "a key with a profile cannot have the admin role, which could rewrite that profile"
+        );
         for name in [Some(&name), tenant.as_ref(), profile.as_ref()].into_iter().flatten() {
             check_name(name).map_err(|problem| anyhow::anyhow!("{name:?}: {problem}"))?;
         }

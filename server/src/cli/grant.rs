@@ -8,7 +8,7 @@ use callgate_engine::Escaped;
 
 use super::remote::{Remote, SessionName};
 
-/// Allows calls that would ask, for the rest of a session on a server. Prints the grant's id.
+/// Allow calls that would ask, for the rest of a session on a server, and print the grant's id.
 #[derive(clap::Args)]
 pub struct Args {
     /// The tool, such as `bash`.

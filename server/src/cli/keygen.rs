@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::auth::{Caller, Role, keys};
 
-/// Makes a key, prints it once, and adds its hash to a key file.
+/// Make a key, print it once, and add its hash to a key file.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("reach").required(true))]
 pub struct Args {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::remote::{Remote, SessionName};
 
-/// Clears a session's repeat counts on a server, and keeps its grants.
+/// Clear a session's repeat counts on a server, and keep its grants.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

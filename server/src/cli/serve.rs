@@ -18,7 +18,7 @@ use crate::metrics::{self, Metrics};
 use crate::sessions::{self, Sessions};
 use crate::tenants::{ENGINE_STACK_BYTES, Folder, Live, cores};
 
-/// Runs the gRPC server.
+/// Run the gRPC server.
 #[derive(clap::Args)]
 #[group(id = "serve")]
 pub struct Args {
@@ -93,7 +93,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     let audit = Audit::start(&args.audit, &metrics)?;
     let sessions = Sessions::start(&args.sessions, &metrics).await?;
     let folder = args.policies.as_deref().map(Folder::new);
-    let policies = Live::start(folder, audit.clone(), metrics.clone())?;
+    let policies = Live::start(folder, sessions.clone(), audit.clone(), metrics.clone())?;
     let tenants = policies.current().tenants().len();
 
     let gate = Gate::new(policies, sessions, audit.clone(), metrics, args.tenant_rate);

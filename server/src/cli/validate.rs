@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use callgate_engine::format::{Diagnostic, Severity};
 use callgate_engine::lint::lint;
+use clap::builder::BoolishValueParser;
 use serde_json::json;
 
 use super::report::{self, count, shown};
@@ -18,10 +19,10 @@ pub struct Args {
     #[arg(default_value = "policies", env = "CALLGATE_POLICIES")]
     path: PathBuf,
     /// Fail on warnings too
-    #[arg(long, env = "CALLGATE_STRICT")]
+    #[arg(long, env = "CALLGATE_STRICT", value_parser = BoolishValueParser::new())]
     strict: bool,
     /// Print one JSON object
-    #[arg(long, env = "CALLGATE_JSON")]
+    #[arg(long, env = "CALLGATE_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
 }
 
@@ -33,10 +34,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for (tenant, stored) in [(catalog.baseline(), folder.baseline())].into_iter().chain(tenants) {
         files += stored.all_files().count();
         findings.extend(examine(tenant, &stored));
-    }
-    if files == 0 && findings.is_empty() {
-        let help = Some("`callgate init` writes a starter policy".into());
-        findings.push(Diagnostic { help, ..Diagnostic::new(".", "there is no policy file here") });
     }
     findings.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
 

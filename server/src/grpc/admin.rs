@@ -180,7 +180,7 @@ fn describe(tenant: &Tenant) -> v1::Tenant {
         name: tenant.name.to_string(),
         revision: tenant.revision.clone(),
         state: state.into(),
-        policy_revision: tenant.policy("").map_or("", |policy| policy.revision()).into(),
+        policy_revision: tenant.policy_revision("").into(),
         profiles: tenant.profiles().map(Into::into).collect(),
         errors: tenant.errors.iter().take(MOST_DIAGNOSTICS).map(diagnostic).collect(),
         warnings: tenant.warnings().take(MOST_DIAGNOSTICS).map(diagnostic).collect(),

@@ -32,9 +32,12 @@ impl From<Refusal> for Status {
     fn from(error: Refusal) -> Self {
         let code = match error {
             Refusal::Missing(error) => return error.into(),
+            Refusal::Sessions(error) => return error.into(),
             Refusal::Errors(_) | Refusal::Warnings(_) => Code::InvalidArgument,
             Refusal::Conflict(_) => Code::Aborted,
-            Refusal::NoFolder | Refusal::ReadOnly(_) => Code::FailedPrecondition,
+            Refusal::NoFolder | Refusal::InTheWay | Refusal::ReadOnly(_) => {
+                Code::FailedPrecondition
+            }
             Refusal::Disk(_) => Code::Internal,
         };
         status(code, &error)

@@ -1,6 +1,6 @@
--- Ends some of a tenant's sessions, few enough not to hold up the store, and says how many are left.
-local index_key = KEYS[1]
-local logs = redis.call('ZRANGE', index_key, 0, 249)
+-- Ends a batch of a tenant's sessions, and says how many are left.
+local index_key, batch = KEYS[1], ARGV[1]
+local logs = redis.call('ZRANGEBYSCORE', index_key, '-inf', '+inf', 'LIMIT', 0, batch)
 if #logs > 0 then
   redis.call('UNLINK', unpack(logs))
   redis.call('ZREM', index_key, unpack(logs))

@@ -103,6 +103,11 @@ impl Link {
         result
     }
 
+    /// Forgets the tenants whose rest is over.
+    pub fn sweep(&self) {
+        self.resting.retain(|_, until| Instant::now() < *until);
+    }
+
     /// The current connection, or the one that replaces `stale`.
     async fn connection(&self, stale: Option<&Arc<Live>>) -> RedisResult<Arc<Live>> {
         let settled = |state: &State| match state {

@@ -53,8 +53,12 @@ if action ~= 'read' then
     local expired = math.min(redis.call('ZCOUNT', index_key, '-inf', now - 1), 100)
     redis.call('ZPOPMIN', index_key, expired)
   end
-  for _, key in ipairs(KEYS) do
-    redis.call('PEXPIRE', key, idle)
+  redis.call('PEXPIRE', log_key, idle)
+  -- These must outlast every session of the tenant, and another replica's may be given longer.
+  for _, key in ipairs({ secret_key, index_key }) do
+    if redis.call('PTTL', key) < tonumber(idle) then
+      redis.call('PEXPIRE', key, idle)
+    end
   end
 end
 return { 'entries', first, redis.call('LRANGE', log_key, first, last) }

@@ -22,6 +22,8 @@ use crate::metrics::Metrics;
 
 /// How many timeouts a call may spend behind others of its session.
 const QUEUE_PATIENCE: u32 = 4;
+/// How many of a tenant's sessions one trip ends: few enough not to hold up the store.
+const END_BATCH: usize = 250;
 const WARNING_PERIOD_SECONDS: u64 = 10;
 
 pub struct Shared {
@@ -116,9 +118,8 @@ impl Shared {
     pub async fn run(&self, name: Name<'_>, command: &Command<'_>) -> Result<Vec<String>, Error> {
         self.with_secret(name.tenant, |secret| async move {
             let event = Event::command(&secret, command, self.limits, SystemTime::now())?;
-            if matches!(command, Command::Grant { .. } | Command::Resolve { .. }) {
-                // Sent to a hung store, it would be reported as failed and still take effect later.
-                self.trip(&secret, name, Errand::Read).await?;
+            if !matches!(command, Command::ResetTurn { .. }) {
+                self.probe(&secret, name).await?;
             }
             Ok(self.trip(&secret, name, Errand::Apply(&event)).await?.1.grant_ids)
         })
@@ -135,16 +136,24 @@ impl Shared {
 
     pub async fn end(&self, name: Name<'_>) -> Result<(), Error> {
         self.with_secret(name.tenant, |secret| async move {
+            self.probe(&secret, name).await?;
             self.trip(&secret, name, Errand::End).await.map(drop)
         })
         .await
     }
 
     pub async fn end_tenant(&self, tenant: &str) -> Result<(), Error> {
-        let script = self.end_tenant_script.key(log::key(tenant, "sessions"));
-        while self.report(self.link.run::<usize>(tenant, &script).await.map_err(Failure::from))? > 0
-        {
+        // The first trip ends none, and serves as a probe.
+        let mut batch = 0;
+        loop {
+            let mut script = self.end_tenant_script.key(log::key(tenant, "sessions"));
+            script.arg(mem::replace(&mut batch, END_BATCH));
+            let left = self.link.run::<usize>(tenant, &script).await;
+            if self.report(left.map_err(Failure::from))? == 0 {
+                break;
+            }
         }
+        self.secrets.remove(tenant);
         Ok(())
     }
 
@@ -156,6 +165,7 @@ impl Shared {
     /// Forgets the sessions that were not used since the last sweep. The store still has them.
     pub fn sweep(&self) {
         self.mirrors.retain(|_, cached| !mem::replace(&mut cached.cold, true));
+        self.link.sweep();
     }
 
     /// Runs `work` with the tenant's hash key, and again if the store knows better.
@@ -185,6 +195,11 @@ impl Shared {
             }
             Error::Unavailable
         })
+    }
+
+    /// Goes before a change, which a hung store would make after it was reported as failed.
+    async fn probe(&self, secret: &Secret, name: Name<'_>) -> Result<(), Failure> {
+        self.trip(secret, name, Errand::Read).await.map(drop)
     }
 
     /// Makes one round trip. Returns the session as it then is, and what came of any event.

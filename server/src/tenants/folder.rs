@@ -48,9 +48,7 @@ impl Folder {
 
     /// Reads the baseline's files.
     pub fn baseline(&self) -> Stored {
-        let mut reader = Reader::default();
-        reader.baseline(&self.root);
-        reader.stored
+        self.baseline_and_names().0
     }
 
     /// Reads the baseline's files and the tenants' names.
@@ -95,7 +93,7 @@ pub(super) fn is_policy_file(name: &str) -> bool {
 }
 
 /// The root of a freshly made volume has a `lost+found` that only root may list.
-fn is_hidden(name: &str) -> bool {
+pub(super) fn is_hidden(name: &str) -> bool {
     name.starts_with('.') || name == "lost+found"
 }
 
@@ -114,9 +112,9 @@ pub fn check_name(name: &str) -> Result<(), &'static str> {
 
 /// The visible entries of one folder.
 #[derive(Default)]
-struct Listing {
-    policy_files: BTreeSet<String>,
-    folders: BTreeSet<String>,
+pub(super) struct Listing {
+    pub policy_files: BTreeSet<String>,
+    pub folders: BTreeSet<String>,
 }
 
 /// Fills in one [`Stored`]. Each `shown` is a path within the policy folder.
@@ -129,6 +127,7 @@ impl Reader {
     fn baseline(&mut self, root: &Path) -> Option<()> {
         if root.is_dir() {
             self.stored.files = self.layer(root, "", Some(TENANTS))?;
+            self.refuse_vacant(root);
         } else {
             let name = root.file_name().filter(|_| root.exists()).unwrap_or(root.as_os_str());
             self.stored.files = vec![self.file(root, name.to_string_lossy().into_owned())?];
@@ -180,6 +179,17 @@ impl Reader {
         Some(())
     }
 
+    /// Files that were lost or renamed must not pass for a choice of the built-in defaults.
+    fn refuse_vacant(&mut self, root: &Path) {
+        let Stored { files, errors, is_vacant, .. } = &mut self.stored;
+        *is_vacant = files.is_empty() && errors.is_empty() && !root.join(TENANTS).is_dir();
+        if *is_vacant {
+            let help = Some("`callgate init` writes a starter policy".into());
+            errors
+                .push(Diagnostic { help, ..Diagnostic::new(".", "there is no policy file here") });
+        }
+    }
+
     fn refuse_misplaced(&mut self, listing: &Listing, shown: &str) {
         let help = "move it to the top of the policy folder, to tenants/NAME/ or to \
                     tenants/NAME/profiles/PROFILE/";
@@ -214,7 +224,7 @@ impl Reader {
     }
 }
 
-fn list(path: &Path) -> io::Result<Listing> {
+pub(super) fn list(path: &Path) -> io::Result<Listing> {
     let mut listing = Listing::default();
     for entry in fs::read_dir(path)? {
         let entry = entry?;

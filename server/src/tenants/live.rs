@@ -2,23 +2,32 @@
 
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use anyhow::Context;
 use arc_swap::{ArcSwap, Guard};
 use callgate_engine::format::Diagnostic;
+use callgate_engine::session::Name;
 use callgate_engine::{Escaped, Policy};
+use tokio::runtime::Handle;
 use tracing::field::display;
 
 use super::writer::Writer;
 use super::{Catalog, Faults, Folder, NoPolicy, State, Stored, Tenant, watch};
 use crate::audit::{Audit, By, PolicyChange};
 use crate::metrics::Metrics;
+use crate::sessions::{self, Sessions};
+
+/// The pause between tries at ending a removed tenant's sessions, while their store is down.
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 /// The catalog in force. Reading it never waits.
 pub struct Live {
     folder: Option<Folder>,
     current: ArcSwap<Catalog>,
     changing: Mutex<()>,
+    sessions: Sessions,
+    runtime: Handle,
     audit: Audit,
     metrics: Arc<Metrics>,
 }
@@ -44,6 +53,12 @@ pub enum Refusal {
     /// The folder may not be written.
     #[error("the policy folder is read-only here, so change it at its source: {0}")]
     ReadOnly(io::Error),
+    /// Something that is not a folder has the place of one.
+    #[error("tenant: a plain file in the policy folder is in the way of this tenant's folder")]
+    InTheWay,
+    /// A new tenant would inherit the sessions of an earlier one of its name.
+    #[error(transparent)]
+    Sessions(#[from] sessions::Error),
     /// Writing failed.
     #[error("cannot write to the policy folder: {0}")]
     Disk(io::Error),
@@ -51,9 +66,10 @@ pub enum Refusal {
 
 impl From<io::Error> for Refusal {
     fn from(error: io::Error) -> Self {
-        use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        use io::ErrorKind::{NotADirectory, PermissionDenied, ReadOnlyFilesystem};
         match error.kind() {
             ReadOnlyFilesystem | PermissionDenied => Self::ReadOnly(error),
+            NotADirectory => Self::InTheWay,
             _ => Self::Disk(error),
         }
     }
@@ -63,6 +79,7 @@ impl Live {
     /// Loads `folder` and follows it from then on. Only a broken baseline is an error.
     pub fn start(
         folder: Option<Folder>,
+        sessions: Sessions,
         audit: Audit,
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<Arc<Self>> {
@@ -78,8 +95,9 @@ impl Live {
         Policy::warm_up();
 
         let (current, changing) = (ArcSwap::from_pointee(catalog), Mutex::default());
-        let live = Arc::new(Self { folder: folder.clone(), current, changing, audit, metrics });
-        if let Some(folder) = folder {
+        let runtime = Handle::current();
+        let live = Arc::new(Self { folder, current, changing, sessions, runtime, audit, metrics });
+        if let Some(folder) = live.folder.clone() {
             watch::spawn(live.clone(), folder).context("cannot watch the policies")?;
         }
         Ok(live)
@@ -95,10 +113,15 @@ impl Live {
         let _changing = self.lock();
         let tenant = self.current().tenant(name)?.clone();
         let stored = self.folder.as_ref().and_then(|folder| folder.tenant(name));
-        Ok((tenant, stored.ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?))
+        let stored = stored.ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?;
+        if !stored.errors.is_empty() {
+            // Putting back only the files that could be read would delete the others.
+            return Err(NoPolicy::Broken(stored.errors).into());
+        }
+        Ok((tenant, stored))
     }
 
-    /// Validates a tenant's new files, stores them and puts them in force.
+    /// Validates a tenant's new files, stores them and puts them in force. It blocks.
     pub fn put(
         &self,
         by: By<'_>,
@@ -122,14 +145,18 @@ impl Live {
         if !candidate.errors.is_empty() {
             return Err(Refusal::Errors(candidate.errors));
         }
-        compare(folder.tenant(name).as_ref(), expected_revision)?;
+        let old = folder.tenant(name);
+        compare(old.as_ref(), expected_revision)?;
+        if old.is_none() {
+            self.runtime.block_on(self.sessions.end_tenant(name))?;
+        }
         writer.replace(name, upload)?;
 
         let stored = folder.tenant(name).ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?;
         let tenant = Tenant::new(name, &stored, Some(baseline), Some(&candidate));
         catalog.insert(tenant.clone());
         self.publish(catalog);
-        self.announce(by, name, PolicyChange::Put, &tenant.revision);
+        self.announce(by, name, PolicyChange::Put, Some(&tenant));
         Ok(tenant)
     }
 
@@ -150,7 +177,7 @@ impl Live {
         let mut catalog = Catalog::clone(&self.current());
         catalog.remove(name);
         self.publish(catalog);
-        self.announce(by, name, PolicyChange::Delete, "");
+        self.announce(by, name, PolicyChange::Delete, None);
         Ok(())
     }
 
@@ -160,19 +187,34 @@ impl Live {
         let after = self.publish(before.with_edits(edits));
         for name in edits.keys() {
             match (before.tenant(name), after.tenant(name)) {
-                (Ok(_), Err(_)) => self.announce(By::default(), name, PolicyChange::Delete, ""),
+                (Ok(_), Err(_)) => {
+                    self.announce(By::default(), name, PolicyChange::Delete, None);
+                    self.end_sessions(name.clone());
+                }
                 (_, Ok(new)) => self.report_reload(new),
                 (Err(_), Err(_)) => {}
             }
         }
-        // A new baseline can also break or mend tenants whose own files are unchanged.
-        for new in after.tenants() {
-            let was_moved =
-                |old: &Arc<Tenant>| old.revision == new.revision && old.state() != new.state();
-            if before.tenant(&new.name).is_ok_and(was_moved) {
+        // A new baseline also changes, breaks or mends tenants whose own files are unchanged.
+        for new in after.tenants().filter(|new| !edits.contains_key(&*new.name)) {
+            let Ok(old) = before.tenant(&new.name) else { continue };
+            if old.state() != new.state() {
                 self.report_reload(new);
+            } else if old.policy_revision("") != new.policy_revision("") {
+                self.audit.policy(By::default(), &new.name, PolicyChange::Reload, Some(new));
             }
         }
+    }
+
+    /// Leaves no grants to a later tenant of this name, however long their store is down.
+    fn end_sessions(&self, tenant: String) {
+        let (sessions, audit) = (self.sessions.clone(), self.audit.clone());
+        self.runtime.spawn(async move {
+            while sessions.end_tenant(&tenant).await.is_err() {
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+            audit.ended(By::default(), Name { tenant: &tenant, session: "" });
+        });
     }
 
     /// Keeps other changes out, so that the disk and the catalog can be compared.
@@ -195,16 +237,17 @@ impl Live {
         log_faults(tenant);
         let loaded = tenant.state() == State::Loaded;
         let change = if loaded { PolicyChange::Reload } else { PolicyChange::Failed };
-        self.announce(By::default(), &tenant.name, change, &tenant.revision);
+        self.announce(By::default(), &tenant.name, change, Some(tenant));
     }
 
-    fn announce(&self, by: By<'_>, tenant: &str, change: PolicyChange, revision: &str) {
+    fn announce(&self, by: By<'_>, tenant: &str, change: PolicyChange, now: Option<&Tenant>) {
         let applied = !matches!(change, PolicyChange::Failed);
         if applied {
+            let revision = now.map_or("", |now| &now.revision);
             tracing::info!(tenant = %label(tenant), ?change, revision, "policy changed");
         }
         self.metrics.reloaded(applied);
-        self.audit.policy(by, tenant, change, revision);
+        self.audit.policy(by, tenant, change, now);
     }
 }
 

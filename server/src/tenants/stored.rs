@@ -38,6 +38,8 @@ pub struct Stored {
     pub profiles: BTreeMap<String, Vec<File>>,
     /// What could not be read, or lies where no policy may.
     pub errors: Vec<Diagnostic>,
+    /// Its one error is that the policy folder has neither a policy file nor `tenants/`.
+    pub is_vacant: bool,
     pub(super) stamp: Stamp,
     admitted_files: usize,
     admitted_bytes: u64,

@@ -123,6 +123,11 @@ impl Tenant {
         in_force.profiles.get(profile).ok_or_else(|| NoPolicy::UnknownProfile(profile.into()))
     }
 
+    /// What decisions under a profile report, or nothing if no policy is in force.
+    pub fn policy_revision(&self, profile: &str) -> &str {
+        self.policy(profile).map_or("", Policy::revision)
+    }
+
     /// The profiles in force, in order.
     pub fn profiles(&self) -> impl Iterator<Item = &str> {
         self.in_force.iter().flat_map(|in_force| in_force.profiles.keys()).map(String::as_str)

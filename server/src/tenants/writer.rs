@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::folder::{INCOMING, PROFILES, TENANTS, is_policy_file};
+use super::folder::{INCOMING, PROFILES, TENANTS, is_hidden, is_policy_file, list};
 use super::{Folder, Stored};
 
 /// The sole right to write, among all replicas that share the folder.
@@ -95,35 +95,44 @@ impl Writer {
     }
 }
 
-/// Copies what a put cannot carry, such as tests and notes, except from profiles that it drops.
+/// Copies what a put cannot carry: tests, notes, and profiles that have no policy file. A profile
+/// whose policy files the put leaves out is dropped whole.
 fn keep_other_files(old: &Path, new: &Path) -> io::Result<()> {
-    copy_tree(old, new, &|name| name != PROFILES && !is_policy_file(name))?;
-    for profile in fs::read_dir(new.join(PROFILES)).into_iter().flatten() {
-        let profile = profile?;
-        let old = old.join(PROFILES).join(profile.file_name());
-        if old.is_dir() {
-            copy_tree(&old, &profile.path(), &|name| !is_policy_file(name))?;
+    copy_tree(old, new, &|name| name == PROFILES, false)?;
+    let (old, new) = (old.join(PROFILES), new.join(PROFILES));
+    if !old.is_dir() {
+        return Ok(());
+    }
+    let profiles = list(&old)?.folders;
+    copy_tree(&old, &new, &|name| profiles.contains(name), false)?;
+    for profile in &profiles {
+        let (old, new) = (old.join(profile), new.join(profile));
+        if new.is_dir() || list(&old)?.policy_files.is_empty() {
+            copy_tree(&old, &new, &|_| false, false)?;
         }
     }
     Ok(())
 }
 
-/// Copies the entries of `from` that are `wanted`, each with all that is below it.
-fn copy_tree(from: &Path, to: &Path, wanted: &dyn Fn(&str) -> bool) -> io::Result<()> {
+/// Copies a folder, but for its `skipped` entries. Policy files are copied only below a `hidden`
+/// folder, which is never read: elsewhere the put replaces them, or they would break the tenant.
+fn copy_tree(
+    from: &Path,
+    to: &Path,
+    skipped: &dyn Fn(&str) -> bool,
+    hidden: bool,
+) -> io::Result<()> {
+    fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let (name, kind) = (entry.file_name(), entry.file_type()?);
         let copy = to.join(&name);
         let name = name.to_string_lossy();
-        if !wanted(&name) {
+        if skipped(&name) || (!hidden && !kind.is_dir() && is_policy_file(&name)) {
             continue;
         }
         if kind.is_dir() {
-            fs::create_dir(&copy)?;
-            // A misplaced policy file would break the tenant, but hidden folders are never read.
-            let below: &dyn Fn(&str) -> bool =
-                if name.starts_with('.') { &|_| true } else { wanted };
-            copy_tree(&entry.path(), &copy, below)?;
+            copy_tree(&entry.path(), &copy, &|_| false, hidden || is_hidden(&name))?;
         } else if kind.is_symlink() {
             std::os::unix::fs::symlink(fs::read_link(entry.path())?, copy)?;
         } else if kind.is_file() {

@@ -31,9 +31,9 @@ pub struct Document {
 }
 
 impl Document {
-    /// The rules that stand in the file, without those that its format only implies.
-    pub fn written(&self) -> impl Iterator<Item = &Rule> {
-        self.rules.iter().zip(&self.offsets).filter_map(|(rule, at)| at.and(Some(rule)))
+    /// The rules that stand in the file, by offset, without those that its format only implies.
+    pub fn written(&self) -> impl Iterator<Item = (usize, &Rule)> {
+        self.rules.iter().zip(&self.offsets).filter_map(|(rule, at)| at.zip(Some(rule)))
     }
 }
 

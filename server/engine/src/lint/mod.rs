@@ -11,6 +11,7 @@ mod tools;
 
 use foldhash::{HashMap, HashSet};
 pub use risk::is_risky;
+pub use tools::reads_input;
 
 use crate::format::{self, Diagnostic, Fault, Source};
 use crate::policy::rule::{Effect, Rule};

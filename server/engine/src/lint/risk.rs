@@ -10,7 +10,10 @@ const WEIGHTY: &str = "rm,rmdir,mv,cp,dd,tee,patch,sed -i,chmod,chown,kill,pkill
     awk,env,printenv,curl,wget,ssh,scp,rsync,nc,gh,aws,gcloud,az,kubectl,helm,terraform,docker,\
     apt,apt-get,brew,git reset,git checkout,git restore,git clean,git rebase,git rm,git apply,\
     git stash drop,git branch -d,git tag -d,git config,git remote add,git worktree remove,\
-    pnpm add,yarn add,bun add,cargo add,uv pip,go get,go run,cargo run";
+    pnpm add,yarn add,bun add,cargo add,uv pip,go get,go run,cargo run,git switch,git fetch,\
+    git pull,git clone,git ls-remote,git remote update,git submodule,cargo update,cargo fetch,\
+    cargo search,go mod download,go mod tidy,npm ci,npm update,npm view,pnpm update,yarn upgrade,\
+    bun update,uv add,uv sync,uv lock,pip download,ping,dig,nslookup";
 
 /// Words that say as much of any program, or of a project's own task.
 const WEIGHTY_WORDS: [&str; 8] =

@@ -2,9 +2,9 @@
 
 use super::Linter;
 use super::samples::{self, FILLERS};
-use crate::Verdict;
 use crate::format::{Fault, nearest};
 use crate::policy::rule::{Effect, Filter, Rule, Target};
+use crate::{Policy, Verdict};
 
 const WRITERS: [&str; 4] = ["write_file", "edit_file", "multi_edit", "apply_patch"];
 
@@ -64,4 +64,9 @@ pub fn open_to_another_writer(linter: &Linter<'_>, rule: &Rule) -> Option<Fault>
     let open = open.join("`, `");
     let message = format!("`{}` stops `{name}`, but `{open}` may write the same files", rule.text);
     Some(Fault::warning(message).help(format!("give `{open}` the same deny")))
+}
+
+/// Whether any field of `tool`'s input bears on its decision.
+pub fn reads_input(policy: &Policy, tool: &str) -> bool {
+    policy.tool(tool).row().is_some_and(|row| row.fields().next().is_some())
 }

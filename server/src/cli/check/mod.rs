@@ -6,15 +6,18 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use callgate_client::{Verdict, v1};
 use callgate_engine::Policy;
 use clap::builder::BoolishValueParser;
 use serde::de::IgnoredAny;
 
 use super::gate::{self, Gate, GateFlags, Mode};
+use super::remote::is_flag;
 
-/// Decides one call and shows why. Exits 0 for allow, 3 for ask and 4 for deny.
+const EXAMPLE: &str = "callgate check bash 'git status'";
+
+/// Decide one call and show why. It exits with 0 for allow, 3 for ask and 4 for deny.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   callgate check --policies policies bash 'git status && git push'
@@ -25,6 +28,9 @@ pub struct Args {
     tool: String,
     /// Its command, path, URL or pattern; or its whole input as JSON. `-` reads standard input.
     subject: Option<String>,
+    /// The rest of a command that was not quoted.
+    #[arg(hide = true, trailing_var_arg = true)]
+    unquoted: Vec<String>,
     /// Print the decision as one line of JSON.
     #[arg(long, env = "CALLGATE_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
@@ -60,7 +66,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    ensure!(args.unquoted.is_empty(), "put the command in quotes, as in: {EXAMPLE}");
+    let is_command = args.subject.is_none() && args.tool.contains(char::is_whitespace);
+    ensure!(!is_command, "name the tool before the command, as in: {EXAMPLE}");
     let gate = Gate::open(&args.gate, gate::load_aloud)?;
+    if let (Some(session), None) = (&args.session, gate.server) {
+        let is_from_flag = is_flag(session, "CALLGATE_SESSION");
+        ensure!(!is_from_flag, "--session needs --server, since only a server keeps sessions");
+        eprintln!("note: CALLGATE_SESSION plays no part without --server");
+    }
     let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
     let decision = gate.decide(v1::DecideRequest {
         input_json: input(&gate.policy, &args.tool, args.subject)?,

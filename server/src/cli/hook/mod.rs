@@ -32,7 +32,7 @@ const MAX_EVENT_BYTES: usize = 16 << 20;
 /// The time for all but the server's answer.
 const OWN_TIME: Duration = Duration::from_secs(1);
 
-/// Answers an agent's PreToolUse event, which it reads on standard input.
+/// Answer an agent's PreToolUse event, read from standard input.
 #[derive(clap::Args)]
 pub struct Args {
     /// The agent that runs the hook.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use callgate_engine::{
-    Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch, Standing,
+    Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch, Standing, lint,
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -47,6 +47,14 @@ struct Place {
 impl Entry<'_> {
     pub fn is_call(&self) -> bool {
         !self.tool.is_empty() && self.input.is_some()
+    }
+
+    /// Whether `policy` reads fields that the log left out, as it does for a tool with no row.
+    pub fn lacks_input_for(&self, policy: &Policy) -> bool {
+        self.event.is_some()
+            && self.input.is_some_and(|subject| subject.get() == "{}")
+            && lint::reads_input(policy, &self.tool)
+            && !lint::reads_input(&Policy::default(), &self.tool)
     }
 
     /// Decides the call on its own, as the first of a new session.

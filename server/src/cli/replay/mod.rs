@@ -12,6 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use callgate_engine::Escaped;
+use clap::builder::BoolishValueParser;
 
 use super::report::shown;
 use entry::{Entry, VERSION};
@@ -43,7 +44,7 @@ pub struct Args {
     #[arg(long, default_value_t = 10, value_name = "N")]
     suggest: usize,
     /// Print one JSON object
-    #[arg(long, env = "CALLGATE_JSON")]
+    #[arg(long, env = "CALLGATE_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
 }
 
@@ -57,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         replay.log(log).with_context(|| format!("cannot read {}", shown(log)))?;
     }
     let Replay { policies, tally, .. } = replay;
-    ensure!(tally.calls() + tally.masked > 0, "there is no call to replay");
+    ensure!(tally.calls() + tally.masked + tally.without_input > 0, "there is no call to replay");
 
     let summary = tally.finish(policies.written_rules(), args.suggest);
     let mut out = BufWriter::new(io::stdout().lock());
@@ -124,9 +125,14 @@ impl Replay<'_> {
         ensure!(entry.is_call(), "a call has a `tool` and an `input`");
 
         let policy = self.policies.get(tenant, profile)?;
+        let against = self.against.as_mut().map(|other| other.get(tenant, profile)).transpose()?;
+        if against.into_iter().chain([policy]).any(|each| entry.lacks_input_for(each)) {
+            self.tally.without_input += 1;
+            return Ok(());
+        }
         let decision = entry.decide(policy)?;
-        if let Some(against) = &mut self.against {
-            let other = entry.decide(against.get(tenant, profile)?)?;
+        if let Some(against) = against {
+            let other = entry.decide(against)?;
             if other.verdict != decision.verdict {
                 self.tally.changes.get_or_insert_default().push(Change {
                     at: place(),

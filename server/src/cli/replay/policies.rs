@@ -1,6 +1,6 @@
 //! The policies that a log's entries name.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use callgate_engine::{Policy, RuleRef, format};
@@ -34,8 +34,9 @@ impl<'a> Policies<'a> {
         policy.as_ref().map_err(|error| anyhow::anyhow!(error.clone()))
     }
 
-    /// The rules written for the tenants that were named, in file order.
-    pub fn written_rules(&self) -> Vec<RuleRef> {
+    /// The rules written for the tenants that were named, in file order. Each is a list of its
+    /// uses, since a YAML alias repeats a rule in another place.
+    pub fn written_rules(&self) -> Vec<Vec<RuleRef>> {
         let Some(folder) = self.path.map(Folder::new) else { return Vec::new() };
         let tenants = BTreeSet::from_iter(self.loaded.keys().map(|(tenant, _)| tenant));
         let layers = tenants.into_iter().filter_map(|tenant| folder.tenant(tenant));
@@ -43,14 +44,17 @@ impl<'a> Policies<'a> {
         for stored in [folder.baseline()].into_iter().chain(layers) {
             for file in stored.all_files() {
                 let document = format::read(&file.name, &file.text).unwrap_or_default();
-                rules.extend(document.written().map(|rule| RuleRef {
-                    file: file.name.clone(),
-                    location: rule.location.to_string(),
-                    text: rule.text.to_string(),
-                }));
+                let mut uses = BTreeMap::<_, Vec<_>>::new();
+                for (offset, rule) in document.written() {
+                    uses.entry((offset, &rule.text)).or_default().push(RuleRef {
+                        file: file.name.clone(),
+                        location: rule.location.to_string(),
+                        text: rule.text.to_string(),
+                    });
+                }
+                rules.extend(uses.into_values());
             }
         }
-        rules.dedup();
         rules
     }
 }

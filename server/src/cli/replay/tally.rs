@@ -21,6 +21,8 @@ pub struct Tally {
     /// The calls that another policy decides otherwise, if there is another.
     pub changes: Option<Vec<Change>>,
     pub masked: usize,
+    /// Calls that were logged before their tool had a row.
+    pub without_input: usize,
     pub dropped: usize,
     pub unreadable: usize,
 }
@@ -62,12 +64,14 @@ impl Tally {
         self.verdicts.get(&verdict).copied().unwrap_or_default()
     }
 
-    pub fn finish(mut self, mut written: Vec<RuleRef>, most_advice: usize) -> Summary {
-        written.retain(|rule| !self.hits.contains_key(rule));
+    pub fn finish(mut self, written: Vec<Vec<RuleRef>>, most_advice: usize) -> Summary {
+        let is_hit = |uses: &Vec<RuleRef>| uses.iter().any(|rule| self.hits.contains_key(rule));
+        let unused = written.into_iter().filter(|uses| !is_hit(uses));
+        let never_hit = unused.filter_map(|uses| uses.into_iter().next()).collect();
         let mut hits = Vec::from_iter(self.hits.drain());
         hits.sort_by(|(a, a_hits), (b, b_hits)| (Reverse(a_hits), a).cmp(&(Reverse(b_hits), b)));
         let advice = std::mem::take(&mut self.prompts).advice(most_advice);
-        Summary { tally: self, hits, never_hit: written, advice }
+        Summary { tally: self, hits, never_hit, advice }
     }
 }
 
@@ -82,6 +86,7 @@ impl Summary {
             "calls": tally.calls(),
             "verdicts": BTreeMap::from(VERDICTS.map(|verdict| (verdict, tally.got(verdict)))),
             "masked": tally.masked,
+            "without_input": tally.without_input,
             "dropped": tally.dropped,
             "unreadable": tally.unreadable,
             "rules": Vec::from_iter(rules.chain(never_hit.iter().map(|each| rule(each, 0)))),
@@ -120,11 +125,12 @@ impl Summary {
         if let Some(changes) = &tally.changes {
             writeln!(out, "{} would change", count(changes.len(), "verdict"))?;
         }
-        let Tally { masked, dropped, unreadable, .. } = tally;
-        if masked + dropped + unreadable > 0 {
+        let Tally { masked, dropped, unreadable, without_input, .. } = tally;
+        if masked + dropped + unreadable + without_input > 0 {
             writeln!(
                 out,
-                "not replayed: {masked} masked, {unreadable} unreadable, {dropped} dropped from the log"
+                "not replayed: {masked} masked, {unreadable} unreadable, {dropped} dropped from the log, \
+                 {without_input} logged without their input"
             )?;
         }
         Ok(())

@@ -29,7 +29,9 @@ impl Policies {
     pub fn beside(test: &Path, instead: Option<&Path>) -> anyhow::Result<Self> {
         let (root, tenant, usual) = place(test)?;
         // Under another name the loader would read the test as a policy, so it is in no policy folder.
-        let root = instead.or(is_test_file(&test.to_string_lossy()).then_some(&root));
+        let has_policies =
+            is_test_file(&test.to_string_lossy()) && !Folder::new(&root).baseline().is_vacant;
+        let root = instead.or(has_policies.then_some(&root));
         let mut profiles = BTreeMap::from([(usual.clone(), report::load(root, &tenant, &usual)?)]);
         if let Some(folder) = root.map(Folder::new) {
             for name in folder.tenant(&tenant).into_iter().flat_map(|t| t.profiles.into_keys()) {
