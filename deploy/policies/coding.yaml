@@ -66,8 +66,9 @@ permission:
   edit_file: *writes
   multi_edit: *writes
   apply_patch: *writes
-  # These ask for every other path.
+
   delete_file: &gate
+    "*": ask
     "policies/*": deny
     "**/.callgate/*": deny
     "**/.claude": deny
