@@ -452,3 +452,8 @@
   - [deny, bash, ls vault]
   - [deny, bash, find vault/keys]
   - [allow, bash, ls .env src]
+- name: a separator that bash may lose in a substitution is held
+  policy: {permission: {bash: allow}}
+  steps:
+  - [ask, bash, "v=$({ cat <<E\nE\n} && rm a; -r)"]
+  - [allow, bash, "v=$(cat <<E\na; b\nE\n); ls; ls"]

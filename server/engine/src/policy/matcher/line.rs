@@ -79,14 +79,14 @@ impl Line {
         };
         let fits = |text: &str| !text.is_empty() && pattern.matches_command(text);
         let with_redirects = || is_one_word && (pattern.holds(">") || pattern.holds("<"));
-        let matches = (is_one_word && pattern.matches_command(command.text))
-            || (is_one_word && (fits(command.plain) || fits(command.with_tilde)))
-            || (is_one_word && fits(command.plain_typed) && as_typed())
-            || (command.typed != command.text
-                && pattern.matches_command(command.typed)
-                && as_typed())
-            || (command.redirected.iter().any(|each| pattern.matches_command(each))
-                && with_redirects());
+        let is_unquoted = || fits(command.plain) || fits(command.with_tilde);
+        let is_typed = || {
+            (command.typed != command.text && fits(command.typed))
+                || (is_one_word && fits(command.plain_typed))
+        };
+        let matches = (is_one_word && (pattern.matches_command(command.text) || is_unquoted()))
+            || (is_typed() && as_typed())
+            || (command.redirected.iter().any(|each| fits(each)) && with_redirects());
         matches
             && command.spelt_out.iter().all(|text| pattern.holds(text))
             && self.has_its_assignments(command)

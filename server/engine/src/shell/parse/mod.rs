@@ -24,6 +24,8 @@ const PARSER_FUEL: usize = 100_000;
 pub(super) struct Parser<'a> {
     arena: &'a Bump,
     source: &'a str,
+    /// The source is the inside of a substitution.
+    is_nested: bool,
     /// The place of the next simple command.
     position: Position,
     /// The offsets of the pieces that have been read, of this source and those that it is within.
@@ -41,6 +43,7 @@ impl<'a> Parser<'a> {
         Self {
             arena,
             source: "",
+            is_nested: false,
             position,
             read: List::with_capacity_in(16, arena),
             scripts: 0,
@@ -73,12 +76,12 @@ impl<'a> Parser<'a> {
         }
         self.scripts += 1;
         let start = Position { script: self.scripts, ..Position::default() };
-        let outer = (self.source, self.position);
-        (self.source, self.position) = (source, start);
+        let outer = (self.source, self.position, self.is_nested);
+        (self.source, self.position, self.is_nested) = (source, start, self.depth > 0);
         let first = self.read.len();
         let node = self.sequence(&parsed.file.body);
         self.check_all_is_read(first);
-        (self.source, self.position) = outer;
+        (self.source, self.position, self.is_nested) = outer;
         self.arena.alloc(node)
     }
 

@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         self.read.push((end, end + last.len()));
         let is_closed = last.trim_start_matches(tabs) == delimiter.as_str();
         // In a substitution, bash also stops at a line such as `END)`.
-        let is_nested = self.position.script > 1;
+        let is_nested = self.is_nested;
         let closes = |line: &str| {
             line.strip_prefix(delimiter.as_str())
                 .is_some_and(|rest| rest.is_empty() || (is_nested && rest.contains(')')))
@@ -120,6 +120,12 @@ impl<'a> Parser<'a> {
             || !(body.is_empty() || body.ends_with('\n'))
         {
             self.refuse("it is not clear where a heredoc in it ends");
+        }
+
+        // Bash 5.2 rewrites a substitution, and can lose a `;` that follows a heredoc in it.
+        let mut later = [opening, self.source.get(end..)].into_iter().flatten();
+        if is_nested && later.any(|text| text.contains(';')) {
+            self.refuse(UNCLEAR_END);
         }
 
         let mut extents = Vec::new();
