@@ -163,3 +163,7 @@
   policy: {version: 2, deny: [{tool: bash, args: {executable: gh, subcommand: pr merge}}]}
   steps:
   - [deny, bash, gh pr merge 1]
+- name: no suggestion is made that would not match
+  steps:
+  - [ask, bash, "make\r all", {suggests: []}]
+  - [ask, bash, export ~/notes, {suggests: []}]

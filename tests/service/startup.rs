@@ -39,6 +39,13 @@ async fn a_folder_with_no_policy_file_stops_the_server() {
 }
 
 #[tokio::test]
+async fn a_new_empty_folder_is_served_with_a_warning() {
+    let server = Server::start(&[], &[]);
+    assert_eq!(make(&server, "").await, Ok(Verdict::Ask));
+    until_logged(&server, "only the built-in defaults").await;
+}
+
+#[tokio::test]
 async fn a_policy_file_that_would_apply_to_nobody_stops_the_server() {
     for misplaced in ["tenant/acme/config.json", "tenants/acme.json"] {
         let said = refusal(&Folder::with(&[(misplaced, DENY_MAKE)]), &["--policies", "."]).await;

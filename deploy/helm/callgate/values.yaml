@@ -19,7 +19,7 @@ policies:
   configMap: ""
   items: []
   # A PersistentVolumeClaim that every replica can mount. PutTenant needs it writable.
-  # It must already hold a policy file or a tenants/ folder.
+  # It must be empty, or hold a policy file or a tenants/ folder.
   claim: ""
   readOnly: false
 

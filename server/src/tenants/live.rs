@@ -84,7 +84,7 @@ impl Live {
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<Arc<Self>> {
         if let Some(Err(error)) = folder.as_ref().map(Writer::recover) {
-            tracing::warn!(%error, "cannot tidy up after an unfinished put");
+            tracing::warn!(%error, "cannot ready the policy folder for puts");
         }
         let catalog = folder.as_ref().map(Catalog::load).unwrap_or_default();
         if let Err(broken) = catalog.baseline().policy("") {

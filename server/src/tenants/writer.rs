@@ -36,10 +36,15 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Completes or undoes a put that a crash cut short, if there was one.
+    /// Completes or undoes a put that a crash cut short, and readies a new, empty folder for puts.
     pub fn recover(folder: &Folder) -> io::Result<()> {
-        let waiting = fs::read_dir(folder.path().join(INCOMING)).into_iter().flatten().next();
-        waiting.map_or(Ok(()), |_| Self::lock(folder).map(drop))
+        let count = |path: &Path| fs::read_dir(path).map(Iterator::count).ok();
+        let is_new = count(folder.path()) == Some(0);
+        if is_new {
+            tracing::warn!("the policy folder is empty, so only the built-in defaults apply");
+        }
+        let is_unfinished = count(&folder.path().join(INCOMING)) > Some(0);
+        if is_new || is_unfinished { Self::lock(folder).map(drop) } else { Ok(()) }
     }
 
     /// Makes `stored` the tenant's policy files, durably.
