@@ -1,6 +1,7 @@
 //! Text that came from a caller.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
 use bumpalo::Bump;
 use icu_normalizer::ComposingNormalizerBorrowed;
@@ -60,19 +61,38 @@ pub(crate) fn join<'a>(
     text.into_bump_str()
 }
 
-/// `text` with those of the `pieces` cut out that are borrowed from it.
-pub(crate) fn without<'a>(arena: &'a Bump, text: &'a str, pieces: &[&str]) -> &'a str {
+/// `text` with `filler` in place of each range. The ranges come in order.
+pub(crate) fn splice<'a>(
+    arena: &'a Bump,
+    text: &str,
+    ranges: impl IntoIterator<Item = Range<usize>>,
+    filler: &str,
+) -> &'a str {
+    let (mut spliced, mut done) =
+        (bumpalo::collections::String::with_capacity_in(text.len(), arena), 0);
+    for range in ranges {
+        spliced.push_str(text.get(done..range.start).unwrap_or_default());
+        spliced.push_str(filler);
+        done = done.max(range.end);
+    }
+    spliced.push_str(text.get(done..).unwrap_or_default());
+    spliced.into_bump_str()
+}
+
+/// `text` without those of the `pieces` that are borrowed from it, or that it holds just once.
+pub(crate) fn without<'a>(arena: &'a Bump, text: &str, pieces: &[&str]) -> &'a str {
+    let mut searches = 0..16;
     let range = |piece: &&str| {
-        let start = piece.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
-        text.get(start..start + piece.len()).map(|_| (start, start + piece.len()))
+        let borrowed = piece.as_ptr().addr().checked_sub(text.as_ptr().addr());
+        let start = borrowed.filter(|start| start + piece.len() <= text.len()).or_else(|| {
+            searches.next()?;
+            text.find(piece).filter(|&first| text.rfind(piece) == Some(first))
+        })?;
+        Some(start..start + piece.len())
     };
-    let mut cuts: Vec<_> =
-        pieces.iter().filter_map(range).chain([(text.len(), text.len())]).collect();
-    cuts.sort_unstable();
-    let mut done = 0;
-    let kept =
-        cuts.iter().filter_map(|&(start, end)| text.get(std::mem::replace(&mut done, end)..start));
-    join(arena, kept.collect::<Vec<_>>(), "")
+    let mut cuts: Vec<_> = pieces.iter().filter_map(range).collect();
+    cuts.sort_unstable_by_key(|cut| cut.start);
+    splice(arena, text, cuts, "")
 }
 
 /// The text in lower case, borrowed if it already is.

@@ -19,8 +19,10 @@ impl DecisionService for Handler {
         let call = request.into_inner();
         let tenant = self.admit(Role::Decide, &call.tenant)?;
         let (this, share, bytes) = (self.clone(), tenant.share.clone(), call.encoded_len());
-        let work =
-            async move { this.gate.decide(&this.caller, &tenant, &call).await.map(Response::new) };
+        // Boxed, or each step that passes it on would copy kilobytes.
+        let work = Box::pin(async move {
+            this.gate.decide(&this.caller, &tenant, &call).await.map(Response::new)
+        });
         self.gate.offload.run_if_costly(share, bytes, work).await
     }
 

@@ -21,7 +21,7 @@ impl Call<'_> {
     }
 
     fn essence(&self, row: &Row, field: &str, json: &str) -> Value {
-        let is_in = |fields: &str| fields.split_whitespace().any(|each| each == field);
+        let is_in = |fields: &str| fields.split_ascii_whitespace().any(|each| each == field);
         let text = |text: &str| match text {
             _ if is_in(&row.patch) => {
                 patch::markers(text).map(|marker| marker.line).collect::<Vec<_>>().join("\n")
@@ -38,7 +38,10 @@ impl Call<'_> {
         match (serde_json::from_str(json), self.bare_command) {
             (Ok(Value::String(_)), [line]) if is_in(&row.command) => (*line).into(),
             (Ok(Value::Array(_)), words @ [_, ..]) if is_in(&row.command) => words.into(),
-            (Ok(Value::String(value)), _) => text(&value).into(),
+            (Ok(Value::String(value)), _) if is_in(&row.patch) || is_in(&row.keys) => {
+                text(&value).into()
+            }
+            (Ok(value @ Value::String(_)), _) => value,
             (Ok(Value::Array(items)), _) => items.iter().map(item).collect(),
             // All that mattered is that it is not text.
             _ => false.into(),

@@ -142,7 +142,8 @@ impl<'a> Site<'a> {
     }
 
     pub fn locate(&self, directory: &'a str, path: &'a str) -> &'a Place<'a> {
-        let winds = path.contains("..") && path.split('/').any(|segment| segment == "..");
+        let winds = !is_normal(path.trim_start_matches('/'))
+            && path.split('/').any(|segment| segment == "..");
         let winding = winds.then(|| {
             let (base, rest) = self.split_base(directory, path);
             crate::text::join(self.arena, [base, rest], "/")
@@ -213,8 +214,11 @@ pub(crate) fn below<'p>(path: &'p str, directory: &str) -> Option<&'p str> {
 /// Whether a path plainly has no empty, `.` or `..` segment, as nearly all have none.
 fn is_normal(path: &str) -> bool {
     let bytes = path.as_bytes();
-    let starts_badly = |at: usize| matches!(bytes.get(at), None | Some(b'/' | b'.'));
-    !starts_badly(0) && !memchr::memchr_iter(b'/', bytes).any(|at| starts_badly(at + 1))
+    let is_odd = |at: usize| {
+        let rest = bytes.get(at..).unwrap_or_default();
+        matches!(rest, [] | [b'/', ..] | [b'.'] | [b'.', b'/' | b'.', ..])
+    };
+    !is_odd(0) && !bytes.iter().enumerate().any(|(at, &byte)| byte == b'/' && is_odd(at + 1))
 }
 
 pub(crate) fn is_absolute(path: &str) -> bool {

@@ -107,7 +107,8 @@ impl Row {
         let Self { command, directory, url, text, pattern, glob, include, search, .. } = self;
         let others = [command, directory, url, text, pattern, glob, include, search];
         let others = others.into_iter().chain([&self.model, &self.agent, &self.keys, &self.by]);
-        self.paths().into_iter().chain(others.map(String::as_str)).flat_map(str::split_whitespace)
+        let all = self.paths().into_iter().chain(others.map(String::as_str));
+        all.filter(|fields| !fields.is_empty()).flat_map(str::split_ascii_whitespace)
     }
 
     /// The JSON input that gives it one subject, if it takes one.

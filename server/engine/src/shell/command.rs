@@ -5,7 +5,7 @@ use bumpalo::collections::Vec as List;
 
 use super::programs::Program;
 use super::syntax::Position;
-use crate::text::{UNKNOWN, fold, join};
+use crate::text::{UNKNOWN, fold, join, splice};
 
 /// One word of a command, after expansion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -211,16 +211,28 @@ impl<'a> Command<'a> {
 
     /// This, also spelt with `~` and `$HOME` wherever it names the directory `home`.
     pub(super) fn at_home(self, arena: &'a Bump, home: &str) -> Self {
-        let names_home = |text: &&str| home != "/" && text.contains(home);
-        if !self.spellings().any(|text| names_home(&text)) {
+        let find = |text: &'a str| memchr::memmem::find_iter(text.as_bytes(), home);
+        let names_home =
+            |text: &&'a str| home != "/" && text.len() > home.len() && find(text).next().is_some();
+        let mut naming = self.spellings().filter(names_home).peekable();
+        if naming.peek().is_none() {
             return self;
         }
         let mut disguises = List::from_iter_in(self.disguises.iter().copied(), arena);
-        for text in self.spellings().filter(names_home) {
-            disguises
-                .extend(["~", "$HOME"].map(|name| &*arena.alloc_str(&text.replace(home, name))));
+        for text in naming {
+            disguises.extend(
+                ["~", "$HOME"].map(|name| {
+                    splice(arena, text, find(text).map(|at| at..at + home.len()), name)
+                }),
+            );
         }
-        let with_tilde = arena.alloc_str(&self.text.replace(&format!(" {home}/"), " ~/"));
+        let starts_word = |range: &std::ops::Range<usize>| {
+            let [before, after] = [self.text.get(..range.start), self.text.get(range.end..)]
+                .map(Option::unwrap_or_default);
+            before.ends_with(' ') && after.starts_with('/')
+        };
+        let homes = find(self.text).map(|at| at..at + home.len()).filter(starts_word);
+        let with_tilde = splice(arena, self.text, homes, "~");
         Self { with_tilde, disguises: disguises.into_bump_slice(), ..self }
     }
 

@@ -1,5 +1,7 @@
 //! The files that a command touches.
 
+use smallvec::SmallVec;
+
 use super::Shell;
 use super::code::Language;
 use super::command::{Arg, Command};
@@ -63,26 +65,24 @@ impl<'a> Shell<'a, '_> {
         let need = if scope.is_launched { Need::Nothing } else { need };
         let (arena, site) = (self.arena, self.actions.site);
         let full = site.join(cwd, path.text);
+        let places: SmallVec<[_; 2]> = self.actions.places(cwd, path.text).collect();
         // Rules see where it leads: `cd /opt/*` does not cover `cd /opt/../etc`.
-        let is_winding =
-            path.text.trim_start_matches("../").split('/').skip(1).any(|it| it == "..");
+        let is_winding = places.iter().any(|place| place.winding.is_some())
+            && path.text.trim_start_matches("../").split('/').skip(1).any(|it| it == "..");
         let target = Arg { text: full, typed: if is_winding { full } else { path.text }, ..path };
         let name = command.map_or("cd", |typed| typed.name);
-        let direct = Command::new(arena, arena.alloc([Arg::known(name), target]), &[], &[]);
-        if need != Need::Nothing
-            && command.is_none_or(|typed| typed.text != direct.text)
-            && !site.locate(cwd, path.text).is_inside()
-        {
-            self.emit(direct, Need::Nothing, scope);
+        let mut direct = Command::new(arena, arena.alloc([Arg::known(name), target]), &[], &[]);
+        if need != Need::Nothing && !places.iter().all(|place| place.is_inside()) {
+            if command.is_none_or(|typed| typed.text != direct.text) {
+                self.emit(direct, Need::Nothing, scope);
+            }
+            direct = direct.at_home(arena, site.home);
         }
         let position = command.map(|typed| typed.position).unwrap_or_default();
-        let command = &*arena.alloc(Command { position, ..direct }.at_home(arena, site.home));
-        for place in self.actions.places(cwd, path.text) {
-            self.actions.push(Action {
-                need,
-                origin: Origin::Shell,
-                ..Action::new(self.tool, Subject::Directory(place, command))
-            });
+        let command = &*arena.alloc(Command { position, ..direct });
+        for place in places {
+            let action = Action::new(self.tool, Subject::Directory(place, command));
+            self.actions.push(Action { need, origin: Origin::Shell, ..action });
         }
         full
     }

@@ -116,7 +116,7 @@ pub(crate) fn read<'a>(
         traps: Vec::new(),
         is_foreseeing: false,
     };
-    if site.join(site.cwd, directory) != site.cwd {
+    if directory != site.cwd && site.join(site.cwd, directory) != site.cwd {
         let cwd = shell.enter(site.cwd, Arg::known(directory), None, Need::Boundary, scope);
         world = arena.alloc(World { cwd, ..*world });
     }

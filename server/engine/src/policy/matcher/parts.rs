@@ -120,11 +120,10 @@ impl Parts {
             return Match::No;
         }
         let subcommand = leading(command, &self.subcommand, true);
-        let tokens = leading(
-            command,
-            self.tokens.get(1..).unwrap_or_default(),
-            self.more_tokens || self.tokens.is_empty(),
-        );
+        let tokens = self
+            .tokens
+            .get(1..)
+            .map_or(Match::Yes, |rest| leading(command, rest, self.more_tokens));
         match subcommand.min(tokens) {
             Match::No => Match::No,
             _ if self.excluded_flags.iter().any(|flag| has_flag(command, flag, false)) => Match::No,
