@@ -7,8 +7,9 @@ use std::str::FromStr;
 use std::{fmt, fs, io};
 
 use anyhow::Context;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, UnixListener, UnixStream};
+
+use super::stream::Stream;
 
 /// Where to listen.
 #[derive(Clone, Debug)]
@@ -52,13 +53,6 @@ impl fmt::Display for Address {
     }
 }
 
-/// One connection's bytes.
-pub type Stream = Box<dyn Duplex>;
-
-pub trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
-
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
-
 /// A bound socket.
 pub enum Listener {
     /// A TCP port.
@@ -91,9 +85,9 @@ impl Listener {
                 let (stream, _) = listener.accept().await?;
                 // It fails only on a connection that is already dead, which the first read finds.
                 let _ = stream.set_nodelay(true);
-                Ok(Box::new(stream))
+                Ok(Stream::new(stream))
             }
-            Self::Unix(listener, _) => Ok(Box::new(listener.accept().await?.0)),
+            Self::Unix(listener, _) => Ok(Stream::new(listener.accept().await?.0)),
         }
     }
 }

@@ -16,6 +16,7 @@ mod offload;
 mod router;
 mod server;
 mod status;
+mod stream;
 
 use std::sync::Arc;
 

@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tonic_health::ServingStatus;
 
-use super::listener::Stream;
+use super::stream::Stream;
 use super::{Listener, Router};
 use crate::auth::Tls;
 
@@ -126,7 +126,7 @@ async fn serve_connection(
 
 async fn handshake(stream: Stream, tls: Option<TlsAcceptor>) -> io::Result<BufReader<Stream>> {
     let stream: Stream = match tls {
-        Some(tls) => Box::new(tls.accept(stream).await?),
+        Some(tls) => Stream::new(tls.accept(stream).await?),
         None => stream,
     };
     // hyper would wait for ever on a peer that says nothing. Later reads pass this small buffer by.
