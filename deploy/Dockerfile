@@ -1,12 +1,11 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t callgate .
-FROM rust:1.95-alpine AS build
-RUN apk add --no-cache ca-certificates musl-dev
+FROM rust:1.95-bookworm AS build
 WORKDIR /src
 COPY . .
 RUN cargo build --release --locked --bin callgate && strip target/release/callgate
 
-# The binary is static. The certificates are for a session store behind TLS.
-FROM scratch
+# glibc, since callgate uses the system allocator. The certificates are for a store behind TLS.
+FROM debian:bookworm-slim
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /src/target/release/callgate /callgate
 USER 65532:65532

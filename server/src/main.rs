@@ -1,8 +1,5 @@
 //! The `callgate` binary.
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     callgate::cli::run()
 }

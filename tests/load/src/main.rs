@@ -28,10 +28,6 @@ use bench::Bench;
 use report::Report;
 use scenarios::Scenario;
 
-/// The same as the server's.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Measures callgate. Fails on an error or a wrong verdict, but not on a missed target.
 #[derive(Parser)]
 #[command(bin_name = "tests/load/run")]

@@ -14,7 +14,7 @@ use crate::bench::Bench;
 use crate::drive::{Protocol, Script};
 use crate::workload::traffic::Visit;
 
-/// Runs this same program as the server, so it has callgate's allocator and release profile.
+/// Runs this same program as the server, so it has callgate's release profile.
 pub fn start(bench: &Bench) -> Result<Server> {
     let address = free_address()?;
     let mut command = bench.cores.server.command(env::current_exe()?);
