@@ -1,6 +1,7 @@
 //! What paths on this machine resolve to.
 
-use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
@@ -17,11 +18,18 @@ const MAX_NAME_BYTES: usize = 255;
 /// Unlike `canonicalize` this resolves paths that do not exist yet: a write creates the target of a
 /// dangling link.
 pub fn among<'a>(paths: impl Iterator<Item = &'a str>) -> anyhow::Result<BTreeMap<String, String>> {
-    let mut resolved = BTreeMap::new();
+    // The files of a large call share a few folders, each of which is walked once.
+    let (mut resolved, mut folders) = (BTreeMap::new(), HashMap::new());
     let absolute = paths.map(Path::new).filter(|path| path.is_absolute());
     for path in absolute.flat_map(readings) {
-        let mut walk = Walk::default();
-        walk.along(&path)?;
+        let mut parts = path.components();
+        let last = parts.next_back();
+        let folder = match folders.entry(parts.as_path().as_os_str().to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Walk::to(parts.as_path())?),
+        };
+        let mut walk = folder.clone();
+        last.into_iter().try_for_each(|last| walk.along(last.as_ref()))?;
         if walk.links > 0 {
             resolved.insert(path.to_string_lossy().into(), walk.at.to_string_lossy().into());
         }
@@ -42,13 +50,18 @@ fn readings(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// A way through the file system, taken a name at a time as the kernel takes it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Walk {
     at: PathBuf,
     links: u8,
 }
 
 impl Walk {
+    fn to(path: &Path) -> anyhow::Result<Self> {
+        let mut walk = Self::default();
+        walk.along(path).map(|()| walk)
+    }
+
     fn along(&mut self, path: &Path) -> anyhow::Result<()> {
         for part in path.components() {
             match part {
