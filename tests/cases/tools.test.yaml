@@ -167,3 +167,4 @@
   steps:
   - [ask, bash, "make\r all", {suggests: []}]
   - [ask, bash, export ~/notes, {suggests: []}]
+  - [ask, bash, env a-b=1 make, {suggests: []}]

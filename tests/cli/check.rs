@@ -169,7 +169,7 @@ fn a_call_cannot_forge_what_is_shown() {
         check(&["bash", &command]),
         check(&["bash", &format!("'{forged}' x")]),
         check(&["--json", "bash", &command]),
-        check(&[forged]),
+        check(&[forged, "{}"]),
         check(&[forged, "text"]),
         check(&["--tenant", forged, "bash", "ls"]),
     ];

@@ -3,7 +3,7 @@
 use crate::Suggestion;
 use crate::call::{Action, Place, Subject, is_absolute};
 use crate::shell::{Arg, Command, Doubt};
-use crate::text::UNKNOWN;
+use crate::text::{UNKNOWN, is_name};
 
 const MAX_WORD: usize = 256;
 /// More than a person could weigh at one prompt.
@@ -66,6 +66,8 @@ fn for_command(command: &Command<'_>) -> Option<(String, String)> {
     let mut start = String::new();
     for assignment in command.weighty_assignments() {
         match is_literal(&assignment.word) && !assignment.word.text.contains(['\'', '"', '\\']) {
+            // `env` takes names that no pattern can assign to.
+            _ if !is_name(assignment.name) => return None,
             true => start.extend([assignment.word.text, " "]),
             false => start.extend([assignment.name, "=* "]),
         }
