@@ -35,10 +35,6 @@ impl Server {
 
     /// Runs a `serve` command. Its flags beat the variables that are set here.
     pub fn with_command(command: &mut Command, policies: Arc<Folder>) -> Self {
-        if policies.path().read_dir().unwrap().next().is_none() {
-            // The least that is a policy folder.
-            policies.write("tenants/", "");
-        }
         let output = Folder::with(&[]);
         let process = command
             .env("CALLGATE_POLICIES", policies.path())

@@ -1,7 +1,7 @@
 //! What a text could cost to parse, told without parsing it.
 //!
 //! shuck-parser limits the depth of its tree, but not all of its lexer. That recurses on `$((` and
-//! `time`, reads the rest of a word again for each `$(` or open `{`, and backtracks over expansions
+//! `time`, reads on to the end for each `$(` or open bracket, and backtracks over expansions
 //! that never close. Quotes cannot be trusted before parsing, so these count wherever they stand.
 
 /// How deep the parser may nest. It reads a text once more for each level.
@@ -20,20 +20,21 @@ pub(super) fn cost(text: &str) -> usize {
     for at in memchr::memchr3_iter(b'(', b'{', b'[', bytes) {
         let (before, rest) = bytes.split_at(at);
         let is_expansion = starts_expansion(before.last(), rest.first());
+        let length = || plain_length(rest.get(..NEAR.0).unwrap_or(rest), NEAR.1);
         match rest {
             [b'(', b'(', ..] if is_expansion => arithmetic += 1,
             [b'(', ..] if is_expansion => rereads += 1,
-            [b'{', inner @ ..] if !is_expansion && !ends_soon(inner) => rereads += 1,
-            _ => {}
+            _ if is_expansion || !looks_ahead(before.last(), rest) => {}
+            _ => rereads += usize::from(length().is_none()),
         }
         levels += usize::from(is_expansion);
         if is_expansion && at >= closed_up_to {
-            match plain_length(rest.get(..NEAR.0).unwrap_or(rest), NEAR.1) {
+            match length() {
                 Some(length) => closed_up_to = at + length,
                 None => open += 1,
             }
         }
-        if arithmetic > MAX_ARITHMETIC || open > MAX_OPEN {
+        if arithmetic > MAX_ARITHMETIC || open > MAX_OPEN || rereads * text.len() > BUDGET {
             return BUDGET;
         }
     }
@@ -58,10 +59,14 @@ fn starts_expansion(sign: Option<&u8>, bracket: Option<&u8>) -> bool {
     )
 }
 
-/// Whether what follows a `{` plainly closes it or ends the word.
-fn ends_soon(inner: &[u8]) -> bool {
-    let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_,.:-".contains(byte);
-    matches!(inner.iter().take(64).find(|byte| !is_plain(byte)), Some(b'}' | b' ' | b'\t' | b'\n'))
+/// Whether the parser searches for the end of this bracket: braces, arithmetic, an array or an index.
+fn looks_ahead(before: Option<&u8>, rest: &[u8]) -> bool {
+    match (before, rest) {
+        (_, [b'{', b' ' | b'\t' | b'\n', ..]) => false,
+        (_, [b'{', ..] | [b'(', b'(', ..]) | (Some(b'='), [b'(', ..]) => true,
+        (Some(last), [b'[', ..]) => last.is_ascii_alphanumeric() || *last == b'_',
+        _ => false,
+    }
 }
 
 /// The length of the bracketed text that this starts with, if any reading would close it there.
@@ -111,6 +116,9 @@ mod tests {
         assert!(cost(&line.repeat(200)) < BUDGET / 10);
         for unit in ["${a:- \"b ", "${a:-'}'", "$(#)\n", "\"$(\")\"", "${a:-\\}", "$(("] {
             assert!(cost(&unit.repeat(40)) >= BUDGET, "{unit}");
+        }
+        for unit in ["if {a,", "a=(f() ", "| a[", "((| "] {
+            assert!(cost(&unit.repeat(20_000)) >= BUDGET, "{unit}");
         }
     }
 }
