@@ -42,6 +42,14 @@ fn thousands_of_nested_substitutions_or_groups_are_not_allowed() {
 }
 
 #[test]
+fn thousands_of_keywords_with_comments_between_are_not_allowed() {
+    let units = ["time # a\n", "coproc #\n", "time #\\\n", "ti\\\nme "];
+    assert_never_allowed(
+        units.into_iter().flat_map(|unit| [200, 20_000].map(|n| unit.repeat(n) + "a")),
+    );
+}
+
+#[test]
 fn thousands_of_wrappers_are_not_allowed() {
     let wrappers =
         ["env ", "sudo ", "eval ", "timeout --odd 5 ", "xargs ", "find -exec ", "ssh a "];

@@ -42,14 +42,25 @@ pub(super) fn cost(text: &str) -> usize {
     if has_many_prefixes(text) { BUDGET } else { per_byte.saturating_mul(text.len() + 64) }
 }
 
-/// Whether it has a longer run of keywords such as `time` than the parser may nest.
+/// Whether it has a longer run of keywords such as `time` than the parser may nest. What may be a
+/// comment does not end a run.
 fn has_many_prefixes(text: &str) -> bool {
     let mut run = 0;
-    text.len() > 8 * PARSER_DEPTH
-        && text.replace("\\\n", "").split_ascii_whitespace().any(|word| {
-            run = if matches!(word, "time" | "coproc" | "-p" | "!") { run + 1 } else { 0 };
+    let mut is_too_long = |line: &str| {
+        let mut in_comment = false;
+        line.split_ascii_whitespace().any(|word| {
+            in_comment |= word.starts_with('#');
+            match word {
+                "time" | "coproc" | "-p" | "!" => run += 1,
+                _ if in_comment => {}
+                _ => run = 0,
+            }
             run > PARSER_DEPTH
         })
+    };
+    // A backslash joins two lines, except at the end of a comment.
+    text.len() > 8 * PARSER_DEPTH
+        && text.replace("\\\n", "").lines().chain(text.lines()).any(&mut is_too_long)
 }
 
 fn starts_expansion(sign: Option<&u8>, bracket: Option<&u8>) -> bool {
@@ -59,11 +70,12 @@ fn starts_expansion(sign: Option<&u8>, bracket: Option<&u8>) -> bool {
     )
 }
 
-/// Whether the parser searches for the end of this bracket: braces, arithmetic, an array or an index.
+/// Whether the parser searches for the end of this bracket: of braces, arithmetic, a glob or an array.
 fn looks_ahead(before: Option<&u8>, rest: &[u8]) -> bool {
     match (before, rest) {
         (_, [b'{', b' ' | b'\t' | b'\n', ..]) => false,
-        (_, [b'{', ..] | [b'(', b'(', ..]) | (Some(b'='), [b'(', ..]) => true,
+        (_, [b'{', ..] | [b'(', b'(', ..])
+        | (Some(b'=' | b'@' | b'!' | b'+' | b'?' | b'*'), [b'(', ..]) => true,
         (Some(last), [b'[', ..]) => last.is_ascii_alphanumeric() || *last == b'_',
         _ => false,
     }
@@ -117,7 +129,7 @@ mod tests {
         for unit in ["${a:- \"b ", "${a:-'}'", "$(#)\n", "\"$(\")\"", "${a:-\\}", "$(("] {
             assert!(cost(&unit.repeat(40)) >= BUDGET, "{unit}");
         }
-        for unit in ["if {a,", "a=(f() ", "| a[", "((| "] {
+        for unit in ["if {a,", "a=(f() ", "| a[", "((| ", "@({ ", "time #\n", "#\ncoproc "] {
             assert!(cost(&unit.repeat(20_000)) >= BUDGET, "{unit}");
         }
     }
