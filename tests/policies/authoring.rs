@@ -39,7 +39,9 @@ fn a_failed_step_is_shown_with_the_rule_that_decided() {
 
 #[test]
 fn each_expectation_can_fail() {
-    for details in ["cause: guard", "messages: [a]", "suggests: []", "profile: ci"] {
+    for details in
+        ["cause: guard", "messages: [a]", "suggests: []", "says: [ls, rm]", "profile: ci"]
+    {
         let test = format!("- {{name: a, steps: [[ask, bash, ls, {{{details}}}]]}}");
         let run = Folder::with(&[("a.test.yaml", &test)]).run(&["test", "a.test.yaml"]);
         assert!(run.stdout.ends_with("0 passed, 1 failed\n"), "{details}: {run:?}");

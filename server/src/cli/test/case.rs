@@ -93,6 +93,8 @@ pub struct Details {
     pub messages: Option<Vec<String>>,
     /// The `pattern` of each suggestion to expect.
     pub suggests: Option<Vec<String>>,
+    /// Pieces of text to expect in the reason.
+    pub says: Vec<String>,
 }
 
 impl<'de> Deserialize<'de> for Step {

@@ -112,6 +112,11 @@ fn compare(decision: &Decision, verdict: Verdict, expected: &Details) -> anyhow:
         difference("suggests", &suggests, expected.suggests.as_ref()),
     ];
     let mut lines = Vec::from_iter(differences.into_iter().flatten());
+    for text in &expected.says {
+        if !decision.reason.contains(text) {
+            lines.push(format!("says: the reason lacks `{}`", Escaped(text)));
+        }
+    }
     if lines.is_empty() {
         return Ok(());
     }
