@@ -52,6 +52,10 @@ pub enum Cause {
     Approval,
     /// An ask that nobody can answer.
     Headless,
+    /// A person rejected this call.
+    Rejected,
+    /// This call was approved once, and another request has spent the approval.
+    AlreadyRun,
 }
 
 /// A verdict with its grounds. Text from the call is quoted with control characters escaped.

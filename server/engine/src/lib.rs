@@ -24,7 +24,7 @@ mod table;
 mod testing;
 mod text;
 
-pub use decide::{Grants, InvalidGrant, Judgement, Standing};
+pub use decide::{Answer, Grants, InvalidGrant, Judgement, SessionState};
 pub use decision::{Cause, Decision, RuleRef, Step, Suggestion, Verdict};
 pub use policy::{Layer, Level, Policy};
 pub use request::{Context, InvalidRequest, Mode, Request, Scratch};

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::ops::Not;
 use std::time::SystemTime;
 
-use callgate_engine::session::{Decided, Name, Origin};
+use callgate_engine::session::{CallScope, Decided, Name};
 use callgate_engine::{Cause, Judgement, Mode, Verdict};
 use serde::Serialize;
 use serde_json::Value;
@@ -146,7 +146,7 @@ impl<'a> Entry<'a> {
 
 impl<'a> Decision<'a> {
     pub fn new(
-        origin: &Origin<'a>,
+        origin: &CallScope<'a>,
         judgement: &Judgement<'a>,
         decided: &'a Decided,
         revision: &'a str,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use callgate_engine::Judgement;
-use callgate_engine::session::{Command, Decided, Name, Origin};
+use callgate_engine::session::{CallScope, Decided, Name, Operation};
 pub use entry::Visible;
 use entry::{Entry, Event};
 use mask::Masker;
@@ -78,7 +78,7 @@ impl Audit {
     pub fn decision(
         &self,
         caller: &str,
-        origin: &Origin<'_>,
+        origin: &CallScope<'_>,
         judgement: &Judgement<'_>,
         decided: &Decided,
         revision: &str,
@@ -89,11 +89,17 @@ impl Audit {
     }
 
     /// Records a command that a session took.
-    pub fn command(&self, by: By<'_>, name: Name<'_>, command: &Command<'_>, grant_ids: &[String]) {
+    pub fn command(
+        &self,
+        by: By<'_>,
+        name: Name<'_>,
+        command: &Operation<'_>,
+        grant_ids: &[String],
+    ) {
         let Some(log) = &self.0 else { return };
         let record = |event| self.record(by, name, event);
         match *command {
-            Command::Grant { grants, ttl, .. } => {
+            Operation::Grant { grants, ttl, .. } => {
                 for (id, &(tool, pattern)) in grant_ids.iter().zip(grants) {
                     let hidden = log.masker.text(pattern);
                     let masked = hidden.is_some();
@@ -102,11 +108,11 @@ impl Audit {
                     record(Event::Grant { id, tool, pattern, ttl_ms, masked });
                 }
             }
-            Command::Revoke { grant_id } => record(Event::Revocation { id: grant_id }),
-            Command::Resolve { decision_id, approved } => {
+            Operation::Revoke { grant_id } => record(Event::Revocation { id: grant_id }),
+            Operation::Resolve { decision_id, approved } => {
                 record(Event::Approval { id: decision_id, approved });
             }
-            Command::ResetTurn { agent } => record(Event::TurnReset { agent }),
+            Operation::ResetTurn { agent } => record(Event::TurnReset { agent }),
         }
     }
 

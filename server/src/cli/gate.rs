@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::bail;
 use callgate_client::{Code, Decision, Error, v1};
-use callgate_engine::{Policy, Scratch, Standing};
+use callgate_engine::{Policy, Scratch, SessionState};
 
 use super::remote::{Remote, is_flag};
 use super::{report, symlinks};
@@ -85,7 +85,7 @@ impl<'a> Gate<'a> {
         let roots = [call.context.workspace, call.context.home];
         let links = symlinks::among(judgement.paths().chain(roots))?;
         if self.server.is_none() && links.is_empty() {
-            return self.typed(judgement.conclude(&Standing::default()));
+            return self.typed(judgement.conclude(&SessionState::default()));
         }
 
         drop(judgement);

@@ -72,6 +72,8 @@ fn cause(from: engine::Cause) -> v1::Cause {
         engine::Cause::MisspeltRule => v1::Cause::MisspeltRule,
         engine::Cause::Approval => v1::Cause::Approval,
         engine::Cause::Headless => v1::Cause::Headless,
+        engine::Cause::Rejected => v1::Cause::Rejected,
+        engine::Cause::AlreadyRun => v1::Cause::AlreadyRun,
     }
 }
 

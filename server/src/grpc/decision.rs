@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use callgate_engine::session::{Command, Name};
+use callgate_engine::session::{Name, Operation};
 use callgate_proto::v1::decision_service_server::DecisionService;
 use callgate_proto::v1::{self, batch_result};
 use prost::Message;
@@ -65,8 +65,8 @@ impl DecisionService for Handler {
             let grants = Vec::from_iter(grants.iter().map(|each| (&*each.tool, &*each.pattern)));
             let ttl = ttl.map(Duration::try_from).transpose();
             let ttl = ttl.map_err(|_| Status::invalid_argument("ttl: must be positive"))?;
-            let command = Command::Grant { grants: &grants, ttl, actor };
-            let grant_ids = this.run(&tenant, session, actor, &command).await?;
+            let operation = Operation::Grant { grants: &grants, ttl, actor };
+            let grant_ids = this.run(&tenant, session, actor, &operation).await?;
             Ok(Response::new(v1::GrantResponse { grant_ids }))
         };
         self.gate.offload.run_if_costly(share, bytes, work).await
@@ -77,8 +77,8 @@ impl DecisionService for Handler {
             request.get_ref();
         let tenant = self.admit(Role::Grant, tenant)?;
         limits::required("decision_id", decision_id)?;
-        let command = Command::Resolve { decision_id, approved: *approved };
-        self.run(&tenant, session, actor, &command).await?;
+        let operation = Operation::Resolve { decision_id, approved: *approved };
+        self.run(&tenant, session, actor, &operation).await?;
         Ok(Response::new(v1::ResolveResponse {}))
     }
 
@@ -89,7 +89,7 @@ impl DecisionService for Handler {
         let v1::ResetTurnRequest { tenant, session, agent } = request.get_ref();
         let tenant = self.admit(Role::Decide, tenant)?;
         limits::name("agent", agent)?;
-        self.run(&tenant, session, "", &Command::ResetTurn { agent }).await?;
+        self.run(&tenant, session, "", &Operation::ResetTurn { agent }).await?;
         Ok(Response::new(v1::ResetTurnResponse {}))
     }
 
@@ -117,7 +117,7 @@ impl DecisionService for Handler {
         let v1::RevokeGrantRequest { tenant, session, grant_id, actor } = request.get_ref();
         let tenant = self.admit(Role::Grant, tenant)?;
         limits::required("grant_id", grant_id)?;
-        self.run(&tenant, session, actor, &Command::Revoke { grant_id }).await?;
+        self.run(&tenant, session, actor, &Operation::Revoke { grant_id }).await?;
         Ok(Response::new(v1::RevokeGrantResponse {}))
     }
 
@@ -146,11 +146,11 @@ impl Handler {
         tenant: &Tenant,
         session: &str,
         actor: &str,
-        command: &Command<'_>,
+        operation: &Operation<'_>,
     ) -> Result<Vec<String>, Status> {
         let (by, name) = (self.by(actor)?, name(tenant, session)?);
-        let grant_ids = self.gate.sessions.run(name, command).await?;
-        self.gate.audit.command(by, name, command, &grant_ids);
+        let grant_ids = self.gate.sessions.run(name, operation).await?;
+        self.gate.audit.command(by, name, operation, &grant_ids);
         Ok(grant_ids)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use callgate_engine::Scratch;
-use callgate_engine::session::{Name, Origin};
+use callgate_engine::session::{CallScope, Name};
 use callgate_proto::v1::{DecideRequest, DecideResponse};
 use tonic::Status;
 
@@ -89,7 +89,7 @@ impl Gate {
 
         let scratch = Scratch::default();
         let judgement = policy.judge(&scratch, &request).map_err(status::invalid)?;
-        let origin = Origin {
+        let scope = CallScope {
             name: Name { tenant: &tenant.name, session: &call.session },
             profile,
             agent: &call.agent,
@@ -97,9 +97,9 @@ impl Gate {
             call_id: &call.call_id,
             dry_run: call.dry_run,
         };
-        let decided = self.sessions.decide(&origin, &judgement).await?;
+        let decided = self.sessions.decide(&scope, &judgement).await?;
 
-        self.audit.decision(&caller.name, &origin, &judgement, &decided, policy.revision());
+        self.audit.decision(&caller.name, &scope, &judgement, &decided, policy.revision());
         self.metrics.decided(&decided, start.elapsed());
         Ok(DecideResponse {
             decision_id: decided.id,

@@ -139,5 +139,7 @@ fn cause_label(cause: Cause) -> &'static str {
         Cause::MisspeltRule => "misspelt_rule",
         Cause::Approval => "approval",
         Cause::Headless => "headless",
+        Cause::Rejected => "rejected",
+        Cause::AlreadyRun => "already_run",
     }
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, SystemTime};
 
 pub use args::Args;
 use callgate_engine::Judgement;
-use callgate_engine::session::{Command, Decided, Grant, Name, Origin, Refusal, Store};
+use callgate_engine::session::{CallScope, Decided, Grant, Name, Operation, Refusal, Store};
 use shared::Shared;
 use tonic::Status;
 
@@ -68,27 +68,31 @@ impl Sessions {
     /// Decides a judged call, in its session if it has one.
     pub async fn decide(
         &self,
-        origin: &Origin<'_>,
+        scope: &CallScope<'_>,
         judgement: &Judgement<'_>,
     ) -> Result<Decided, Error> {
-        let locally = || self.local.decide(origin, judgement, SystemTime::now());
-        let Some(shared) = self.shared.as_ref().filter(|_| !origin.name.session.is_empty()) else {
+        let locally = || self.local.decide(scope, judgement, SystemTime::now());
+        let Some(shared) = self.shared.as_ref().filter(|_| !scope.name.session.is_empty()) else {
             return Ok(locally()?);
         };
         // Boxed, or every call's future would be as large as a trip to the store.
-        match Box::pin(shared.decide(origin, judgement)).await {
+        match Box::pin(shared.decide(scope, judgement)).await {
             Err(Error::Unavailable) => Ok(Decided { degraded: true, ..locally()? }),
             answered => answered,
         }
     }
 
-    /// Carries out a command, and returns the ids of any grants that it made.
-    pub async fn run(&self, name: Name<'_>, command: &Command<'_>) -> Result<Vec<String>, Error> {
-        let locally = || Ok(self.local.run(name, command, SystemTime::now())?);
+    /// Carries out an operation, and returns the ids of any grants that it made.
+    pub async fn run(
+        &self,
+        name: Name<'_>,
+        operation: &Operation<'_>,
+    ) -> Result<Vec<String>, Error> {
+        let locally = || Ok(self.local.run(name, operation, SystemTime::now())?);
         let Some(shared) = &self.shared else { return locally() };
-        match (command, shared.run(name, command).await) {
+        match (operation, shared.run(name, operation).await) {
             // Counts that a down store keeps can only hold more, so an agent need not wait for it.
-            (Command::ResetTurn { .. }, _) => locally(),
+            (Operation::ResetTurn { .. }, _) => locally(),
             (_, result) => result,
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use callgate_engine::Judgement;
-use callgate_engine::session::{Command, Decided, Event, Grant, Limits, Name, Origin};
+use callgate_engine::session::{CallScope, Decided, Event, Grant, Limits, Name, Operation};
 use callgate_engine::session::{Outcome, Refusal, Secret, Session};
 use dashmap::DashMap;
 use prometheus_client::metrics::counter::Counter;
@@ -99,26 +99,30 @@ impl Shared {
 
     pub async fn decide(
         &self,
-        origin: &Origin<'_>,
+        scope: &CallScope<'_>,
         judgement: &Judgement<'_>,
     ) -> Result<Decided, Error> {
-        self.with_secret(origin.name.tenant, |secret| async move {
-            let event = Event::call(&secret, origin, judgement, self.limits, SystemTime::now());
-            let outcome = self.trip(&secret, origin.name, Errand::Apply(&event)).await?.1;
+        self.with_secret(scope.name.tenant, |secret| async move {
+            let event = Event::call(&secret, scope, judgement, self.limits, SystemTime::now());
+            let outcome = self.trip(&secret, scope.name, Errand::Apply(&event)).await?.1;
             let (mut decided, sequel) = event.conclude(&secret, judgement, &outcome);
             if let Some(sequel) = &sequel {
                 decided.degraded =
-                    self.trip(&secret, origin.name, Errand::Apply(sequel)).await.is_err();
+                    self.trip(&secret, scope.name, Errand::Apply(sequel)).await.is_err();
             }
             Ok(decided)
         })
         .await
     }
 
-    pub async fn run(&self, name: Name<'_>, command: &Command<'_>) -> Result<Vec<String>, Error> {
+    pub async fn run(
+        &self,
+        name: Name<'_>,
+        operation: &Operation<'_>,
+    ) -> Result<Vec<String>, Error> {
         self.with_secret(name.tenant, |secret| async move {
-            let event = Event::command(&secret, command, self.limits, SystemTime::now())?;
-            if !matches!(command, Command::ResetTurn { .. }) {
+            let event = Event::operation(&secret, operation, self.limits, SystemTime::now())?;
+            if !matches!(operation, Operation::ResetTurn { .. }) {
                 self.probe(&secret, name).await?;
             }
             Ok(self.trip(&secret, name, Errand::Apply(&event)).await?.1.grant_ids)

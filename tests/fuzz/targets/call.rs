@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use callgate_engine::{Grants, Policy, Scratch, Standing, Suggestion, Verdict};
+use callgate_engine::{Grants, Policy, Scratch, SessionState, Suggestion, Verdict};
 use callgate_fuzz::{policy, request};
 
 const TOOLS: [&str; 8] = [
@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         .unwrap_or(subject.into());
     let scratch = Scratch::default();
     let Ok(judgement) = POLICY.judge(&scratch, &request(tool, &input)) else { return };
-    let decision = judgement.conclude(&Standing::default());
+    let decision = judgement.conclude(&SessionState::default());
     assert!(!decision.reason.contains(char::is_control), "{:?}", decision.reason);
 
     let replayed = POLICY.decide(&request(tool, &judgement.essential_input().to_string()));
@@ -59,9 +59,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for pattern in either.into_iter().filter(|_| !decision.suggestions.is_empty()) {
         let grants =
             Grants::new(decision.suggestions.iter().map(|it| (it.tool.as_str(), pattern(it))));
-        let standing = Standing { grants: grants.ok().map(Arc::new), ..Standing::default() };
+        let session = SessionState { grants: grants.ok().map(Arc::new), ..SessionState::default() };
         assert_eq!(
-            judgement.conclude(&standing).verdict,
+            judgement.conclude(&session).verdict,
             Verdict::Allow,
             "{:?}",
             decision.suggestions

@@ -25,6 +25,8 @@ impl Ruling<'_> {
             Ground::Mode => Cause::Mode,
             Ground::Repeat(_) => Cause::Repeat,
             Ground::Approval => Cause::Approval,
+            Ground::AlreadyRun => Cause::AlreadyRun,
+            Ground::Rejected(_) => Cause::Rejected,
         }
     }
 
@@ -43,6 +45,7 @@ impl Ruling<'_> {
                 built_in("defaults", [tool, ": ", self.outcome.verdict().name()].concat())
             }
             Ground::Mode | Ground::Unreadable(_) | Ground::Repeat(_) | Ground::Approval => None,
+            Ground::AlreadyRun | Ground::Rejected(_) => None,
         }
     }
 
@@ -71,6 +74,18 @@ impl Ruling<'_> {
             ),
             (Ground::Approval, _) => {
                 write!(out, "This call is allowed once, because a person approved it.")
+            }
+            (Ground::AlreadyRun, _) => {
+                write!(
+                    out,
+                    "This call is denied, because it was approved once and has already run."
+                )
+            }
+            (Ground::Rejected(""), _) => {
+                write!(out, "This call is denied, because a person rejected it.")
+            }
+            (Ground::Rejected(note), _) => {
+                write!(out, "This call is denied, because a person rejected it: {}", Escaped(note))
             }
             (Ground::Guard((_, entry)), Cause::Guard) => write!(
                 out,

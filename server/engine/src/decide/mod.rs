@@ -35,13 +35,29 @@ pub struct Judgement<'a> {
 
 /// What a call's session adds to its judgement. The default is no session.
 #[derive(Clone, Debug, Default)]
-pub struct Standing {
+pub struct SessionState {
     /// The session's live grants.
     pub grants: Option<Arc<Grants>>,
     /// How many times this call has been made in this turn, this time included.
     pub repeats: u32,
-    /// A person approved this call, and the approval is spent on it.
-    pub approved: bool,
+    /// What a person's answer means for this call.
+    pub answer: Option<Answer>,
+    /// The session could not be read. A person may have rejected the call, so no mode lifts an ask.
+    pub degraded: bool,
+}
+
+/// What a person's answer to an ask means for a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The approval is spent on this request.
+    Approved,
+    /// The approval was spent on another request.
+    AlreadyRun,
+    /// The call was rejected.
+    Rejected {
+        /// What the person said, if anything.
+        note: Arc<str>,
+    },
 }
 
 impl<'a> Judgement<'a> {
@@ -133,7 +149,7 @@ impl<'a> Judgement<'a> {
 
     /// Whether the call is sure to end as a headless deny, unless a grant or approval lifts it.
     pub fn is_unanswerable(&self) -> bool {
-        self.request.headless && self.settle(&Standing::default()).1.outcome > Outcome::Allow
+        self.request.headless && self.settle(&SessionState::default()).1.outcome > Outcome::Allow
     }
 
     /// The input cut down to the fields that the decision rests on, as a JSON object with no file
@@ -150,8 +166,8 @@ impl<'a> Judgement<'a> {
     }
 
     /// Applies grants, the mode, holds and headless.
-    pub fn conclude(&self, standing: &Standing) -> Decision {
-        let (action, ruling) = self.settle(standing);
+    pub fn conclude(&self, session: &SessionState) -> Decision {
+        let (action, ruling) = self.settle(session);
         let mut decision = Decision {
             verdict: ruling.outcome.verdict(),
             cause: ruling.cause(),
@@ -159,13 +175,13 @@ impl<'a> Judgement<'a> {
             rule: ruling.rule(&action),
             messages: self.messages(ruling.outcome),
             suggestions: Vec::new(),
-            trace: if self.request.explain { self.trace(standing) } else { Vec::new() },
+            trace: if self.request.explain { self.trace(session) } else { Vec::new() },
         };
         if decision.verdict == Verdict::Ask && self.request.headless {
             (decision.verdict, decision.cause) = (Verdict::Deny, Cause::Headless);
             decision.reason.push_str(" Nobody can be asked in a headless run, so it is denied.");
         } else if ruling.outcome == Outcome::Soft {
-            decision.suggestions = self.suggestions(standing).unwrap_or_default();
+            decision.suggestions = self.suggestions(session).unwrap_or_default();
         }
         decision
     }
@@ -173,14 +189,15 @@ impl<'a> Judgement<'a> {
     /// Each action, with its ruling after grants and the mode.
     fn lifted<'s>(
         &'s self,
-        standing: &'s Standing,
+        session: &'s SessionState,
     ) -> impl Iterator<Item = (&'s Action<'a>, Ruling<'s>)> {
         self.call.actions.iter().zip(self.rulings).map(move |(action, &ruling)| {
-            let grants = standing.grants.as_deref().filter(|_| ruling.outcome == Outcome::Soft);
+            let grants = session.grants.as_deref().filter(|_| ruling.outcome == Outcome::Soft);
             let grant = grants.and_then(|grants| {
                 grants.lifting(action, ruling.is_confined, self.call.tool, self.line)
             });
             let is_waived = self.request.mode != Mode::Standard
+                && !session.degraded
                 && matches!(ruling.outcome, Outcome::Soft | Outcome::Firm);
             let ground = grant.map(Ground::Grant).or(is_waived.then_some(Ground::Mode));
             (action, ground.map_or(ruling, |ground| Ruling::new(Outcome::Allow, ground)))
@@ -188,7 +205,7 @@ impl<'a> Judgement<'a> {
     }
 
     /// The ruling that decides the call, and the action that it is on.
-    fn settle<'s>(&'s self, standing: &'s Standing) -> (Action<'a>, Ruling<'s>) {
+    fn settle<'s>(&'s self, session: &'s SessionState) -> (Action<'a>, Ruling<'s>) {
         // Of equally strict rulings, the one that tells most is cited.
         let weight = |(action, ruling): &(&Action<'_>, Ruling<'_>)| {
             let telling = match ruling.ground {
@@ -204,22 +221,25 @@ impl<'a> Judgement<'a> {
             )
         };
         let strictest = self
-            .lifted(standing)
+            .lifted(session)
             .reduce(|best, next| if weight(&next) > weight(&best) { next } else { best });
         let whole = Action::new(self.call.tool, Subject::None);
         let (action, ruling) =
             strictest.unwrap_or((&whole, Ruling::new(Outcome::Soft, Ground::Default)));
 
-        let ruling = match standing.repeats {
+        let ruling = match session.repeats {
             count if count < self.policy.repeat_limit() => ruling,
             count => ruling.or_stricter(Ruling::new(Outcome::Hold, Ground::Repeat(count))),
         };
-        match ruling.outcome.verdict() {
-            Verdict::Ask if standing.approved => {
-                (*action, Ruling::new(Outcome::Allow, Ground::Approval))
+        let ruling = match (ruling.outcome.verdict(), &session.answer) {
+            (Verdict::Deny, _) | (_, None) | (Verdict::Allow, Some(Answer::Approved)) => ruling,
+            (Verdict::Ask, Some(Answer::Approved)) => Ruling::new(Outcome::Allow, Ground::Approval),
+            (_, Some(Answer::AlreadyRun)) => Ruling::new(Outcome::Deny, Ground::AlreadyRun),
+            (_, Some(Answer::Rejected { note })) => {
+                Ruling::new(Outcome::Deny, Ground::Rejected(note))
             }
-            _ => (*action, ruling),
-        }
+        };
+        (*action, ruling)
     }
 
     fn messages(&self, outcome: Outcome) -> Vec<String> {
@@ -240,14 +260,14 @@ impl<'a> Judgement<'a> {
     }
 
     /// A grant for each soft ask, unless one of them has none.
-    fn suggestions(&self, standing: &Standing) -> Option<Vec<Suggestion>> {
-        let asks = self.lifted(standing).filter(|(_, ruling)| ruling.outcome == Outcome::Soft);
+    fn suggestions(&self, session: &SessionState) -> Option<Vec<Suggestion>> {
+        let asks = self.lifted(session).filter(|(_, ruling)| ruling.outcome == Outcome::Soft);
         suggest::suggest_all(asks.map(|(action, ruling)| (action, ruling.is_confined)))
     }
 
-    fn trace(&self, standing: &Standing) -> Vec<Step> {
+    fn trace(&self, session: &SessionState) -> Vec<Step> {
         // A guess at a path is worth showing only where it decided something.
-        let shown = self.lifted(standing).filter(|(action, ruling)| {
+        let shown = self.lifted(session).filter(|(action, ruling)| {
             action.need != Need::Nothing
                 || action.command().is_some()
                 || ruling.outcome != Outcome::Free

@@ -37,6 +37,9 @@ pub(super) enum Ground<'a> {
     Unreadable(&'a str),
     Repeat(u32),
     Approval,
+    AlreadyRun,
+    /// With the note of the person who rejected it.
+    Rejected(&'a str),
 }
 
 #[derive(Clone, Copy, Debug)]

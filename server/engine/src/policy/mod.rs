@@ -22,7 +22,7 @@ pub use settings::Settings;
 use crate::call::{Action, ToolName, Tools};
 use crate::format::Diagnostic;
 use crate::shell::Programs;
-use crate::{Decision, InvalidRequest, Judgement, Mode, Request, Scratch, Standing};
+use crate::{Decision, InvalidRequest, Judgement, Mode, Request, Scratch, SessionState};
 use guard::Guard;
 use layer::Setup;
 
@@ -120,7 +120,7 @@ impl Policy {
 
     /// Decides a call that has no session.
     pub fn decide(&self, request: &Request<'_>) -> Result<Decision, InvalidRequest> {
-        Ok(self.judge(&Scratch::default(), request)?.conclude(&Standing::default()))
+        Ok(self.judge(&Scratch::default(), request)?.conclude(&SessionState::default()))
     }
 
     /// Reads the built-in tables now, so that the first call does not wait for them.

@@ -1,4 +1,4 @@
-//! From a call or a command to the event that records it, and from its outcome to a decision.
+//! From a call or an operation to the event that records it, and from its outcome to a decision.
 
 use std::time::{Duration, SystemTime};
 
@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::fingerprint::fingerprint;
 use super::secret::{Ticket, nonce, random_id};
-use super::{Command, Decided, Grant, Limits, Origin, Outcome, Refusal, Secret};
-use crate::{Cause, Grants, InvalidGrant, Judgement, Standing, Verdict};
+use super::{CallScope, Decided, Grant, Limits, Operation, Outcome, Refusal, Secret};
+use crate::{Cause, Grants, InvalidGrant, Judgement, SessionState, Verdict};
 
 /// The most bytes in a grant's tool or pattern: room for the longest path.
 const MAX_GRANT_TEXT: usize = 8 * 1024;
@@ -80,15 +80,15 @@ impl Event {
     /// The event for a judged call.
     pub fn call(
         secret: &Secret,
-        origin: &Origin<'_>,
+        scope: &CallScope<'_>,
         judgement: &Judgement<'_>,
         limits: Limits,
         time: SystemTime,
     ) -> Self {
-        let agent = secret.hash(origin.agent);
-        let turn = (!origin.turn.is_empty()).then(|| secret.hash(origin.turn));
+        let agent = secret.hash(scope.agent);
+        let turn = (!scope.turn.is_empty()).then(|| secret.hash(scope.turn));
         let change = if judgement.is_denied() {
-            Change::Denied { agent, turn: turn.filter(|_| !origin.dry_run) }
+            Change::Denied { agent, turn: turn.filter(|_| !scope.dry_run) }
         } else {
             let request = judgement.request();
             let content = secret.hash((judgement.tool(), fingerprint(secret, request.input_json)));
@@ -96,33 +96,33 @@ impl Event {
             let mut links = SmallVec::<[_; 4]>::from_slice(context.resolved_paths);
             links.sort_unstable();
             let place = (context.workspace, context.cwd, context.home, links.as_slice());
-            let binding = secret.hash((content, origin.profile, place));
+            let binding = secret.hash((content, scope.profile, place));
             let attempt =
-                (!origin.call_id.is_empty()).then(|| secret.hash((binding, origin.call_id)));
+                (!scope.call_id.is_empty()).then(|| secret.hash((binding, scope.call_id)));
             let call = Call { agent, turn, content, binding, attempt, role: Role::of(judgement) };
-            if origin.dry_run { Change::DryRun(call) } else { Change::Call(call) }
+            if scope.dry_run { Change::DryRun(call) } else { Change::Call(call) }
         };
         Self { id: nonce(), time, limits, change }
     }
 
-    /// The event for a command, if it is well formed.
-    pub fn command(
+    /// The event for an operation, if it is well formed.
+    pub fn operation(
         secret: &Secret,
-        command: &Command<'_>,
+        operation: &Operation<'_>,
         limits: Limits,
         time: SystemTime,
     ) -> Result<Self, Refusal> {
-        let change = match *command {
-            Command::Grant { grants, ttl, actor } => {
+        let change = match *operation {
+            Operation::Grant { grants, ttl, actor } => {
                 let expires = ttl.map(|ttl| expiry(time, ttl)).transpose()?;
                 Change::Grant(new_grants(grants, expires, actor, limits)?)
             }
-            Command::Revoke { grant_id } => Change::Revoke { grant_id: grant_id.into() },
-            Command::Resolve { decision_id, approved } => {
+            Operation::Revoke { grant_id } => Change::Revoke { grant_id: grant_id.into() },
+            Operation::Resolve { decision_id, approved } => {
                 let ticket = secret.open(decision_id).ok_or_else(Refusal::unknown_ask)?;
                 Change::Resolve { ticket, approved }
             }
-            Command::ResetTurn { agent } => Change::ResetTurn { agent: secret.hash(agent) },
+            Operation::ResetTurn { agent } => Change::ResetTurn { agent: secret.hash(agent) },
         };
         Ok(Self { id: nonce(), time, limits, change })
     }
@@ -170,7 +170,7 @@ impl Decided {
     /// Decides a call that has no session.
     pub fn alone(judgement: &Judgement<'_>) -> Self {
         Self {
-            decision: judgement.conclude(&Standing::default()),
+            decision: judgement.conclude(&SessionState::default()),
             id: random_id(),
             degraded: false,
         }

@@ -1,6 +1,6 @@
 //! Sessions: grants, approvals and repeat counts.
 //!
-//! A call or a [`Command`] becomes an [`Event`], which holds keyed hashes in place of the call's
+//! A call or an [`Operation`] becomes an [`Event`], which holds keyed hashes in place of the call's
 //! text. A [`Session`] is the fold of its events and nothing else, so it is the same whether a
 //! [`Store`] applies them as they come or several replicas replay them from a shared log.
 
@@ -35,7 +35,7 @@ pub struct Name<'a> {
 
 /// Where a call stands in its session. Empty means not given.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Origin<'a> {
+pub struct CallScope<'a> {
     /// The session.
     pub name: Name<'a>,
     /// The profile that the call was judged under.
@@ -52,7 +52,7 @@ pub struct Origin<'a> {
 
 /// A change to a session that is not a call.
 #[derive(Clone, Copy, Debug)]
-pub enum Command<'a> {
+pub enum Operation<'a> {
     /// Adds grants, all or none. One that is already there keeps its id and its later expiry.
     Grant {
         /// `(tool, pattern)` pairs.
@@ -86,7 +86,7 @@ pub enum Command<'a> {
 pub struct Decided {
     /// The decision.
     pub decision: Decision,
-    /// Names it to [`Command::Resolve`] and in logs.
+    /// Names it to [`Operation::Resolve`] and in logs.
     pub id: String,
     /// It was made without the shared session store.
     pub degraded: bool,
@@ -95,7 +95,7 @@ pub struct Decided {
 /// A grant in a session.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grant {
-    /// Names it to [`Command::Revoke`].
+    /// Names it to [`Operation::Revoke`].
     pub id: String,
     /// The tool.
     pub tool: String,
@@ -134,10 +134,10 @@ impl Limits {
     };
 }
 
-/// Why a session did not take a call or a command. Nothing was changed.
+/// Why a session did not take a call or an operation. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// The command is malformed.
+    /// The operation is malformed.
     #[error("{0}")]
     Invalid(String),
     /// It names a grant or an ask that the session does not have.

@@ -8,7 +8,7 @@ use super::consent::Consent;
 use super::event::{Call, Change};
 use super::turn::{Attempt, Turn};
 use super::{Event, Grant, Limits, Refusal};
-use crate::Standing;
+use crate::SessionState;
 
 /// One session. The default has had no event.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub struct Session {
 pub struct Outcome {
     /// The ids of the grants that it made.
     pub grant_ids: Vec<String>,
-    pub(super) standing: Standing,
+    pub(super) standing: SessionState,
     pub(super) birth: u64,
     /// The call was not made before in this turn.
     pub(super) is_new: bool,
@@ -114,11 +114,20 @@ impl Session {
         attempt
     }
 
-    fn standing(&mut self, Attempt { repeats, approved }: Attempt, now: SystemTime) -> Standing {
+    fn standing(
+        &mut self,
+        Attempt { repeats, approved }: Attempt,
+        now: SystemTime,
+    ) -> SessionState {
         let grants = self.consent.as_mut().and_then(|consent| consent.compiled(now));
         // A count that has saturated is past any limit.
         let repeats = if repeats == u16::MAX { u32::MAX } else { repeats.into() };
-        Standing { grants, repeats, approved }
+        SessionState {
+            grants,
+            repeats,
+            answer: approved.then_some(crate::Answer::Approved),
+            degraded: false,
+        }
     }
 
     fn add_turn(&mut self, place: usize, call: &Call) -> usize {

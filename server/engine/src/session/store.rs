@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
 
-use super::{Command, Decided, Event, Grant, Limits, Name, Origin, Outcome, Refusal};
+use super::{CallScope, Decided, Event, Grant, Limits, Name, Operation, Outcome, Refusal};
 use super::{Secret, Session};
 use crate::Judgement;
 
@@ -51,30 +51,30 @@ impl Store {
     /// Decides a judged call in its session, if it has one.
     pub fn decide(
         &self,
-        origin: &Origin<'_>,
+        scope: &CallScope<'_>,
         judgement: &Judgement<'_>,
         now: SystemTime,
     ) -> Result<Decided, Refusal> {
-        if origin.name.session.is_empty() {
+        if scope.name.session.is_empty() {
             return Ok(Decided::alone(judgement));
         }
-        let event = Event::call(&self.secret, origin, judgement, self.limits, now);
-        let outcome = self.apply(origin.name, &event)?;
+        let event = Event::call(&self.secret, scope, judgement, self.limits, now);
+        let outcome = self.apply(scope.name, &event)?;
         let (decided, sequel) = event.conclude(&self.secret, judgement, &outcome);
         if let Some(sequel) = sequel {
-            self.apply(origin.name, &sequel)?;
+            self.apply(scope.name, &sequel)?;
         }
         Ok(decided)
     }
 
-    /// Carries out a command, and returns the ids of any grants that it made.
+    /// Carries out an operation, and returns the ids of any grants that it made.
     pub fn run(
         &self,
         name: Name<'_>,
-        command: &Command<'_>,
+        operation: &Operation<'_>,
         now: SystemTime,
     ) -> Result<Vec<String>, Refusal> {
-        let event = Event::command(&self.secret, command, self.limits, now)?;
+        let event = Event::operation(&self.secret, operation, self.limits, now)?;
         Ok(self.apply(name, &event)?.grant_ids)
     }
 

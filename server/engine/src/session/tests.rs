@@ -13,12 +13,12 @@ const POLICY: &str = r#"{"permission": {
 const IDLE: Duration = Duration::from_secs(100);
 const NAME: Name<'_> = Name { tenant: "acme", session: "s" };
 
-/// A store, a clock, and the next call's origin.
+/// A store, a clock, and the next call's scope.
 struct World {
     store: Store,
     policy: Policy,
     now: SystemTime,
-    origin: Origin<'static>,
+    scope: CallScope<'static>,
     context: Context<'static>,
     headless: bool,
 }
@@ -34,7 +34,7 @@ impl World {
             store: Store::new(limits, IDLE),
             policy: Policy::new(Arc::new(layer)),
             now: SystemTime::now(),
-            origin: Origin { name: NAME, ..Origin::default() },
+            scope: CallScope { name: NAME, ..CallScope::default() },
             context: Context { workspace: "/ws", ..Context::default() },
             headless: false,
         }
@@ -45,7 +45,7 @@ impl World {
         let (context, headless) = (self.context, self.headless);
         let request = Request { tool, input_json, context, headless, ..Request::default() };
         let scratch = Scratch::default();
-        self.store.decide(&self.origin, &self.policy.judge(&scratch, &request).unwrap(), self.now)
+        self.store.decide(&self.scope, &self.policy.judge(&scratch, &request).unwrap(), self.now)
     }
 
     fn call(&self, tool: &str, subject: &str) -> Cause {
@@ -56,12 +56,12 @@ impl World {
         self.try_call("bash", command).unwrap().decision.verdict
     }
 
-    fn run(&self, command: Command<'_>) -> Result<Vec<String>, Refusal> {
-        self.store.run(self.origin.name, &command, self.now)
+    fn run(&self, command: Operation<'_>) -> Result<Vec<String>, Refusal> {
+        self.store.run(self.scope.name, &command, self.now)
     }
 
     fn grant(&self, pattern: &str, ttl: Option<Duration>) -> Result<Vec<String>, Refusal> {
-        self.run(Command::Grant { grants: &[("bash", pattern)], ttl, actor: "" })
+        self.run(Operation::Grant { grants: &[("bash", pattern)], ttl, actor: "" })
     }
 
     fn ask(&self, command: &str) -> String {
@@ -69,7 +69,7 @@ impl World {
     }
 
     fn answer(&self, decision_id: &str, approved: bool) -> Result<(), Refusal> {
-        self.run(Command::Resolve { decision_id, approved }).map(drop)
+        self.run(Operation::Resolve { decision_id, approved }).map(drop)
     }
 }
 
@@ -84,7 +84,7 @@ fn every_name_of_a_tool_counts_as_one() {
 fn a_late_retry_gets_its_first_answer() {
     let mut world = World::new();
     let verdicts = ["1", "2", "3", "1", "3"].map(|call_id| {
-        world.origin.call_id = call_id;
+        world.scope.call_id = call_id;
         world.bash("pytest")
     });
     use Verdict::{Allow, Ask};
@@ -100,7 +100,7 @@ fn an_edit_that_is_denied_for_want_of_a_person_is_no_progress() {
     assert_eq!(world.call("write_file", "a.py"), Cause::Headless);
     assert_eq!(world.bash("pytest"), Verdict::Deny);
 
-    world.run(Command::Grant { grants: &[("write_file", "*")], ttl: None, actor: "" }).unwrap();
+    world.run(Operation::Grant { grants: &[("write_file", "*")], ttl: None, actor: "" }).unwrap();
     assert_eq!(world.call("write_file", "b.py"), Cause::Grant);
     assert_eq!(world.bash("pytest"), Verdict::Allow);
 }
@@ -110,9 +110,9 @@ fn a_denied_call_can_start_a_turn() {
     let mut world = World::new();
     world.bash("pytest");
     world.bash("pytest");
-    world.origin.turn = "next";
+    world.scope.turn = "next";
     assert_eq!(world.bash("kubectl get pods"), Verdict::Deny);
-    world.origin.turn = "";
+    world.scope.turn = "";
     assert_eq!(world.bash("pytest"), Verdict::Allow);
 }
 
@@ -120,10 +120,10 @@ fn a_denied_call_can_start_a_turn() {
 fn an_approval_is_for_one_context_and_profile() {
     let mut world = World::new();
     world.answer(&world.ask("git push"), true).unwrap();
-    let (origin, context) = (world.origin, world.context);
+    let (scope, context) = (world.scope, world.context);
     let changes: [fn(&mut World); 5] = [
-        |world| world.origin.profile = "other",
-        |world| world.origin.name.session = "other",
+        |world| world.scope.profile = "other",
+        |world| world.scope.name.session = "other",
         |world| world.context.cwd = "/ws/other",
         |world| world.context.home = "/home/other",
         |world| world.context.resolved_paths = &[("/ws/a", "/etc")],
@@ -131,7 +131,7 @@ fn an_approval_is_for_one_context_and_profile() {
     for change in changes {
         change(&mut world);
         assert_eq!(world.bash("git push"), Verdict::Ask);
-        (world.origin, world.context) = (origin, context);
+        (world.scope, world.context) = (scope, context);
     }
     assert_eq!(world.call("bash", "git push"), Cause::Approval);
 }
@@ -139,15 +139,15 @@ fn an_approval_is_for_one_context_and_profile() {
 #[test]
 fn an_approval_survives_a_dry_run_and_a_retry_and_is_then_spent() {
     let mut world = World::new();
-    world.origin.call_id = "1";
+    world.scope.call_id = "1";
     let id = world.ask("git push");
     world.answer(&id, true).unwrap();
     for dry_run in [true, false, false] {
-        world.origin.dry_run = dry_run;
+        world.scope.dry_run = dry_run;
         assert_eq!(world.call("bash", "git push"), Cause::Approval);
     }
     world.answer(&id, true).unwrap();
-    world.origin.call_id = "2";
+    world.scope.call_id = "2";
     assert_eq!(world.bash("git push"), Verdict::Ask);
 }
 
@@ -173,11 +173,11 @@ fn only_an_ask_of_this_very_session_can_be_answered() {
     for other in [world.ask("pytest"), world.ask("kubectl"), "é".repeat(24), String::new()] {
         assert!(refused(&world, &other));
     }
-    world.origin.name.tenant = "other";
+    world.scope.name.tenant = "other";
     world.ask("git push");
     assert!(refused(&world, &id));
 
-    world.origin.name = NAME;
+    world.scope.name = NAME;
     world.store.end(NAME);
     world.ask("git push");
     assert!(refused(&world, &id));
@@ -203,7 +203,7 @@ fn a_grant_given_twice_is_one_grant_with_the_later_expiry() {
     assert_eq!(world.grant("make *", Some(Duration::from_secs(1))).unwrap(), ids);
     world.now += Duration::from_secs(2);
     assert_eq!(world.bash("make a"), Verdict::Allow);
-    world.run(Command::Revoke { grant_id: &ids[0] }).unwrap();
+    world.run(Operation::Revoke { grant_id: &ids[0] }).unwrap();
     assert_eq!(world.bash("make b"), Verdict::Ask);
 }
 
@@ -225,9 +225,9 @@ fn a_session_lasts_while_it_is_used() {
 #[test]
 fn only_calls_and_grants_start_a_session() {
     let mut world = World::new();
-    world.run(Command::ResetTurn { agent: "" }).unwrap();
-    world.run(Command::Revoke { grant_id: "x" }).unwrap_err();
-    world.origin.dry_run = true;
+    world.run(Operation::ResetTurn { agent: "" }).unwrap();
+    world.run(Operation::Revoke { grant_id: "x" }).unwrap_err();
+    world.scope.dry_run = true;
     world.bash("pytest");
     assert_eq!(world.store.count(), 0);
 }
@@ -235,7 +235,7 @@ fn only_calls_and_grants_start_a_session() {
 #[test]
 fn a_refused_call_keeps_its_approval() {
     let world = World::limited(Limits { turn_calls: 1, ..Limits::DEFAULT });
-    let reset = || world.run(Command::ResetTurn { agent: "" }).unwrap();
+    let reset = || world.run(Operation::ResetTurn { agent: "" }).unwrap();
     world.answer(&world.ask("git push"), true).unwrap();
     reset();
     world.bash("pytest");

@@ -14,7 +14,7 @@ mod suggestions;
 use std::sync::Arc;
 
 use callgate_engine::{
-    Context, Decision, Grants, Layer, Level, Mode, Policy, Request, Scratch, Standing,
+    Answer, Context, Decision, Grants, Layer, Level, Mode, Policy, Request, Scratch, SessionState,
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -49,8 +49,13 @@ fn decide(
     let context = Context { workspace: "/ws", home: "/home/dev", ..Context::default() };
     let request = Request { tool: call.tool, input_json, context, mode, ..Request::default() };
     let grants = Some(Arc::new(Grants::new(grants.iter().copied()).unwrap()));
-    let standing = Standing { grants, repeats: 1, approved };
-    policy.judge(&Scratch::default(), &request).unwrap().conclude(&standing)
+    let session = SessionState {
+        grants,
+        repeats: 1,
+        answer: approved.then_some(Answer::Approved),
+        degraded: false,
+    };
+    policy.judge(&Scratch::default(), &request).unwrap().conclude(&session)
 }
 
 fn plainly(policy: &Policy, call: &Call) -> Decision {

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use callgate_engine::{
-    Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch, Standing, lint,
+    Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch, SessionState,
+    lint,
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -59,7 +60,7 @@ impl Entry<'_> {
 
     /// Decides the call on its own, as the first of a new session.
     pub fn decide(&self, policy: &Policy) -> Result<Decision, InvalidRequest> {
-        self.judge(policy, |judgement| judgement.conclude(&Standing::default()))
+        self.judge(policy, |judgement| judgement.conclude(&SessionState::default()))
     }
 
     /// The call's input, without file contents or other fields that no decision rests on.

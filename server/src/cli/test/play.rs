@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use anyhow::{Context as _, ensure};
-use callgate_engine::session::{Command, Decided, Name, Origin, Store};
+use callgate_engine::session::{CallScope, Decided, Name, Operation, Store};
 use callgate_engine::{Context, Decision, Escaped, Request, Scratch, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -49,9 +49,9 @@ impl<'a> Player<'a> {
             }
             Step::Approve => {
                 let (decided, session) = self.last()?;
-                self.run(session, &Command::Resolve { decision_id: &decided.id, approved: true })
+                self.run(session, &Operation::Resolve { decision_id: &decided.id, approved: true })
             }
-            Step::Reset => self.run(SESSION, &Command::ResetTurn { agent: "" }),
+            Step::Reset => self.run(SESSION, &Operation::ResetTurn { agent: "" }),
         }
     }
 
@@ -82,9 +82,9 @@ impl<'a> Player<'a> {
         let request =
             Request { tool, input_json, context, mode: *mode, headless: *headless, explain: true };
         let name = Name { session, ..SESSION };
-        let origin = Origin { name, profile, agent, turn, call_id, dry_run: *dry_run };
+        let scope = CallScope { name, profile, agent, turn, call_id, dry_run: *dry_run };
         let scratch = Scratch::default();
-        Ok(self.store.decide(&origin, &policy.judge(&scratch, &request)?, SystemTime::now())?)
+        Ok(self.store.decide(&scope, &policy.judge(&scratch, &request)?, SystemTime::now())?)
     }
 
     fn last(&self) -> anyhow::Result<(&Decided, Name<'_>)> {
@@ -93,11 +93,11 @@ impl<'a> Player<'a> {
     }
 
     fn grant(&self, session: Name<'_>, grants: &[(&str, &str)]) -> anyhow::Result<()> {
-        self.run(session, &Command::Grant { grants, ttl: None, actor: "test" })
+        self.run(session, &Operation::Grant { grants, ttl: None, actor: "test" })
     }
 
-    fn run(&self, session: Name<'_>, command: &Command<'_>) -> anyhow::Result<()> {
-        self.store.run(session, command, SystemTime::now())?;
+    fn run(&self, session: Name<'_>, operation: &Operation<'_>) -> anyhow::Result<()> {
+        self.store.run(session, operation, SystemTime::now())?;
         Ok(())
     }
 }

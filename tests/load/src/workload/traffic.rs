@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use callgate_engine::session::{Name, Origin};
+use callgate_engine::session::{CallScope, Name};
 use callgate_proto::v1::DecideRequest;
 
 use super::calls::Call;
@@ -83,12 +83,12 @@ impl Visit<'_> {
     }
 
     /// Its place, for a session store in this process.
-    pub fn origin(&self) -> Origin<'_> {
-        Origin {
+    pub fn scope(&self) -> CallScope<'_> {
+        CallScope {
             name: Name { tenant: &self.tenant, session: &self.session },
             turn: self.turn,
             call_id: &self.call_id,
-            ..Origin::default()
+            ..CallScope::default()
         }
     }
 }

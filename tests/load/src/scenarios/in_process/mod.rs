@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow, ensure};
-use callgate_engine::session::{Limits, Name, Origin, Store};
+use callgate_engine::session::{CallScope, Limits, Name, Store};
 use callgate_engine::{Scratch, Verdict};
 use engine::{Decider, Engine, compile, race};
 
@@ -110,8 +110,8 @@ pub fn sessions(bench: &Bench, report: &mut Report) -> Result<()> {
         for session in (0..count).map(|number| format!("{label}-{number:08}")) {
             let name = Name { tenant: "tenant", session: &session };
             for (call_id, judgement) in CALL_IDS.into_iter().zip(&mut judgements) {
-                let origin = Origin { name, turn: "turn-1", call_id, ..Origin::default() };
-                let decision = store.decide(&origin, judgement, now)?.decision;
+                let scope = CallScope { name, turn: "turn-1", call_id, ..CallScope::default() };
+                let decision = store.decide(&scope, judgement, now)?.decision;
                 ensure!(decision.verdict == Verdict::Allow, "got {decision:?}");
             }
         }
