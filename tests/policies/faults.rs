@@ -33,7 +33,7 @@ pub fn holds(text: &str, parts: &str) -> bool {
 
 #[test]
 fn a_file_with_no_rules_in_a_known_format_is_refused() {
-    let texts = ["", "# later\n", "{}", "[]", "hello", "model: large", r#"{"version": 1, "a": 2}"#];
+    let texts = ["", "# later\n", "[]", "hello", "model: large", r#"{"version": 1, "a": 2}"#];
     refused("a.yaml", &texts.map(|text| (text, "no rules in a known format")));
     refused("opencode.json", &[(r#"{"model": "large"}"#, "no rules in a known format")]);
 }

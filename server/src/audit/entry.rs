@@ -19,7 +19,7 @@ const VERSION: u32 = 1;
 
 /// One line.
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct AuditEntry<'a> {
     version: u32,
     time: String,
     #[serde(skip_serializing_if = "str::is_empty")]
@@ -123,7 +123,7 @@ struct Rule<'a> {
     text: Cow<'a, str>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> AuditEntry<'a> {
     pub fn new(By { caller, actor }: By<'a>, name: Name<'a>, event: Event<'a>) -> Self {
         let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
         let Name { tenant, session } = name;

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use callgate_engine::Judgement;
 use callgate_engine::session::{CallScope, Decided, Name, Operation};
 pub use entry::Visible;
-use entry::{Entry, Event};
+use entry::{AuditEntry, Event};
 use mask::Masker;
 use serde::Serialize;
-use writer::Writer;
+use writer::AuditWriter;
 
 use crate::metrics::Metrics;
 use crate::tenants::Tenant;
@@ -62,7 +62,7 @@ pub struct Audit(Option<Arc<Log>>);
 
 struct Log {
     masker: Masker,
-    writer: Writer,
+    writer: AuditWriter,
 }
 
 impl Audit {
@@ -70,7 +70,7 @@ impl Audit {
     pub fn start(args: &Args, metrics: &Metrics) -> anyhow::Result<Self> {
         let Some(path) = &args.audit_log else { return Ok(Self(None)) };
         let capacity = usize::from(args.audit_buffer_mib) << 20;
-        let writer = Writer::start(path, capacity, metrics.audit_dropped.clone())?;
+        let writer = AuditWriter::start(path, capacity, metrics.audit_dropped.clone())?;
         Ok(Self(Some(Arc::new(Log { masker: Masker::new()?, writer }))))
     }
 
@@ -144,7 +144,7 @@ impl Audit {
 
     fn record(&self, by: By<'_>, name: Name<'_>, event: Event<'_>) {
         if let Some(log) = &self.0 {
-            log.writer.push(&Entry::new(by, name, event));
+            log.writer.push(&AuditEntry::new(by, name, event));
         }
     }
 }

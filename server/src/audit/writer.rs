@@ -15,13 +15,13 @@ use callgate_engine::session::Name;
 use prometheus_client::metrics::counter::Counter;
 
 use super::By;
-use super::entry::{Entry, Event};
+use super::entry::{AuditEntry, Event};
 
 /// The writer comes on a timer, since waking it for each entry would cost more than a decision.
 const PERIOD: Duration = Duration::from_millis(10);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub struct Writer {
+pub struct AuditWriter {
     shared: Arc<Shared>,
     capacity: usize,
 }
@@ -41,7 +41,7 @@ struct Queue {
     closed: bool,
 }
 
-impl Writer {
+impl AuditWriter {
     pub fn start(path: &Path, capacity: usize, dropped: Counter) -> anyhow::Result<Self> {
         let output = Output::open(path, dropped.clone())
             .with_context(|| format!("--audit-log: cannot open {}", path.display()))?;
@@ -52,7 +52,7 @@ impl Writer {
     }
 
     /// Queues an entry, or drops it if the queue is full.
-    pub fn push(&self, entry: &Entry<'_>) {
+    pub fn push(&self, entry: &AuditEntry<'_>) {
         let line = entry.line();
         let mut queue = self.shared.lock();
         match line {
@@ -155,7 +155,7 @@ impl Output {
             return Ok(());
         }
         let gap = Event::Gap { dropped: self.gap };
-        let line = Entry::new(By::default(), Name::default(), gap).line()?;
+        let line = AuditEntry::new(By::default(), Name::default(), gap).line()?;
         let mut unbegun = line.as_slice();
         let result = self.write_lines(&mut unbegun);
         if unbegun.is_empty() {

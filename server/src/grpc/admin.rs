@@ -9,7 +9,7 @@ use tonic::{Request, Response, Status};
 
 use super::{Handler, Reply};
 use crate::auth::Role;
-use crate::tenants::{State, Stored, Tenant, check_name};
+use crate::tenants::{LoadState, Stored, Tenant, check_name};
 
 #[tonic::async_trait]
 impl AdminService for Handler {
@@ -134,7 +134,7 @@ impl Handler {
         Ok(name.into())
     }
 
-    /// Runs work that compiles or touches the disk, within the share of the tenant it is about.
+    /// Runs work that compiles or touches the disk, within the quota of the tenant it is about.
     async fn off_thread<M: Message, T: Send + 'static, Work>(
         &self,
         tenant: String,
@@ -144,16 +144,16 @@ impl Handler {
     where
         Work: Future<Output = Result<T, Status>> + Send + 'static,
     {
-        let share = {
+        let quota = {
             let catalog = self.gate.policies.current();
             catalog
                 .tenant(&tenant)
-                .map_or(&catalog.baseline().share, |tenant| &tenant.share)
+                .map_or(&catalog.baseline().quota, |tenant| &tenant.quota)
                 .clone()
         };
         let bytes = request.get_ref().encoded_len();
         let work = work(self.clone(), tenant, request.into_inner());
-        self.gate.offload.run(&share, bytes, work).await.map(Response::new)
+        self.gate.offload.run(&quota, bytes, work).await.map(Response::new)
     }
 
     async fn end_sessions(&self, tenant: &str, actor: &str) -> Result<(), Status> {
@@ -172,9 +172,9 @@ fn describe(tenant: &Tenant) -> v1::Tenant {
     // Enough to work from, and few enough that a list of tenants fits in a reply.
     const MOST_DIAGNOSTICS: usize = 100;
     let state = match tenant.state() {
-        State::Loaded => v1::LoadState::Loaded,
-        State::Stale => v1::LoadState::Stale,
-        State::Failed => v1::LoadState::Failed,
+        LoadState::Loaded => v1::LoadState::Loaded,
+        LoadState::Stale => v1::LoadState::Stale,
+        LoadState::Failed => v1::LoadState::Failed,
     };
     v1::Tenant {
         name: tenant.name.to_string(),

@@ -18,12 +18,12 @@ impl DecisionService for Handler {
     async fn decide(&self, request: Request<v1::DecideRequest>) -> Reply<v1::DecideResponse> {
         let call = request.into_inner();
         let tenant = self.admit(Role::Decide, &call.tenant)?;
-        let (this, share, bytes) = (self.clone(), tenant.share.clone(), call.encoded_len());
+        let (this, quota, bytes) = (self.clone(), tenant.quota.clone(), call.encoded_len());
         // Boxed, or each step that passes it on would copy kilobytes.
         let work = Box::pin(async move {
             this.gate.decide(&this.caller, &tenant, &call).await.map(Response::new)
         });
-        self.gate.offload.run_if_costly(share, bytes, work).await
+        self.gate.offload.run_if_costly(quota, bytes, work).await
     }
 
     async fn decide_batch(
@@ -34,14 +34,14 @@ impl DecisionService for Handler {
         let batch = request.into_inner();
         limits::at_most("requests", batch.requests.len(), limits::BATCH_CALLS, "calls")?;
         let bytes = batch.encoded_len() + size_of_val(batch.requests.as_slice());
-        let (tenants, share) = {
+        let (tenants, quota) = {
             let catalog = self.gate.policies.current();
             let admit =
                 |call: &v1::DecideRequest| self.gate.admit(&catalog, &self.caller, &call.tenant);
             let tenants = Vec::from_iter(batch.requests.iter().map(admit));
             let payer = tenants.iter().flatten().next().map_or(catalog.baseline(), Arc::as_ref);
-            let share = payer.share.clone();
-            (tenants, share)
+            let quota = payer.quota.clone();
+            (tenants, quota)
         };
 
         let this = self.clone();
@@ -53,13 +53,13 @@ impl DecisionService for Handler {
             }
             Ok(Response::new(v1::DecideBatchResponse { results }))
         };
-        self.gate.offload.run(&share, bytes, work).await
+        self.gate.offload.run(&quota, bytes, work).await
     }
 
     async fn grant(&self, request: Request<v1::GrantRequest>) -> Reply<v1::GrantResponse> {
         let request = request.into_inner();
         let tenant = self.admit(Role::Grant, &request.tenant)?;
-        let (this, share, bytes) = (self.clone(), tenant.share.clone(), request.encoded_len());
+        let (this, quota, bytes) = (self.clone(), tenant.quota.clone(), request.encoded_len());
         let work = async move {
             let v1::GrantRequest { session, grants, ttl, actor, .. } = &request;
             let grants = Vec::from_iter(grants.iter().map(|each| (&*each.tool, &*each.pattern)));
@@ -69,7 +69,7 @@ impl DecisionService for Handler {
             let grant_ids = this.run(&tenant, session, actor, &operation).await?;
             Ok(Response::new(v1::GrantResponse { grant_ids }))
         };
-        self.gate.offload.run_if_costly(share, bytes, work).await
+        self.gate.offload.run_if_costly(quota, bytes, work).await
     }
 
     async fn resolve(&self, request: Request<v1::ResolveRequest>) -> Reply<v1::ResolveResponse> {

@@ -63,7 +63,7 @@ impl Gate {
 
     fn count_call(&self, tenant: &Tenant) -> Result<(), Status> {
         match self.tenant_rate {
-            Some(rate) if !tenant.share.admits(rate, self.started.elapsed()) => {
+            Some(rate) if !tenant.quota.admits(rate, self.started.elapsed()) => {
                 Err(Status::resource_exhausted(format!(
                     "this tenant is over its {rate} calls a second"
                 )))

@@ -10,7 +10,7 @@ use tokio::sync::{Notify, Semaphore};
 use tonic::Status;
 
 use super::status;
-use crate::tenants::{Share, cores};
+use crate::tenants::{TenantQuota, cores};
 
 /// Up to this size, a request is usually answered in about the time that a handover would take.
 const SMALL_REQUEST_BYTES: usize = 8 << 10;
@@ -30,42 +30,42 @@ impl Offload {
     /// Runs `work` here if it is likely to be quick, and otherwise on another thread.
     pub async fn run_if_costly<T: Send + 'static>(
         &self,
-        share: Arc<Share>,
+        quota: Arc<TenantQuota>,
         bytes: usize,
         work: impl Future<Output = Result<T, Status>> + Send + 'static,
     ) -> Result<T, Status> {
         // Handovers are boxed, to keep the future of every quick call small.
         if bytes > SMALL_REQUEST_BYTES {
-            Box::pin(self.run(&share, bytes, work)).await
-        } else if share.next_is_suspect() {
-            let payer = share.clone();
+            Box::pin(self.run(&quota, bytes, work)).await
+        } else if quota.next_is_suspect() {
+            let payer = quota.clone();
             let work = async move { timed(&payer, pin!(work)).await };
-            Box::pin(self.run_in(&share.suspect_lane, &share, bytes, work)).await
+            Box::pin(self.run_in(&quota.suspect_lane, &quota, bytes, work)).await
         } else {
-            timed(&share, pin!(work)).await
+            timed(&quota, pin!(work)).await
         }
     }
 
-    /// Runs `work`, which holds a request of `bytes`, within a tenant's share. It has a thread only
+    /// Runs `work`, which holds a request of `bytes`, within a tenant's quota. It has a thread only
     /// while it computes, and none while it waits for the session store.
     pub async fn run<T: Send + 'static>(
         &self,
-        share: &Share,
+        quota: &TenantQuota,
         bytes: usize,
         work: impl Future<Output = Result<T, Status>> + Send + 'static,
     ) -> Result<T, Status> {
-        self.run_in(&share.large_lane, share, bytes, work).await
+        self.run_in(&quota.large_lane, quota, bytes, work).await
     }
 
     async fn run_in<T: Send + 'static>(
         &self,
         lane: &Arc<Semaphore>,
-        share: &Share,
+        quota: &TenantQuota,
         bytes: usize,
         work: impl Future<Output = Result<T, Status>> + Send + 'static,
     ) -> Result<T, Status> {
         let _waiting =
-            share.backlog.try_acquire_many(bytes.try_into().unwrap_or(u32::MAX)).map_err(|_| {
+            quota.backlog.try_acquire_many(bytes.try_into().unwrap_or(u32::MAX)).map_err(|_| {
                 Status::resource_exhausted("this tenant has too many large calls waiting")
             })?;
         let (mut work, wakeup) = (Box::pin(work), Arc::new(Wakeup::default()));
@@ -87,12 +87,15 @@ impl Offload {
     }
 }
 
-/// Tells `share` how long `work` computes, leaving out the time that it waits.
-fn timed<T>(share: &Share, mut work: Pin<&mut impl Future<Output = T>>) -> impl Future<Output = T> {
+/// Tells `quota` how long `work` computes, leaving out the time that it waits.
+fn timed<T>(
+    quota: &TenantQuota,
+    mut work: Pin<&mut impl Future<Output = T>>,
+) -> impl Future<Output = T> {
     poll_fn(move |context| {
         let start = Instant::now();
         let progress = work.as_mut().poll(context);
-        share.note_cost(start.elapsed());
+        quota.note_cost(start.elapsed());
         progress
     })
 }
@@ -121,39 +124,39 @@ mod tests {
             tokio::time::sleep(Duration::from_millis(5)).await;
             Ok(7)
         };
-        assert_eq!(Offload::default().run(&Share::default(), 1, work).await.unwrap(), 7);
+        assert_eq!(Offload::default().run(&TenantQuota::default(), 1, work).await.unwrap(), 7);
     }
 
     #[tokio::test]
     async fn large_work_and_work_after_a_slow_call_leave_the_runtimes_thread() {
         let offload = Offload::default();
-        let moved = async |share: &Arc<Share>, bytes, computing| {
+        let moved = async |quota: &Arc<TenantQuota>, bytes, computing| {
             let work = async move {
                 std::thread::sleep(computing);
                 Ok(std::thread::current().id())
             };
-            let thread = offload.run_if_costly(share.clone(), bytes, work).await.unwrap();
+            let thread = offload.run_if_costly(quota.clone(), bytes, work).await.unwrap();
             thread != std::thread::current().id()
         };
-        let share = Arc::default();
-        assert!(!moved(&share, 1, Duration::from_millis(5)).await);
-        assert!(moved(&share, 1, Duration::ZERO).await);
+        let quota = Arc::default();
+        assert!(!moved(&quota, 1, Duration::from_millis(5)).await);
+        assert!(moved(&quota, 1, Duration::ZERO).await);
         assert!(moved(&Arc::default(), SMALL_REQUEST_BYTES + 1, Duration::ZERO).await);
     }
 
     #[tokio::test]
     async fn a_panic_fails_its_own_work_alone() {
-        let (offload, share) = (Offload::default(), Share::default());
+        let (offload, quota) = (Offload::default(), TenantQuota::default());
         for _ in 0..=8 * cores() {
-            let failed = offload.run::<()>(&share, 1, async { panic!("a bug") }).await;
+            let failed = offload.run::<()>(&quota, 1, async { panic!("a bug") }).await;
             assert_eq!(failed.unwrap_err().code(), Code::Internal);
         }
-        assert!(offload.run(&share, 1, async { Ok(()) }).await.is_ok());
+        assert!(offload.run(&quota, 1, async { Ok(()) }).await.is_ok());
     }
 
     #[tokio::test]
     async fn a_tenant_that_fills_its_share_holds_up_no_other_nor_its_own_small_calls() {
-        let (offload, greedy) = (Arc::new(Offload::default()), Arc::new(Share::default()));
+        let (offload, greedy) = (Arc::new(Offload::default()), Arc::new(TenantQuota::default()));
         let (mut releases, calls) = (Vec::new(), 16 * cores());
         let bytes = greedy.backlog.available_permits() / calls;
         for _ in 0..calls {
@@ -169,7 +172,7 @@ mod tests {
 
         let refused = offload.run(&greedy, bytes, async { Ok(()) }).await;
         assert_eq!(refused.unwrap_err().code(), Code::ResourceExhausted);
-        assert!(offload.run(&Share::default(), bytes, async { Ok(()) }).await.is_ok());
+        assert!(offload.run(&TenantQuota::default(), bytes, async { Ok(()) }).await.is_ok());
         greedy.note_cost(Duration::from_secs(1));
         assert!(offload.run_if_costly(greedy, 0, async { Ok(()) }).await.is_ok());
     }

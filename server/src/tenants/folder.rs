@@ -53,7 +53,7 @@ impl Folder {
 
     /// Reads the baseline's files and the tenants' names.
     pub fn baseline_and_names(&self) -> (Stored, BTreeSet<String>) {
-        let mut reader = Reader::default();
+        let mut reader = FolderReader::default();
         reader.baseline(&self.root);
         let names =
             [TENANTS, INCOMING].map(|place| reader.subfolders(&self.root.join(place), place));
@@ -68,7 +68,7 @@ impl Folder {
             let places = [TENANTS, INCOMING, TENANTS].into_iter();
             let path =
                 places.map(|place| self.root.join(place).join(name)).find(|at| at.is_dir())?;
-            let mut reader = Reader::default();
+            let mut reader = FolderReader::default();
             reader.tenant(&path, &format!("{TENANTS}/{name}"));
             attempts += 1;
             // A folder that was swapped meanwhile may have given some files of each version.
@@ -119,11 +119,11 @@ pub(super) struct Listing {
 
 /// Fills in one [`Stored`]. Each `shown` is a path within the policy folder.
 #[derive(Default)]
-struct Reader {
+struct FolderReader {
     stored: Stored,
 }
 
-impl Reader {
+impl FolderReader {
     fn baseline(&mut self, root: &Path) -> Option<()> {
         if root.is_dir() {
             self.stored.files = self.layer(root, "", Some(TENANTS))?;

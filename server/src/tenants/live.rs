@@ -12,8 +12,8 @@ use callgate_engine::{Escaped, Policy};
 use tokio::runtime::Handle;
 use tracing::field::display;
 
-use super::writer::Writer;
-use super::{Catalog, Faults, Folder, NoPolicy, State, Stored, Tenant, watch};
+use super::writer::FolderWriter;
+use super::{Catalog, Faults, Folder, LoadState, NoPolicy, Stored, Tenant, watch};
 use crate::audit::{Audit, By, PolicyChange};
 use crate::metrics::Metrics;
 use crate::sessions::{self, Sessions};
@@ -83,7 +83,7 @@ impl Live {
         audit: Audit,
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<Arc<Self>> {
-        if let Some(Err(error)) = folder.as_ref().map(Writer::recover) {
+        if let Some(Err(error)) = folder.as_ref().map(FolderWriter::recover) {
             tracing::warn!(%error, "cannot ready the policy folder for puts");
         }
         let catalog = folder.as_ref().map(Catalog::load).unwrap_or_default();
@@ -137,7 +137,7 @@ impl Live {
             return Err(Refusal::Warnings(candidate.warnings().cloned().collect()));
         }
 
-        let writer = Writer::lock(folder)?;
+        let writer = FolderWriter::lock(folder)?;
         let _changing = self.lock();
         let mut catalog = Catalog::clone(&self.current());
         let baseline = catalog.baseline().policy("")?;
@@ -168,7 +168,7 @@ impl Live {
         expected_revision: Option<&str>,
     ) -> Result<(), Refusal> {
         let folder = self.folder()?;
-        let writer = Writer::lock(folder)?;
+        let writer = FolderWriter::lock(folder)?;
         let _changing = self.lock();
         let stored = folder.tenant(name).ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?;
         compare(Some(&stored), expected_revision)?;
@@ -235,7 +235,7 @@ impl Live {
 
     fn report_reload(&self, tenant: &Tenant) {
         log_faults(tenant);
-        let loaded = tenant.state() == State::Loaded;
+        let loaded = tenant.state() == LoadState::Loaded;
         let change = if loaded { PolicyChange::Reload } else { PolicyChange::Failed };
         self.announce(By::default(), &tenant.name, change, Some(tenant));
     }
@@ -269,20 +269,24 @@ fn log_faults(of: &Tenant) {
     let faults = Faults(if of.errors.is_empty() { &warnings } else { &of.errors }).to_string();
     let (tenant, faults) = (display(label(&of.name)), display(Escaped(&faults)));
     match of.state() {
-        State::Loaded if warnings.is_empty() => {}
-        State::Loaded => tracing::warn!(tenant, faults, "policy loads with warnings"),
-        State::Stale => tracing::error!(tenant, faults, "broken policy; keeping the last good one"),
-        State::Failed => tracing::error!(tenant, faults, "broken policy; the tenant's calls fail"),
+        LoadState::Loaded if warnings.is_empty() => {}
+        LoadState::Loaded => tracing::warn!(tenant, faults, "policy loads with warnings"),
+        LoadState::Stale => {
+            tracing::error!(tenant, faults, "broken policy; keeping the last good one")
+        }
+        LoadState::Failed => {
+            tracing::error!(tenant, faults, "broken policy; the tenant's calls fail")
+        }
     }
 }
 
 /// The baseline counts only while it is stale, so that one alert covers every broken edit.
 fn count_tenants(catalog: &Catalog, metrics: &Metrics) {
     let count = |state| catalog.tenants().filter(|tenant| tenant.state() == state).count();
-    let stale_baseline = usize::from(catalog.baseline().state() == State::Stale);
+    let stale_baseline = usize::from(catalog.baseline().state() == LoadState::Stale);
     metrics.tenants(
-        count(State::Loaded),
-        count(State::Stale) + stale_baseline,
-        count(State::Failed),
+        count(LoadState::Loaded),
+        count(LoadState::Stale) + stale_baseline,
+        count(LoadState::Failed),
     );
 }

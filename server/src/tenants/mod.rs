@@ -8,7 +8,7 @@
 mod catalog;
 mod folder;
 mod live;
-mod share;
+mod quota;
 mod stamp;
 mod stored;
 mod tenant;
@@ -26,10 +26,10 @@ use callgate_engine::format::Diagnostic;
 pub use catalog::Catalog;
 pub use folder::{Folder, check_name, is_test_file};
 pub use live::{Live, Refusal};
-pub use share::Share;
+pub use quota::TenantQuota;
 pub use stamp::Stamp;
 pub use stored::{File, Stored};
-pub use tenant::{State, Tenant};
+pub use tenant::{LoadState, Tenant};
 
 /// The stack of a thread that runs the engine, which recurses as deep as its nesting limit.
 pub const ENGINE_STACK_BYTES: usize = 8 << 20;

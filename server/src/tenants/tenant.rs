@@ -9,7 +9,7 @@ use callgate_engine::format::Diagnostic;
 use callgate_engine::{Layer, Level, Policy};
 
 use super::stamp::Stamp;
-use super::{File, NoPolicy, Share, Stored};
+use super::{File, NoPolicy, Stored, TenantQuota};
 
 /// A tenant, or the baseline, whose name is empty.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Tenant {
     /// Why the stored files are not in force.
     pub errors: Vec<Diagnostic>,
     /// What it is using of this replica, which outlives reloads.
-    pub share: Arc<Share>,
+    pub quota: Arc<TenantQuota>,
     stamp: Arc<ArcSwap<Stamp>>,
     stored: Result<Layers, Vec<Diagnostic>>,
     in_force: Option<InForce>,
@@ -29,7 +29,7 @@ pub struct Tenant {
 
 /// Whether a tenant's stored files are the ones in force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum LoadState {
     /// They are.
     Loaded,
     /// They do not load, and the last good ones stay.
@@ -71,7 +71,7 @@ impl Tenant {
             name: name.into(),
             revision,
             errors: Vec::new(),
-            share: previous.map(|previous| previous.share.clone()).unwrap_or_default(),
+            quota: previous.map(|previous| previous.quota.clone()).unwrap_or_default(),
             stamp,
             stored: Layers::compile(level, stored),
             in_force: previous.and_then(|previous| previous.in_force.clone()),
@@ -105,11 +105,11 @@ impl Tenant {
     }
 
     /// Whether its stored files are the ones in force.
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> LoadState {
         match self.in_force {
-            Some(_) if self.errors.is_empty() => State::Loaded,
-            Some(_) => State::Stale,
-            None => State::Failed,
+            Some(_) if self.errors.is_empty() => LoadState::Loaded,
+            Some(_) => LoadState::Stale,
+            None => LoadState::Failed,
         }
     }
 

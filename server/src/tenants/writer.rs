@@ -11,7 +11,7 @@ use super::folder::{INCOMING, PROFILES, TENANTS, is_hidden, is_policy_file, list
 use super::{Folder, Stored};
 
 /// The sole right to write, among all replicas that share the folder.
-pub struct Writer {
+pub struct FolderWriter {
     tenants: PathBuf,
     incoming: PathBuf,
     staging: PathBuf,
@@ -19,7 +19,7 @@ pub struct Writer {
     _lock: File,
 }
 
-impl Writer {
+impl FolderWriter {
     /// Waits for other writers, then tidies up after any that crashed.
     pub fn lock(folder: &Folder) -> io::Result<Self> {
         let (tenants, incoming) = (folder.path().join(TENANTS), folder.path().join(INCOMING));

@@ -47,6 +47,11 @@ pub fn read(file: &str, text: &str) -> Result<Document, Vec<Diagnostic>> {
     if out.errors.is_empty() { Ok(out.document) } else { Err(out.errors) }
 }
 
+/// Whether the file at this path holds settings rather than rules.
+pub fn is_settings_file(path: &str) -> bool {
+    matches!(path.rsplit(['/', '\\']).next(), Some("callgate.yaml" | "callgate.yml"))
+}
+
 /// Reads a `callgate.yaml`.
 pub fn read_settings(file: &str, text: &str) -> Result<Settings, Vec<Diagnostic>> {
     deserialize(file, text).map_err(|error| vec![error])
@@ -97,6 +102,8 @@ fn reader_for(file: &str, root: &Node<'_>) -> Result<Reader, Fault> {
         Some("permission") => Ok(ordered::read),
         Some("permissions") => Ok(claude_code::read),
         Some(_) => Ok(bucket::read),
+        // A bare `{}` says on purpose that there are no rules.
+        None if matches!(root.value, Value::Map(_)) && entries.is_empty() => Ok(|_, _| Ok(())),
         None if let Some(slip) = slip() => {
             Err(Fault::unknown("key", &slip.key, &RULE_KEYS).at(slip.at))
         }
@@ -104,7 +111,7 @@ fn reader_for(file: &str, root: &Node<'_>) -> Result<Reader, Fault> {
         None if root.get("version").is_some() && entries.len() == 1 => Ok(bucket::read),
         None => Err(Fault::error("no rules in a known format").help(
             "a policy has a `permission` table, or `version: 2` and buckets such as `allow`, \
-             or Claude Code's `permissions`",
+             or Claude Code's `permissions`; write `{}` for a file with no rules",
         )),
     }
 }

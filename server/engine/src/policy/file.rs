@@ -119,6 +119,11 @@ impl File {
         file
     }
 
+    pub fn denies(&self) -> impl Iterator<Item = RuleRef> {
+        let denies = self.rules.iter().filter(|rule| rule.effect == Effect::Deny);
+        denies.map(|rule| Cited { file: &self.name, rule }.to_ref())
+    }
+
     fn clues<'f>(&'f self, (number, matcher): &'f (u32, Matcher)) -> Clues<'f> {
         let rule = self.rules.get(*number as usize);
         let mut musts = matcher.musts();

@@ -8,8 +8,6 @@ use super::settings::Settings;
 use crate::call::Tools;
 use crate::format::{self, Diagnostic};
 
-const SETTINGS_FILES: [&str; 2] = ["callgate.yaml", "callgate.yml"];
-
 /// Which of the three layers a set of files is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -54,17 +52,16 @@ impl Layer {
                 digest.update((piece.len() as u64).to_le_bytes());
                 digest.update(piece);
             }
-            let outcome =
-                if !SETTINGS_FILES.contains(&name.rsplit(['/', '\\']).next().unwrap_or(name)) {
-                    format::read(name, text).map(|document| {
-                        warnings.extend(document.warnings);
-                        compiled.push(File::new(name, document.rules));
-                    })
-                } else if setup.is_some() {
-                    Err(vec![Diagnostic::new(name, "this folder already has a settings file")])
-                } else {
-                    Setup::load(level, name, text).map(|loaded| setup = Some(Box::new(loaded)))
-                };
+            let outcome = if !format::is_settings_file(name) {
+                format::read(name, text).map(|document| {
+                    warnings.extend(document.warnings);
+                    compiled.push(File::new(name, document.rules));
+                })
+            } else if setup.is_some() {
+                Err(vec![Diagnostic::new(name, "this folder already has a settings file")])
+            } else {
+                Setup::load(level, name, text).map(|loaded| setup = Some(Box::new(loaded)))
+            };
             faults.extend(outcome.err().into_iter().flatten());
         }
         if !faults.is_empty() {
@@ -77,6 +74,11 @@ impl Layer {
     /// What the files say that was not honoured as written.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Its deny rules, so that a reload can say which it drops.
+    pub fn denies(&self) -> impl Iterator<Item = crate::RuleRef> {
+        self.files.iter().flat_map(File::denies)
     }
 }
 

@@ -16,7 +16,7 @@ pub const VERSION: u32 = 1;
 /// The fields that a decision rests on. Any others are passed over.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Entry<'a> {
+pub struct LogLine<'a> {
     pub version: u32,
     pub event: Option<String>,
     pub masked: bool,
@@ -29,7 +29,7 @@ pub struct Entry<'a> {
     input: Option<&'a RawValue>,
     mode: Mode,
     headless: bool,
-    context: Option<Place>,
+    context: Option<LoggedContext>,
     // A file of calls has these beside the tool.
     workspace: String,
     cwd: String,
@@ -38,14 +38,14 @@ pub struct Entry<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Place {
+struct LoggedContext {
     workspace: String,
     cwd: String,
     home: String,
     resolved_paths: BTreeMap<String, String>,
 }
 
-impl Entry<'_> {
+impl LogLine<'_> {
     pub fn is_call(&self) -> bool {
         !self.tool.is_empty() && self.input.is_some()
     }
@@ -80,7 +80,7 @@ impl Entry<'_> {
         let resolved = self.context.iter().flat_map(|place| &place.resolved_paths);
         let resolved_paths = &Vec::from_iter(resolved.map(|(path, real)| (&**path, &**real)));
         let (workspace, cwd, home) = match &self.context {
-            Some(Place { workspace, cwd, home, .. }) => (workspace, cwd, home),
+            Some(LoggedContext { workspace, cwd, home, .. }) => (workspace, cwd, home),
             None => (&self.workspace, &self.cwd, &self.home),
         };
         let context = Context { workspace, cwd, home, resolved_paths };

@@ -15,7 +15,7 @@ use callgate_engine::Escaped;
 use clap::builder::BoolishValueParser;
 
 use super::report::shown;
-use entry::{Entry, VERSION};
+use entry::{LogLine, VERSION};
 use policies::Policies;
 use tally::{Change, Tally};
 
@@ -108,7 +108,7 @@ impl Replay<'_> {
             return Ok(());
         }
         ensure!(line.starts_with('{'), "a line must be one JSON object");
-        let entry: Entry<'_> = serde_json::from_str(line)?;
+        let entry: LogLine<'_> = serde_json::from_str(line)?;
         ensure!(entry.version <= VERSION, "audit format {} needs a newer callgate", entry.version);
         self.tally.dropped += entry.dropped;
         let or = |named, usual| if str::is_empty(named) { usual } else { named };

@@ -1,4 +1,4 @@
-//! One tenant's share of this replica, which keeps it from slowing the others.
+//! One tenant's quota of this replica, which keeps it from slowing the others.
 
 use std::num::NonZero;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ const MAX_SUSPECT_CALLS: u32 = 5000;
 
 /// What a tenant is using.
 #[derive(Debug)]
-pub struct Share {
+pub struct TenantQuota {
     /// A permit for each of its large calls that may compute at once.
     pub large_lane: Arc<Semaphore>,
     /// The same for its suspect calls, which are mostly quick and should not queue behind those.
@@ -31,7 +31,7 @@ pub struct Share {
     suspect_calls: AtomicU32,
 }
 
-impl Default for Share {
+impl Default for TenantQuota {
     fn default() -> Self {
         Self {
             large_lane: Arc::new(Semaphore::new(cores())),
@@ -43,7 +43,7 @@ impl Default for Share {
     }
 }
 
-impl Share {
+impl TenantQuota {
     /// Counts a call against a rate. A second's worth may come at once.
     pub fn admits(&self, per_second: NonZero<u32>, uptime: Duration) -> bool {
         const SECOND: u64 = 1_000_000_000;
@@ -77,18 +77,18 @@ mod tests {
 
     #[test]
     fn a_rate_admits_a_burst_of_one_second_and_then_refills_evenly() {
-        let (share, rate) = (Share::default(), NonZero::new(10).unwrap());
+        let (quota, rate) = (TenantQuota::default(), NonZero::new(10).unwrap());
         let admitted =
-            |millis| (0..100).filter(|_| share.admits(rate, Duration::from_millis(millis))).count();
+            |millis| (0..100).filter(|_| quota.admits(rate, Duration::from_millis(millis))).count();
         assert_eq!([0, 50, 300, 60_000].map(admitted), [10, 0, 3, 10]);
     }
 
     #[test]
     fn a_slow_call_makes_the_next_ones_suspect_for_a_while() {
-        let share = Share::default();
-        share.note_cost(Duration::from_micros(100));
-        assert!(!share.next_is_suspect());
-        share.note_cost(Duration::from_millis(5));
-        assert_eq!((0..1000).filter(|_| share.next_is_suspect()).count(), 20);
+        let quota = TenantQuota::default();
+        quota.note_cost(Duration::from_micros(100));
+        assert!(!quota.next_is_suspect());
+        quota.note_cost(Duration::from_millis(5));
+        assert_eq!((0..1000).filter(|_| quota.next_is_suspect()).count(), 20);
     }
 }
