@@ -17,6 +17,7 @@ pub mod lint;
 mod pattern;
 pub mod policy;
 mod request;
+pub mod rule;
 pub mod session;
 mod shell;
 mod table;
@@ -24,6 +25,7 @@ mod table;
 mod testing;
 mod text;
 
+pub use callgate_model::Budget;
 pub use decide::{Answer, Grants, InvalidGrant, Judgement, SessionState};
 pub use decision::{Cause, Decision, RuleRef, Step, Suggestion, Verdict};
 pub use policy::{Layer, Level, Policy};

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::tools::{Row, Tool, Tools};
 use super::{Address, Place};
-use crate::policy::rule::Access;
+use crate::rule::Access;
 use crate::shell::{Command, Hazard};
 
 /// One thing that a call does. Each is judged alone.

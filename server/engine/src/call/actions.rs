@@ -6,7 +6,7 @@ use std::ops::Range;
 use bumpalo::collections::Vec as List;
 
 use super::{Action, Need, Origin, Place, Site, Subject, ToolName};
-use crate::policy::rule::Access;
+use crate::rule::Access;
 use crate::text::UNKNOWN;
 
 const MAX_ACTIONS: usize = 20_000;

@@ -5,7 +5,7 @@ use super::input::{Input, Value};
 use super::{
     Action, Actions, Address, Arguments, Need, Origin, Place, Row, Subject, ToolName, patch,
 };
-use crate::policy::rule::Access;
+use crate::rule::Access;
 use crate::shell::{self, Programs};
 use crate::text::{UNKNOWN, without};
 

@@ -5,7 +5,7 @@ use super::input::Value;
 use super::read::Reader;
 use super::{Action, Arguments, Need, Origin, Place, Subject};
 use crate::braces::Braces;
-use crate::policy::rule::Access;
+use crate::rule::Access;
 
 impl<'a> Reader<'a> {
     /// With `is_glob`, the pattern is itself a glob for paths.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use super::ruling::{Ground, Outcome, Ruling};
 use crate::call::{Action, Subject};
-use crate::policy::rule::Effect;
+use crate::rule::Effect;
 use crate::text::UNKNOWN;
 use crate::{Cause, Escaped, RuleRef, Step};
 

@@ -2,8 +2,8 @@
 
 use super::ruling::covering;
 use crate::call::{Action, Origin, Subject, ToolName};
-use crate::policy::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
 use crate::policy::{Asked, Cited, File, Query};
+use crate::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
 use crate::shell::Command;
 
 /// A session's grants, compiled. A grant matches as an allow rule does.
@@ -30,8 +30,11 @@ impl Grants {
         let rules = grants.into_iter().enumerate().map(|(index, (tool, pattern))| {
             let glob = |field, text: &str| {
                 let glob = Glob::new(text, Syntax::Wildcard);
-                let checked =
-                    if text.is_empty() { Err("is required".into()) } else { glob.check() };
+                let checked = if text.is_empty() {
+                    Err("is required".into())
+                } else {
+                    glob.check(&crate::Budget::for_policy())
+                };
                 checked.map(|()| glob).map_err(|problem| InvalidGrant { index, field, problem })
             };
             Ok(Rule {

@@ -14,8 +14,8 @@ use foldhash::HashSet;
 pub use grants::{Grants, InvalidGrant};
 
 use crate::call::{Action, Call, Need, Origin, Subject};
-use crate::policy::rule::{Access, Effect};
 use crate::policy::{Compiled, Order};
+use crate::rule::{Access, Effect};
 use crate::shell::Command;
 use crate::{Cause, Decision, InvalidRequest, Mode, Policy, Request, Step, Suggestion, Verdict};
 use ruling::{Ground, Judge, Outcome, Ruling};

@@ -1,8 +1,8 @@
 //! What the guard, the rules and the defaults say of one action.
 
 use crate::call::{Action, Need, Origin, Place, Subject, ToolName};
-use crate::policy::rule::{Access, Effect};
 use crate::policy::{Asked, Cited, Compiled, Finding, GuardEntry, Match, Order, Query};
+use crate::rule::{Access, Effect};
 use crate::shell::Command;
 use crate::{Policy, Verdict};
 

@@ -16,8 +16,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Fault, Source, nearest};
 use tree::{Entry, Node, Value};
 
-use crate::policy::Settings;
-use crate::policy::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
+use crate::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
 
 /// A file's rules in file order, and what it says that was not honoured as written.
 #[derive(Clone, Debug, Default)]
@@ -50,11 +49,6 @@ pub fn read(file: &str, text: &str) -> Result<Document, Vec<Diagnostic>> {
 /// Whether the file at this path holds settings rather than rules.
 pub fn is_settings_file(path: &str) -> bool {
     matches!(path.rsplit(['/', '\\']).next(), Some("callgate.yaml" | "callgate.yml"))
-}
-
-/// Reads a `callgate.yaml`.
-pub fn read_settings(file: &str, text: &str) -> Result<Settings, Vec<Diagnostic>> {
-    deserialize(file, text).map_err(|error| vec![error])
 }
 
 /// Reads any type from YAML or JSON, as leniently as a policy and with errors as helpful.
@@ -163,7 +157,8 @@ fn pattern(text: &str, syntax: Syntax) -> Result<Glob, Fault> {
         return Err(Fault::error("an empty name or pattern matches nothing"));
     }
     let glob = Glob::new(text, syntax);
-    glob.check().map_err(|problem| Fault::error(format!("invalid pattern `{text}`: {problem}")))?;
+    glob.check(&crate::Budget::for_policy())
+        .map_err(|problem| Fault::error(format!("invalid pattern `{text}`: {problem}")))?;
     Ok(glob)
 }
 

@@ -3,7 +3,7 @@
 use super::ordered::{Line, lines};
 use super::tree::{Entry, Node, Value, quoted};
 use super::{Fault, Lowering, pattern, rule, tool_name};
-use crate::policy::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
+use crate::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
 /// Whether a file is opencode's, which its `permission` table alone does not show.
 pub fn claims(file: &str, root: &Node<'_>) -> bool {

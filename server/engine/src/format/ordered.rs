@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use super::tree::{Entry, Node, Value, quoted};
 use super::{Fault, Lowering, not_blank, pattern, rule, tool_name};
 use crate::Verdict;
-use crate::policy::rule::{Effect, Filter, Rule, Syntax, Target};
+use crate::rule::{Effect, Filter, Rule, Syntax, Target};
 
 /// The rank of an exact tool key's fallback: above every wildcard key, below every exact entry.
 const EXACT: u32 = 1 << 31;

@@ -14,7 +14,7 @@ pub use risk::is_risky;
 pub use tools::reads_input;
 
 use crate::format::{self, Diagnostic, Fault, Source};
-use crate::policy::rule::{Effect, Rule};
+use crate::rule::{Effect, Rule};
 use crate::{Context, Decision, Policy, Request, RuleRef};
 
 /// Warnings about one of the files that `policy` was loaded from.

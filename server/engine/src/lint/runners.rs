@@ -3,7 +3,7 @@
 use super::Linter;
 use crate::Verdict;
 use crate::format::Fault;
-use crate::policy::rule::Filter;
+use crate::rule::Filter;
 
 /// Ways to run whatever code the caller likes, each followed by that code or its name.
 pub const RUNNERS: &str = "python -c,python2 -c,python3 -c,pypy -c,node -e,deno eval,deno run,bun -e,\

@@ -1,7 +1,7 @@
 //! Calls that a rule matches.
 
 use crate::pattern::Pattern;
-use crate::policy::rule::{Access, ArgumentFilter, CommandFilter, Filter, Glob, Rule, Target};
+use crate::rule::{Access, ArgumentFilter, CommandFilter, Filter, Glob, Rule, Target};
 
 /// What stands for a star: words that no rule names, so that only another star matches them.
 pub const FILLERS: [&str; 3] = ["qzx", "qzx/qzy qzw", ""];

@@ -4,7 +4,7 @@ use super::samples::{self, FILLERS};
 use super::{Linter, Placed};
 use crate::format::Fault;
 use crate::pattern::Pattern;
-use crate::policy::rule::{Effect, Filter, Rule};
+use crate::rule::{Effect, Filter, Rule};
 use crate::{Cause, Step, Verdict};
 
 const MOVE_IT: &str = "the last match wins: move this rule below that one, or remove it";

@@ -3,7 +3,7 @@
 use super::Linter;
 use super::samples::{self, FILLERS};
 use crate::format::{Fault, nearest};
-use crate::policy::rule::{Effect, Filter, Rule, Target};
+use crate::rule::{Effect, Filter, Rule, Target};
 use crate::{Policy, Verdict};
 
 const WRITERS: [&str; 4] = ["write_file", "edit_file", "multi_edit", "apply_patch"];

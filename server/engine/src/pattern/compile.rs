@@ -1,14 +1,15 @@
 //! From a pattern as written to its compiled alternatives.
 
 use super::{ANY, CLASS, DIRECTORIES, NEVER, ONE, ONE_IN_SEGMENT, SEGMENT};
+use super::{Glob, Syntax};
 use crate::braces::Braces;
-use crate::policy::rule::{Glob, Syntax};
 use crate::text::UNKNOWN;
 
 const MAX_LENGTH: usize = 16 * 1024;
 
 /// Says what is wrong with a pattern, if anything.
-pub(crate) fn check(glob: &Glob) -> Result<(), String> {
+pub(super) fn check(glob: &Glob, budget: &callgate_model::Budget) -> Result<(), String> {
+    budget.charge(glob.text.len()).map_err(|error| error.to_string())?;
     if glob.text.len() > MAX_LENGTH {
         return Err(format!("the pattern is longer than {MAX_LENGTH} bytes"));
     }

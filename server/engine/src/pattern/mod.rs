@@ -4,6 +4,7 @@
 //! pattern is just its own text, with each wildcard replaced by a byte that UTF-8 never uses.
 
 mod compile;
+mod glob;
 mod matcher;
 mod path;
 mod sample;
@@ -11,11 +12,9 @@ mod sample;
 mod tests;
 mod url;
 
-pub(crate) use compile::check;
+pub use glob::{Glob, Syntax};
 pub(crate) use path::PathPattern;
 pub(crate) use url::UrlPattern;
-
-use crate::policy::rule::{Glob, Syntax};
 
 /// Any text.
 const ANY: u8 = 0xFF;

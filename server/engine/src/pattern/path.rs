@@ -1,8 +1,8 @@
 //! Patterns over paths.
 
 use super::{ANY, Alternative, DIRECTORIES, NEVER, Pattern, Reading, SEGMENT, compile};
+use super::{Glob, Syntax};
 use crate::call::{Place, below};
-use crate::policy::rule::{Glob, Syntax};
 use crate::text::lowercase;
 
 // Each alternative starts with a byte that says what it is relative to. A count of `../` is also

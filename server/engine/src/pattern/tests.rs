@@ -52,7 +52,8 @@ fn only_a_star_matches_an_unknown_part() {
 
 #[test]
 fn a_faulty_glob_is_explained() {
-    let fault = |text: &str| check(&Glob::new(text, Syntax::Glob)).unwrap_err();
+    let fault =
+        |text: &str| Glob::new(text, Syntax::Glob).check(&crate::Budget::for_policy()).unwrap_err();
     assert_eq!(fault("a{b,c"), "a `{` is never closed");
     assert_eq!(fault("a[bc"), "a `[` is never closed");
     assert!(fault(&"{a,b}".repeat(20)).contains("too many"));

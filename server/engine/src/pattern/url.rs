@@ -1,10 +1,10 @@
 //! Patterns over URLs.
 
+use super::Glob;
 use super::{
     ANY, Alternative, DIRECTORIES, ONE, ONE_IN_SEGMENT, Pattern, Reading, SEGMENT, compile,
 };
 use crate::call::{Address, decode_unreserved};
-use crate::policy::rule::Glob;
 use crate::text::lowercase;
 
 /// A compiled pattern over URLs, normalised as they are.

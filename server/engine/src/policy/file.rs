@@ -4,10 +4,10 @@ use smallvec::smallvec;
 
 use super::index::{Clues, Index, Key};
 use super::matcher::{Kinds, Match, Matcher, may_raise_doubt};
-use super::rule::{Access, Effect, Filter, Rule, Target};
 use crate::RuleRef;
 use crate::call::{Action, Subject, Tools};
 use crate::pattern::{Alternative, Pattern, Reading};
+use crate::rule::{Access, Effect, Filter, Rule, Target};
 use crate::shell::Command;
 
 #[derive(Debug, Default)]

@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::matcher::{Match, Parts};
-use super::rule::{Access, CommandFilter, Glob, Syntax};
 use crate::call::{Action, Subject};
 use crate::pattern::{Alternative, PathPattern, Pattern, Reading};
+use crate::rule::{Access, CommandFilter, Glob, Syntax};
 use crate::shell::{Arg, Command, Hazard};
 use crate::table::{Table, embedded};
 
@@ -61,7 +61,9 @@ impl Entry {
             return Err("it has no `commands`, `writes` or `hazard`".into());
         }
         let words = self.commands.iter().flat_map(|command| command.split_whitespace());
-        words.chain(self.writes.iter().map(String::as_str)).try_for_each(|word| glob(word).check())
+        words
+            .chain(self.writes.iter().map(String::as_str))
+            .try_for_each(|word| glob(word).check(&crate::Budget::for_policy()))
     }
 }
 

@@ -84,7 +84,8 @@ impl Layer {
 
 impl Setup {
     fn load(level: Level, file: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let mut settings = format::read_settings(file, text)?;
+        let mut settings: Settings =
+            format::deserialize(file, text).map_err(|fault| vec![fault])?;
         let mut faults = Vec::new();
         if level != Level::Baseline && (settings.programs.is_some() || settings.guard.is_some()) {
             faults.push("only the baseline may set `programs` or `guard`".to_owned());

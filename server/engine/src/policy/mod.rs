@@ -5,7 +5,6 @@ mod guard;
 mod index;
 mod layer;
 mod matcher;
-pub mod rule;
 mod settings;
 
 use std::sync::Arc;

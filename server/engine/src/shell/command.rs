@@ -4,8 +4,8 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec as List;
 
 use super::programs::Program;
-use super::syntax::Position;
 use crate::text::{UNKNOWN, fold, join, splice};
+use callgate_model::Position;
 
 /// One word of a command, after expansion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::flow::{Scope, Stream};
 use super::programs::{Kind, Prints, Stdin};
 use super::usage::Usage;
 use crate::call::{Action, Need, Origin, Subject, markers};
-use crate::policy::rule::Access;
+use crate::rule::Access;
 use crate::text::{UNKNOWN, is_name, join};
 
 const READ: &[Access] = &[Access::Read];

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Shell;
 use super::command::{Arg, Doubt, text_of};
 use super::flow::{Scope, Stream};
-use super::syntax::{Node, Opaque, Part, Redirection, Simple, Word};
+use super::syntax::{Node, Opaque, Part, Redirection, Simple, TypedWord as Word};
 use super::world::{World, Worlds};
 use crate::text::join;
 

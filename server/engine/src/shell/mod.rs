@@ -13,12 +13,10 @@ mod expand;
 mod flags;
 mod flow;
 mod output;
-mod parse;
 mod programs;
 mod run;
 mod script;
 mod simple;
-mod syntax;
 mod usage;
 mod variables;
 mod walk;
@@ -29,13 +27,14 @@ use bumpalo::Bump;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub(crate) use callgate_model::Operator;
 pub(crate) use command::{Arg, Assignment, Command, Doubt};
 pub(crate) use programs::{Programs, abbreviates};
-pub(crate) use syntax::Operator;
 
 use crate::call::{Action, Actions, Need, Subject, ToolName};
+use callgate_shell::parser::{Dialect, Parser};
+use callgate_shell::syntax;
 use flow::{Flow, Scope};
-use parse::Parser;
 use script::Trap;
 use simple::Invocation;
 use syntax::Node;
@@ -105,7 +104,10 @@ pub(crate) fn read<'a>(
         actions,
         tool,
         programs,
-        parser: Parser::new(arena),
+        parser: Parser::new(callgate_model::Scratch {
+            arena,
+            budget: arena.alloc(callgate_model::Budget::for_request()),
+        }),
         fuel: FUEL,
         depth: 0,
         commands: 0,
@@ -122,7 +124,7 @@ pub(crate) fn read<'a>(
     }
     match line {
         Line::Text(text) => {
-            let script = shell.parser.parse(text);
+            let script = shell.parser.parse(text, Dialect::Bash);
             shell.apart(script, &Worlds::of(world), scope)
         }
         Line::Words(words) => {

@@ -99,6 +99,6 @@ impl<'a> Shell<'a, '_> {
         } else {
             self.arena.alloc_str(&text.text.replace(UNKNOWN, stand_in))
         };
-        self.parser.parse(source)
+        self.parser.parse(source, super::Dialect::Bash)
     }
 }

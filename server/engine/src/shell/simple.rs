@@ -7,11 +7,12 @@ use super::command::{Arg, Assignment, Command, Doubt, Redirected};
 use super::effects::is_file;
 use super::expand::PIPE_FILE;
 use super::flow::{Flow, Scope, Stream};
-use super::syntax::{Position, Redirect, Redirection, Setting, Simple};
+use super::syntax::{Redirection, Simple, TypedAssignment as Setting, TypedRedirect as Redirect};
 use super::world::World;
 use crate::call::Need;
-use crate::policy::rule::Access;
+use crate::rule::Access;
 use crate::text::join;
+use callgate_model::Position;
 
 const MAX_DEFAULTS: usize = 8;
 /// In a POSIX shell, the assignments before these last.

@@ -2,9 +2,10 @@
 
 use std::mem;
 
+use super::Operator;
 use super::command::{Arg, Command, Doubt};
 use super::flow::{Flow, Scope, Stream};
-use super::syntax::{Node, Operator, Word};
+use super::syntax::{Node, TypedWord as Word};
 use super::world::{Function, Variable, World, Worlds};
 use super::{Hazard, STEP, Shell};
 use crate::call::Need;

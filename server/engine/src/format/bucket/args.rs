@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::matcher::{Flags, Matcher, NonEmpty, Words};
-use crate::policy::rule::{ArgumentFilter, CommandFilter, Filter};
+use crate::rule::{ArgumentFilter, CommandFilter, Filter};
 
 /// What a rule's `args` come to.
 #[derive(Deserialize, JsonSchema)]

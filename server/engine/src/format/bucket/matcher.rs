@@ -9,7 +9,7 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::format::{Fault, pattern};
-use crate::policy::rule::{Glob, Syntax};
+use crate::rule::{Glob, Syntax};
 
 /// A bare string, which is a glob if it holds glob characters.
 pub fn bare(text: &str) -> Result<Glob, Fault> {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::tree::Node;
 use super::{Fault, Lowering, rule, tools};
-use crate::policy::rule::{Access, Effect, Filter, Rule, Syntax, Target};
+use crate::rule::{Access, Effect, Filter, Rule, Syntax, Target};
 use args::Narrowing;
 use matcher::{NonEmpty, bare};
 

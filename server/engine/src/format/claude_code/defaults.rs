@@ -2,7 +2,7 @@
 
 use super::Item;
 use crate::format::{Fault, Lowering, rule};
-use crate::policy::rule::{Access, CommandFilter, Effect, Filter, Glob, Syntax, Target};
+use crate::rule::{Access, CommandFilter, Effect, Filter, Glob, Syntax, Target};
 
 const LOCATION: &str = "Claude Code's defaults";
 

@@ -6,7 +6,7 @@ mod specifier;
 
 use super::tree::{Entry, Node};
 use super::{Fault, Lowering, nearest, rule};
-use crate::policy::rule::{Effect, Filter, Rule, Target};
+use crate::rule::{Effect, Filter, Rule, Target};
 
 const KEYS: [&str; 7] = [
     "allow",

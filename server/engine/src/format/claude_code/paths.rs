@@ -1,7 +1,7 @@
 //! Claude Code's path patterns, which are gitignore's behind four anchors.
 
 use crate::format::{Fault, pattern};
-use crate::policy::rule::{Glob, Syntax};
+use crate::rule::{Glob, Syntax};
 
 const AND_BELOW: &str = "{,/**}";
 

@@ -2,7 +2,7 @@
 
 use super::{Item, defaults, paths};
 use crate::format::{Fault, Lowering, pattern, tools};
-use crate::policy::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
+use crate::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
 pub fn lower(effect: Effect, item: &Item<'_>, out: &mut Lowering<'_>) -> Result<Vec<Rule>, Fault> {
     let (name, specifier) = split(item.text.trim())?;

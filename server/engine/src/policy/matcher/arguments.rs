@@ -2,7 +2,7 @@
 
 use crate::call::{Action, Subject};
 use crate::pattern::{Alternative, PathPattern, Pattern, Reading, UrlPattern};
-use crate::policy::rule::ArgumentFilter;
+use crate::rule::ArgumentFilter;
 
 #[derive(Debug)]
 pub(in crate::policy) struct Arguments {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Match;
 use super::cursor::{Cursor, may_supply_flag};
 use crate::pattern::{Alternative, Pattern, Reading};
-use crate::policy::rule::{Glob, Syntax};
+use crate::rule::{Glob, Syntax};
 use crate::shell::{Arg, Assignment, Command, Doubt, Operator};
 use crate::text::is_name;
 

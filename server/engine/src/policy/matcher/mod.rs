@@ -8,9 +8,9 @@ mod parts;
 pub(super) use cursor::may_raise_doubt;
 pub(crate) use parts::Parts;
 
-use super::rule::Filter;
 use crate::call::{Action, Row, Subject};
 use crate::pattern::{Alternative, PathPattern, Pattern, Reading, UrlPattern};
+use crate::rule::Filter;
 use crate::shell::Command;
 use arguments::Arguments;
 use line::{Line, Run};

@@ -4,7 +4,7 @@ use super::Match;
 use super::cursor::{Cursor, may_supply_flag};
 use super::line::Line;
 use crate::pattern::{Alternative, Pattern, Reading};
-use crate::policy::rule::{CommandFilter, Glob};
+use crate::rule::{CommandFilter, Glob};
 use crate::shell::{Arg, Command, abbreviates};
 
 #[derive(Debug)]

@@ -1,7 +1,8 @@
 //! The one rule model, which every file format lowers to.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+pub use callgate_model::Access;
+
+pub use crate::pattern::{Glob, Syntax};
 
 /// One rule of one file.
 ///
@@ -54,18 +55,6 @@ pub enum Target {
     /// Paths outside the workspace. An allow here only lifts the boundary: the path is then
     /// judged like one inside.
     Outside,
-}
-
-/// A way to touch a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Access {
-    /// Read a file or list a directory.
-    Read,
-    /// Create, change, move or delete.
-    Write,
-    /// Make it the working directory.
-    Chdir,
 }
 
 /// Which of its target's actions a rule matches.
@@ -125,48 +114,4 @@ pub struct ArgumentFilter {
     pub model: Option<Glob>,
     /// The type of subagent.
     pub agent: Option<Glob>,
-}
-
-/// A pattern as written.
-///
-/// As a path it is absolute (`/x`, `C:/x`), under home (`~/x`) or relative to the workspace.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Glob {
-    /// Its text.
-    pub text: Box<str>,
-    /// Which characters of the text are special.
-    pub syntax: Syntax,
-}
-
-/// A pattern language.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    /// Nothing is special.
-    Exact,
-    /// `*` is any text and `?` any one character. In a path, a leading `**/` may match nothing.
-    Wildcard,
-    /// Also `[a-z]`, `{a,b}` and `\` escapes. In paths and URLs `*` stays within a segment and
-    /// `**` crosses; a relative deny or ask with no `/` matches at any depth.
-    Glob,
-}
-
-impl Glob {
-    /// A pattern in the given language.
-    pub fn new(text: &str, syntax: Syntax) -> Self {
-        Self { text: text.into(), syntax }
-    }
-
-    /// Whether it matches one text only.
-    pub fn is_literal(&self) -> bool {
-        match self.syntax {
-            Syntax::Exact => true,
-            Syntax::Wildcard => !self.text.contains(['*', '?']),
-            Syntax::Glob => !self.text.contains(['*', '?', '[', '{', '\\']),
-        }
-    }
-
-    /// Says what is wrong with it, if anything. A reader calls this to report the place.
-    pub fn check(&self) -> Result<(), String> {
-        crate::pattern::check(self)
-    }
 }

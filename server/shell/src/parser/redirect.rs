@@ -4,12 +4,12 @@ use shuck_ast::{Heredoc, HeredocDelimiter, RedirectKind, RedirectTarget};
 
 use super::Parser;
 use super::check::UNCLEAR_END;
+use super::join;
 use super::scan::Context;
-use crate::shell::syntax::{Part, Redirect, Redirection, Word};
-use crate::text::join;
+use crate::syntax::{Part, Redirection, TypedRedirect, TypedWord};
 
 impl<'a> Parser<'a> {
-    pub(super) fn redirect(&mut self, redirect: &shuck_ast::Redirect) -> Redirect<'a> {
+    pub(super) fn redirect(&mut self, redirect: &shuck_ast::Redirect) -> TypedRedirect<'a> {
         self.text(redirect.span);
         let (symbol, mut kind) = match redirect.kind {
             RedirectKind::Output | RedirectKind::Clobber => (">", Redirection::Write),
@@ -34,7 +34,7 @@ impl<'a> Parser<'a> {
                     && let Some(descriptor) = self.descriptor(word) =>
             {
                 kind = Redirection::Duplicate;
-                Word::plain(descriptor)
+                TypedWord::plain(descriptor)
             }
             RedirectTarget::Word(word) if kind == Redirection::HereString => {
                 self.whole_word(word.span)
@@ -59,12 +59,20 @@ impl<'a> Parser<'a> {
             }
             None => symbol,
         };
+        let span = match &redirect.target {
+            RedirectTarget::Heredoc(heredoc) => Some(heredoc.body.span),
+            RedirectTarget::Word(word) => (kind == Redirection::HereString).then_some(word.span),
+        };
+        let body = span.map(|span| {
+            let span = span.start.offset()..span.end.offset();
+            &*self.arena.alloc(crate::syntax::Body { source: self.source, span, expansions: &[] })
+        });
         let feeds = redirect.fd.map_or(symbol.starts_with('<'), |descriptor| descriptor == 0);
         let variable = redirect.fd_var_span.map(|name| self.text(name).trim_matches(['{', '}']));
         if redirect.fd.is_some() || kind == Redirection::Duplicate {
             self.word_text(redirect.span);
         }
-        Redirect { operator, kind, target, feeds: feeds && variable.is_none(), variable }
+        TypedRedirect { operator, kind, target, feeds: feeds && variable.is_none(), variable, body }
     }
 
     /// The descriptor that `>&` or `<&` is given, if it is plainly one.
@@ -79,7 +87,7 @@ impl<'a> Parser<'a> {
         is_descriptor.then(|| self.text(word.span)).map(|_| &*self.arena.alloc_str(&text))
     }
 
-    fn heredoc(&mut self, heredoc: &Heredoc) -> Word<'a> {
+    fn heredoc(&mut self, heredoc: &Heredoc) -> TypedWord<'a> {
         let typed = self.text(heredoc.body.span);
         let HeredocDelimiter { cooked: delimiter, strip_tabs, expands_body, .. } =
             &heredoc.delimiter;
@@ -138,7 +146,7 @@ impl<'a> Parser<'a> {
             true => self.scan(body, Context::Heredoc, &extents).parts,
             false => self.arena.alloc([Part::Quoted(body)]),
         };
-        Word { typed, parts }
+        TypedWord { typed, parts }
     }
 }
 

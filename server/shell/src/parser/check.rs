@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use shuck_ast::Span;
 
 use super::Parser;
-use crate::text::is_name;
+use callgate_model::text::is_name;
 
 pub(super) const UNCLEAR_END: &str = "it is not clear where a word in it ends";
 

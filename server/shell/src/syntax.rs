@@ -1,10 +1,15 @@
 //! A shell line, cut down to what bears on which commands run and with what words.
+#![allow(missing_docs)]
+
+use std::ops::Range;
+
+use callgate_model::{Operator, Position};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Node<'a> {
+pub enum Node<'a> {
     Simple(&'a Simple<'a>),
     /// Words that are expanded for a test, with no command run.
-    Test(&'a [Word<'a>]),
+    Test(&'a [TypedWord<'a>]),
     /// A keyword that a deny may name as if it were a program.
     Keyword(&'a str),
     Sequence(&'a [Node<'a>]),
@@ -14,66 +19,59 @@ pub(super) enum Node<'a> {
     Not(&'a Node<'a>),
     Subshell(&'a Node<'a>),
     Background(&'a Node<'a>),
-    Redirected(&'a Node<'a>, &'a [Redirect<'a>]),
+    Redirected(&'a Node<'a>, &'a [TypedRedirect<'a>]),
     /// Conditions with their bodies, and the `else`.
     If(&'a [(Node<'a>, Node<'a>)], &'a Node<'a>),
     /// A condition and a body.
     While(&'a Node<'a>, &'a Node<'a>),
     /// A variable, its values and a body.
-    For(&'a str, &'a [Word<'a>], &'a Node<'a>),
+    For(&'a str, &'a [TypedWord<'a>], &'a Node<'a>),
     Function(&'a str, &'a Node<'a>),
 }
 
 #[derive(Debug)]
-pub(super) struct Simple<'a> {
-    pub assignments: &'a [Setting<'a>],
-    pub words: &'a [Word<'a>],
-    pub redirects: &'a [Redirect<'a>],
+pub struct Simple<'a> {
+    pub assignments: &'a [TypedAssignment<'a>],
+    pub words: &'a [TypedWord<'a>],
+    pub redirects: &'a [TypedRedirect<'a>],
     pub position: Position,
-}
-
-/// Where a command stands among its neighbours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Position {
-    /// Which text it is in: the line itself, or one substitution or script within it.
-    pub script: u32,
-    pub index: u32,
-    /// What joins it to the command before.
-    pub after: Operator,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Operator {
-    /// `;`, `&` or a new line.
-    #[default]
-    Then,
-    And,
-    Or,
-    Pipe,
 }
 
 /// `name=value`, or `name+=value`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Setting<'a> {
+pub struct TypedAssignment<'a> {
     pub name: &'a str,
-    pub value: Word<'a>,
+    pub value: TypedWord<'a>,
     pub append: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Redirect<'a> {
+pub struct TypedRedirect<'a> {
     /// As typed, with any descriptor: `2>>`.
     pub operator: &'a str,
     pub kind: Redirection,
-    pub target: Word<'a>,
+    pub target: TypedWord<'a>,
     /// It replaces standard input.
     pub feeds: bool,
     /// The `name` of `{name}>`, which is set to a descriptor.
     pub variable: Option<&'a str>,
+    /// Where the text of a heredoc or a here-string stands.
+    pub body: Option<&'a Body<'a>>,
+}
+
+/// Where the text of a heredoc or a here-string stands in the source that it was parsed from.
+#[derive(Debug)]
+pub struct Body<'a> {
+    /// That source: what the parser was given, or the unescaped inside of backquotes in it.
+    pub source: &'a str,
+    /// Its offsets. A heredoc's are those of whole lines, without the delimiter's.
+    pub span: Range<usize>,
+    /// The offsets of each expansion in it that can run a command or assign.
+    pub expansions: &'a [Range<usize>],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Redirection {
+pub enum Redirection {
     Read,
     Write,
     ReadWrite,
@@ -85,7 +83,7 @@ pub(super) enum Redirection {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Word<'a> {
+pub struct TypedWord<'a> {
     /// Empty for all but the first of the words that braces stand for.
     pub typed: &'a str,
     /// Empty if the word is just what was typed.
@@ -93,7 +91,7 @@ pub(super) struct Word<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Part<'a> {
+pub enum Part<'a> {
     /// Text in which glob characters are live.
     Bare(&'a str),
     Quoted(&'a str),
@@ -104,7 +102,7 @@ pub(super) enum Part<'a> {
     /// `${name:-otherwise}`.
     Defaulted {
         name: &'a str,
-        otherwise: &'a Word<'a>,
+        otherwise: &'a TypedWord<'a>,
         quoted: bool,
     },
     /// `$(…)` or backquotes.
@@ -122,7 +120,7 @@ pub(super) enum Part<'a> {
 
 /// An expansion whose value is not worked out.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Opaque<'a> {
+pub struct Opaque<'a> {
     /// The expansions within it.
     pub inner: &'a [Part<'a>],
     /// The variable that it may set.
@@ -151,7 +149,7 @@ impl<'a> Simple<'a> {
     }
 }
 
-impl<'a> Word<'a> {
+impl<'a> TypedWord<'a> {
     pub const fn plain(typed: &'a str) -> Self {
         Self { typed, parts: &[] }
     }

@@ -4,10 +4,10 @@ use bumpalo::collections::Vec as List;
 use shuck_ast::CompoundCommand;
 
 use super::Parser;
-use crate::shell::syntax::{Node, Opaque, Part, Word};
+use crate::syntax::{Node, Opaque, Part, TypedWord};
 
-const ALL_ARGUMENTS: Word<'static> =
-    Word { typed: "", parts: &[Part::Variable { name: "@", quoted: true }] };
+const ALL_ARGUMENTS: TypedWord<'static> =
+    TypedWord { typed: "", parts: &[Part::Variable { name: "@", quoted: true }] };
 
 impl<'a> Parser<'a> {
     pub(super) fn compound(&mut self, compound: &CompoundCommand) -> Node<'a> {

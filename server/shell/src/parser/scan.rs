@@ -10,8 +10,8 @@ use bumpalo::collections::Vec as List;
 use super::Parser;
 use super::check::{UNCLEAR_END, spans_words};
 use super::escapes::unescape;
-use crate::shell::syntax::{Opaque, Part, Word};
-use crate::text::is_name;
+use crate::syntax::{Opaque, Part, TypedWord};
+use callgate_model::text::is_name;
 
 /// How long an expansion may be if it stands within another, where the parser is asked again.
 const MAX_INNER: usize = 4096;
@@ -67,7 +67,10 @@ impl<'a> Parser<'a> {
                 (b'<' | b'>', Some(b'(')) if bare || context == Context::Operand => {
                     let inner = self.enclosed(rest, 2, ')', known);
                     (
-                        Some(Part::Process { of: self.parse(inner), fed: *first == b'>' }),
+                        Some(Part::Process {
+                            of: self.parse(inner, super::Dialect::Bash),
+                            fed: *first == b'>',
+                        }),
                         inner.len() + 3,
                     )
                 }
@@ -128,7 +131,13 @@ impl<'a> Parser<'a> {
             };
             inner.push(characters.next_if(is_escaped).unwrap_or(character));
         }
-        (Some(Part::Output { of: self.parse(inner.into_bump_str()), quoted }), length)
+        (
+            Some(Part::Output {
+                of: self.parse(inner.into_bump_str(), super::Dialect::Bash),
+                quoted,
+            }),
+            length,
+        )
     }
 
     /// The length of `text` up to and with the first `close` from `start` that is not escaped.
@@ -170,7 +179,7 @@ impl<'a> Parser<'a> {
                 let inner = self.enclosed(text, 2, ')', known);
                 let part = match is_arithmetic(inner) {
                     true => self.number(inner),
-                    false => Part::Output { of: self.parse(inner), quoted },
+                    false => Part::Output { of: self.parse(inner, super::Dialect::Bash), quoted },
                 };
                 (part, inner.len() + 3)
             }
@@ -243,7 +252,7 @@ impl<'a> Parser<'a> {
                 .unwrap_or_default();
             return Part::Defaulted {
                 name,
-                otherwise: self.arena.alloc(Word { typed, parts }),
+                otherwise: self.arena.alloc(TypedWord { typed, parts }),
                 quoted,
             };
         }

@@ -15,13 +15,22 @@ use shuck_ast::{
 };
 use shuck_parser::{ShellDialect, ShellProfile};
 
-use super::MAX_DEPTH;
-use super::syntax::{Node, Operator, Position, Redirect, Setting, Simple, Word};
+use super::syntax::{Node, Simple, TypedAssignment, TypedRedirect, TypedWord};
+use callgate_model::{Budget, Operator, Position, Scratch};
 
+const MAX_DEPTH: u32 = 64;
 const PARSER_FUEL: usize = 100_000;
 
+/// The language of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// GNU bash.
+    Bash,
+}
+
 /// Parses the texts of one call, within limits that they share.
-pub(super) struct Parser<'a> {
+pub struct Parser<'a> {
+    budget: &'a Budget,
     arena: &'a Bump,
     source: &'a str,
     /// The source is the inside of a substitution.
@@ -38,10 +47,12 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(arena: &'a Bump) -> Self {
+    /// A parser for one call.
+    pub fn new(Scratch { arena, budget }: Scratch<'a>) -> Self {
         let position = Position::default();
         Self {
             arena,
+            budget,
             source: "",
             is_nested: false,
             position,
@@ -54,7 +65,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What can be made of `source`, even if not all of it parses.
-    pub fn parse(&mut self, source: &'a str) -> &'a Node<'a> {
+    pub fn parse(&mut self, source: &'a str, _: Dialect) -> &'a Node<'a> {
         if !self.spend(source) {
             return &Node::NOTHING;
         }
@@ -172,12 +183,12 @@ impl<'a> Parser<'a> {
                     }
                     BuiltinCommand::Exit(it) => ("exit", &it.code, &it.extra_args, &it.assignments),
                 };
-                words.push(Word::plain(name));
+                words.push(TypedWord::plain(name));
                 self.each_word(first.iter().chain(rest), &mut words);
                 assignments
             }
             Command::Decl(declaration) => {
-                words.push(Word::plain(self.word_text(declaration.variant_span)));
+                words.push(TypedWord::plain(self.word_text(declaration.variant_span)));
                 for operand in &declaration.operands {
                     match operand {
                         DeclOperand::Flag(word) | DeclOperand::Dynamic(word) => {
@@ -209,9 +220,9 @@ impl<'a> Parser<'a> {
 
     fn simple(
         &mut self,
-        assignments: &'a [Setting<'a>],
-        words: &'a [Word<'a>],
-        redirects: &'a [Redirect<'a>],
+        assignments: &'a [TypedAssignment<'a>],
+        words: &'a [TypedWord<'a>],
+        redirects: &'a [TypedRedirect<'a>],
     ) -> Node<'a> {
         let position = self.position;
         self.position = Position { index: position.index + 1, after: Operator::Then, ..position };
@@ -257,6 +268,14 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn redirected<'a>(arena: &'a Bump, node: Node<'a>, redirects: &'a [Redirect<'a>]) -> Node<'a> {
+fn redirected<'a>(arena: &'a Bump, node: Node<'a>, redirects: &'a [TypedRedirect<'a>]) -> Node<'a> {
     if redirects.is_empty() { node } else { Node::Redirected(arena.alloc(node), redirects) }
+}
+
+fn join<'a>(
+    arena: &'a Bump,
+    pieces: impl IntoIterator<Item = &'a str>,
+    separator: &str,
+) -> &'a str {
+    arena.alloc_str(&Vec::from_iter(pieces).join(separator))
 }

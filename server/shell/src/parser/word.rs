@@ -8,15 +8,15 @@ use shuck_ast::{Assignment, AssignmentValue, Span, WordPart, WordPartNode};
 use super::Parser;
 use super::check::ends_word;
 use super::scan::Context;
-use crate::braces::Braces;
-use crate::shell::syntax::{Node, Opaque, Part, Setting, Word};
+use crate::syntax::{Node, Opaque, Part, TypedAssignment, TypedWord};
+use callgate_model::braces::Braces;
 
 const MAX_SEQUENCE: u64 = 256;
 /// Arithmetic is never worked out, so this stands for any number.
 const ANY_NUMBER: &str = "$((0))";
 
 impl<'a> Parser<'a> {
-    pub(super) fn all_words(&mut self, words: &[shuck_ast::Word]) -> &'a [Word<'a>] {
+    pub(super) fn all_words(&mut self, words: &[shuck_ast::Word]) -> &'a [TypedWord<'a>] {
         let mut lowered = List::new_in(self.arena);
         self.each_word(words, &mut lowered);
         lowered.into_bump_slice()
@@ -26,7 +26,7 @@ impl<'a> Parser<'a> {
     pub(super) fn each_word<'w>(
         &mut self,
         words: impl IntoIterator<Item = &'w shuck_ast::Word>,
-        lowered: &mut List<'a, Word<'a>>,
+        lowered: &mut List<'a, TypedWord<'a>>,
     ) {
         let mut words = words.into_iter().peekable();
         while let Some(word) = words.next() {
@@ -44,24 +44,31 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds a word, or the words that its braces stand for.
-    fn words(&mut self, first: &shuck_ast::Word, span: Span, lowered: &mut List<'a, Word<'a>>) {
+    fn words(
+        &mut self,
+        first: &shuck_ast::Word,
+        span: Span,
+        lowered: &mut List<'a, TypedWord<'a>>,
+    ) {
         let typed = self.word_text(span);
         if is_plain(typed) {
-            return lowered.push(Word::plain(typed));
+            return lowered.push(TypedWord::plain(typed));
         }
         let scanned = self.scan(typed, Context::Word, &extents(first, span));
         if closes_twice(typed, &scanned.braces) {
             self.refuse("its braces can be paired in more than one way");
         }
-        let braces = Braces { text: typed, marks: &scanned.braces, lone: sequence };
+        let braces =
+            Braces { text: typed, marks: &scanned.braces, lone: sequence, budget: self.budget };
         match (scanned.braces.len() > 1).then(|| braces.expand()) {
-            None => lowered.push(Word { typed, parts: scanned.parts }),
+            None => lowered.push(TypedWord { typed, parts: scanned.parts }),
             Some(Err(_)) => self.refuse("its braces stand for too many words"),
             Some(Ok(texts)) => {
                 for (index, text) in texts.iter().filter(|text| !text.is_empty()).enumerate() {
                     if self.spend(text) {
                         let parts = self.scan(self.arena.alloc_str(text), Context::Word, &[]).parts;
-                        lowered.push(Word { typed: if index == 0 { typed } else { "" }, parts });
+                        lowered
+                            .push(TypedWord { typed: if index == 0 { typed } else { "" }, parts });
                     }
                 }
             }
@@ -69,12 +76,12 @@ impl<'a> Parser<'a> {
     }
 
     /// A word that is not split and has no braces or globs.
-    pub(super) fn whole_word(&mut self, span: Span) -> Word<'a> {
+    pub(super) fn whole_word(&mut self, span: Span) -> TypedWord<'a> {
         let typed = self.word_text(span);
-        Word { typed, parts: self.scan(typed, Context::Value, &[]).parts }
+        TypedWord { typed, parts: self.scan(typed, Context::Value, &[]).parts }
     }
 
-    pub(super) fn setting(&mut self, assignment: &Assignment) -> Setting<'a> {
+    pub(super) fn setting(&mut self, assignment: &Assignment) -> TypedAssignment<'a> {
         let text = self.word_text(assignment.span);
         let (_, typed) = text.split_once('=').unwrap_or_default();
         let parts = match &assignment.value {
@@ -93,16 +100,16 @@ impl<'a> Parser<'a> {
             }
         };
         let name = self.arena.alloc_str(&assignment.target.name);
-        Setting { name, value: Word { typed, parts }, append: assignment.append }
+        TypedAssignment { name, value: TypedWord { typed, parts }, append: assignment.append }
     }
 
     /// An assignment that is an operand of `export` or its like.
-    pub(super) fn declared(&mut self, assignment: &Assignment) -> Word<'a> {
-        let Setting { name, value, append } = self.setting(assignment);
+    pub(super) fn declared(&mut self, assignment: &Assignment) -> TypedWord<'a> {
+        let TypedAssignment { name, value, append } = self.setting(assignment);
         let start = [name, if append { "+=" } else { "=" }].map(Part::Quoted);
         let parts =
             List::from_iter_in(start.into_iter().chain(value.parts.iter().copied()), self.arena);
-        Word { typed: self.text(assignment.span), parts: parts.into_bump_slice() }
+        TypedWord { typed: self.text(assignment.span), parts: parts.into_bump_slice() }
     }
 
     pub(super) fn arithmetic(&mut self, span: Span) -> Node<'a> {
@@ -122,7 +129,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn test(&self, typed: &'a str, part: Part<'a>) -> Node<'a> {
-        Node::Test(self.arena.alloc([Word { typed, parts: self.arena.alloc([part]) }]))
+        Node::Test(self.arena.alloc([TypedWord { typed, parts: self.arena.alloc([part]) }]))
     }
 }
 

@@ -1,0 +1,133 @@
+//! Collects the actions of a call.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use bumpalo::collections::Vec as List;
+use smallvec::SmallVec;
+
+use crate::text::GAP;
+use crate::{Access, Action, Certainty, FilePath, PathResolver, Role, Scratch, Subject, Text};
+
+/// What an action costs to read, besides its text. It bounds a call to some 20,000 of them.
+const ACTION_STEPS: usize = 2000;
+const MAX_PATH_BYTES: usize = 8 * 1024;
+
+/// The actions of a call, as they are found.
+pub struct Actions<'a> {
+    /// The call's memory and budget.
+    pub scratch: Scratch<'a>,
+    /// Where the call is made.
+    pub paths: &'a PathResolver<'a>,
+    list: List<'a, Action<'a>>,
+    unreadable: Option<&'a str>,
+}
+
+/// Why a file is touched: all of its action but the subject.
+#[derive(Clone, Copy, Debug)]
+pub struct Purpose<'a> {
+    /// See [`Action::role`].
+    pub role: Role,
+    /// See [`Action::certainty`].
+    pub certainty: Certainty,
+    /// See [`Action::parent`].
+    pub parent: Option<Subject<'a>>,
+}
+
+impl<'a> Actions<'a> {
+    /// None yet.
+    pub fn new(paths: &'a PathResolver<'a>) -> Self {
+        let scratch = paths.scratch();
+        Self { scratch, paths, list: List::with_capacity_in(6, scratch.arena), unreadable: None }
+    }
+
+    /// Adds an action, if the budget pays for it.
+    pub fn push(&mut self, action: Action<'a>) {
+        if self.scratch.charge(ACTION_STEPS).is_ok() {
+            self.list.push(action);
+        }
+    }
+
+    /// How many there are so far.
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Moves these actions after all that were added since, which is the order a person reads in.
+    pub fn move_to_end(&mut self, range: Range<usize>) {
+        if let Some(tail) = self.list.get_mut(range.start..)
+            && (1..tail.len()).contains(&range.len())
+            && self.scratch.charge(size_of_val(tail) / 4).is_ok()
+        {
+            tail.rotate_left(range.len());
+        }
+    }
+
+    /// Notes that part of the call cannot be read. The rest is still judged, as a deny beats a hold.
+    pub fn hold(&mut self, why: impl Display) {
+        // With the budget spent, text that could not be made looks unknown. The cause is the size.
+        if self.unreadable.is_none() && !self.scratch.budget.is_empty() {
+            self.unreadable = Some(self.scratch.arena.alloc_str(&why.to_string()));
+        }
+    }
+
+    /// Where `path` leads from `directory`: as spelt, and through each symlink that is known.
+    pub fn locate(
+        &mut self,
+        directory: Text<'a>,
+        path: Text<'a>,
+    ) -> SmallVec<[&'a FilePath<'a>; 2]> {
+        if directory.len() + path.len() > MAX_PATH_BYTES {
+            self.hold(format_args!("a path is longer than {MAX_PATH_BYTES} bytes"));
+            return SmallVec::new();
+        }
+        self.paths.locate(directory, path)
+    }
+
+    /// Adds an action on each place that `path` leads to from `directory`.
+    pub fn touch(
+        &mut self,
+        access: Access,
+        directory: Text<'a>,
+        path: Text<'a>,
+        Purpose { role, certainty, parent }: Purpose<'a>,
+    ) {
+        for path in self.locate(directory, path) {
+            self.push(Action { subject: Subject::Path(access, path), role, certainty, parent });
+        }
+    }
+
+    /// For a path with stars or gaps, adds the file that it would be if they were empty.
+    pub fn touch_known_parts(
+        &mut self,
+        access: Access,
+        mut directory: Text<'a>,
+        mut path: Text<'a>,
+        purpose: Purpose<'a>,
+    ) {
+        if path.contains_any(&['*', GAP]) {
+            if !path.starts_with("/") {
+                path = path.trim_start_matches(&['*', GAP, '/']);
+            }
+            path = path.fill_gaps(self.scratch, "").replace(self.scratch, "*", Text::default());
+        } else if !directory.is_known() && !path.starts_with_any(&['/', '~']) {
+            directory = self.paths.cwd();
+        } else {
+            return;
+        }
+        if !path.is_empty() && !path.ends_with("/") {
+            self.touch(
+                access,
+                directory,
+                path,
+                Purpose { certainty: Certainty::Possible, ..purpose },
+            );
+        }
+    }
+
+    /// The actions, and why they may not be all.
+    pub fn finish(self) -> (List<'a, Action<'a>>, Option<&'a str>) {
+        let too_large = self.scratch.budget.is_empty().then_some("it is too large to read");
+        (self.list, self.unreadable.or(too_large))
+    }
+}

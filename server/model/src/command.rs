@@ -1,0 +1,142 @@
+//! One simple command.
+
+use crate::program::Program;
+use crate::{Scratch, Text, Word};
+
+/// A simple command. It has words, assignments or both.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Command<'a> {
+    /// The variables that are set for it, those of its wrappers first.
+    pub assignments: &'a [Assignment<'a>],
+    /// Its program, and the words after it.
+    pub words: &'a [Word<'a>],
+    /// Its own redirects.
+    pub redirects: &'a [Redirect<'a>],
+    /// The program in lower case, without its directory, `.exe` or `@version`.
+    pub name: Text<'a>,
+    /// The words, with one space between each two.
+    pub text: Text<'a>,
+    /// Its row of the program table.
+    pub program: Option<&'a Program>,
+    /// The first word after the leading options that change nothing, as in `git --no-pager log`.
+    pub first_operand: usize,
+    /// The variables that it sets for later commands and that are not harmless: each as `NAME=`, or
+    /// as typed if its name is not known.
+    pub exports: &'a [Text<'a>],
+    /// What is known of the text on its standard input.
+    pub input: Text<'a>,
+    /// The command that runs it.
+    pub wrapper: Option<&'a Command<'a>>,
+    /// Where it stands in its line.
+    pub position: Position,
+}
+
+/// A variable that is set for a command.
+#[derive(Clone, Copy, Debug)]
+pub struct Assignment<'a> {
+    /// The variable.
+    pub name: Text<'a>,
+    /// `name=value`.
+    pub word: Word<'a>,
+    /// The table of variables says that it picks no code to run.
+    pub is_harmless: bool,
+}
+
+/// A redirect, with its target expanded.
+#[derive(Clone, Copy, Debug)]
+pub struct Redirect<'a> {
+    /// With any descriptor, as in `2>>`. A heredoc's ends in its delimiter.
+    pub operator: &'a str,
+    /// Empty for a heredoc.
+    pub target: Word<'a>,
+}
+
+/// Where a command stands among its neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    /// Which text it is in: the line itself, or one substitution or script within it.
+    pub script: u32,
+    /// How many simple commands of that text come before it.
+    pub index: u32,
+    /// What joins it to the command before.
+    pub after: Operator,
+}
+
+/// What joins two commands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Operator {
+    /// `;`, `&` or a new line.
+    #[default]
+    Then,
+    /// `&&`.
+    And,
+    /// `||`.
+    Or,
+    /// `|` or `|&`.
+    Pipe,
+}
+
+impl<'a> Command<'a> {
+    /// A command of these words, and nothing else.
+    pub fn new(scratch: Scratch<'a>, words: &'a [Word<'a>]) -> Self {
+        let name = words.first().map_or(Text::default(), |word| program_name(scratch, word.text));
+        Self {
+            words,
+            name,
+            text: Self::text_of(scratch, words),
+            first_operand: 1,
+            ..Self::default()
+        }
+    }
+
+    /// The text of these words with one space between each two, empty words included.
+    pub fn text_of(scratch: Scratch<'a>, words: &[Word<'a>]) -> Text<'a> {
+        let length = match words {
+            [] => return Text::default(),
+            [only] => return only.text,
+            _ => words.iter().map(|word| word.text.len() + 1).sum(),
+        };
+        if scratch.charge(length + 8 * words.len()).is_err() {
+            return Text::UNKNOWN;
+        }
+        let mut text = bumpalo::collections::String::with_capacity_in(length, scratch.arena);
+        for word in words {
+            text.push_str(word.text.0);
+            text.push(' ');
+        }
+        text.pop();
+        Text(text.into_bump_str())
+    }
+
+    /// The program as it is written, with any directory. Empty if it only assigns.
+    pub fn path(&self) -> Text<'a> {
+        self.words.first().map_or(Text::default(), |word| word.text)
+    }
+
+    /// The words after the program.
+    pub fn arguments(&self) -> &'a [Word<'a>] {
+        self.words.split_first().map_or(&[], |(_, arguments)| arguments)
+    }
+
+    /// Whether every word is known, and none is a glob.
+    pub fn is_literal(&self) -> bool {
+        self.words.iter().all(|word| word.is_known() && !word.is_glob)
+    }
+
+    /// The assignments that could pick code to run.
+    pub fn risky_assignments(&self) -> impl Iterator<Item = &'a Assignment<'a>> + Clone + use<'a> {
+        self.assignments.iter().filter(|assignment| !assignment.is_harmless)
+    }
+}
+
+fn program_name<'a>(scratch: Scratch<'a>, path: Text<'a>) -> Text<'a> {
+    let is_plain = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+    if path.encoded().iter().all(is_plain) {
+        return path;
+    }
+    let name = path.after_last(&['/', '\\']).folded(scratch);
+    let name = name.strip_suffix(".exe").unwrap_or(name);
+    // Launchers take `name@version`.
+    let unversioned = name.before_first(&['@']);
+    if unversioned.is_empty() { name } else { unversioned }
+}

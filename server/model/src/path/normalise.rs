@@ -1,0 +1,79 @@
+//! One spelling for each path.
+
+use smallvec::SmallVec;
+
+use crate::Text;
+
+/// The segments of a path or a pattern without `.`, and without each `..` that undoes a name.
+///
+/// What `..` undoes after a gap is not known, so that one stays, as do those at the start.
+///
+/// ```
+/// let segments = callgate_model::path::fold_dots("../a/./b//../c".split('/'));
+/// assert_eq!(segments.join("/"), "../a/c");
+/// ```
+pub fn fold_dots<S: AsRef<[u8]>>(segments: impl IntoIterator<Item = S>) -> SmallVec<[S; 12]> {
+    let is_name = |last: &S| last.as_ref() != b".." && !last.as_ref().contains(&Text::GAP_BYTE);
+    let mut kept = SmallVec::<[S; 12]>::new();
+    for segment in segments {
+        match segment.as_ref() {
+            b"" | b"." => {}
+            b".." if kept.last().is_some_and(is_name) => drop(kept.pop()),
+            _ => kept.push(segment),
+        }
+    }
+    kept
+}
+
+/// What is left of `path` below `directory`: nothing for the directory itself.
+pub fn below<'p>(path: Text<'p>, directory: Text<'_>) -> Option<Text<'p>> {
+    let rest = path.strip_prefix(directory.0)?;
+    if rest.is_empty() || directory.ends_with("/") { Some(rest) } else { rest.strip_prefix("/") }
+}
+
+/// Whether a path starts at `/` or at a drive.
+pub fn is_absolute(path: Text<'_>) -> bool {
+    path.starts_with("/") || has_drive(path.0)
+}
+
+pub(crate) fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
+}
+
+/// Whether a relative path plainly has no empty, `.` or `..` segment, as nearly all have none.
+pub(super) fn is_normal(path: &str) -> bool {
+    path.as_bytes().split(|&byte| byte == b'/').all(|name| !matches!(name, b"" | b"." | b".."))
+}
+
+/// `rest` below the normalised `base`, with its dots folded.
+pub(super) fn fold_below(base: &str, rest: &str) -> String {
+    let root = match base.split_inclusive('/').next() {
+        Some(first) if is_absolute(Text(first)) => first,
+        // Nothing is known of what is above a home directory that was not given.
+        Some("~" | "~/") => "~/",
+        _ => "",
+    };
+    let mut names =
+        fold_dots(base.split('/').skip(usize::from(!root.is_empty())).chain(rest.split('/')));
+    if is_absolute(Text(root)) {
+        let above_root = names.iter().take_while(|name| **name == "..").count();
+        names.drain(..above_root);
+    }
+    match (root, names.is_empty()) {
+        ("", true) => ".".into(),
+        ("~/", true) => "~".into(),
+        _ => root.to_owned() + &names.join("/"),
+    }
+}
+
+/// One spelling for the many that Windows takes to mean the same file.
+pub(super) fn from_windows(path: &str) -> String {
+    let path = path.strip_prefix(r"\\?\").unwrap_or(path);
+    let segments = path.split(['/', '\\']).enumerate().map(|(index, segment)| match segment {
+        "." | ".." => segment.to_owned(),
+        _ if index == 0 && segment.len() == 2 && segment.ends_with(':') => segment.to_uppercase(),
+        // What follows a colon names a stream of the file.
+        _ => Text(segment).before_first(&[':']).0.trim_end_matches(['.', ' ']).to_owned(),
+    });
+    Vec::from_iter(segments).join("/")
+}

@@ -1,0 +1,288 @@
+//! Text from a call, parts of which may not be known.
+
+use std::fmt;
+
+use bumpalo::collections::String as ArenaString;
+use icu_normalizer::ComposingNormalizerBorrowed;
+
+use crate::Scratch;
+
+/// How a gap is stored. No word of a command and no path can hold this character.
+pub(crate) const GAP: char = '\0';
+
+/// Text that may have gaps: parts whose value cannot be known, such as what `$X` expands to.
+///
+/// It is not a `str`, so that no gap can be taken for text. Its tests (`starts_with`, `contains`,
+/// `==`) say what is known to be so; a gap is never equal to any text.
+///
+/// ```
+/// # use callgate_model::{Arena, Budget, Scratch, Text};
+/// # let (arena, budget) = (Arena::new(), Budget::for_request());
+/// # let scratch = Scratch { arena: &arena, budget: &budget };
+/// let path = Text::concat(scratch, [Text::UNKNOWN, Text::new("/.env")]);
+/// assert_eq!(path.known(), None);
+/// assert!(path.ends_with(".env"));
+/// assert_eq!(path.to_string(), "…/.env");
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Text<'a>(pub(crate) &'a str);
+
+impl<'a> Text<'a> {
+    /// One gap, and nothing else.
+    pub const UNKNOWN: Self = Self("\0");
+    /// What stands for a gap in [`Self::encoded`].
+    pub const GAP_BYTE: u8 = GAP as u8;
+
+    /// Text as it was given. A NUL in it, which no program could be passed, becomes a gap.
+    pub const fn new(text: &'a str) -> Self {
+        Self(text)
+    }
+
+    /// Joins pieces. What the budget cannot pay for is unknown.
+    pub fn concat(
+        scratch: Scratch<'a>,
+        pieces: impl IntoIterator<Item = Self, IntoIter: Clone>,
+    ) -> Self {
+        Self::join(scratch, pieces, "")
+    }
+
+    /// Joins the pieces that are not empty, and borrows if there is only one.
+    pub fn join(
+        scratch: Scratch<'a>,
+        pieces: impl IntoIterator<Item = Self, IntoIter: Clone>,
+        separator: &str,
+    ) -> Self {
+        let mut pieces = pieces.into_iter().filter(|piece| !piece.is_empty());
+        let Some(first) = pieces.next() else { return Self::default() };
+        let more: usize = pieces.clone().map(|piece| piece.len() + separator.len()).sum();
+        if more == 0 {
+            return first;
+        }
+        if scratch.charge(first.len() + more).is_err() {
+            return Self::UNKNOWN;
+        }
+        let mut text = ArenaString::with_capacity_in(first.len() + more, scratch.arena);
+        text.push_str(first.0);
+        for piece in pieces {
+            text.push_str(separator);
+            text.push_str(piece.0);
+        }
+        Self(text.into_bump_str())
+    }
+
+    /// The text, if it has no gap.
+    pub fn known(self) -> Option<&'a str> {
+        self.is_known().then_some(self.0)
+    }
+
+    /// Whether it has no gap.
+    pub fn is_known(self) -> bool {
+        !self.0.as_bytes().contains(&Self::GAP_BYTE)
+    }
+
+    /// What stands before, between and after its gaps.
+    pub fn known_parts(self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
+        self.0.split(GAP)
+    }
+
+    /// What stands before its first gap.
+    pub fn known_start(self) -> &'a str {
+        self.0.split_once(GAP).map_or(self.0, |(start, _)| start)
+    }
+
+    /// What stands after its last gap.
+    pub fn known_end(self) -> &'a str {
+        self.0.rsplit_once(GAP).map_or(self.0, |(_, end)| end)
+    }
+
+    /// Its bytes for a matcher or a scanner, with [`Self::GAP_BYTE`] for each gap.
+    pub fn encoded(self) -> &'a [u8] {
+        self.0.as_bytes()
+    }
+
+    /// Its length in bytes, with one for each gap.
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether it is known to be empty.
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it starts with a gap.
+    pub fn starts_unknown(self) -> bool {
+        self.0.starts_with(GAP)
+    }
+
+    /// Whether it is known to start so.
+    #[inline]
+    pub fn starts_with(self, prefix: &str) -> bool {
+        self.0.starts_with(prefix)
+    }
+
+    /// Whether it is known to start with one of these.
+    pub fn starts_with_any(self, characters: &[char]) -> bool {
+        self.0.starts_with(characters)
+    }
+
+    /// Whether it is known to end so.
+    #[inline]
+    pub fn ends_with(self, suffix: &str) -> bool {
+        self.0.ends_with(suffix)
+    }
+
+    /// Whether its known parts hold `part`.
+    #[inline]
+    pub fn contains(self, part: &str) -> bool {
+        self.0.contains(part)
+    }
+
+    /// Whether its known parts hold one of these.
+    pub fn contains_any(self, characters: &[char]) -> bool {
+        self.0.contains(characters)
+    }
+
+    /// Whether its known parts hold white space.
+    pub fn has_whitespace(self) -> bool {
+        self.0.contains(char::is_whitespace)
+    }
+
+    /// What follows `prefix`.
+    #[inline]
+    pub fn strip_prefix(self, prefix: &str) -> Option<Self> {
+        self.0.strip_prefix(prefix).map(Self)
+    }
+
+    /// What comes before `suffix`.
+    #[inline]
+    pub fn strip_suffix(self, suffix: &str) -> Option<Self> {
+        self.0.strip_suffix(suffix).map(Self)
+    }
+
+    /// Without any of these at its start.
+    pub fn trim_start_matches(self, characters: &[char]) -> Self {
+        Self(self.0.trim_start_matches(characters))
+    }
+
+    /// Without any of these at its end.
+    pub fn trim_end_matches(self, characters: &[char]) -> Self {
+        Self(self.0.trim_end_matches(characters))
+    }
+
+    /// What stands before and after the byte at this offset, if a character starts there.
+    pub fn split_at(self, at: usize) -> Option<(Self, Self)> {
+        self.0.split_at_checked(at).map(|(before, after)| (Self(before), Self(after)))
+    }
+
+    /// What stands before and after the first `separator`.
+    pub fn split_once(self, separator: char) -> Option<(Self, Self)> {
+        self.0.split_once(separator).map(|(before, after)| (Self(before), Self(after)))
+    }
+
+    /// What stands before and after the last `separator`.
+    pub fn rsplit_once(self, separator: char) -> Option<(Self, Self)> {
+        self.0.rsplit_once(separator).map(|(before, after)| (Self(before), Self(after)))
+    }
+
+    /// What stands before the first of these, or all of it.
+    pub fn before_first(self, separators: &[char]) -> Self {
+        self.0.split_once(separators).map_or(self, |(before, _)| Self(before))
+    }
+
+    /// What stands after the last of these, or all of it.
+    pub fn after_last(self, separators: &[char]) -> Self {
+        self.0.rsplit_once(separators).map_or(self, |(_, after)| Self(after))
+    }
+
+    /// The pieces between any of these.
+    pub fn split(
+        self,
+        separators: &'static [char],
+    ) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        self.0.split(separators).map(Self)
+    }
+
+    /// With `to` in place of each `from`, which is not empty.
+    pub fn replace(self, scratch: Scratch<'a>, from: &str, to: Text<'_>) -> Self {
+        let count = self.0.matches(from).count();
+        if scratch.charge(self.len() + count * (to.len() + 8)).is_err() {
+            return Self::UNKNOWN;
+        }
+        if count == 0 { self } else { Self(scratch.arena.alloc_str(&self.0.replace(from, to.0))) }
+    }
+
+    /// With `stand_in` in place of each gap.
+    pub fn fill_gaps(self, scratch: Scratch<'a>, stand_in: &str) -> Self {
+        self.replace(scratch, Self::UNKNOWN.0, Text(stand_in))
+    }
+
+    /// In lower case and with accents composed. It borrows if it is so already.
+    pub fn folded(self, scratch: Scratch<'a>) -> Self {
+        // With no early exit, this is vectorised.
+        let needs_folding = |byte: u8| byte.is_ascii_uppercase() | !byte.is_ascii();
+        if !self.0.bytes().fold(false, |found, byte| found | needs_folding(byte)) {
+            return self;
+        }
+        if self.0.is_ascii() && scratch.charge(self.len()).is_ok() {
+            let folded = scratch.arena.alloc_str(self.0);
+            folded.make_ascii_lowercase();
+            return Self(folded);
+        }
+        match scratch.charge(FOLD_STEPS * self.len()) {
+            Ok(()) => Self(scratch.arena.alloc_str(&fold_case(self.0))),
+            Err(_) => Self::UNKNOWN,
+        }
+    }
+}
+
+/// What it costs to fold a byte of text that is not ASCII.
+const FOLD_STEPS: usize = 32;
+
+impl<'a> From<&'a str> for Text<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl PartialEq<&str> for Text<'_> {
+    fn eq(&self, other: &&str) -> bool {
+        self.0 == *other
+    }
+}
+
+/// Shows each gap as `…`.
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, part) in self.known_parts().enumerate() {
+            if index > 0 {
+                out.write_str("…")?;
+            }
+            out.write_str(part)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Text<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.to_string(), out)
+    }
+}
+
+/// One spelling for all that some file systems take to be the same name: in lower case whatever
+/// a letter's neighbours, and with accents composed.
+pub fn fold_case(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let lower = text.chars().flat_map(char::to_lowercase);
+    ComposingNormalizerBorrowed::new_nfc().normalize_iter(lower).collect()
+}
+
+/// Whether the text could name a shell variable.
+pub fn is_name(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with(|first: char| first.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
