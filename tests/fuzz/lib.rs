@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use callgate_engine::{Context, Layer, Level, Policy, Request, lint};
+use callgate_engine::{Budget, Context, Layer, Level, Policy, Request, lint};
 
 /// A call in the workspace `/ws`, with a trace.
 pub fn request<'a>(tool: &'a str, input_json: &'a str) -> Request<'a> {
@@ -13,7 +13,9 @@ pub fn request<'a>(tool: &'a str, input_json: &'a str) -> Request<'a> {
 
 /// A baseline of `(name, text)` files, if they load.
 pub fn policy(files: &[(&str, &str)]) -> Option<Policy> {
-    Some(Policy::new(Arc::new(Layer::load(Level::Baseline, files.iter().copied()).ok()?)))
+    Some(Policy::new(Arc::new(
+        Layer::load(Level::Baseline, files.iter().copied(), &Budget::for_policy()).ok()?,
+    )))
 }
 
 /// Loads a file under each name, lints it, and decides a call of each kind by it.

@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
-use callgate_engine::{Context, Layer, Level, Mode, Policy, Request, Verdict};
+use callgate_engine::{Budget, Context, Layer, Level, Mode, Policy, Request, Verdict};
 
 /// The verdict under a policy and a mode that allow all they can, on a test's small stack.
 fn verdict(line: &str) -> Verdict {
     let files = [("allow.yaml", "permission: {bash: allow}")];
-    let policy = Policy::new(Arc::new(Layer::load(Level::Baseline, files).unwrap()));
+    let policy =
+        Policy::new(Arc::new(Layer::load(Level::Baseline, files, &Budget::for_policy()).unwrap()));
     let input = serde_json::json!({ "command": line }).to_string();
     let context = Context { workspace: "/ws", ..Context::default() };
     let call = Request { tool: "bash", input_json: &input, context, ..Request::default() };

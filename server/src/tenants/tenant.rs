@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 use callgate_engine::format::Diagnostic;
-use callgate_engine::{Layer, Level, Policy};
+use callgate_engine::{Budget, Layer, Level, Policy};
 
 use super::stamp::Stamp;
 use super::{File, NoPolicy, Stored, TenantQuota};
@@ -145,10 +145,16 @@ impl Tenant {
 impl Layers {
     fn compile(level: Level, stored: &Stored) -> Result<Self, Vec<Diagnostic>> {
         let mut errors = stored.errors.clone();
+        let budget = Budget::for_policy();
         let mut compile = |level, files: &[File]| {
+            // The layer that spent the budget has said so, and no later one is read.
+            if budget.ran_out() {
+                return Arc::default();
+            }
             let files = files.iter().map(|file| (file.name.as_str(), file.text.as_str()));
             // A file that panics a reader breaks its own tenant, and no other.
-            let layer = catch_unwind(AssertUnwindSafe(|| Layer::load(level, files.clone())));
+            let layer =
+                catch_unwind(AssertUnwindSafe(|| Layer::load(level, files.clone(), &budget)));
             let crashed = |(name, _)| Diagnostic::new(name, "callgate failed while reading this");
             let layer = layer.unwrap_or_else(|_| Err(files.map(crashed).collect()));
             Arc::new(layer.map_err(|faults| errors.extend(faults)).unwrap_or_default())

@@ -9,6 +9,7 @@ mod ordered;
 mod tests;
 mod tree;
 
+use callgate_model::Budget;
 use schemars::{Schema, schema_for};
 use serde::de::DeserializeOwned;
 
@@ -37,7 +38,8 @@ impl Document {
 }
 
 /// Reads a policy file in whichever format its content and name show.
-pub fn read(file: &str, text: &str) -> Result<Document, Vec<Diagnostic>> {
+pub fn read(file: &str, text: &str, budget: &Budget) -> Result<Document, Vec<Diagnostic>> {
+    budget.charge(text.len()).map_err(|over| vec![Diagnostic::new(file, over.to_string())])?;
     let mut out =
         Lowering { source: Source::new(file, text), document: Document::default(), errors: vec![] };
     let lowered =
@@ -52,7 +54,12 @@ pub fn is_settings_file(path: &str) -> bool {
 }
 
 /// Reads any type from YAML or JSON, as leniently as a policy and with errors as helpful.
-pub fn deserialize<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Diagnostic> {
+pub fn deserialize<T: DeserializeOwned>(
+    file: &str,
+    text: &str,
+    budget: &Budget,
+) -> Result<T, Diagnostic> {
+    budget.charge(text.len()).map_err(|over| Diagnostic::new(file, over.to_string()))?;
     let source = Source::new(file, text);
     tree::parse(&source)
         .and_then(|root| T::deserialize(&root).map_err(|fault| fault.at(root.at)))
@@ -157,7 +164,7 @@ fn pattern(text: &str, syntax: Syntax) -> Result<Glob, Fault> {
         return Err(Fault::error("an empty name or pattern matches nothing"));
     }
     let glob = Glob::new(text, syntax);
-    glob.check(&crate::Budget::for_policy())
+    glob.check(&Budget::for_policy())
         .map_err(|problem| Fault::error(format!("invalid pattern `{text}`: {problem}")))?;
     Ok(glob)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::lint::lint;
-use crate::{Layer, Level, Policy};
+use crate::{Budget, Layer, Level, Policy};
 
 const SAMPLES: [(&str, &str); 4] = [
     ("a.yaml", "permission:\n  read: &a {'*': ask, é/*: deny}\n  edit: {<<: *a, 1.0: allow}\n"),
@@ -15,15 +15,16 @@ const SAMPLES: [(&str, &str); 4] = [
 #[test]
 fn one_wrong_character_never_panics_or_misplaces_a_fault() {
     for (file, sample) in SAMPLES {
-        assert!(super::read(file, sample).is_ok(), "{sample}");
+        assert!(super::read(file, sample, &Budget::for_policy()).is_ok(), "{sample}");
         for (at, character) in sample.char_indices() {
             let (before, after) = (&sample[..at], &sample[at + character.len_utf8()..]);
             for slip in ["", "\n", "\t", "\0", "\\", "\"", "*", "&", "[", "}", ":", "日"] {
                 let text = format!("{before}{slip}{after}");
-                let faults = match Layer::load(Level::Baseline, [(file, &*text)]) {
-                    Ok(layer) => lint(&Policy::new(Arc::new(layer)), file, &text),
-                    Err(faults) => faults,
-                };
+                let faults =
+                    match Layer::load(Level::Baseline, [(file, &*text)], &Budget::for_policy()) {
+                        Ok(layer) => lint(&Policy::new(Arc::new(layer)), file, &text),
+                        Err(faults) => faults,
+                    };
                 for (line, column) in faults.iter().filter_map(|fault| fault.position) {
                     let line = text.split('\n').nth(line - 1).unwrap();
                     assert!(column <= line.chars().count() + 1, "{text}");

@@ -15,11 +15,11 @@ pub use tools::reads_input;
 
 use crate::format::{self, Diagnostic, Fault, Source};
 use crate::rule::{Effect, Rule};
-use crate::{Context, Decision, Policy, Request, RuleRef};
+use crate::{Budget, Context, Decision, Policy, Request, RuleRef};
 
 /// Warnings about one of the files that `policy` was loaded from.
 pub fn lint(policy: &Policy, file: &str, text: &str) -> Vec<Diagnostic> {
-    let Ok(document) = format::read(file, text) else { return Vec::new() };
+    let Ok(document) = format::read(file, text, &Budget::for_policy()) else { return Vec::new() };
     let rules = Vec::from_iter(document.rules.iter().zip(document.offsets.iter().copied()));
     let by_name = rules.iter().map(|&(rule, at)| ((&*rule.location, &*rule.text), (rule, at)));
     let source = Source::new(file, text);

@@ -1,5 +1,6 @@
 //! The compiled files of one folder.
 
+use callgate_model::Budget;
 use sha2::{Digest, Sha256};
 
 use super::file::File;
@@ -43,6 +44,7 @@ impl Layer {
     pub fn load<'a>(
         level: Level,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
+        budget: &Budget,
     ) -> Result<Self, Vec<Diagnostic>> {
         let (mut compiled, mut setup, mut digest) = (Vec::new(), None, None::<Sha256>);
         let (mut warnings, mut faults) = (Vec::new(), Vec::new());
@@ -53,16 +55,19 @@ impl Layer {
                 digest.update(piece);
             }
             let outcome = if !format::is_settings_file(name) {
-                format::read(name, text).map(|document| {
+                format::read(name, text, budget).map(|document| {
                     warnings.extend(document.warnings);
                     compiled.push(File::new(name, document.rules));
                 })
             } else if setup.is_some() {
                 Err(vec![Diagnostic::new(name, "this folder already has a settings file")])
             } else {
-                Setup::load(level, name, text).map(|loaded| setup = Some(Box::new(loaded)))
+                Setup::load(level, name, text, budget).map(|loaded| setup = Some(Box::new(loaded)))
             };
             faults.extend(outcome.err().into_iter().flatten());
+            if budget.ran_out() {
+                break;
+            }
         }
         if !faults.is_empty() {
             return Err(faults);
@@ -83,9 +88,14 @@ impl Layer {
 }
 
 impl Setup {
-    fn load(level: Level, file: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
+    fn load(
+        level: Level,
+        file: &str,
+        text: &str,
+        budget: &Budget,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut settings: Settings =
-            format::deserialize(file, text).map_err(|fault| vec![fault])?;
+            format::deserialize(file, text, budget).map_err(|fault| vec![fault])?;
         let mut faults = Vec::new();
         if level != Level::Baseline && (settings.programs.is_some() || settings.guard.is_some()) {
             faults.push("only the baseline may set `programs` or `guard`".to_owned());

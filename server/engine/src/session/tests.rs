@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::*;
-use crate::{Cause, Context, Layer, Level, Policy, Request, Scratch, Verdict};
+use crate::{Budget, Cause, Context, Layer, Level, Policy, Request, Scratch, Verdict};
 
 const POLICY: &str = r#"{"permission": {
     "edit_file": "allow",
@@ -29,7 +29,8 @@ impl World {
     }
 
     fn limited(limits: Limits) -> Self {
-        let layer = Layer::load(Level::Baseline, [("policy.json", POLICY)]).unwrap();
+        let layer =
+            Layer::load(Level::Baseline, [("policy.json", POLICY)], &Budget::for_policy()).unwrap();
         Self {
             store: Store::new(limits, IDLE),
             policy: Policy::new(Arc::new(layer)),

@@ -9,7 +9,7 @@ mod sandbox;
 
 use std::sync::Arc;
 
-use callgate_engine::{Cause, Context, Decision, Layer, Level, Policy, Request, Step};
+use callgate_engine::{Budget, Cause, Context, Decision, Layer, Level, Policy, Request, Step};
 use grammar::Grammar;
 use sandbox::{Effect, Sandbox};
 
@@ -17,7 +17,8 @@ use sandbox::{Effect, Sandbox};
 fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
     let (lines, first) = (setting("DIFFERENTIAL_LINES", 600), setting("DIFFERENTIAL_SEED", 0));
     let files = [("allow.yaml", "permission: {bash: allow}")];
-    let policy = Policy::new(Arc::new(Layer::load(Level::Baseline, files).unwrap()));
+    let policy =
+        Policy::new(Arc::new(Layer::load(Level::Baseline, files, &Budget::for_policy()).unwrap()));
     let (grammar, mut sandbox) = (Grammar::load(), Sandbox::new());
     let (mut compared, mut known) = (0, 0);
     let (mut missed, mut held) = (Vec::new(), Vec::new());

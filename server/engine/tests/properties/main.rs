@@ -14,7 +14,8 @@ mod suggestions;
 use std::sync::Arc;
 
 use callgate_engine::{
-    Answer, Context, Decision, Grants, Layer, Level, Mode, Policy, Request, Scratch, SessionState,
+    Answer, Budget, Context, Decision, Grants, Layer, Level, Mode, Policy, Request, Scratch,
+    SessionState,
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -25,7 +26,14 @@ fn seeded() -> Config {
 }
 
 fn layer(level: Level, files: &[String]) -> Arc<Layer> {
-    Arc::new(Layer::load(level, files.iter().map(|text| ("policy.json", text.as_str()))).unwrap())
+    Arc::new(
+        Layer::load(
+            level,
+            files.iter().map(|text| ("policy.json", text.as_str())),
+            &Budget::for_policy(),
+        )
+        .unwrap(),
+    )
 }
 
 fn policy(files: &[String]) -> Policy {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use callgate_engine::{Policy, RuleRef, format};
+use callgate_engine::{Budget, Policy, RuleRef, format};
 use foldhash::HashMap;
 
 use crate::cli::report;
@@ -43,7 +43,8 @@ impl<'a> Policies<'a> {
         let mut rules = Vec::new();
         for stored in [folder.baseline()].into_iter().chain(layers) {
             for file in stored.all_files() {
-                let document = format::read(&file.name, &file.text).unwrap_or_default();
+                let document =
+                    format::read(&file.name, &file.text, &Budget::for_policy()).unwrap_or_default();
                 let mut uses = BTreeMap::<_, Vec<_>>::new();
                 for (offset, rule) in document.written() {
                     uses.entry((offset, &rule.text)).or_default().push(RuleRef {

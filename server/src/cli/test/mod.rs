@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use callgate_engine::{Escaped, format};
+use callgate_engine::{Budget, Escaped, format};
 
 use super::report::{self, shown};
 use crate::tenants::{Folder, is_test_file};
@@ -70,13 +70,14 @@ fn test_files(path: &Path) -> io::Result<Vec<PathBuf>> {
 
 fn run_file(file: &Path, policies: Option<&Path>, score: &mut Score) -> anyhow::Result<()> {
     let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", shown(file)))?;
-    let cases: Vec<Case> = match format::deserialize(&file.to_string_lossy(), &text) {
-        Ok(cases) => cases,
-        Err(fault) => {
-            report::show(&Folder::new(file), [&fault], io::stderr())?;
-            bail!("{} is not a list of test cases", shown(file));
-        }
-    };
+    let cases: Vec<Case> =
+        match format::deserialize(&file.to_string_lossy(), &text, &Budget::for_policy()) {
+            Ok(cases) => cases,
+            Err(fault) => {
+                report::show(&Folder::new(file), [&fault], io::stderr())?;
+                bail!("{} is not a list of test cases", shown(file));
+            }
+        };
     ensure!(!cases.is_empty(), "{} holds no test case", shown(file));
     let beside = Policies::beside(file, policies)?;
     for case in &cases {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use callgate_engine::format::Diagnostic;
-use callgate_engine::{Escaped, Layer, Level, Policy};
+use callgate_engine::{Budget, Escaped, Layer, Level, Policy};
 
 use super::case::{Case, Inline};
 use crate::cli::report;
@@ -84,7 +84,7 @@ fn layer(level: Level, files: &[(&str, &Option<Inline>)]) -> anyhow::Result<Arc<
         }
     }
     let files = texts.iter().map(|(name, text)| (*name, text.as_str()));
-    Ok(Arc::new(Layer::load(level, files).map_err(unloadable)?))
+    Ok(Arc::new(Layer::load(level, files, &Budget::for_policy()).map_err(unloadable)?))
 }
 
 /// The faults of a policy within a case, without their positions, which are not the test file's.

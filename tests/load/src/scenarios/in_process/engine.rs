@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use callgate_engine::session::Store;
-use callgate_engine::{Layer, Level, Policy, Scratch, Verdict};
+use callgate_engine::{Budget, Layer, Level, Policy, Scratch, Verdict};
 
 use crate::bench::Bench;
 use crate::stats::{median, micros};
@@ -43,7 +43,7 @@ pub fn race<const N: usize>(bench: &Bench, deciders: [&dyn Decider; N]) -> Resul
 
 /// Compiles a tenant's policy file.
 pub fn compile(text: &str) -> Result<Policy> {
-    let layer = Layer::load(Level::Tenant, [(FILE, text)]);
+    let layer = Layer::load(Level::Tenant, [(FILE, text)], &Budget::for_policy());
     let policy = layer.and_then(|layer| Policy::default().with_tenant("", Arc::new(layer)));
     policy.map_err(|faults| anyhow!("the policy does not load: {faults:?}"))
 }
