@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use protox::prost_reflect::{DescriptorPool, Kind};
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=callgate");
     let mut compiler = protox::Compiler::new(["."])?;
@@ -12,10 +14,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
+    std::fs::write(out.join("nested_messages.rs"), nested_messages(&compiler.descriptor_pool()))?;
+    let mut messages = tonic_prost_build::Config::new();
+    messages.enable_type_names().btree_map(["."]);
     tonic_prost_build::configure()
-        .btree_map(".")
         .build_server(false)
-        .compile_fds(compiler.file_descriptor_set())?;
+        .compile_fds_with_config(compiler.file_descriptor_set(), messages)?;
 
     // The servers come apart, since they alone decode with limits.
     std::fs::create_dir_all(out.join("servers"))?;
@@ -26,4 +30,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .out_dir(out.join("servers"))
         .compile_fds(compiler.file_descriptor_set())?;
     Ok(())
+}
+
+/// A Rust array with `(message, field number, the field's type)` for each field that is a message.
+fn nested_messages(schema: &DescriptorPool) -> String {
+    let mut rows = Vec::new();
+    for outer in schema.all_messages() {
+        for field in outer.fields() {
+            if let Kind::Message(inner) = field.kind() {
+                let names = (outer.full_name(), field.number(), inner.full_name());
+                rows.push(format!("{names:?}"));
+            }
+        }
+    }
+    format!("[{}]", rows.join(", "))
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use prost::bytes::Buf;
 use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
-use prost::{Message, decode_length_delimiter};
+use prost::{Message, Name, decode_length_delimiter};
 use tonic::Status;
 use tonic::codec::{BufferSettings, Codec, DecodeBuf, Decoder};
 use tonic_prost::ProstEncoder;
@@ -12,8 +12,9 @@ use tonic_prost::ProstEncoder;
 /// The most fields in a request. Two bytes can stand for a list item of hundreds, so a limit on
 /// bytes alone would let one request take gigabytes and seconds to decode.
 const MAX_FIELDS: usize = 100_000;
-/// How deep the API's lists lie: a batch holds calls, whose contexts hold resolved paths.
-const LIST_DEPTH: usize = 3;
+/// The fields that hold messages, by message and number, each with the type that it holds.
+const NESTED_MESSAGES: &[(&str, u32, &str)] =
+    &include!(concat!(env!("OUT_DIR"), "/nested_messages.rs"));
 
 /// Protobuf, with a limit on fields, and with `INVALID_ARGUMENT` for a malformed request.
 pub struct ServerCodec<Reply, Request>(PhantomData<(Reply, Request)>);
@@ -29,7 +30,7 @@ fn buffers() -> BufferSettings {
     BufferSettings::new(1 << 10, 32 << 10)
 }
 
-impl<Reply: Message + 'static, Request: Message + Default + 'static> Codec
+impl<Reply: Message + 'static, Request: Name + Default + 'static> Codec
     for ServerCodec<Reply, Request>
 {
     type Encode = Reply;
@@ -46,22 +47,16 @@ impl<Reply: Message + 'static, Request: Message + Default + 'static> Codec
     }
 }
 
-impl<Reply, Request: Message + Default> Decoder for ServerCodec<Reply, Request> {
+impl<Reply, Request: Name + Default> Decoder for ServerCodec<Reply, Request> {
     type Item = Request;
     type Error = Status;
 
     fn decode(&mut self, bytes: &mut DecodeBuf<'_>) -> Result<Option<Request>, Status> {
+        // A field takes two bytes at least.
         if bytes.remaining() > 2 * MAX_FIELDS {
-            let mut fields = 0;
-            count_fields(bytes.chunk(), LIST_DEPTH, &mut fields);
-            if fields > MAX_FIELDS {
-                let message = format!("the request is over the limit of {MAX_FIELDS} fields");
-                return Err(Status::invalid_argument(message));
-            }
+            limit_fields(&Request::full_name(), bytes.chunk())?;
         }
-        Request::decode(bytes)
-            .map(Some)
-            .map_err(|error| Status::invalid_argument(error.to_string()))
+        Request::decode(bytes).map(Some).map_err(malformed)
     }
 
     fn buffer_settings(&self) -> BufferSettings {
@@ -69,17 +64,39 @@ impl<Reply, Request: Message + Default> Decoder for ServerCodec<Reply, Request> 
     }
 }
 
-/// Counts up to just past the limit. A string is tried as a message too, and soon fails to be one.
-fn count_fields(mut bytes: &[u8], depth: usize, count: &mut usize) -> Option<()> {
-    while depth > 0 && !bytes.is_empty() && *count <= MAX_FIELDS {
-        *count += 1;
-        let (tag, kind) = decode_key(&mut bytes).ok()?;
-        if kind == WireType::LengthDelimited {
-            let length = decode_length_delimiter(&mut bytes).ok()?;
-            count_fields(bytes.split_off(..length)?, depth - 1, count);
-        } else {
-            skip_field(kind, tag, &mut bytes, DecodeContext::default()).ok()?;
+/// Counts the fields of a message of the type `name`, with those of the messages inside it. What
+/// cannot be counted is refused here, since the decoder may read far into it before it notices.
+fn limit_fields(name: &str, bytes: &[u8]) -> Result<(), Status> {
+    let mut fields = 0;
+    let mut uncounted = vec![(name, bytes)];
+    while let Some((name, mut bytes)) = uncounted.pop() {
+        while !bytes.is_empty() {
+            fields += 1;
+            if fields > MAX_FIELDS {
+                let message = format!("the request is over the limit of {MAX_FIELDS} fields");
+                return Err(Status::invalid_argument(message));
+            }
+            let (number, kind) = decode_key(&mut bytes).map_err(malformed)?;
+            if kind == WireType::LengthDelimited
+                && let Some(inner_name) = nested_message(name, number)
+            {
+                let length = decode_length_delimiter(&mut bytes).map_err(malformed)?;
+                let cut_short = || malformed(format!("a {inner_name} is cut short"));
+                uncounted.push((inner_name, bytes.split_off(..length).ok_or_else(cut_short)?));
+            } else {
+                skip_field(kind, number, &mut bytes, DecodeContext::default())
+                    .map_err(malformed)?;
+            }
         }
     }
-    Some(())
+    Ok(())
+}
+
+fn nested_message(message: &str, field: u32) -> Option<&'static str> {
+    let mut rows = NESTED_MESSAGES.iter();
+    rows.find(|&&(outer, number, _)| number == field && outer == message).map(|row| row.2)
+}
+
+fn malformed(error: impl ToString) -> Status {
+    Status::invalid_argument(error.to_string())
 }

@@ -95,6 +95,30 @@ async fn a_request_of_countless_tiny_fields_is_refused_before_it_is_decoded() {
 }
 
 #[tokio::test]
+async fn text_that_looks_like_fields_is_not_counted_as_fields() {
+    let server = Server::start(&[], &[]);
+    // As protobuf, each pair of these letters would be a field that holds a number.
+    let text = "hx".repeat(150_000);
+    let policy = format!("  # {text}\n{ALLOW_MAKE}");
+    server.admin().put_tenant(put("acme", &[("a.yaml", &policy)])).await.unwrap();
+    let input_json = format!(r#"{}{{"path": "a"}}"#, " ".repeat(300_000));
+    decide(&server, DecideRequest { input_json, ..write(0) }).await.unwrap();
+}
+
+#[tokio::test]
+async fn fields_cannot_hide_in_a_message_that_runs_past_its_parent() {
+    use prost::Message;
+    let server = Server::start(&[], &[]);
+    let resolved_paths = (0..90_000).map(|index| (format!("{index}"), "/a".into())).collect();
+    let context = Some(v1::Context { resolved_paths, ..Default::default() });
+    let call = DecideRequest { context, ..Default::default() }.encode_to_vec();
+    // A batch of one call, which claims to end after the header of its context.
+    let batch = [&[1 << 3 | 2, 4], call.as_slice()].concat();
+    let outcome = raw::Call::begin(&server, "DecideBatch").await.finish(&batch).await;
+    assert_refused(outcome, Code::InvalidArgument, "Context is cut short");
+}
+
+#[tokio::test]
 async fn a_policy_past_the_limit_is_refused() {
     let server = Server::start(&[], &[]);
     let half = format!("{ALLOW_MAKE}{}", "\n".repeat(2 << 20));
