@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
+use std::thread::{self, JoinHandle};
 
 use callgate_proto::v1::{DecideRequest, DeleteTenantRequest, PutTenantRequest};
 use serde_json::{Value, json};
@@ -12,14 +13,14 @@ use crate::agent::{Agent, policies};
 use crate::metrics::{METRICS, scrape, value};
 use crate::support::{Folder, Server, eventually};
 
-fn audited(path: &str, flags: &[&str]) -> (Server, Agent) {
+pub fn audited(path: &str, flags: &[&str]) -> (Server, Agent) {
     let server = Server::on(policies(), &[&["--audit-log", path], flags, &METRICS].concat());
     let agent = Agent::of(&server);
     (server, agent)
 }
 
 /// Stops the server, which writes out what it still holds, and returns its standard output.
-async fn stop(mut server: Server) -> String {
+pub async fn stop(mut server: Server) -> String {
     server.terminate();
     // On another thread, since the clients' connections must answer the server's goodbye.
     let stopped =
@@ -28,7 +29,7 @@ async fn stop(mut server: Server) -> String {
 }
 
 /// The entries, each without the version and the time that all must have.
-fn entries(log: &str) -> Vec<Value> {
+pub fn entries(log: &str) -> Vec<Value> {
     let read = |line| {
         let mut entry: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
         assert_eq!(entry.remove("version").unwrap(), 1);
@@ -36,6 +37,33 @@ fn entries(log: &str) -> Vec<Value> {
         entry.into()
     };
     log.lines().map(read).collect()
+}
+
+/// A named pipe that is open, and not yet read.
+pub struct StalledPipe {
+    pub path: String,
+    opening: JoinHandle<File>,
+    _folder: Folder,
+}
+
+impl StalledPipe {
+    pub fn new() -> Self {
+        let folder = Folder::with(&[]);
+        let path = folder.join("pipe");
+        assert!(Command::new("mkfifo").arg(&path).status().unwrap().success());
+        let opened = path.clone();
+        Self { path, opening: thread::spawn(move || File::open(opened).unwrap()), _folder: folder }
+    }
+
+    /// Starts to read it, until its writer closes it.
+    pub fn read(self) -> JoinHandle<String> {
+        thread::spawn(move || {
+            let _folder = self._folder;
+            let mut log = String::new();
+            self.opening.join().unwrap().read_to_string(&mut log).unwrap();
+            log
+        })
+    }
 }
 
 /// How many decisions the log holds, and how many it says that it dropped.
@@ -67,6 +95,7 @@ async fn a_decision_is_recorded_with_enough_to_decide_it_again() {
         "agent": "helper", "turn": "t1", "call_id": "c1", "caller": "platform", "tool": "bash",
         "subject": {"command": "pytest ***"}, "masked": true,
         "context": {"workspace": "/ws", "home": "/home/dev"}, "mode": "standard", "headless": true,
+        "reason": reply.reason.replace(&key, "***"),
         "verdict": "allow", "cause": "rule", "revision": reply.policy_revision,
         "rule": {"file": "policy.json", "location": rule.location, "text": rule.text},
     });
@@ -182,34 +211,6 @@ async fn a_callers_text_cannot_forge_a_line() {
 }
 
 #[tokio::test]
-async fn a_stalled_log_drops_entries_and_says_how_many() {
-    let folder = Folder::with(&[]);
-    let pipe = folder.join("pipe");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    let opening = std::thread::spawn({
-        let pipe = pipe.clone();
-        move || File::open(pipe).unwrap()
-    });
-    let (mut server, agent) = audited(&pipe, &["--audit-buffer-mib", "1"]);
-    let mut pipe = opening.join().unwrap();
-
-    // Nothing reads the pipe, and still every call is answered.
-    let command = format!("pytest {}", "x".repeat(20_000));
-    for _ in 0..150 {
-        agent.decide(&command).await;
-    }
-    let dropped = value(&scrape(&mut server).await, "callgate_audit_dropped_total") as u64;
-    assert!(dropped > 0);
-
-    let reading = std::thread::spawn(move || {
-        let mut log = String::new();
-        pipe.read_to_string(&mut log).map(|_| log).unwrap()
-    });
-    stop(server).await;
-    assert_eq!(tally(&reading.join().unwrap()), (150 - dropped, dropped));
-}
-
-#[tokio::test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 async fn a_full_disk_drops_entries_and_the_gap_is_recorded_once_there_is_room() {
     let folder = Folder::with(&[]);
@@ -229,6 +230,7 @@ async fn a_full_disk_drops_entries_and_the_gap_is_recorded_once_there_is_room() 
     agent.decide("pytest").await;
     stop(server).await;
     assert_eq!(tally(&folder.read("audit.jsonl")), (1, 5));
+    assert!(entries(&folder.read("audit.jsonl")).iter().all(|entry| entry["tenant"] == "acme"));
 }
 
 #[tokio::test]

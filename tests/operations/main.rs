@@ -8,6 +8,7 @@ mod support;
 
 mod agent;
 mod audit;
+mod audit_limits;
 mod metrics;
 mod outages;
 mod relay;

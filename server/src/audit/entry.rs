@@ -12,7 +12,8 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::Formatter;
 
-use super::mask::Masker;
+use super::cut::{Cutter, ENTRY_BYTES, RESOLVED_PATHS_BYTES, TEXT_BYTES};
+use super::redact::Redactor;
 use super::{By, PolicyChange};
 
 const VERSION: u32 = 1;
@@ -32,6 +33,8 @@ pub struct AuditEntry<'a> {
     actor: &'a str,
     #[serde(flatten)]
     event: Event<'a>,
+    #[serde(skip_serializing_if = "Not::not")]
+    truncated: bool,
 }
 
 #[derive(Serialize)]
@@ -68,7 +71,7 @@ pub enum Event<'a> {
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         profile_revisions: BTreeMap<&'a str, &'a str>,
     },
-    /// Entries are missing just before this one.
+    /// Entries of this tenant are missing before this one.
     Gap {
         dropped: u64,
     },
@@ -97,6 +100,7 @@ pub struct Decision<'a> {
     dry_run: bool,
     verdict: Verdict,
     cause: Cause,
+    reason: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<Rule<'a>>,
     revision: &'a str,
@@ -124,14 +128,22 @@ struct Rule<'a> {
 }
 
 impl<'a> AuditEntry<'a> {
-    pub fn new(By { caller, actor }: By<'a>, name: Name<'a>, event: Event<'a>) -> Self {
-        let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
-        let Name { tenant, session } = name;
-        Self { version: VERSION, time, tenant, session, caller, actor, event }
+    /// `cutter` has cut the parts of `event`.
+    pub fn new(by: By<'a>, name: Name<'a>, event: Event<'a>, mut cutter: Cutter) -> Self {
+        Self {
+            version: VERSION,
+            time: humantime::format_rfc3339_micros(SystemTime::now()).to_string(),
+            tenant: name.tenant,
+            session: cutter.name(name.session),
+            caller: cutter.name(by.caller),
+            actor: cutter.name(by.actor),
+            event,
+            truncated: cutter.truncated,
+        }
     }
 
     /// The entry as one line of JSON, with its newline.
-    pub fn line(&self) -> serde_json::Result<Vec<u8>> {
+    pub fn line(&self) -> io::Result<Vec<u8>> {
         let mut line = Vec::with_capacity(1000);
         serde_json::to_writer(&mut line, self)?;
         // One look at the whole line costs less than `Visible`'s look at each string.
@@ -140,6 +152,9 @@ impl<'a> AuditEntry<'a> {
             self.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Visible))?;
         }
         line.push(b'\n');
+        if line.len() > ENTRY_BYTES {
+            return Err(io::Error::other(format!("it is over the limit of {ENTRY_BYTES} bytes")));
+        }
         Ok(line)
     }
 }
@@ -150,37 +165,41 @@ impl<'a> Decision<'a> {
         judgement: &Judgement<'a>,
         decided: &'a Decided,
         revision: &'a str,
-        masker: &Masker,
+        redactor: &mut Redactor<'_>,
     ) -> Self {
         let request = judgement.request();
-        let mut subject = judgement.essential_input();
-        let masked = masker.value(&mut subject);
+        let subject = redactor.subject(judgement.essential_input());
+        let masked = redactor.has_masked();
         // A grant's pattern may have been made from a command.
         let rule = decided.decision.rule.as_ref().map(|rule| Rule {
-            file: &rule.file,
-            location: &rule.location,
-            text: masker.text(&rule.text).map_or(Cow::from(&rule.text), Cow::from),
+            file: redactor.cutter.name(&rule.file),
+            location: redactor.cutter.name(&rule.location),
+            text: redactor.text(&rule.text, TEXT_BYTES),
         });
+        let reason = redactor.reason(&decided.decision.reason);
+        let cutter = &mut redactor.cutter;
+        let resolved_paths = request.context.resolved_paths.iter().copied();
         Self {
             id: &decided.id,
-            profile: origin.profile,
-            agent: origin.agent,
-            turn: origin.turn,
-            call_id: origin.call_id,
-            tool: request.tool,
+            profile: cutter.name(origin.profile),
+            agent: cutter.name(origin.agent),
+            turn: cutter.name(origin.turn),
+            call_id: cutter.name(origin.call_id),
+            tool: cutter.name(request.tool),
             subject,
             masked,
             context: Context {
-                workspace: request.context.workspace,
-                cwd: request.context.cwd,
-                home: request.context.home,
-                resolved_paths: request.context.resolved_paths.iter().copied().collect(),
+                workspace: cutter.text(request.context.workspace, TEXT_BYTES),
+                cwd: cutter.text(request.context.cwd, TEXT_BYTES),
+                home: cutter.text(request.context.home, TEXT_BYTES),
+                resolved_paths: cutter.pairs(resolved_paths, RESOLVED_PATHS_BYTES),
             },
             mode: request.mode,
             headless: request.headless,
             dry_run: origin.dry_run,
             verdict: decided.decision.verdict,
             cause: decided.decision.cause,
+            reason,
             rule,
             revision,
             degraded: decided.degraded,
@@ -198,7 +217,7 @@ impl Formatter for Visible {
         text: &str,
     ) -> io::Result<()> {
         for character in text.chars() {
-            if character.is_ascii_graphic() || character.escape_debug().len() == 1 {
+            if is_visible(character) {
                 out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes())?;
             } else {
                 for unit in character.encode_utf16(&mut [0; 2]) {
@@ -208,4 +227,9 @@ impl Formatter for Visible {
         }
         Ok(())
     }
+}
+
+/// Whether a character is written as itself, rather than as a `\u` escape.
+pub fn is_visible(character: char) -> bool {
+    character.is_ascii_graphic() || character.escape_debug().len() == 1
 }

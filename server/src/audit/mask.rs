@@ -23,27 +23,33 @@ impl Masker {
         })
     }
 
-    /// `text` with its credentials masked, if it has any.
-    pub fn text(&self, text: &str) -> Option<String> {
-        let secrets = self.find(text);
+    /// `text` with its credentials masked, if it has any. They are added to `found`.
+    pub fn text(&self, text: &str, found: &mut Vec<String>) -> Option<String> {
+        let secrets = self.find_and_keep(text, found);
         (!secrets.is_empty()).then(|| blank(text, 0, &secrets))
     }
 
-    /// Masks every string in `value`, and says whether any had a credential.
-    pub fn value(&self, value: &mut Value) -> bool {
-        let each = |masked, value| self.value(value) | masked;
+    /// Masks every string in `value`, and adds its credentials to `found`.
+    pub fn value(&self, value: &mut Value, found: &mut Vec<String>) {
         match value {
-            Value::String(text) => self.text(text).map(|masked| *text = masked).is_some(),
-            Value::Array(items) => self.arguments(items) | items.iter_mut().fold(false, each),
-            Value::Object(members) => members.values_mut().fold(false, each),
-            _ => false,
+            Value::String(text) => {
+                if let Some(masked) = self.text(text, found) {
+                    *text = masked;
+                }
+            }
+            Value::Array(items) => {
+                self.arguments(items, found);
+                items.iter_mut().for_each(|item| self.value(item, found));
+            }
+            Value::Object(members) => members.values_mut().for_each(|each| self.value(each, found)),
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
         }
     }
 
     /// Masks an argv array, where an option and its value are separate strings.
-    fn arguments(&self, items: &mut [Value]) -> bool {
+    fn arguments(&self, items: &mut [Value], found: &mut Vec<String>) {
         let line = items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
-        let secrets = self.find(&line);
+        let secrets = self.find_and_keep(&line, found);
         let mut offset = 0;
         for item in items {
             if let Value::String(word) = item {
@@ -52,11 +58,19 @@ impl Masker {
                 offset = next;
             }
         }
-        !secrets.is_empty()
+    }
+
+    fn find_and_keep(&self, text: &str, found: &mut Vec<String>) -> Vec<Range<usize>> {
+        let secrets = self.find(text);
+        for secret in &secrets {
+            let bytes = text.as_bytes().split_at(secret.end).0.split_at(secret.start).1;
+            found.push(String::from_utf8_lossy(bytes).into_owned());
+        }
+        secrets
     }
 
     /// Where the credentials are, in order and without overlaps.
-    fn find(&self, text: &str) -> Vec<Range<usize>> {
+    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         let text = text.as_bytes();
         if !self.any.is_match(text) {
             return Vec::new();
@@ -65,20 +79,25 @@ impl Masker {
         for captures in self.each.iter().flat_map(|pattern| pattern.captures_iter(text)) {
             secrets.extend(captures.iter().skip(1).flatten().map(|secret| secret.range()));
         }
-        secrets.sort_by_key(|secret| secret.start);
-        secrets.dedup_by(|next, secret| {
-            let overlaps = next.start <= secret.end;
-            if overlaps {
-                secret.end = secret.end.max(next.end);
-            }
-            overlaps
-        });
-        secrets
+        merged(secrets)
     }
 }
 
+/// The same places, in order and without overlaps.
+pub fn merged(mut secrets: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    secrets.sort_by_key(|secret| secret.start);
+    secrets.dedup_by(|next, secret| {
+        let overlaps = next.start <= secret.end;
+        if overlaps {
+            secret.end = secret.end.max(next.end);
+        }
+        overlaps
+    });
+    secrets
+}
+
 /// Masks what `secrets` cover of `text`, which stands at `offset` in the line that they are of.
-fn blank(text: &str, offset: usize, secrets: &[Range<usize>]) -> String {
+pub fn blank(text: &str, offset: usize, secrets: &[Range<usize>]) -> String {
     let first = secrets.partition_point(|secret| secret.end <= offset);
     let within = secrets.iter().skip(first).take_while(|secret| secret.start < offset + text.len());
     let mut masked = String::new();
@@ -146,7 +165,7 @@ mod tests {
         ] {
             let parts: Vec<_> = line.split(['«', '»']).collect();
             let expected = parts.iter().copied().step_by(2).collect::<Vec<_>>().join(MASK);
-            assert_eq!(masker.text(&parts.concat()), Some(expected));
+            assert_eq!(masker.text(&parts.concat(), &mut Vec::new()), Some(expected));
         }
     }
 
@@ -163,7 +182,7 @@ mod tests {
             "grep 'token=' a; make; grep \"password=\" b; alias pwd='pwd -P'; echo \"done\"",
             "sort --key=2 a; python -c 'sorted(a, key=len)'; mysql -p app",
         ] {
-            assert_eq!(masker.text(line), None, "{line}");
+            assert_eq!(masker.text(line, &mut Vec::new()), None, "{line}");
         }
     }
 
@@ -171,7 +190,7 @@ mod tests {
     fn an_argv_array_is_masked_as_a_line() {
         let mut argv =
             serde_json::json!({"command": ["curl", "-u", "bob:abc", "--token", "x", "y"]});
-        assert!(Masker::new().unwrap().value(&mut argv));
+        Masker::new().unwrap().value(&mut argv, &mut Vec::new());
         assert_eq!(
             argv["command"],
             serde_json::json!(["curl", "-u", "bob:***", "--token", "***", "y"])

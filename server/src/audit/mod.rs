@@ -1,7 +1,11 @@
 //! The audit log: a JSON line for each decision, answer, grant and change of policy.
 
+mod cut;
 mod entry;
 mod mask;
+mod output;
+mod queue;
+mod redact;
 mod writer;
 
 use std::path::PathBuf;
@@ -9,9 +13,11 @@ use std::sync::Arc;
 
 use callgate_engine::Judgement;
 use callgate_engine::session::{CallScope, Decided, Name, Operation};
+use cut::{Cutter, SUBJECT_BYTES};
 pub use entry::Visible;
 use entry::{AuditEntry, Event};
 use mask::Masker;
+use redact::Redactor;
 use serde::Serialize;
 use writer::AuditWriter;
 
@@ -62,7 +68,7 @@ pub struct Audit(Option<Arc<Log>>);
 
 struct Log {
     masker: Masker,
-    writer: AuditWriter,
+    writer: Arc<AuditWriter>,
 }
 
 impl Audit {
@@ -84,8 +90,10 @@ impl Audit {
         revision: &str,
     ) {
         let Some(log) = &self.0 else { return };
-        let decision = entry::Decision::new(origin, judgement, decided, revision, &log.masker);
-        self.record(By { caller, actor: "" }, origin.name, Event::Decision(&decision));
+        let mut redactor = Redactor::new(&log.masker);
+        let decision = entry::Decision::new(origin, judgement, decided, revision, &mut redactor);
+        let by = By { caller, actor: "" };
+        self.record(by, origin.name, Event::Decision(&decision), redactor.cutter);
     }
 
     /// Records a command that a session took.
@@ -97,15 +105,17 @@ impl Audit {
         grant_ids: &[String],
     ) {
         let Some(log) = &self.0 else { return };
-        let record = |event| self.record(by, name, event);
+        let record = |event| self.record(by, name, event, Cutter::default());
         match *command {
             Operation::Grant { grants, ttl, .. } => {
                 for (id, &(tool, pattern)) in grant_ids.iter().zip(grants) {
-                    let hidden = log.masker.text(pattern);
-                    let masked = hidden.is_some();
-                    let pattern = hidden.map_or(pattern.into(), Into::into);
+                    let mut redactor = Redactor::new(&log.masker);
+                    let tool = redactor.cutter.name(tool);
+                    let pattern = redactor.text(pattern, SUBJECT_BYTES);
+                    let masked = redactor.has_masked();
                     let ttl_ms = ttl.map(|ttl| ttl.as_millis() as u64);
-                    record(Event::Grant { id, tool, pattern, ttl_ms, masked });
+                    let event = Event::Grant { id, tool, pattern, ttl_ms, masked };
+                    self.record(by, name, event, redactor.cutter);
                 }
             }
             Operation::Revoke { grant_id } => record(Event::Revocation { id: grant_id }),
@@ -118,7 +128,7 @@ impl Audit {
 
     /// Records the end of a session or, where `name` has none, of all the tenant's.
     pub fn ended(&self, by: By<'_>, name: Name<'_>) {
-        self.record(by, name, Event::SessionEnd);
+        self.record(by, name, Event::SessionEnd, Cutter::default());
     }
 
     /// Records a change of policy, and the tenant as it `now` is. An empty name is the baseline.
@@ -126,13 +136,14 @@ impl Audit {
         let profiles = now.into_iter().flat_map(|now| {
             now.profiles().map(move |profile| (profile, now.policy_revision(profile)))
         });
+        let mut cutter = Cutter::default();
         let event = Event::Policy {
             change,
             revision: now.map_or("", |now| &now.revision),
             policy_revision: now.map_or("", |now| now.policy_revision("")),
-            profile_revisions: profiles.collect(),
+            profile_revisions: cutter.pairs(profiles, SUBJECT_BYTES),
         };
-        self.record(by, Name { tenant, session: "" }, event);
+        self.record(by, Name { tenant, session: "" }, event, cutter);
     }
 
     /// Writes what is waiting, giving up after a short while.
@@ -142,9 +153,9 @@ impl Audit {
         }
     }
 
-    fn record(&self, by: By<'_>, name: Name<'_>, event: Event<'_>) {
+    fn record(&self, by: By<'_>, name: Name<'_>, event: Event<'_>, cutter: Cutter) {
         if let Some(log) = &self.0 {
-            log.writer.push(&AuditEntry::new(by, name, event));
+            log.writer.push(name.tenant, &AuditEntry::new(by, name, event, cutter));
         }
     }
 }

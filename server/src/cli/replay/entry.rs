@@ -20,6 +20,7 @@ pub struct LogLine<'a> {
     pub version: u32,
     pub event: Option<String>,
     pub masked: bool,
+    pub truncated: bool,
     /// How many entries a `gap` event stands for.
     pub dropped: usize,
     pub tenant: String,

@@ -58,7 +58,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         replay.log(log).with_context(|| format!("cannot read {}", shown(log)))?;
     }
     let Replay { policies, tally, .. } = replay;
-    ensure!(tally.calls() + tally.masked + tally.without_input > 0, "there is no call to replay");
+    let skipped = tally.masked + tally.truncated + tally.without_input;
+    ensure!(tally.calls() + skipped > 0, "there is no call to replay");
 
     let summary = tally.finish(policies.written_rules(), args.suggest);
     let mut out = BufWriter::new(io::stdout().lock());
@@ -110,12 +111,19 @@ impl Replay<'_> {
         ensure!(line.starts_with('{'), "a line must be one JSON object");
         let entry: LogLine<'_> = serde_json::from_str(line)?;
         ensure!(entry.version <= VERSION, "audit format {} needs a newer callgate", entry.version);
-        self.tally.dropped += entry.dropped;
+        // A gap that names no tenant may be anyone's.
+        if [&*entry.tenant, ""].contains(&&*self.args.tenant) || entry.tenant.is_empty() {
+            self.tally.dropped += entry.dropped;
+        }
         let or = |named, usual| if str::is_empty(named) { usual } else { named };
         let tenant: &str = or(&entry.tenant, &self.args.tenant);
         let profile: &str = or(&entry.profile, &self.args.profile);
         let is_decision = entry.event.as_deref().is_none_or(|event| event == "decision");
         if !is_decision || tenant != or(&self.args.tenant, tenant) {
+            return Ok(());
+        }
+        if entry.truncated {
+            self.tally.truncated += 1;
             return Ok(());
         }
         if entry.masked {

@@ -21,6 +21,8 @@ pub struct Tally {
     /// The calls that another policy decides otherwise, if there is another.
     pub changes: Option<Vec<Change>>,
     pub masked: usize,
+    /// Calls whose entries were cut to the size limit.
+    pub truncated: usize,
     /// Calls that were logged before their tool had a row.
     pub without_input: usize,
     pub dropped: usize,
@@ -86,6 +88,7 @@ impl Summary {
             "calls": tally.calls(),
             "verdicts": BTreeMap::from(VERDICTS.map(|verdict| (verdict, tally.got(verdict)))),
             "masked": tally.masked,
+            "truncated": tally.truncated,
             "without_input": tally.without_input,
             "dropped": tally.dropped,
             "unreadable": tally.unreadable,
@@ -125,12 +128,12 @@ impl Summary {
         if let Some(changes) = &tally.changes {
             writeln!(out, "{} would change", count(changes.len(), "verdict"))?;
         }
-        let Tally { masked, dropped, unreadable, without_input, .. } = tally;
-        if masked + dropped + unreadable + without_input > 0 {
+        let Tally { masked, truncated, dropped, unreadable, without_input, .. } = tally;
+        if masked + truncated + dropped + unreadable + without_input > 0 {
             writeln!(
                 out,
                 "not replayed: {masked} masked, {unreadable} unreadable, {dropped} dropped from the log, \
-                 {without_input} logged without their input"
+                 {without_input} logged without their input, {truncated} truncated"
             )?;
         }
         Ok(())
