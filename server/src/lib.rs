@@ -7,3 +7,4 @@ mod grpc;
 mod metrics;
 mod sessions;
 mod tenants;
+mod watch;

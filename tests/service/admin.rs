@@ -111,7 +111,7 @@ async fn a_put_ends_the_sessions_of_its_name_only_if_it_creates_the_tenant() {
     for expected in [Verdict::Allow, Verdict::Ask] {
         server.admin().put_tenant(put("acme", &[])).await.unwrap();
         assert_eq!(decide(&server, in_session("acme", "make")).await.unwrap().verdict(), expected);
-        fs::remove_dir(server.policies.join("tenants/acme")).unwrap();
+        fs::remove_dir_all(server.policies.join("tenants/acme")).unwrap();
     }
 }
 
@@ -300,6 +300,10 @@ async fn a_kill_during_puts_leaves_the_last_acknowledged_version_or_the_next_who
                 counter.fetch_add(1, Ordering::SeqCst);
             }
         });
+        // However slow the disk is, some kills come after a put was acknowledged.
+        if round == 15 {
+            eventually("a put succeeds", async || acknowledged.load(Ordering::SeqCst) > 0).await;
+        }
         tokio::time::sleep(Duration::from_millis(10 + 3 * round)).await;
         server.kill();
         putting.await.unwrap();
@@ -312,7 +316,6 @@ async fn a_kill_during_puts_leaves_the_last_acknowledged_version_or_the_next_who
         );
         assert_eq!(names(&server).await, ["acme"]);
     }
-    assert!(acknowledged.load(Ordering::SeqCst) > 0);
 }
 
 /// The two moments of a put that a random kill seldom hits.
@@ -374,4 +377,32 @@ async fn a_put_to_a_read_only_folder_says_so() {
     );
     assert_eq!(make(&server, "acme").await, Ok(Verdict::Allow));
     set_mode(0o755);
+}
+
+#[tokio::test]
+async fn a_put_that_the_disk_refuses_leaves_nothing_behind() {
+    let folder = Arc::new(Folder::with(&[("tenants/acme/a.json", DENY_MAKE)]));
+    let large = format!("{ALLOW_MAKE}{}", "\n".repeat(2 << 20));
+    folder.write("tenants/noted/notes.txt", &large);
+    // No file may grow past 1,024 blocks, and a write that tries fails as on a full disk.
+    let limited = r#"trap '' XFSZ; ulimit -f 1024; exec "$0" serve"#;
+    let mut command = Command::new("sh");
+    command.args(["-c", limited, env!("CARGO_BIN_EXE_callgate")]);
+    let server = Server::with_command(&mut command, folder.clone());
+
+    // The last fails later than the others, when the tenant's notes are copied.
+    for (tenant, text) in [("acme", &*large), ("new", &large), ("noted", ALLOW_MAKE)] {
+        let refused = server.admin().put_tenant(put(tenant, &[("a.json", text)])).await;
+        assert_refused(refused, Code::Internal, "cannot write");
+        let listing = |path| {
+            let entries = fs::read_dir(folder.join(path)).unwrap();
+            let mut names = Vec::from_iter(entries.map(|entry| entry.unwrap().file_name()));
+            names.sort();
+            names
+        };
+        assert_eq!(listing("tenants"), [".incoming", ".lock", "acme", "noted"]);
+        assert!(listing("tenants/.incoming").is_empty());
+    }
+    assert_eq!(get(&server, "acme").await.1, files(&[("a.json", DENY_MAKE)]));
+    server.admin().put_tenant(put("acme", &[("a.json", ALLOW_MAKE)])).await.unwrap();
 }

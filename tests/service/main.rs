@@ -7,9 +7,12 @@ mod support;
 mod admin;
 mod decisions;
 mod drain;
+mod findings;
+mod key_faults;
 mod keys;
 mod limits;
 mod logs;
+mod losses;
 mod raw;
 mod reflection;
 mod reload;
@@ -17,6 +20,7 @@ mod startup;
 mod transport;
 
 use std::fmt::Debug;
+use std::io::{Read, Write};
 
 use callgate_proto::v1::{self, Verdict};
 use support::{Server, bash, eventually};
@@ -43,6 +47,15 @@ async fn until_make_is(server: &Server, tenant: &str, expected: Result<Verdict, 
 
 async fn until_logged(server: &Server, phrase: &str) {
     eventually(&format!("the log says {phrase:?}"), async || server.log().contains(phrase)).await;
+}
+
+fn metrics(server: &mut Server) -> String {
+    let mut stream =
+        std::net::TcpStream::connect(server.logged_address("serving metrics on ")).unwrap();
+    stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
+    let mut text = String::new();
+    stream.read_to_string(&mut text).unwrap();
+    text
 }
 
 fn in_session(tenant: &str, command: &str) -> v1::DecideRequest {

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{Read, Write};
 use std::os::unix::fs::symlink;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -54,15 +53,6 @@ fn rule(program: &str, decision: &str) -> String {
 fn swap_link(folder: &Folder, link: &str, target: &str) {
     symlink(target, folder.join("..swap")).unwrap();
     fs::rename(folder.join("..swap"), folder.join(link)).unwrap();
-}
-
-fn metrics(server: &mut Server) -> String {
-    let mut stream =
-        std::net::TcpStream::connect(server.logged_address("serving metrics on ")).unwrap();
-    stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-    let mut text = String::new();
-    stream.read_to_string(&mut text).unwrap();
-    text
 }
 
 /// The folder is laid out as Kubernetes mounts a ConfigMap, and each version differs from the last
@@ -143,8 +133,11 @@ async fn tenants_profiles_and_files_come_and_go() {
     folder.write("tenants/acme/profiles/ci/config.json", DENY_MAKE);
     eventually("the profile exists", async || get(&server, "acme").await.0.profiles == ["ci"])
         .await;
-    fs::remove_file(folder.join(CONFIG)).unwrap();
+    folder.write(CONFIG, "{}");
     until_make_is(&server, "acme", Ok(Verdict::Ask)).await;
+    fs::remove_dir_all(folder.join("tenants/acme/profiles/ci")).unwrap();
+    eventually("the profile is gone", async || get(&server, "acme").await.0.profiles.is_empty())
+        .await;
     fs::remove_dir_all(folder.join("tenants/acme")).unwrap();
     until_make_is(&server, "acme", Err(Code::NotFound)).await;
 }

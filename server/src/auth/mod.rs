@@ -1,13 +1,15 @@
 //! Who may call: bearer keys, what each may do, and TLS.
 
 mod caller;
-pub mod keys;
-mod reloading;
+mod key_file;
+mod keys;
 mod tls;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Context;
+use arc_swap::ArcSwap;
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
 use rustls::ServerConfig;
@@ -15,8 +17,11 @@ use tokio_rustls::TlsAcceptor;
 use tonic::Status;
 
 pub use caller::{Caller, Role};
+pub use key_file::add_key;
 use keys::Keys;
-use reloading::Reloading;
+
+use crate::metrics::Metrics;
+use crate::watch::{Stamp, follow_files};
 
 /// The flags of `serve` that say who may call.
 #[derive(clap::Args)]
@@ -57,12 +62,11 @@ impl Args {
     }
 
     /// Loads the keys, and follows their file.
-    pub fn authenticator(&self) -> anyhow::Result<Authenticator> {
-        let Some(path) = self.keys.clone() else {
+    pub fn authenticator(&self, metrics: &Metrics) -> anyhow::Result<Authenticator> {
+        let Some(path) = &self.keys else {
             return Ok(Authenticator::Open(Arc::new(Caller::unrestricted())));
         };
-        Reloading::start("keys", vec![path.clone()], move || Keys::read(&path))
-            .map(Authenticator::Keys)
+        Keys::start(path, metrics.key_faults.clone()).map(Authenticator::Keys)
     }
 
     /// Loads the certificates, if there are any, and follows their files.
@@ -71,9 +75,21 @@ impl Args {
             return Ok(None);
         };
         let client_ca = self.tls_client_ca.clone();
-        let paths = [cert.clone(), key.clone()].into_iter().chain(client_ca.clone()).collect();
-        let load = move || tls::config(&cert, &key, client_ca.as_deref());
-        Ok(Some(Tls(Reloading::start("certificates", paths, load)?)))
+        let stamp = Stamp::of([&cert, &key].into_iter().chain(&client_ca));
+        let read = move || tls::config(&cert, &key, client_ca.as_deref());
+        let first = read().context("cannot load the certificates")?;
+        let config = Arc::new(ArcSwap::from_pointee(first));
+        let tls = Tls(config.clone());
+        follow_files("certificates", stamp, read, move |result| match result {
+            Ok(new) => {
+                config.store(Arc::new(new));
+                tracing::info!("reloaded the certificates");
+            }
+            Err(error) => {
+                tracing::error!(error, "cannot reload the certificates; keeping the last good ones")
+            }
+        })?;
+        Ok(Some(tls))
     }
 }
 
@@ -82,7 +98,7 @@ pub enum Authenticator {
     /// Whoever can connect is this caller.
     Open(Arc<Caller>),
     /// Each call carries a key.
-    Keys(Reloading<Keys>),
+    Keys(Keys),
 }
 
 impl Authenticator {
@@ -94,7 +110,7 @@ impl Authenticator {
                 let missing =
                     || Status::unauthenticated("send a key as `authorization: Bearer KEY`");
                 let secret = bearer(headers).ok_or_else(missing)?;
-                keys.current().caller(secret).ok_or_else(|| Status::unauthenticated("unknown key"))
+                keys.caller(secret).ok_or_else(|| Status::unauthenticated("unknown key"))
             }
         }
     }
@@ -106,11 +122,11 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
 }
 
 /// The server's side of TLS.
-pub struct Tls(Reloading<ServerConfig>);
+pub struct Tls(Arc<ArcSwap<ServerConfig>>);
 
 impl Tls {
     /// Accepts connections with the newest certificates.
     pub fn acceptor(&self) -> TlsAcceptor {
-        self.0.current().clone().into()
+        self.0.load_full().into()
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Context;
 use callgate_engine::Mode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::auth::{Caller, Role, keys};
+use crate::auth::{Caller, Role, add_key};
 
 /// Make a key, print it once, and add its hash to a key file.
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ fn mode() -> impl TypedValueParser<Value = Mode> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { name, keys: path, tenant, all_tenants: _, profile, roles, modes } = args;
-    let secret = keys::add(&path, Caller { name, tenant, profile, roles, modes })
+    let secret = add_key(&path, Caller { name, tenant, profile, roles, modes })
         .with_context(|| format!("cannot add a key to {}", path.display()))?;
     println!("{secret}");
     eprintln!("Added its hash to {}. The key is not shown again.", path.display());

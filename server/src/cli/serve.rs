@@ -88,8 +88,8 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     if args.listen.is_exposed() {
         args.auth.check_exposure()?;
     }
-    let (authenticator, tls) = (args.auth.authenticator()?, args.auth.tls()?);
     let metrics = Metrics::start(&args.metrics).await?;
+    let (authenticator, tls) = (args.auth.authenticator(&metrics)?, args.auth.tls()?);
     let audit = Audit::start(&args.audit, &metrics)?;
     let sessions = Sessions::start(&args.sessions, &metrics).await?;
     let folder = args.policies.as_deref().map(Folder::new);

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use callgate_engine::format::{Diagnostic, Severity};
-use callgate_engine::lint::lint;
 use clap::builder::BoolishValueParser;
 use serde_json::json;
 
 use super::report::{self, count, shown};
-use crate::tenants::{Catalog, Folder, Stored, Tenant};
+use crate::tenants::{self, Catalog, Folder};
 
 /// Check that policies load, and point out rules that do not do what they seem to.
 #[derive(clap::Args)]
@@ -33,7 +32,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let tenants = catalog.tenants().filter_map(|each| Some((each, folder.tenant(&each.name)?)));
     for (tenant, stored) in [(catalog.baseline(), folder.baseline())].into_iter().chain(tenants) {
         files += stored.all_files().count();
-        findings.extend(examine(tenant, &stored));
+        findings.extend(tenant.errors.iter().chain(tenant.warnings()).cloned());
+        findings.extend(tenants::findings(tenant, &stored));
     }
     findings.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
 
@@ -53,18 +53,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         writeln!(io::stdout(), "{}: {}", shown(&args.path), counts.join(", "))?;
     }
     Ok(if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// What is wrong with one tenant's files, or the baseline's.
-fn examine(tenant: &Tenant, stored: &Stored) -> Vec<Diagnostic> {
-    let mut findings = Vec::from_iter(tenant.errors.iter().chain(tenant.warnings()).cloned());
-    let profiles = stored.profiles.iter().map(|(name, files)| (name.as_str(), files));
-    for (profile, files) in [("", &stored.files)].into_iter().chain(profiles) {
-        if let Ok(policy) = tenant.policy(profile) {
-            findings.extend(files.iter().flat_map(|file| lint(policy, &file.name, &file.text)));
-        }
-    }
-    findings
 }
 
 fn as_json(folder: &Folder, finding: &Diagnostic) -> serde_json::Value {

@@ -9,7 +9,10 @@ use tonic::{Request, Response, Status};
 
 use super::{Handler, Reply};
 use crate::auth::Role;
-use crate::tenants::{LoadState, Stored, Tenant, check_name};
+use crate::tenants::{LoadState, Stored, Tenant, check_name, findings};
+
+/// Enough to work from, and few enough that a list of tenants fits in a reply.
+const MOST_DIAGNOSTICS: usize = 100;
 
 #[tonic::async_trait]
 impl AdminService for Handler {
@@ -63,14 +66,16 @@ impl AdminService for Handler {
     ) -> Reply<v1::ValidateTenantResponse> {
         let name = self.managed(&request.get_ref().tenant)?;
         self.off_thread(name, request, async |this, name, request: v1::ValidateTenantRequest| {
-            let tenant = this.gate.policies.current().compile(&name, &upload(&name, request.files));
+            let upload = upload(&name, request.files);
+            let tenant = this.gate.policies.current().compile(&name, &upload);
             let v1::Tenant { errors, mut warnings, .. } = describe(&tenant);
             if !errors.is_empty() {
                 // These would be about the files that are in force now.
                 warnings.clear();
             }
             let valid = errors.is_empty() && warnings.is_empty();
-            Ok(v1::ValidateTenantResponse { valid, errors, warnings })
+            let findings = diagnostics(&findings(&tenant, &upload));
+            Ok(v1::ValidateTenantResponse { valid, errors, warnings, findings })
         })
         .await
     }
@@ -85,7 +90,8 @@ impl AdminService for Handler {
             let expected = request.expected_revision.as_deref();
             let tenant =
                 this.gate.policies.put(by, &name, &upload, expected, request.allow_warnings)?;
-            Ok(v1::PutTenantResponse { tenant: Some(describe(&tenant)) })
+            let findings = diagnostics(&findings(&tenant, &upload));
+            Ok(v1::PutTenantResponse { tenant: Some(describe(&tenant)), findings })
         })
         .await
     }
@@ -169,8 +175,6 @@ fn upload(tenant: &str, files: Vec<v1::PolicyFile>) -> Stored {
 }
 
 fn describe(tenant: &Tenant) -> v1::Tenant {
-    // Enough to work from, and few enough that a list of tenants fits in a reply.
-    const MOST_DIAGNOSTICS: usize = 100;
     let state = match tenant.state() {
         LoadState::Loaded => v1::LoadState::Loaded,
         LoadState::Stale => v1::LoadState::Stale,
@@ -182,18 +186,23 @@ fn describe(tenant: &Tenant) -> v1::Tenant {
         state: state.into(),
         policy_revision: tenant.policy_revision("").into(),
         profiles: tenant.profiles().map(Into::into).collect(),
-        errors: tenant.errors.iter().take(MOST_DIAGNOSTICS).map(diagnostic).collect(),
-        warnings: tenant.warnings().take(MOST_DIAGNOSTICS).map(diagnostic).collect(),
+        errors: diagnostics(&tenant.errors),
+        warnings: diagnostics(tenant.warnings()),
     }
 }
 
+fn diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<v1::Diagnostic> {
+    all.into_iter().take(MOST_DIAGNOSTICS).map(diagnostic).collect()
+}
+
+/// Its texts quote rules of any length, so they are cut to keep the reply within a client's limit.
 fn diagnostic(from: &Diagnostic) -> v1::Diagnostic {
     let (line, column) = from.position.unwrap_or_default();
     v1::Diagnostic {
         file: from.file.clone(),
         line: line as u32,
         column: column as u32,
-        message: from.message.clone(),
-        help: from.help.clone().unwrap_or_default(),
+        message: format!("{:.2000}", from.message),
+        help: format!("{:.2000}", from.help.as_deref().unwrap_or("")),
     }
 }

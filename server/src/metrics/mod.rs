@@ -34,6 +34,8 @@ pub struct Metrics {
     pub audit_dropped: Counter,
     /// Session operations that the shared store did not carry out.
     pub store_errors: Counter,
+    /// Documents of the key file that admit nobody, or 1 if it cannot be read.
+    pub key_faults: Gauge,
     decisions: Family<Labels<2>, Counter>,
     latency: Histogram,
     degraded: Counter,
@@ -69,6 +71,7 @@ impl Metrics {
             sessions: add(all, "sessions", "Sessions in this replica's memory"),
             store_errors: add(all, "store_errors", "Operations that the session store failed"),
             audit_dropped: add(all, "audit_dropped", "Audit entries that were never written"),
+            key_faults: add(all, "key_faults", "Faults in the key file"),
             latency,
             count_sessions: OnceLock::new(),
             registry,

@@ -13,12 +13,15 @@ use std::path::{Path, PathBuf};
 
 use callgate_engine::format::Diagnostic;
 
+use super::inventory::PutReceipt;
 use super::{File, Stored};
 
 pub(super) const TENANTS: &str = "tenants";
 pub(super) const PROFILES: &str = "profiles";
 /// Holds a tenant's new folder for the moment in which a put has moved the old one aside.
 pub(super) const INCOMING: &str = "tenants/.incoming";
+/// The file in a tenant's folder that holds its [`PutReceipt`].
+pub(super) const RECEIPT: &str = ".put";
 
 /// How deep to look for misplaced files. Symlinks can make a folder endless.
 const MAX_DEPTH: usize = 8;
@@ -137,6 +140,7 @@ impl FolderReader {
 
     fn tenant(&mut self, path: &Path, shown: &str) -> Option<()> {
         self.stored.files = self.layer(path, shown, Some(PROFILES))?;
+        self.stored.receipt = read_receipt(&path.join(RECEIPT));
         let (path, shown) = (path.join(PROFILES), join(shown, PROFILES));
         if path.is_symlink() || path.exists() {
             for profile in self.subfolders(&path, &shown)? {
@@ -222,6 +226,14 @@ impl FolderReader {
         }
         result.ok()
     }
+}
+
+/// Without a receipt that can be read, what is missing counts as lost, which is the safe side.
+fn read_receipt(path: &Path) -> Option<PutReceipt> {
+    if !path.is_file() {
+        return None;
+    }
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
 pub(super) fn list(path: &Path) -> io::Result<Listing> {

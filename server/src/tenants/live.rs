@@ -12,6 +12,7 @@ use callgate_engine::{Escaped, Policy};
 use tokio::runtime::Handle;
 use tracing::field::display;
 
+use super::dropped::dropped_denies;
 use super::writer::FolderWriter;
 use super::{Catalog, Faults, Folder, LoadState, NoPolicy, Stored, Tenant, watch};
 use crate::audit::{Audit, By, PolicyChange};
@@ -154,6 +155,7 @@ impl Live {
 
         let stored = folder.tenant(name).ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?;
         let tenant = Tenant::new(name, &stored, Some(baseline), Some(&candidate));
+        log_dropped_denies(&catalog, &tenant);
         catalog.insert(tenant.clone());
         self.publish(catalog);
         self.announce(by, name, PolicyChange::Put, Some(&tenant));
@@ -191,7 +193,7 @@ impl Live {
                     self.announce(By::default(), name, PolicyChange::Delete, None);
                     self.end_sessions(name.clone());
                 }
-                (_, Ok(new)) => self.report_reload(new),
+                (_, Ok(new)) => self.report_reload(&before, new),
                 (Err(_), Err(_)) => {}
             }
         }
@@ -199,7 +201,7 @@ impl Live {
         for new in after.tenants().filter(|new| !edits.contains_key(&*new.name)) {
             let Ok(old) = before.tenant(&new.name) else { continue };
             if old.state() != new.state() {
-                self.report_reload(new);
+                self.report_reload(&before, new);
             } else if old.policy_revision("") != new.policy_revision("") {
                 self.audit.policy(By::default(), &new.name, PolicyChange::Reload, Some(new));
             }
@@ -233,8 +235,9 @@ impl Live {
         catalog
     }
 
-    fn report_reload(&self, tenant: &Tenant) {
+    fn report_reload(&self, before: &Catalog, tenant: &Tenant) {
         log_faults(tenant);
+        log_dropped_denies(before, tenant);
         let loaded = tenant.state() == LoadState::Loaded;
         let change = if loaded { PolicyChange::Reload } else { PolicyChange::Failed };
         self.announce(By::default(), &tenant.name, change, Some(tenant));
@@ -278,6 +281,19 @@ fn log_faults(of: &Tenant) {
             tracing::error!(tenant, faults, "broken policy; the tenant's calls fail")
         }
     }
+}
+
+fn log_dropped_denies(before: &Catalog, new: &Tenant) {
+    const MOST_NAMED: usize = 100;
+    let Ok(old) = before.tenant(&new.name) else { return };
+    let mut dropped = dropped_denies(old, new);
+    let count = dropped.len();
+    if count == 0 {
+        return;
+    }
+    dropped.truncate(MOST_NAMED);
+    let (tenant, dropped) = (label(&new.name), dropped.join(" | "));
+    tracing::warn!(%tenant, count, dropped = %Escaped(&dropped), "this change drops denies");
 }
 
 /// The baseline counts only while it is stale, so that one alert covers every broken edit.

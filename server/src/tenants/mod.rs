@@ -3,13 +3,16 @@
 //! ```text
 //! folder → stored → tenant → catalog     read, compile and gather: all that a command needs
 //! watch, writer → live                   a server's catalog, swapped whole when files change
+//! inventory, dropped                     what a change loses by accident, or drops on purpose
 //! ```
 
 mod catalog;
+mod dropped;
+mod findings;
 mod folder;
+mod inventory;
 mod live;
 mod quota;
-mod stamp;
 mod stored;
 mod tenant;
 mod watch;
@@ -24,10 +27,10 @@ use callgate_engine::Policy;
 use callgate_engine::format::Diagnostic;
 
 pub use catalog::Catalog;
+pub use findings::findings;
 pub use folder::{Folder, check_name, is_test_file};
 pub use live::{Live, Refusal};
 pub use quota::TenantQuota;
-pub use stamp::Stamp;
 pub use stored::{File, Stored};
 pub use tenant::{LoadState, Tenant};
 

@@ -6,7 +6,8 @@ use callgate_engine::format::Diagnostic;
 use sha2::{Digest, Sha256};
 
 use super::folder::{PROFILES, TENANTS, check_name, is_policy_file};
-use super::stamp::Stamp;
+use super::inventory::PutReceipt;
+use crate::watch::Stamp;
 
 /// The most text that the baseline, or one tenant with its profiles, may hold.
 const MAX_BYTES: u64 = 4 << 20;
@@ -40,6 +41,8 @@ pub struct Stored {
     pub errors: Vec<Diagnostic>,
     /// Its one error is that the policy folder has neither a policy file nor `tenants/`.
     pub is_vacant: bool,
+    /// What the last put left, if there was one.
+    pub(super) receipt: Option<PutReceipt>,
     pub(super) stamp: Stamp,
     admitted_files: usize,
     admitted_bytes: u64,
@@ -57,6 +60,7 @@ impl Stored {
                 break;
             }
         }
+        stored.receipt = Some(PutReceipt::new(&stored));
         stored
     }
 
@@ -87,6 +91,12 @@ impl Stored {
     /// Its own files, then those of its profiles.
     pub fn all_files(&self) -> impl Iterator<Item = &File> {
         self.files.iter().chain(self.profiles.values().flatten())
+    }
+
+    /// The files of each profile, after its own under the empty name.
+    pub fn layers(&self) -> impl Iterator<Item = (&str, &[File])> {
+        let profiles = self.profiles.iter().map(|(name, files)| (name.as_str(), files.as_slice()));
+        [("", self.files.as_slice())].into_iter().chain(profiles)
     }
 
     /// A hash of all that was read.

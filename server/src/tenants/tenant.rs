@@ -8,8 +8,10 @@ use arc_swap::ArcSwap;
 use callgate_engine::format::Diagnostic;
 use callgate_engine::{Budget, Layer, Level, Policy};
 
-use super::stamp::Stamp;
+use super::dropped::WrittenGuard;
+use super::inventory::{Inventory, PutReceipt};
 use super::{File, NoPolicy, Stored, TenantQuota};
+use crate::watch::Stamp;
 
 /// A tenant, or the baseline, whose name is empty.
 #[derive(Clone, Debug)]
@@ -23,6 +25,10 @@ pub struct Tenant {
     /// What it is using of this replica, which outlives reloads.
     pub quota: Arc<TenantQuota>,
     stamp: Arc<ArcSwap<Stamp>>,
+    /// The receipt of the last put that this replica has seen.
+    receipt: Option<Arc<PutReceipt>>,
+    /// The kinds of file that an edit must keep: those of the last good files, or of a later put.
+    expected: Arc<Inventory>,
     stored: Result<Layers, Vec<Diagnostic>>,
     in_force: Option<InForce>,
 }
@@ -40,17 +46,19 @@ pub enum LoadState {
 
 /// Compiled files, kept so that a new baseline recompiles no tenant.
 #[derive(Clone, Debug)]
-struct Layers {
-    own: Arc<Layer>,
-    profiles: BTreeMap<String, Arc<Layer>>,
+pub(super) struct Layers {
+    pub own: Arc<Layer>,
+    pub profiles: BTreeMap<String, Arc<Layer>>,
+    pub guard: Arc<WrittenGuard>,
+    inventory: Arc<Inventory>,
 }
 
 /// Layers joined to the baseline's.
 #[derive(Clone, Debug)]
-struct InForce {
-    layers: Layers,
-    own: Policy,
-    profiles: BTreeMap<String, Policy>,
+pub(super) struct InForce {
+    pub layers: Layers,
+    pub own: Policy,
+    pub profiles: BTreeMap<String, Policy>,
 }
 
 impl Tenant {
@@ -63,20 +71,52 @@ impl Tenant {
     ) -> Self {
         let (revision, stamp) =
             (stored.revision(), Arc::new(ArcSwap::from_pointee(stored.stamp.clone())));
-        if let Some(same) = previous.filter(|previous| previous.revision == revision) {
+        if let Some(same) = previous.filter(|previous| previous.is_of(&revision, stored)) {
             return Self { stamp, ..same.clone() };
         }
-        let level = if baseline.is_some() { Level::Tenant } else { Level::Baseline };
+        let inventory = Arc::new(Inventory::of(stored));
+        let expected = match previous {
+            Some(previous) => previous.expects_of(stored),
+            None => inventory.clone(),
+        };
+        let losses = inventory.losses_since(&expected);
+        // Files that could not be read are missing too, and their own errors say why.
+        let layers = if losses.is_empty() || !stored.errors.is_empty() {
+            let level = if baseline.is_some() { Level::Tenant } else { Level::Baseline };
+            Layers::compile(level, stored, inventory)
+        } else {
+            Err(losses)
+        };
+        let last_receipt = previous.and_then(|previous| previous.receipt.clone());
         let tenant = Self {
             name: name.into(),
             revision,
             errors: Vec::new(),
             quota: previous.map(|previous| previous.quota.clone()).unwrap_or_default(),
             stamp,
-            stored: Layers::compile(level, stored),
+            receipt: stored.receipt.clone().map(Arc::new).or(last_receipt),
+            expected,
+            stored: layers,
             in_force: previous.and_then(|previous| previous.in_force.clone()),
         };
         tenant.inside(baseline)
+    }
+
+    /// Whether it was compiled from `stored`, which has that `revision`.
+    fn is_of(&self, revision: &str, stored: &Stored) -> bool {
+        self.revision == revision && self.new_receipt(stored).is_none()
+    }
+
+    /// The kinds of file that `stored` must have, to follow this version of the tenant.
+    fn expects_of(&self, stored: &Stored) -> Arc<Inventory> {
+        match self.new_receipt(stored) {
+            Some(put) => Arc::new(put.inventory.clone()),
+            None => self.expected.clone(),
+        }
+    }
+
+    fn new_receipt<'a>(&self, stored: &'a Stored) -> Option<&'a PutReceipt> {
+        stored.receipt.as_ref().filter(|receipt| self.receipt.as_deref() != Some(receipt))
     }
 
     /// Puts the stored files in force inside `baseline`, or failing that the last good ones.
@@ -84,7 +124,10 @@ impl Tenant {
     pub(super) fn inside(mut self, baseline: Option<&Policy>) -> Self {
         let join = |layers: Layers| layers.join(&self.name, baseline);
         (self.in_force, self.errors) = match self.stored.clone().and_then(join) {
-            Ok(in_force) => (Some(in_force), Vec::new()),
+            Ok(in_force) => {
+                self.expected = in_force.layers.inventory.clone();
+                (Some(in_force), Vec::new())
+            }
             Err(errors) => (self.in_force.take().and_then(|last| join(last.layers).ok()), errors),
         };
         self
@@ -97,11 +140,15 @@ impl Tenant {
 
     /// Whether `stored` says just what it was compiled from. If so, it counts as untouched again.
     pub(super) fn recognises(&self, stored: &Stored) -> bool {
-        let same = self.revision == stored.revision();
+        let same = self.is_of(&stored.revision(), stored);
         if same {
             self.stamp.store(Arc::new(stored.stamp.clone()));
         }
         same
+    }
+
+    pub(super) fn in_force(&self) -> Option<&InForce> {
+        self.in_force.as_ref()
     }
 
     /// Whether its stored files are the ones in force.
@@ -143,7 +190,11 @@ impl Tenant {
 }
 
 impl Layers {
-    fn compile(level: Level, stored: &Stored) -> Result<Self, Vec<Diagnostic>> {
+    fn compile(
+        level: Level,
+        stored: &Stored,
+        inventory: Arc<Inventory>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut errors = stored.errors.clone();
         let budget = Budget::for_policy();
         let mut compile = |level, files: &[File]| {
@@ -163,7 +214,14 @@ impl Layers {
         let profiles = stored.profiles.iter();
         let profiles =
             profiles.map(|(name, files)| (name.clone(), compile(Level::Profile, files))).collect();
-        if errors.is_empty() { Ok(Self { own, profiles }) } else { Err(errors) }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let guard = match level {
+            Level::Baseline => WrittenGuard::read(&stored.files).map_err(|error| vec![error])?,
+            _ => WrittenGuard::default(),
+        };
+        Ok(Self { own, profiles, guard: Arc::new(guard), inventory })
     }
 
     fn join(self, name: &str, baseline: Option<&Policy>) -> Result<InForce, Vec<Diagnostic>> {

@@ -5,9 +5,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::folder::{INCOMING, PROFILES, TENANTS, is_hidden, is_policy_file, list};
+use super::folder::{INCOMING, PROFILES, RECEIPT, TENANTS, is_hidden, is_policy_file, list};
 use super::{Folder, Stored};
 
 /// The sole right to write, among all replicas that share the folder.
@@ -47,8 +48,18 @@ impl FolderWriter {
         if is_new || is_unfinished { Self::lock(folder).map(drop) } else { Ok(()) }
     }
 
-    /// Makes `stored` the tenant's policy files, durably.
+    /// Makes `stored` the tenant's policy files, durably. A failure leaves nothing behind.
     pub fn replace(&self, name: &str, stored: &Stored) -> io::Result<()> {
+        let replaced = self.stage_and_swap(name, stored);
+        if replaced.is_err()
+            && let Err(error) = self.finish()
+        {
+            tracing::warn!(%error, "cannot tidy up after a put that failed");
+        }
+        replaced
+    }
+
+    fn stage_and_swap(&self, name: &str, stored: &Stored) -> io::Result<()> {
         let target = self.tenants.join(name);
         self.stage(stored)?;
         if !target.is_dir() {
@@ -75,6 +86,7 @@ impl FolderWriter {
         for profile in stored.profiles.keys() {
             fs::create_dir_all(self.staging.join(PROFILES).join(profile))?;
         }
+        fs::write(self.staging.join(RECEIPT), serde_json::to_vec(&stored.receipt)?)?;
         // Creating each anew catches two names that this filesystem takes for one.
         stored.all_files().try_for_each(|file| {
             File::create_new(self.staging.join(file.path_in_tenant()))?
@@ -84,6 +96,8 @@ impl FolderWriter {
 
     /// Moves a waiting folder in if the old one has gone, and drops it if not.
     fn finish(&self) -> io::Result<()> {
+        // First, since on a full disk the other steps may need its room.
+        remove_tree(&self.staging)?;
         for waiting in fs::read_dir(&self.incoming)? {
             let waiting = waiting?;
             let target = self.tenants.join(waiting.file_name());
@@ -95,7 +109,6 @@ impl FolderWriter {
             }
         }
         sync(&self.tenants)?;
-        remove_tree(&self.staging)?;
         remove_tree(&self.trash)
     }
 }
@@ -103,7 +116,7 @@ impl FolderWriter {
 /// Copies what a put cannot carry: tests, notes, and profiles that have no policy file. A profile
 /// whose policy files the put leaves out is dropped whole.
 fn keep_other_files(old: &Path, new: &Path) -> io::Result<()> {
-    copy_tree(old, new, &|name| name == PROFILES, false)?;
+    copy_tree(old, new, &|name| name == PROFILES || name == RECEIPT, false)?;
     let (old, new) = (old.join(PROFILES), new.join(PROFILES));
     if !old.is_dir() {
         return Ok(());
@@ -165,6 +178,11 @@ fn sync(path: &Path) -> io::Result<()> {
 
 fn remove_tree(path: &Path) -> io::Result<()> {
     match fs::remove_dir_all(path) {
+        // A staged folder takes the permissions of the one that it is to replace.
+        Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.is_symlink() => {
+            fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
+            fs::remove_dir_all(path)
+        }
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         result => result,
     }

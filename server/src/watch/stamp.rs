@@ -3,10 +3,10 @@
 use std::fs::{self, Metadata};
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// How some files and folders looked just before they were read.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stamp(Vec<(Box<Path>, Option<Version>)>);
 
 /// Inode, size and times. A save by rename or a symlink swap changes the inode.
@@ -14,8 +14,14 @@ type Version = (u64, u64, [i64; 4]);
 
 impl Stamp {
     /// How `paths` look now.
-    pub fn of(paths: &[PathBuf]) -> Self {
-        Self(paths.iter().map(|path| (path.as_path().into(), look_at(path))).collect())
+    pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let look = |path: &Path| (path.into(), look_at(path));
+        Self(paths.into_iter().map(|path| look(path.as_ref())).collect())
+    }
+
+    /// How the same paths look now.
+    pub fn renewed(&self) -> Self {
+        Self::of(self.0.iter().map(|(path, _)| path))
     }
 
     /// Looks at `path` through symlinks, and remembers what was there, or that nothing was.
