@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use callgate_engine::format::{self, Diagnostic, is_settings_file};
-use callgate_engine::{Layer, Mode, Policy, RuleRef};
+use callgate_engine::{Budget, Layer, Mode, Policy, RuleRef};
 use serde::Deserialize;
 
 use super::{File, Tenant};
@@ -90,7 +90,8 @@ impl WrittenGuard {
         let Some(file) = files.iter().find(|file| is_settings_file(&file.name)) else {
             return Ok(Self::default());
         };
-        let settings: Settings = format::deserialize(&file.name, &file.text)?;
+        let settings: Settings =
+            format::deserialize(&file.name, &file.text, &Budget::for_policy())?;
         Ok(settings.guard.unwrap_or_default())
     }
 
