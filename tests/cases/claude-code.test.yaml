@@ -180,3 +180,28 @@
   policy: {permissions: {defaultMode: bypassPermissions}}
   steps:
   - [ask, Bash, make]
+- name: a deny on any parameter is not lost, even under yolo
+  policy:
+    permissions:
+      allow: [Edit, Read, WebFetch, Agent, Skill, Bash]
+      deny: ["Edit(replace_all:true)", "Read(offset: 1*)", "WebFetch(prompt:*)", "Agent(prompt:*[secret*)", "Skill(skill:deploy)", "Bash(a_new_switch:true)"]
+      ask: ["Grep(-i:true)"]
+  steps:
+  - [ask, Edit, {file_path: /ws/a.rs, old_string: a, new_string: b, replace_all: true}]
+  - [ask, Edit, {file_path: /ws/b.rs, old_string: a, new_string: b, replace_all: true}, {mode: yolo}]
+  - [ask, Read, {file_path: /ws/a.rs, offset: 10}]
+  - [deny, Read, .env]
+  - [ask, WebFetch, {url: "https://example.com/", prompt: sum up}]
+  - [ask, Agent, {description: look, prompt: "a [secret"}]
+  - [deny, Skill, {skill: deploy}]
+  - [allow, Skill, {skill: review}]
+  - [ask, Bash, {command: make, a_new_switch: true}]
+  - [ask, Grep, {pattern: a, -i: true}]
+- name: a path or a name with a colon is no parameter
+  policy: {permissions: {allow: [Read, Agent], deny: ["Read(C:/keys/**)", "Read(notes:old.md)", "Read(./offset:1)", "Agent(team:reviewer)"]}}
+  steps:
+  - [deny, Read, "notes:old.md"]
+  - [deny, Read, "./offset:1"]
+  - [allow, Read, a.txt]
+  - [deny, Agent, {subagent_type: "team:reviewer", description: look}]
+  - [allow, Agent, {subagent_type: Explore, description: look}]

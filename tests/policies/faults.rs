@@ -114,6 +114,8 @@ fn yaml_that_does_not_parse_names_the_cause() {
             ("# é\npermission:\n  bash:\n    *: ask", "4:…in quotes"),
             ("permission:\n  read_file:\n    *.env: deny", "3:…in quotes"),
             ("permission: {bash: ask}\n---\npermission: {bash: deny}", "more than one document"),
+            ("permission: {bash: ask}\n\0\nx: y", "2:1 invalid YAML: control characters"),
+            ("permission: !include a.yaml", "tags are not supported"),
         ],
     );
 }
@@ -124,15 +126,30 @@ fn a_slip_in_indentation_is_refused_and_not_read_as_other_rules() {
         "a.yaml",
         &[
             ("permission:\nbash: deny", "1:1 `permission` has nothing under it; indent"),
-            ("permission:\n\u{a0}\u{a0}bash: deny", "`permission` has nothing under it"),
             ("permission:\n  bash:\n  '*': allow", "2:3 `bash` has nothing under it"),
             (
                 "permission:\n  bash:\n    '*': allow\n  rm *: deny",
                 "4:3 `rm *` is not a tool's name",
             ),
             ("version: 2\ndeny: [{tool: Bash(rm)}]", "`Bash(rm)` is not a tool's name"),
-            ("version:\u{a0}2\ndeny: []", "no-break space"),
         ],
+    );
+}
+
+#[test]
+fn pasted_punctuation_is_no_fault_and_moves_no_place() {
+    let ordered =
+        "“permission”:\n\u{a0}\u{a0}bash:\u{a0}{“*”: “ask”, “git\u{a0}push –f *”: deny\u{200b}}";
+    let claude = "{“permissions”: {“deny”: [“Read(.env)”]}}";
+    let files =
+        [("a.yaml", ordered), ("b.json", claude), ("callgate.yaml", "“modes”:\u{a0}[“yolo”]")];
+    assert_eq!(validate(&files), (vec![], true));
+
+    refused("a.yaml", &[("“version”:\u{a0}2\n“deny”: [{“tool”: ‘a’, “arg”: b}]", "2:24…`args`?")]);
+    refused("a.json", &[("{“permission”:\u{200b} {“bash”: 1}}", "1:26 expected a decision")]);
+    refused(
+        "a.yaml",
+        &[("permission: {}\n“permission”: {}", "2:1 key `permission` is given twice")],
     );
 }
 
@@ -145,8 +162,8 @@ fn files_built_to_be_costly_are_refused() {
     refused(
         "a.yaml",
         &[
-            (&bomb, "invalid YAML"),
-            (&wide, "aliases repeat"),
+            (&bomb, "the policy is too large"),
+            (&wide, "too large…aliases"),
             (&deep, "1:129 nested past the limit"),
         ],
     );

@@ -1,10 +1,18 @@
-//! One reader for each file format, all lowering to [`Rule`]s.
+//! One reader for each file format, all of which give [`Rule`](crate::rule::Rule)s.
+//!
+//! ```text
+//! text → tree (JSON or YAML) → ordered, bucket, claude_code or opencode → Document
+//! ```
 
 mod bucket;
 mod claude_code;
+mod cost;
 mod diagnostic;
+mod document;
 mod opencode;
 mod ordered;
+mod pasted;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -14,56 +22,53 @@ use schemars::{Schema, schema_for};
 use serde::de::DeserializeOwned;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use diagnostic::{Fault, Source, nearest};
-use tree::{Entry, Node, Value};
-
-use crate::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
-
-/// A file's rules in file order, and what it says that was not honoured as written.
-#[derive(Clone, Debug, Default)]
-pub struct Document {
-    /// The rules.
-    pub rules: Vec<Rule>,
-    /// Faults that did not refuse the file.
-    pub warnings: Vec<Diagnostic>,
-    /// For each rule, the offset where it is written. None for one that the format implies.
-    pub(crate) offsets: Vec<Option<usize>>,
-}
-
-impl Document {
-    /// The rules that stand in the file, by offset, without those that its format only implies.
-    pub fn written(&self) -> impl Iterator<Item = (usize, &Rule)> {
-        self.rules.iter().zip(&self.offsets).filter_map(|(rule, at)| at.zip(Some(rule)))
-    }
-}
+pub(crate) use diagnostic::{Problem, Problem as Fault, Source, nearest};
+pub use document::Document;
+use document::{DocumentBuilder, pattern, rule, tool_name, tools};
+use tree::{Node, Pair, Value};
 
 /// Reads a policy file in whichever format its content and name show.
+///
+/// When `budget` runs out, the only error says so.
 pub fn read(file: &str, text: &str, budget: &Budget) -> Result<Document, Vec<Diagnostic>> {
-    budget.charge(text.len()).map_err(|over| vec![Diagnostic::new(file, over.to_string())])?;
-    let mut out =
-        Lowering { source: Source::new(file, text), document: Document::default(), errors: vec![] };
-    let lowered =
-        tree::parse(&out.source).and_then(|root| reader_for(file, &root)?(&root, &mut out));
-    out.check(lowered);
-    if out.errors.is_empty() { Ok(out.document) } else { Err(out.errors) }
+    let source = Source::new(file, text);
+    let mut out = DocumentBuilder::new(&source, budget);
+    let read = tree::parse(&source, budget, |root| match format_of(file, root, budget)? {
+        Format::Ordered => ordered::read(root, &mut out),
+        Format::Bucket => bucket::read(root, &mut out),
+        Format::ClaudeCode => claude_code::read(root, &mut out),
+        Format::Opencode => opencode::read(root, &mut out),
+        Format::NoRules => Ok(()),
+    });
+    out.finish(read)
 }
 
 /// Whether the file at this path holds settings rather than rules.
 pub fn is_settings_file(path: &str) -> bool {
-    matches!(path.rsplit(['/', '\\']).next(), Some("callgate.yaml" | "callgate.yml"))
+    matches!(file_name(path), "callgate.yaml" | "callgate.yml")
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit_once(['/', '\\']).map_or(path, |(_, name)| name)
 }
 
 /// Reads any type from YAML or JSON, as leniently as a policy and with errors as helpful.
+///
+/// Pasted punctuation is taken out of a settings file. Other files' text is as typed.
 pub fn deserialize<T: DeserializeOwned>(
     file: &str,
     text: &str,
     budget: &Budget,
 ) -> Result<T, Diagnostic> {
-    budget.charge(text.len()).map_err(|over| Diagnostic::new(file, over.to_string()))?;
     let source = Source::new(file, text);
-    tree::parse(&source)
-        .and_then(|root| T::deserialize(&root).map_err(|fault| fault.at(root.at)))
-        .map_err(|fault| source.report(fault))
+    let read = tree::parse(&source, budget, |root| {
+        let value = match is_settings_file(file) {
+            true => T::deserialize(&settings::straightened(root, budget)?),
+            false => T::deserialize(root),
+        };
+        value.map_err(|problem| problem.at(root.at))
+    });
+    read.map_err(|problem| source.report(problem))
 }
 
 /// The JSON Schema of the ordered format.
@@ -76,111 +81,86 @@ pub fn bucket_schema() -> Schema {
     schema_for!(bucket::File)
 }
 
-type Reader = fn(&Node<'_>, &mut Lowering<'_>) -> Result<(), Fault>;
+enum Format {
+    Ordered,
+    Bucket,
+    ClaudeCode,
+    Opencode,
+    /// A bare `{}`, which says so on purpose.
+    NoRules,
+}
 
 /// The top-level keys that hold rules. All but the first two are the bucket format's.
 const RULE_KEYS: [&str; 7] =
     ["permission", "permissions", "allow", "ask", "ask-unless-allowed", "deny", "filesystem"];
 
 /// Tells the format by the top-level keys that hold its rules.
-fn reader_for(file: &str, root: &Node<'_>) -> Result<Reader, Fault> {
-    let entries = if matches!(root.value, Value::Map(_)) { root.entries()? } else { &[] };
-    let mut holders = entries.iter().filter(|entry| RULE_KEYS.contains(&&*entry.key));
-    let first = holders.next().map(|entry| &*entry.key);
-    let is_bucket = |key: &str| !key.starts_with("permission");
-    if let Some(first) = first
-        && let Some(other) = holders.find(|other| !is_bucket(first) || !is_bucket(&other.key))
-    {
-        let message = format!("`{first}` and `{}` belong to different formats", other.key);
-        return Err(Fault::error(message).at(other.at).help("give each format a file of its own"));
-    }
-    if let Some(entry) = first.filter(|key| !is_bucket(key)).and_then(|key| root.entry(key)) {
-        not_blank(entry)?;
-    }
-    let slip = || entries.iter().find(|entry| nearest(&entry.key, RULE_KEYS).is_some());
-    match first {
-        Some("permission") if opencode::claims(file, root) => Ok(opencode::read),
-        Some("permission") => Ok(ordered::read),
-        Some("permissions") => Ok(claude_code::read),
-        Some(_) => Ok(bucket::read),
-        // A bare `{}` says on purpose that there are no rules.
-        None if matches!(root.value, Value::Map(_)) && entries.is_empty() => Ok(|_, _| Ok(())),
-        None if let Some(slip) = slip() => {
-            Err(Fault::unknown("key", &slip.key, &RULE_KEYS).at(slip.at))
-        }
-        None if root.get("tools").is_some() && opencode::claims(file, root) => Ok(opencode::read),
-        None if root.get("version").is_some() && entries.len() == 1 => Ok(bucket::read),
-        None => Err(Fault::error("no rules in a known format").help(
+fn format_of(file: &str, root: &Node<'_>, budget: &Budget) -> Result<Format, Problem> {
+    let no_rules = || {
+        Problem::error("no rules in a known format").help(
             "a policy has a `permission` table, or `version: 2` and buckets such as `allow`, \
              or Claude Code's `permissions`; write `{}` for a file with no rules",
-        )),
+        )
+    };
+    if !matches!(root.value, Value::Table(_)) {
+        return Err(no_rules());
     }
+    let pairs = root.pairs()?;
+    if pairs.is_empty() {
+        return Ok(Format::NoRules);
+    }
+    // Two keys that differ as typed may be the same without their pasted punctuation.
+    if let Some(again) = pairs.iter().filter(|pair| pair.name() == "tools").nth(1) {
+        return Err(again.given_twice());
+    }
+
+    let is_bucket = |pair: &Pair<'_>| !pair.name().starts_with("permission");
+    let mut holders = pairs.iter().filter(|pair| RULE_KEYS.contains(&&*pair.name()));
+    if let Some(first) = holders.next() {
+        if let Some(other) = holders.find(|other| !is_bucket(first) || !is_bucket(other)) {
+            if first.name() == other.name() {
+                return Err(other.given_twice());
+            }
+            let (first, second) = (first.name(), other.name());
+            return Err(Problem::error(format!(
+                "`{first}` and `{second}` belong to different formats"
+            ))
+            .at(other.at)
+            .help("give each format a file of its own"));
+        }
+        if is_bucket(first) {
+            return Ok(Format::Bucket);
+        }
+        not_blank(first)?;
+        return Ok(match &*first.name() {
+            "permissions" => Format::ClaudeCode,
+            _ if opencode::claims(file, root) => Format::Opencode,
+            _ => Format::Ordered,
+        });
+    }
+
+    for pair in pairs {
+        budget.charge(cost::PROBLEM)?;
+        if nearest(&pair.name(), RULE_KEYS).is_some() {
+            return Err(Problem::unknown("key", &pair.name(), &RULE_KEYS).at(pair.at));
+        }
+    }
+    if root.get("tools").is_some() && opencode::claims(file, root) {
+        return Ok(Format::Opencode);
+    }
+    if root.get("version").is_some() && pairs.len() == 1 {
+        return Ok(Format::Bucket);
+    }
+    Err(no_rules())
 }
 
 /// A key with nothing after it may have lost its entries to the level above, where they would mean
 /// something else or nothing.
-fn not_blank(entry: &Entry<'_>) -> Result<(), Fault> {
-    match entry.node.value {
-        Value::Null => Err(Fault::error(format!("`{}` has nothing under it", entry.key))
-            .at(entry.at)
+fn not_blank(pair: &Pair<'_>) -> Result<(), Problem> {
+    match pair.node.value {
+        Value::Null => Err(Problem::error(format!("`{}` has nothing under it", pair.name()))
+            .at(pair.at)
             .help("indent its entries with spaces, or write `{}` if it has none")),
         _ => Ok(()),
     }
-}
-
-/// A document in the making. Readers go on after a fault where they can, to report them all.
-struct Lowering<'a> {
-    source: Source<'a>,
-    document: Document,
-    errors: Vec<Diagnostic>,
-}
-
-impl Lowering<'_> {
-    fn push(&mut self, rule: Rule, at: Option<usize>) {
-        self.document.rules.push(rule);
-        self.document.offsets.push(at);
-    }
-
-    /// Reports a fault that does not refuse the file.
-    fn warn(&mut self, fault: Fault) {
-        self.document.warnings.push(self.source.report(fault));
-    }
-
-    /// Refuses the file if `result` is a fault.
-    fn check<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
-        result.map_err(|fault| self.errors.push(self.source.report(fault))).ok()
-    }
-}
-
-/// A rule of the lowest rank, with no message.
-fn rule(effect: Effect, target: Target, filter: Filter, location: &str, text: &str) -> Rule {
-    let (location, text) = (location.into(), text.into());
-    Rule { effect, target, filter, rank: 0, replaces_default: false, message: None, location, text }
-}
-
-/// A pattern that is sure to compile.
-fn pattern(text: &str, syntax: Syntax) -> Result<Glob, Fault> {
-    if text.is_empty() {
-        return Err(Fault::error("an empty name or pattern matches nothing"));
-    }
-    let glob = Glob::new(text, syntax);
-    glob.check(&Budget::for_policy())
-        .map_err(|problem| Fault::error(format!("invalid pattern `{text}`: {problem}")))?;
-    Ok(glob)
-}
-
-/// A tool's name, or a pattern of names.
-fn tool_name(name: &str, syntax: Syntax) -> Result<Glob, Fault> {
-    if name.contains([' ', '(']) {
-        return Err(Fault::error(format!("`{name}` is not a tool's name"))
-            .help("name the tool alone, and put what narrows it underneath"));
-    }
-    pattern(name, syntax)
-}
-
-/// The tools that `name` stands for: `mcp__server` is all of that server's.
-fn tools(name: &str, syntax: Syntax) -> Result<Glob, Fault> {
-    let glob = tool_name(name, syntax)?;
-    let is_server = name.strip_prefix("mcp__").is_some_and(|server| !server.contains("__"));
-    if is_server && glob.is_literal() { pattern(&format!("{name}__*"), syntax) } else { Ok(glob) }
 }

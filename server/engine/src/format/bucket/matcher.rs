@@ -1,4 +1,4 @@
-//! The ways that a bucket file spells one pattern, or several.
+//! The ways that a bucket file spells one pattern, or several. They are checked in `readings`.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -8,17 +8,17 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::format::{Fault, pattern};
+use crate::format::pasted;
 use crate::rule::{Glob, Syntax};
 
 /// A bare string, which is a glob if it holds glob characters.
-pub fn bare(text: &str) -> Result<Glob, Fault> {
-    pattern(text, if text.contains(['*', '?', '[', '{']) { Syntax::Glob } else { Syntax::Exact })
+pub fn bare(text: &str) -> Glob {
+    Glob::new(text, if text.contains(['*', '?', '[', '{']) { Syntax::Glob } else { Syntax::Exact })
 }
 
 /// Text, which is a glob if it holds `*`, `?`, `[` or `{`; or `{exact: …}`; or `{glob: …}`.
 #[derive(Deserialize, JsonSchema)]
-#[serde(try_from = "Shape<NoList, Explicit>")]
+#[serde(from = "Shape<NoList, Explicit>")]
 #[schemars(with = "Shape<NoList, Explicit>")]
 pub struct Matcher {
     pub glob: Glob,
@@ -27,13 +27,13 @@ pub struct Matcher {
 
 /// One matcher, or a list with one for each word.
 #[derive(Deserialize, JsonSchema)]
-#[serde(try_from = "Shape<NonEmpty<Matcher>, Explicit>")]
+#[serde(from = "Shape<NonEmpty<Matcher>, Explicit>")]
 #[schemars(with = "Shape<NonEmpty<Matcher>, Explicit>")]
 pub struct Words(pub Vec<Glob>);
 
 /// One flag, a list of them, or a list under `contains` or `excludes`.
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(try_from = "Shape<NonEmpty<Matcher>, KeyedFlags>")]
+#[serde(from = "Shape<NonEmpty<Matcher>, KeyedFlags>")]
 #[schemars(with = "Shape<NonEmpty<Matcher>, KeyedFlags>")]
 pub struct Flags {
     pub present: Vec<Glob>,
@@ -67,10 +67,10 @@ enum KeyedFlags {
 enum NoList {}
 
 impl Explicit {
-    fn glob(self) -> Result<Glob, Fault> {
+    fn glob(self) -> Glob {
         match self {
-            Self::Exact(text) => pattern(&text, Syntax::Exact),
-            Self::Glob(text) => pattern(&text, Syntax::Glob),
+            Self::Exact(text) => Glob::new(&text, Syntax::Exact),
+            Self::Glob(text) => Glob::new(&text, Syntax::Glob),
         }
     }
 }
@@ -89,47 +89,39 @@ impl<T> TryFrom<Vec<T>> for NonEmpty<T> {
     }
 }
 
-impl TryFrom<Shape<NoList, Explicit>> for Matcher {
-    type Error = Fault;
+impl From<Shape<NoList, Explicit>> for Matcher {
+    fn from(shape: Shape<NoList, Explicit>) -> Self {
+        match shape {
+            Shape::Text(text) => {
+                Self { glob: bare(&text), is_bare_star: pasted::plain(&text) == "*" }
+            }
+            Shape::Table(explicit) => Self { glob: explicit.glob(), is_bare_star: false },
+        }
+    }
+}
 
-    fn try_from(shape: Shape<NoList, Explicit>) -> Result<Self, Fault> {
-        Ok(match shape {
-            Shape::Text(text) => Self { glob: bare(&text)?, is_bare_star: text == "*" },
-            Shape::Table(explicit) => Self { glob: explicit.glob()?, is_bare_star: false },
+impl From<Shape<NonEmpty<Matcher>, Explicit>> for Words {
+    fn from(shape: Shape<NonEmpty<Matcher>, Explicit>) -> Self {
+        Self(match shape {
+            Shape::Text(text) => vec![bare(&text)],
+            Shape::List(words) => words.globs(),
+            Shape::Table(explicit) => vec![explicit.glob()],
         })
     }
 }
 
-impl TryFrom<Shape<NonEmpty<Matcher>, Explicit>> for Words {
-    type Error = Fault;
-
-    fn try_from(shape: Shape<NonEmpty<Matcher>, Explicit>) -> Result<Self, Fault> {
-        Ok(Self(match shape {
-            // No subcommand has a space in it, so `pr merge` is two words.
-            Shape::Text(text) if text.trim().contains(' ') => {
-                text.split_whitespace().map(bare).collect::<Result<_, _>>()?
-            }
-            Shape::Text(text) => vec![bare(&text)?],
-            Shape::List(words) => words.globs(),
-            Shape::Table(explicit) => vec![explicit.glob()?],
-        }))
-    }
-}
-
-impl TryFrom<Shape<NonEmpty<Matcher>, KeyedFlags>> for Flags {
-    type Error = Fault;
-
-    fn try_from(shape: Shape<NonEmpty<Matcher>, KeyedFlags>) -> Result<Self, Fault> {
+impl From<Shape<NonEmpty<Matcher>, KeyedFlags>> for Flags {
+    fn from(shape: Shape<NonEmpty<Matcher>, KeyedFlags>) -> Self {
         let present = match shape {
-            Shape::Text(text) => vec![bare(&text)?],
-            Shape::Table(KeyedFlags::Exact(text)) => vec![pattern(&text, Syntax::Exact)?],
-            Shape::Table(KeyedFlags::Glob(text)) => vec![pattern(&text, Syntax::Glob)?],
+            Shape::Text(text) => vec![bare(&text)],
+            Shape::Table(KeyedFlags::Exact(text)) => vec![Glob::new(&text, Syntax::Exact)],
+            Shape::Table(KeyedFlags::Glob(text)) => vec![Glob::new(&text, Syntax::Glob)],
             Shape::List(flags) | Shape::Table(KeyedFlags::Contains(flags)) => flags.globs(),
             Shape::Table(KeyedFlags::Excludes(flags)) => {
-                return Ok(Self { present: Vec::new(), absent: flags.globs() });
+                return Self { present: Vec::new(), absent: flags.globs() };
             }
         };
-        Ok(Self { present, absent: Vec::new() })
+        Self { present, absent: Vec::new() }
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod args;
 mod matcher;
+mod readings;
 
+use callgate_model::OverBudget;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::tree::Node;
-use super::{Fault, Lowering, rule, tools};
+use super::{DocumentBuilder, Problem, pasted, rule, tools};
 use crate::rule::{Access, Effect, Filter, Rule, Syntax, Target};
 use args::Narrowing;
 use matcher::{NonEmpty, bare};
@@ -69,34 +71,43 @@ struct PathRule {
     path: String,
 }
 
-pub fn read(root: &Node<'_>, out: &mut Lowering<'_>) -> Result<(), Fault> {
+pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Problem> {
     // First, as another version's keys would be misreported as slips.
-    if let Some(version) = root.get("version").filter(|v| !matches!(v.text(), Ok("2" | "2.0"))) {
+    if let Some(version) =
+        root.get("version").filter(|v| !matches!(v.name().as_deref(), Ok("2" | "2.0")))
+    {
         return Err(version.mismatch("version 2"));
     }
-    let file = File::deserialize(root).map_err(|fault| fault.at(root.at))?;
+    let file = File::deserialize(root).map_err(|problem| problem.at(root.at))?;
     let buckets = [file.allow, file.ask, file.ask_unless_allowed, file.deny];
     each_rule(root, "", buckets, |written, effect, location, node| {
-        let tool = tools(&written.tool, Syntax::Glob).map_err(|fault| fault.at(node.at))?;
-        let filter = written.args.map_or(Filter::Any, |narrowing| narrowing.0);
-        let mut text = written.tool;
-        if let Some(args) = node.get("args").filter(|_| filter != Filter::Any) {
+        let tool = tools(&written.tool, Syntax::Glob, out.budget)?;
+        let mut filter = written.args.map_or(Filter::Any, |narrowing| narrowing.0);
+        let mut text = pasted::plain(&written.tool).into_owned();
+        let args = node.get("args").filter(|_| filter != Filter::Any);
+        if let Some(args) = args {
             text.push(' ');
-            args.write(&mut text);
+            args.write(&mut text, out.budget)?;
+            readings::split_subcommand(&mut filter, args, out.budget)?;
         }
-        let rule = rule(effect, Target::Tool(tool), filter, location, &text);
-        push(Rule { message: written.message, ..rule }, node, out);
+        for filter in readings::filters(filter, effect, args.unwrap_or(node), out.budget)? {
+            let rule = rule(effect, Target::Tool(tool.clone()), filter, location, &text);
+            push(Rule { message: written.message.clone(), ..rule }, node, out)?;
+        }
         Ok(())
     })?;
 
     let Some((paths, node)) = file.filesystem.zip(root.get("filesystem")) else { return Ok(()) };
     let buckets = [paths.allow, paths.ask, paths.ask_unless_allowed, paths.deny];
     each_rule(node, "filesystem.", buckets, |written, effect, location, node| {
-        let filter = Filter::Subject(bare(&written.path).map_err(|fault| fault.at(node.at))?);
+        let typed = Filter::Subject(bare(&written.path));
         let mut text = String::new();
-        node.write(&mut text);
-        for access in written.access.0 {
-            push(rule(effect, Target::Access(access), filter.clone(), location, &text), node, out);
+        node.write(&mut text, out.budget)?;
+        for filter in readings::filters(typed, effect, node, out.budget)? {
+            for &access in &written.access.0 {
+                let rule = rule(effect, Target::Access(access), filter.clone(), location, &text);
+                push(rule, node, out)?;
+            }
         }
         Ok(())
     })
@@ -114,26 +125,27 @@ fn each_rule<T>(
     table: &Node<'_>,
     prefix: &str,
     mut buckets: [Option<Vec<T>>; 4],
-    mut visit: impl FnMut(T, Effect, &str, &Node<'_>) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    for entry in table.entries()? {
-        let bucket = BUCKETS.iter().zip(&mut buckets).find(|((name, _), _)| *name == entry.key);
+    mut visit: impl FnMut(T, Effect, &str, &Node<'_>) -> Result<(), Problem>,
+) -> Result<(), Problem> {
+    for pair in table.pairs()? {
+        let bucket = BUCKETS.iter().zip(&mut buckets).find(|((name, _), _)| *name == pair.name());
         let Some(((name, effect), rules)) = bucket else { continue };
-        let rules = rules.take().into_iter().flatten().zip(entry.node.items()?);
+        let rules = rules.take().into_iter().flatten().zip(pair.node.items()?);
         for (index, (rule, node)) in rules.enumerate() {
-            visit(rule, *effect, &format!("{prefix}{name}[{index}]"), node)?;
+            let location = format!("{prefix}{name}[{index}]");
+            visit(rule, *effect, &location, node).map_err(|problem| problem.at(node.at))?;
         }
     }
     Ok(())
 }
 
 /// Only an allow that names one exact path lifts the built-in deny on reading credentials.
-fn push(rule: Rule, node: &Node<'_>, out: &mut Lowering<'_>) {
+fn push(rule: Rule, node: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), OverBudget> {
     let path = match &rule.filter {
         Filter::Subject(path) => Some(path),
         Filter::Arguments(arguments) => arguments.path.as_ref(),
         Filter::Any | Filter::Command(_) => None,
     };
     let replaces_default = rule.effect == Effect::Allow && path.is_some_and(|p| p.is_literal());
-    out.push(Rule { replaces_default, ..rule }, Some(node.at));
+    out.push(Rule { replaces_default, ..rule }, Some(node.at))
 }

@@ -1,7 +1,7 @@
 //! What Claude Code does without being told. Every file carries these, so they are few rules.
 
-use super::Item;
-use crate::format::{Fault, Lowering, rule};
+use super::ListItem;
+use crate::format::{DocumentBuilder, Problem, rule};
 use crate::rule::{Access, CommandFilter, Effect, Filter, Glob, Syntax, Target};
 
 const LOCATION: &str = "Claude Code's defaults";
@@ -17,7 +17,7 @@ const PROTECTED: [&str; 2] = [
      pyrightconfig.json,.mcp.json,.claude.json}",
 ];
 
-pub fn add(out: &mut Lowering<'_>) {
+pub fn add(out: &mut DocumentBuilder<'_>) -> Result<(), Problem> {
     let git = "{status,log,diff,show,blame,rev-parse,ls-files}";
     for filter in [
         command(&["{ls,cat,echo,pwd,head,tail,grep,wc,which,diff,stat,du}"], &[]),
@@ -25,20 +25,21 @@ pub fn add(out: &mut Lowering<'_>) {
         find(),
     ] {
         let bash = Target::Tool(Glob::new("Bash", Syntax::Exact));
-        out.push(rule(Effect::Allow, bash, filter, LOCATION, "read-only commands: allow"), None);
+        out.push(rule(Effect::Allow, bash, filter, LOCATION, "read-only commands: allow"), None)?;
     }
     for paths in PROTECTED {
         let filter = Filter::Subject(Glob::new(paths, Syntax::Glob));
         let write = Target::Access(Access::Write);
-        out.push(rule(Effect::FirmAsk, write, filter, LOCATION, "protected paths: ask"), None);
+        out.push(rule(Effect::FirmAsk, write, filter, LOCATION, "protected paths: ask"), None)?;
     }
+    Ok(())
 }
 
 /// What the mode `acceptEdits` allows.
-pub fn accept_edits(out: &mut Lowering<'_>) -> Result<(), Fault> {
+pub fn accept_edits(out: &mut DocumentBuilder<'_>) -> Result<(), Problem> {
     let commands = ["mkdir", "touch", "rm", "rmdir", "mv", "cp"].map(|c| format!("Bash({c} *)"));
     commands.iter().map(String::as_str).chain(["Edit"]).try_for_each(|text| {
-        let item = Item { text, location: "permissions.defaultMode", at: None };
+        let item = ListItem { text, location: "permissions.defaultMode", at: None };
         super::add(Effect::Allow, &item, out)
     })
 }

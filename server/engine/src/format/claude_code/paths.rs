@@ -1,15 +1,17 @@
 //! Claude Code's path patterns, which are gitignore's behind four anchors.
 
-use crate::format::{Fault, pattern};
+use callgate_model::Budget;
+
+use crate::format::{Problem, pattern};
 use crate::rule::{Glob, Syntax};
 
 const AND_BELOW: &str = "{,/**}";
 
 /// The globs for `//absolute`, `~/home`, `/project` or `relative`. A `generous` one, for a deny or
 /// an ask, takes the wider reading wherever there are two.
-pub fn globs(path: &str, generous: bool) -> Result<Vec<Glob>, Fault> {
+pub fn globs(path: &str, generous: bool, budget: &Budget) -> Result<Vec<Glob>, Problem> {
     if path.starts_with('!') {
-        return Err(Fault::error(format!("the negated path `{path}` is not supported")));
+        return Err(Problem::error(format!("the negated path `{path}` is not supported")));
     }
     let (anchor, rest) = [("//", "/"), ("~/", "~/"), ("/", ""), ("./", "")]
         .into_iter()
@@ -36,15 +38,15 @@ pub fn globs(path: &str, generous: bool) -> Result<Vec<Glob>, Fault> {
         let rest = if rest == ",/**}" { "**" } else { rest };
         texts.push(format!("{}:/{rest}", drive.to_uppercase()));
     }
-    texts.iter().map(|text| pattern(text, Syntax::Glob)).collect()
+    texts.iter().map(|text| pattern(text, Syntax::Glob, budget)).collect()
 }
 
 /// A directory, named by a plain path, and all that it holds.
-pub fn directory(path: &str) -> Result<Glob, Fault> {
-    pattern(path, Syntax::Exact)?;
+pub fn directory(path: &str, budget: &Budget) -> Result<Glob, Problem> {
+    pattern(path, Syntax::Exact, budget)?;
     let path = path.replace('\\', "/");
     let path = escape(path.trim_end_matches('/'), &['*', '?', '[', ']', '{', '}']);
-    pattern(&if path.is_empty() { "/**".into() } else { path + AND_BELOW }, Syntax::Glob)
+    pattern(&if path.is_empty() { "/**".into() } else { path + AND_BELOW }, Syntax::Glob, budget)
 }
 
 /// `text` with a backslash before each of the `special` characters.

@@ -1,55 +1,97 @@
 //! One of Claude Code's rules: `Tool` or `Tool(specifier)`.
 
-use super::{Item, defaults, paths};
-use crate::format::{Fault, Lowering, pattern, tools};
+use std::borrow::Cow;
+
+use callgate_model::Budget;
+
+use super::parameters::is_parameter;
+use super::{ListItem, defaults, paths};
+use crate::format::{DocumentBuilder, Problem, cost, pasted, pattern, tools};
 use crate::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
-pub fn lower(effect: Effect, item: &Item<'_>, out: &mut Lowering<'_>) -> Result<Vec<Rule>, Fault> {
-    let (name, specifier) = split(item.text.trim())?;
+/// The rules that one item of a list stands for.
+pub fn rules(
+    effect: Effect,
+    item: &ListItem<'_>,
+    out: &mut DocumentBuilder<'_>,
+) -> Result<Vec<Rule>, Problem> {
+    let (name, specifier) = split(pasted::unwrapped(item.text.trim()).trim())?;
     let allows = effect == Effect::Allow;
-    let tool = tools(name, Syntax::Wildcard)?;
+    let tool = tools(&name, Syntax::Wildcard, out.budget)?;
     if allows && !tool.is_literal() && !names_one_server(&tool.text) {
-        return Err(Fault::error(format!("`{name}` is too wide for an allow"))
+        return Err(Problem::error(format!("`{name}` is too wide for an allow"))
             .help("an allow takes a wildcard only after `mcp__SERVER__`"));
     }
-    let on_tool = |filter| item.rule(effect, Target::Tool(tool.clone()), filter);
-    let filters = match (name, specifier.as_deref()) {
-        ("Read", None) => return Ok(vec![item.rule(effect, READ, Filter::Any)]),
-        ("Edit", None) => return Ok(vec![item.rule(effect, WRITE, Filter::Any)]),
-        (_, None) => vec![Filter::Any],
-        (_, Some(specifier)) if !allows && is_parameter(name, specifier) => vec![],
-        ("Read" | "Edit", Some(path)) => return on_path(effect, name == "Edit", path, item),
-        ("Write" | "MultiEdit" | "NotebookEdit" | "Glob" | "Grep" | "LS", Some(path)) => {
+    let Some(specifier) = specifier else {
+        let target = match &*name {
+            "Read" => READ,
+            "Edit" => WRITE,
+            _ => Target::Tool(tool),
+        };
+        return Ok(vec![item.rule(effect, target, Filter::Any)]);
+    };
+
+    let mut rules = Vec::new();
+    for reading in pasted::readings(&specifier, allows, out.budget)? {
+        out.budget.charge(item.text.len() * cost::BYTE * 2)?;
+        match narrowed(effect, &name, &tool, &reading, item, out.budget) {
+            Ok(more) => rules.extend(more),
+            // The value of a parameter need not be a valid path.
+            Err(_) if !allows && is_parameter(&name, &reading) => {}
+            Err(problem) => return Err(problem),
+        }
+    }
+    if !rules.is_empty() && (allows || !is_parameter(&name, &pasted::plain(&specifier))) {
+        return Ok(rules);
+    }
+
+    let message = format!("callgate cannot tell which calls `{}` is about", item.text);
+    if allows {
+        return Err(Problem::error(message));
+    }
+    out.warn(item.place(Problem::warning(format!("{message}, so every `{name}` call asks"))))?;
+    // yolo lifts an ask, and must not lift what was written as a deny.
+    let effect = if effect == Effect::Deny { Effect::Hold } else { Effect::FirmAsk };
+    rules.insert(0, item.rule(effect, Target::Tool(tool), Filter::Any));
+    Ok(rules)
+}
+
+/// The rules for one reading of a specifier, or none if callgate cannot match it.
+fn narrowed(
+    effect: Effect,
+    name: &str,
+    tool: &Glob,
+    specifier: &str,
+    item: &ListItem<'_>,
+    budget: &Budget,
+) -> Result<Vec<Rule>, Problem> {
+    let allows = effect == Effect::Allow;
+    let filters = match name {
+        "Read" | "Edit" => return on_path(effect, name == "Edit", specifier, item, budget),
+        "Write" | "MultiEdit" | "NotebookEdit" | "Glob" | "Grep" | "LS" => {
             let edits = !matches!(name, "Glob" | "Grep" | "LS");
             if !allows {
-                return on_path(effect, edits, path, item);
+                return on_path(effect, edits, specifier, item, budget);
             }
-            return Err(Fault::error(format!("Claude Code never consults a path on `{name}`"))
-                .help(format!("write `{}({path})`", if edits { "Edit" } else { "Read" })));
+            return Err(Problem::error(format!("Claude Code never consults a path on `{name}`"))
+                .help(format!("write `{}({specifier})`", if edits { "Edit" } else { "Read" })));
         }
-        ("Bash", Some("find *" | "find:*")) if allows => vec![defaults::find()],
-        ("Bash", Some(command)) => vec![Filter::Subject(starred(&prefix_as_star(command))?)],
-        ("WebFetch", Some(specifier)) => domain(specifier, allows)?,
-        ("Agent" | "Task", Some(specifier)) => vec![agent(specifier, allows)?],
-        ("Skill", Some(skill)) => skills(skill)?,
-        (_, Some(_)) => vec![],
+        "Bash" if allows && matches!(specifier, "find *" | "find:*") => vec![defaults::find()],
+        "Bash" => vec![Filter::Subject(starred(&prefix_as_star(specifier), budget)?)],
+        "WebFetch" => domain(specifier, allows, budget)?,
+        "Agent" | "Task" => vec![agent(specifier, allows, budget)?],
+        "Skill" => skills(specifier, allows, budget)?,
+        _ => vec![],
     };
-    if !filters.is_empty() {
-        return Ok(filters.into_iter().map(on_tool).collect());
-    }
-    let problem = format!("callgate cannot tell which calls `{}` is about", item.text);
-    if allows {
-        return Err(Fault::error(problem));
-    }
-    out.warn(item.place(Fault::warning(format!("{problem}, so every `{name}` call asks"))));
-    Ok(vec![Rule { effect: Effect::FirmAsk, ..on_tool(Filter::Any) }])
+    let on_tool = |filter| item.rule(effect, Target::Tool(tool.clone()), filter);
+    Ok(filters.into_iter().map(on_tool).collect())
 }
 
 const READ: Target = Target::Access(Access::Read);
 const WRITE: Target = Target::Access(Access::Write);
 
 /// The tool's name, and its specifier unless it has none or just `*`.
-fn split(text: &str) -> Result<(&str, Option<String>), Fault> {
+fn split(text: &str) -> Result<(Cow<'_, str>, Option<String>), Problem> {
     let parts = match text.split_once('(') {
         Some((name, rest)) => rest
             .strip_suffix(')')
@@ -57,12 +99,14 @@ fn split(text: &str) -> Result<(&str, Option<String>), Fault> {
             .map(|specifier| (name.trim(), specifier)),
         None => Some((text, "")),
     };
+    let parts = parts.map(|(name, specifier)| (pasted::plain(name), specifier));
     let Some((name, specifier)) = parts.filter(|(name, _)| !name.contains([' ', ')'])) else {
-        return Err(Fault::error(format!("`{text}` is not a rule"))
+        return Err(Problem::error(format!("`{text}` is not a rule"))
             .help("write `Tool` or `Tool(specifier)`, as in `Bash(npm test *)`"));
     };
     let specifier = specifier.trim().replace("\\(", "(").replace("\\)", ")");
-    Ok((name, Some(specifier).filter(|specifier| !matches!(&**specifier, "" | "*"))))
+    let covers_all = specifier.is_empty() || pasted::plain(&specifier) == "*";
+    Ok((name, (!covers_all).then_some(specifier)))
 }
 
 fn names_one_server(tool: &str) -> bool {
@@ -70,22 +114,13 @@ fn names_one_server(tool: &str) -> bool {
     server.is_some_and(|(server, _)| !server.contains(['*', '?']))
 }
 
-/// Whether `specifier` is `parameter:value`, on a parameter that is not one of callgate's subjects.
-fn is_parameter(tool: &str, specifier: &str) -> bool {
-    let Some((key, value)) = specifier.split_once(':') else { return false };
-    match (tool, key.trim()) {
-        ("Bash", "timeout" | "command") => value != "*",
-        ("Bash", key) => {
-            ["run_in_background", "dangerouslyDisableSandbox", "description"].contains(&key)
-        }
-        ("Agent" | "Task", key) => {
-            ["isolation", "run_in_background", "mode", "name"].contains(&key)
-        }
-        _ => false,
-    }
-}
-
-fn on_path(effect: Effect, edits: bool, path: &str, item: &Item<'_>) -> Result<Vec<Rule>, Fault> {
+fn on_path(
+    effect: Effect,
+    edits: bool,
+    path: &str,
+    item: &ListItem<'_>,
+    budget: &Budget,
+) -> Result<Vec<Rule>, Problem> {
     let allows = effect == Effect::Allow;
     let is_outside = path.starts_with("//") || path.starts_with('~');
     // What may not be read may not be edited, and what may be edited may be read.
@@ -97,7 +132,7 @@ fn on_path(effect: Effect, edits: bool, path: &str, item: &Item<'_>) -> Result<V
     };
     let replaces_default = allows && !edits && !path.contains(['*', '?', '[']);
     let mut rules = Vec::new();
-    for glob in paths::globs(path, !allows)? {
+    for glob in paths::globs(path, !allows, budget)? {
         let rule = |target: &Target, glob| item.rule(effect, target.clone(), Filter::Subject(glob));
         rules.extend(targets.iter().map(|target| rule(target, glob.clone())));
         // Naming a file opens it even if it holds credentials; naming its directory does not.
@@ -114,19 +149,20 @@ fn prefix_as_star(command: &str) -> String {
 }
 
 /// A pattern in which only `*` is special, and `\*` is a star.
-fn starred(text: &str) -> Result<Glob, Fault> {
+fn starred(text: &str, budget: &Budget) -> Result<Glob, Problem> {
     if !text.contains('?') && !text.contains("\\*") {
-        return pattern(text, Syntax::Wildcard);
+        return pattern(text, Syntax::Wildcard, budget);
     }
     let escape = |part| paths::escape(part, &['?', '[', ']', '{', '}', '\\']);
-    pattern(&text.split("\\*").map(escape).collect::<Vec<_>>().join("\\*"), Syntax::Glob)
+    pattern(&text.split("\\*").map(escape).collect::<Vec<_>>().join("\\*"), Syntax::Glob, budget)
 }
 
-fn domain(specifier: &str, allows: bool) -> Result<Vec<Filter>, Fault> {
+fn domain(specifier: &str, allows: bool, budget: &Budget) -> Result<Vec<Filter>, Problem> {
     let Some(("domain", host)) = specifier.split_once(':').map(|(k, v)| (k.trim(), v.trim()))
     else {
         return Ok(vec![]);
     };
+    let host = pasted::plain(without_quotes(host));
     let host = host.trim_end_matches('.').to_lowercase();
     if host == "*" {
         return Ok(vec![Filter::Any]);
@@ -137,21 +173,43 @@ fn domain(specifier: &str, allows: bool) -> Result<Vec<Filter>, Fault> {
         return Ok(vec![]);
     }
     let urls = ["https", "http"].map(|scheme| format!("{scheme}://{host}{{,:*}}/**"));
-    urls.iter().map(|url| pattern(url, Syntax::Glob).map(Filter::Subject)).collect()
+    urls.iter().map(|url| pattern(url, Syntax::Glob, budget).map(Filter::Subject)).collect()
 }
 
-fn agent(specifier: &str, allows: bool) -> Result<Filter, Fault> {
+fn agent(specifier: &str, allows: bool, budget: &Budget) -> Result<Filter, Problem> {
     let mut filter = ArgumentFilter::default();
     match specifier.split_once(':').map(|(key, value)| (key.trim(), value.trim())) {
-        Some(("model", model)) if !allows => filter.model = Some(starred(model)?),
-        Some(("subagent_type", agent)) if !allows => filter.agent = Some(starred(agent)?),
-        _ => filter.agent = Some(starred(specifier)?),
+        Some(("model", model)) if !allows => {
+            filter.model = Some(starred(without_quotes(model), budget)?)
+        }
+        Some(("subagent_type", agent)) if !allows => {
+            filter.agent = Some(starred(without_quotes(agent), budget)?)
+        }
+        _ => filter.agent = Some(starred(specifier, budget)?),
     }
     Ok(Filter::Arguments(Box::new(filter)))
 }
 
 /// A skill's arguments are no part of its subject. `name:*` is also a plugin's every skill.
-fn skills(skill: &str) -> Result<Vec<Filter>, Fault> {
-    let names = [Some(skill.strip_suffix(" *").unwrap_or(skill)), skill.strip_suffix(":*")];
-    names.into_iter().flatten().map(|name| starred(name).map(Filter::Subject)).collect()
+fn skills(specifier: &str, allows: bool, budget: &Budget) -> Result<Vec<Filter>, Problem> {
+    let mut names = vec![specifier.strip_suffix(" *").unwrap_or(specifier)];
+    names.extend(specifier.strip_suffix(":*"));
+    if !allows
+        && let Some((parameter, name)) = specifier.split_once(':')
+        && parameter.trim() == "skill"
+    {
+        names.push(without_quotes(name.trim()));
+    }
+    let names = names.into_iter().filter(|name| !name.is_empty());
+    names.map(|name| starred(name, budget).map(Filter::Subject)).collect()
+}
+
+/// The value after a colon, which is no shell word, so that quotes around it are no part of it.
+fn without_quotes(value: &str) -> &str {
+    for quote in ['"', '\''] {
+        if let Some(inner) = value.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)) {
+            return inner;
+        }
+    }
+    value
 }

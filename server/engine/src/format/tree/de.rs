@@ -1,13 +1,14 @@
 //! Reads any serde type from a tree, giving each error its place and its likely fix.
 
+use std::borrow::Cow;
 use std::{fmt, slice};
 
-use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
+use serde::de::value::{CowStrDeserializer, MapAccessDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, Expected, Unexpected, Visitor};
 
-use super::{Entry, Fault, Node, Value};
+use super::{Node, Pair, Problem, Value, boolean, number};
 
-impl de::Error for Fault {
+impl de::Error for Problem {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self::error(message.to_string())
     }
@@ -36,50 +37,50 @@ impl de::Error for Fault {
 }
 
 impl<'de> Deserializer<'de> for &'de Node<'de> {
-    type Error = Fault;
+    type Error = Problem;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         match &self.value {
             Value::Null => visitor.visit_unit(),
             Value::Text(text) => visitor.visit_borrowed_str(text),
-            Value::Literal(text) => match serde_yaml::from_str::<serde_yaml::Value>(text) {
-                Ok(serde_yaml::Value::Bool(value)) => visitor.visit_bool(value),
-                Ok(serde_yaml::Value::Number(number)) => {
-                    number.deserialize_any(visitor).map_err(de::Error::custom)
-                }
+            Value::Literal(text) => match (boolean(text), number(text)) {
+                (Some(boolean), _) => visitor.visit_bool(boolean),
+                (_, Some(number)) => number.deserialize_any(visitor).map_err(de::Error::custom),
                 _ => visitor.visit_borrowed_str(text),
             },
             Value::List(_) => self.deserialize_seq(visitor),
-            Value::Map(_) => self.deserialize_map(visitor),
+            Value::Table(_) => self.deserialize_map(visitor),
         }
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         match &self.value {
             Value::Literal(text) => visitor.visit_borrowed_str(text),
+            // A type that takes text or a table, as a matcher does, knows that table's keys.
+            Value::Table(_) => Pairs::read(self, Keys::Names, |pairs| visitor.visit_map(pairs)),
             _ => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         match self.value {
             Value::Null => visitor.visit_none(),
             _ => visitor.visit_some(self),
         }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         let mut items = Items(self.items()?.iter());
         let value = visitor.visit_seq(&mut items)?;
         items.0.next().map_or(Ok(value), |extra| Err(extra.mismatch("the end of the list")))
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        Entries::read(self, |entries| visitor.visit_map(entries))
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        Pairs::read(self, Keys::AsTyped, |pairs| visitor.visit_map(pairs))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -87,15 +88,15 @@ impl<'de> Deserializer<'de> for &'de Node<'de> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
-        self.deserialize_map(visitor)
+    ) -> Result<V::Value, Problem> {
+        Pairs::read(self, Keys::Names, |pairs| visitor.visit_map(pairs))
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, Problem> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -104,12 +105,12 @@ impl<'de> Deserializer<'de> for &'de Node<'de> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, Problem> {
         match self.value {
-            Value::Map(_) => {
-                Entries::read(self, |map| visitor.visit_enum(MapAccessDeserializer::new(map)))
-            }
-            _ => visitor.visit_enum(BorrowedStrDeserializer::new(self.text()?)),
+            Value::Table(_) => Pairs::read(self, Keys::Names, |map| {
+                visitor.visit_enum(MapAccessDeserializer::new(map))
+            }),
+            _ => visitor.visit_enum(CowStrDeserializer::new(self.name()?)),
         }
     }
 
@@ -122,47 +123,64 @@ impl<'de> Deserializer<'de> for &'de Node<'de> {
 struct Items<'de>(slice::Iter<'de, Node<'de>>);
 
 impl<'de> de::SeqAccess<'de> for Items<'de> {
-    type Error = Fault;
+    type Error = Problem;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(
         &mut self,
         seed: T,
-    ) -> Result<Option<T::Value>, Fault> {
+    ) -> Result<Option<T::Value>, Problem> {
         let item = self.0.next();
-        item.map(|node| seed.deserialize(node).map_err(|fault| fault.at(node.at))).transpose()
+        item.map(|node| seed.deserialize(node).map_err(|problem| problem.at(node.at))).transpose()
     }
 }
 
-/// The entries of a table that are still to be read.
-struct Entries<'de>(&'de [Entry<'de>]);
+/// The pairs of a table that are still to be read.
+struct Pairs<'de> {
+    rest: &'de [Pair<'de>],
+    keys: Keys,
+}
 
-impl<'de> Entries<'de> {
+/// Whether a table's keys are the user's own text, or names that the type knows.
+#[derive(Clone, Copy)]
+enum Keys {
+    AsTyped,
+    Names,
+}
+
+impl<'de> Pairs<'de> {
     fn read<T>(
         table: &'de Node<'de>,
-        visit: impl FnOnce(&mut Self) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let mut entries = Self(table.entries()?);
-        let value = visit(&mut entries)?;
-        entries.0.first().map_or(Ok(value), |Entry { key, at, .. }| {
-            Err(Fault::error(format!("key `{key}` is one too many: this table takes one")).at(*at))
+        keys: Keys,
+        visit: impl FnOnce(&mut Self) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let mut pairs = Self { rest: table.pairs()?, keys };
+        let value = visit(&mut pairs)?;
+        pairs.rest.first().map_or(Ok(value), |Pair { key, at, .. }| {
+            Err(Problem::error(format!("key `{key}` is one too many: this table takes one"))
+                .at(*at))
         })
     }
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de> {
-    type Error = Fault;
+impl<'de> de::MapAccess<'de> for Pairs<'de> {
+    type Error = Problem;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(
         &mut self,
         seed: K,
-    ) -> Result<Option<K::Value>, Fault> {
-        let Some(Entry { key, at, .. }) = self.0.first() else { return Ok(None) };
-        let key = seed.deserialize(BorrowedStrDeserializer::<Fault>::new(key));
-        key.map(Some).map_err(|fault| fault.at(*at))
+    ) -> Result<Option<K::Value>, Problem> {
+        let Some(pair) = self.rest.first() else { return Ok(None) };
+        let key = match self.keys {
+            Keys::AsTyped => Cow::Borrowed(&*pair.key),
+            Keys::Names => pair.name(),
+        };
+        let key = seed.deserialize(CowStrDeserializer::<Problem>::new(key));
+        key.map(Some).map_err(|problem| problem.at(pair.at))
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
-        let entry = self.0.split_off_first().ok_or_else(|| Fault::error("a value has no key"))?;
-        seed.deserialize(&entry.node).map_err(|fault| fault.at(entry.node.at))
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
+        let pair =
+            self.rest.split_off_first().ok_or_else(|| Problem::error("a value has no key"))?;
+        seed.deserialize(&pair.node).map_err(|problem| problem.at(pair.node.at))
     }
 }

@@ -1,200 +1,294 @@
 //! YAML, with anchors and merge keys.
-//!
-//! serde tells a visitor neither where a value stands nor how a number was spelt. Places come from
-//! the strings that the parser borrows from the text, and spellings from a second pass that asks
-//! for each number as a string.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
+use callgate_model::Budget;
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
-use super::{Entry, Fault, Node, Value, screen};
+use super::{Mended, Node, Pair, Problem, Table, Value};
+use crate::format::cost;
 
-/// Aliases may expand a file to this many times its size, and by this many bytes besides.
-const GROWTH: usize = 8;
-const HEADROOM: usize = 4 << 20;
-/// What a value counts for, besides its text.
-const NODE_SIZE: usize = 8;
+const MAX_DEPTH: usize = 128;
+/// The parser reads all directives before its first event, so they cannot be charged one by one.
+const MAX_DIRECTIVES: usize = 100;
 
-pub fn parse(text: &str) -> Result<Node<'_>, Fault> {
-    screen::brackets(text)?;
-    screen::anchors(text)?;
-    let (root, literals) = Builder::run(text, Vec::new())?;
-    // Most files have one number, the version, whose spelling is of no account.
-    let version = root.get("version").filter(|node| matches!(node.value, Value::Literal(_)));
-    if literals.len() == usize::from(version.is_some()) {
-        return Ok(root);
+pub fn parse<'a>(mended: &'a Mended<'_>, budget: &'a Budget) -> Result<Node<'a>, Problem> {
+    check_characters(mended)?;
+    let options = granit_parser::options! {
+        flow_nesting_limit: MAX_DEPTH,
+        block_nesting_limit: MAX_DEPTH,
+        emit_anchor_events: true,
+        block_scalar_eof_without_line_feed: true,
+    };
+    let parser = Parser::new_from_str_with_options(&mended.text, options);
+    let (anchors, anchor_names) = (HashMap::new(), HashMap::new());
+    let mut builder = TreeBuilder { parser, mended, budget, anchors, anchor_names, deepest: 0 };
+    let mut root = None;
+    loop {
+        let (event, at) = builder.next_event()?;
+        match event {
+            Event::StreamStart { .. } | Event::DocumentEnd { .. } => {}
+            Event::StreamEnd { .. } => break,
+            Event::DocumentStart { .. } if root.is_none() => {}
+            Event::DocumentStart { .. } => {
+                return Err(invalid("the file has more than one document")
+                    .at(at)
+                    .help("give each a file of its own"));
+            }
+            _ => root = Some(builder.node(event, at, 0)?),
+        }
     }
-    Ok(Builder::run(text, literals)?.0)
+    Ok(root.unwrap_or(Node { at: 0, value: Value::Null }))
 }
 
-struct Builder<'a> {
-    text: &'a str,
-    /// The offset of the last value whose place is known.
-    at: usize,
-    /// How many values have been met.
-    count: usize,
-    /// Which of them, by count, are numbers or booleans.
-    literals: Vec<usize>,
-    /// How much more the tree may hold.
-    room: usize,
+/// Refuses control characters, at one of which the parser may stop, and too many directives.
+fn check_characters(mended: &Mended<'_>) -> Result<(), Problem> {
+    let (mut directives, mut previous) = (0, b'\n');
+    for (offset, byte) in mended.text.bytes().enumerate() {
+        if byte.is_ascii_control() && !matches!(byte, b'\t' | b'\n' | b'\r') {
+            let problem = invalid("control characters are not allowed");
+            return Err(problem.at(mended.offset_in_file(offset)));
+        }
+        directives += usize::from(byte == b'%' && matches!(previous, b'\n' | b'\r'));
+        if directives > MAX_DIRECTIVES {
+            let message = format!("more than the limit of {MAX_DIRECTIVES} lines start with `%`");
+            return Err(Problem::error(message).at(mended.offset_in_file(offset)));
+        }
+        previous = byte;
+    }
+    Ok(())
 }
 
-impl<'a> Builder<'a> {
-    fn run(text: &'a str, literals: Vec<usize>) -> Result<(Node<'a>, Vec<usize>), Fault> {
-        let room = text.len().saturating_mul(GROWTH).saturating_add(HEADROOM);
-        let mut builder = Self { text, at: 0, count: 0, literals, room };
-        match builder.deserialize(serde_yaml::Deserializer::from_str(text)) {
-            Ok(root) => Ok((root, builder.literals)),
-            Err(error) => Err(explain(text, &error)),
+struct TreeBuilder<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    mended: &'a Mended<'a>,
+    budget: &'a Budget,
+    /// The finished nodes that have anchors, by the parser's number for each.
+    anchors: HashMap<usize, Anchored<'a>>,
+    /// For each anchor's name, where it is defined for the second time, if it is.
+    anchor_names: HashMap<Cow<'a, str>, Option<usize>>,
+    /// The greatest depth reached within the node at hand, counting what aliases bring.
+    deepest: usize,
+}
+
+struct Anchored<'a> {
+    node: Node<'a>,
+    /// What it cost, which each alias pays again: readers visit it once for each.
+    steps: usize,
+    /// How many levels of lists and tables it has.
+    height: usize,
+}
+
+impl<'a> TreeBuilder<'a> {
+    /// The next event of the document's structure, and its offset in the file.
+    fn next_event(&mut self) -> Result<(Event<'a>, usize), Problem> {
+        loop {
+            let next = self.parser.next_event().ok_or_else(|| invalid("it ends early"))?;
+            let (event, span) = next.map_err(|error| self.explain(&error))?;
+            let at = self.mended.offset_in_file(offset(&span.start)?);
+            match &event {
+                Event::Anchor { name, .. } => {
+                    self.budget.charge(cost::NODE * 4)?;
+                    let again = self.anchor_names.entry(name.clone());
+                    again.and_modify(|again| *again = again.or(Some(at))).or_insert(None);
+                    continue;
+                }
+                Event::Alias { .. } => self.check_alias(span.slice(&self.mended.text))?,
+                _ => {}
+            }
+            return Ok((event, at));
         }
     }
 
-    fn node<E: de::Error>(&mut self, at: usize, value: Value<'a>) -> Result<Node<'a>, E> {
-        let length = if let Value::Text(text) = &value { text.len() } else { 0 };
-        let room = self.room.checked_sub(NODE_SIZE + length);
-        self.room = room.ok_or_else(|| E::custom("aliases repeat too much of the file"))?;
-        Ok(Node { at, value })
-    }
-
-    fn literal<E: de::Error>(&mut self, value: impl ToString) -> Result<Node<'a>, E> {
-        self.literals.push(self.count);
-        self.node(self.at, Value::Literal(value.to_string().into()))
-    }
-}
-
-impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
-    type Value = Node<'a>;
-
-    fn deserialize<D: Deserializer<'a>>(self, yaml: D) -> Result<Node<'a>, D::Error> {
-        self.count += 1;
-        if self.literals.binary_search(&self.count).is_err() {
-            return yaml.deserialize_any(self);
+    /// YAML takes the later of two anchors with one name, which is more often a slip than meant.
+    fn check_alias(&self, alias: Option<&str>) -> Result<(), Problem> {
+        if let Some(name) = alias.and_then(|alias| alias.strip_prefix('*'))
+            && let Some(&Some(again)) = self.anchor_names.get(name)
+        {
+            let message = format!("anchor `&{name}` is defined twice");
+            return Err(Problem::error(message).at(again).help("rename one"));
         }
-        Ok(match yaml.deserialize_str(self)? {
-            Node { at, value: Value::Text(text) } => Node { at, value: Value::Literal(text) },
-            other => other,
-        })
+        Ok(())
     }
-}
 
-macro_rules! visit_literals {
-    ($($method:ident: $type:ty),*) => {$(
-        fn $method<E: de::Error>(self, value: $type) -> Result<Node<'a>, E> {
-            self.literal(value)
+    /// The node that `event` starts, within `depth` lists and tables.
+    fn node(&mut self, event: Event<'a>, at: usize, depth: usize) -> Result<Node<'a>, Problem> {
+        let spent_before = self.budget.spent();
+        let deepest_before = std::mem::replace(&mut self.deepest, depth);
+        self.budget.charge(cost::NODE)?;
+        let (node, anchor) = match event {
+            Event::Alias { anchor_id, .. } => (self.alias(anchor_id, at, depth)?, 0),
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                self.budget.charge(value.len() * cost::BYTE)?;
+                self.check_tag(tag.as_deref(), at)?;
+                (Node { at, value: scalar(value, style, tag.as_deref()) }, anchor_id)
+            }
+            Event::SequenceStart { anchor_id, tag, .. } => {
+                self.check_tag(tag.as_deref(), at)?;
+                (self.list(at, depth + 1)?, anchor_id)
+            }
+            Event::MappingStart { anchor_id, tag, .. } => {
+                self.check_tag(tag.as_deref(), at)?;
+                (self.table(at, depth + 1)?, anchor_id)
+            }
+            _ => return Err(invalid("a value is missing").at(at)),
+        };
+        // The parser numbers anchors from 1.
+        if anchor != 0 {
+            let (steps, height) = (self.budget.spent() - spent_before, self.deepest - depth);
+            self.anchors.insert(anchor, Anchored { node: node.clone(), steps, height });
         }
-    )*};
-}
-
-impl<'a> Visitor<'a> for &mut Builder<'a> {
-    type Value = Node<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("text, a list or a table")
+        self.deepest = self.deepest.max(deepest_before);
+        Ok(node)
     }
 
-    visit_literals!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
-    visit_literals!(visit_i128: i128, visit_u128: u128);
-
-    fn visit_unit<E: de::Error>(self) -> Result<Node<'a>, E> {
-        self.node(self.at, Value::Null)
+    fn alias(&mut self, anchor: usize, at: usize, depth: usize) -> Result<Node<'a>, Problem> {
+        // An anchor that is not finished holds this alias, and so would nest without end.
+        let anchored = self.anchors.get(&anchor).ok_or_else(|| too_deep(at))?;
+        self.budget.charge(anchored.steps)?;
+        let node = anchored.node.clone();
+        self.reach(depth + anchored.height, at)?;
+        Ok(node)
     }
 
-    fn visit_none<E: de::Error>(self) -> Result<Node<'a>, E> {
-        self.visit_unit()
+    fn reach(&mut self, depth: usize, at: usize) -> Result<(), Problem> {
+        self.deepest = self.deepest.max(depth);
+        if depth > MAX_DEPTH { Err(too_deep(at)) } else { Ok(()) }
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node<'a>, E> {
-        self.node(self.at, Value::Text(Cow::Owned(text.into())))
-    }
-
-    fn visit_borrowed_str<E: de::Error>(self, text: &'a str) -> Result<Node<'a>, E> {
-        let offset = text.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        if let Some(before) = self.text.get(..offset) {
-            self.at = before.strip_suffix(['"', '\'']).unwrap_or(before).len();
-        }
-        self.node(self.at, Value::Text(text.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Node<'a>, A::Error> {
+    fn list(&mut self, at: usize, depth: usize) -> Result<Node<'a>, Problem> {
+        self.reach(depth, at)?;
         let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(&mut *self)? {
-            items.push(item);
+        loop {
+            match self.next_event()? {
+                (Event::SequenceEnd { .. }, _) => break,
+                (event, at) => items.push(self.node(event, at, depth)?),
+            }
         }
-        self.node(items.first().map_or(self.at, |first| first.at), Value::List(items))
+        let at = items.first().map_or(at, |first| first.at);
+        Ok(Node { at, value: Value::List(items.into()) })
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Node<'a>, A::Error> {
-        let mut entries = Vec::new();
-        while let Some(Node { at, value }) = map.next_key_seed(&mut *self)? {
-            let (Value::Text(key) | Value::Literal(key)) = value else {
-                return Err(de::Error::custom("a key is not text; put it in quotes"));
+    fn table(&mut self, at: usize, depth: usize) -> Result<Node<'a>, Problem> {
+        self.reach(depth, at)?;
+        let mut pairs = Vec::new();
+        loop {
+            let key = match self.next_event()? {
+                (Event::MappingEnd { .. }, _) => break,
+                (event, at) => self.node(event, at, depth)?,
             };
-            entries.push(Entry { key, at, node: map.next_value_seed(&mut *self)? });
+            let Node { at, value: Value::Text(key) | Value::Literal(key) } = key else {
+                return Err(invalid("a key is not text; put it in quotes").at(key.at));
+            };
+            let (event, value_at) = self.next_event()?;
+            pairs.push(Pair { key, at, node: self.node(event, value_at, depth)? });
         }
-        let at = entries.first().map_or(self.at, |first| first.at);
-        if entries.iter().any(|entry| entry.key == "<<") {
-            entries = merge(entries)
-                .ok_or_else(|| de::Error::custom("`<<` takes tables, with no key given twice"))?;
+        let at = pairs.first().map_or(at, |first| first.at);
+        if pairs.iter().any(|pair| pair.key == "<<") {
+            pairs = merge(pairs, self.budget)?;
         }
-        self.node(at, Value::Map(entries))
+        Ok(Node { at, value: Value::Table(Table::new(pairs)) })
     }
 
-    fn visit_enum<A: EnumAccess<'a>>(self, _: A) -> Result<Node<'a>, A::Error> {
-        Err(de::Error::custom("tags are not supported"))
+    /// Standard tags such as `!!str` are read, and a program's own, such as `!include`, are not.
+    fn check_tag(&self, tag: Option<&Tag>, at: usize) -> Result<(), Problem> {
+        let Some((prefix, suffix)) = tag.map(Tag::parts) else { return Ok(()) };
+        self.budget.charge(cost::NODE + (prefix.len() + suffix.len()) * cost::BYTE)?;
+        if prefix.chars().chain(suffix.chars()).next() == Some('!') {
+            return Err(invalid("tags are not supported").at(at).help(QUOTE_IT));
+        }
+        Ok(())
+    }
+
+    /// The parser's error, with the usual cause where the line shows one.
+    fn explain(&self, error: &ScanError) -> Problem {
+        let problem = invalid(&error.info());
+        let Ok(offset) = offset(error.marker()) else { return problem };
+        let at = self.mended.offset_in_file(offset);
+        if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
+            return too_deep(at);
+        }
+        let Some((before, after)) = self.mended.text.split_at_checked(offset) else {
+            return problem.at(at);
+        };
+        let before = before.rsplit_once('\n').map_or(before, |(_, line)| line);
+        if let Some(tab) = before.find('\t').or(after.starts_with('\t').then_some(before.len())) {
+            problem
+                .at(self.mended.offset_in_file(offset - before.len() + tab))
+                .help("YAML does not allow a tab here; indent with spaces")
+        } else if before.ends_with('*') || after.starts_with(['*', '!', '@', '`', '%']) {
+            problem.at(at).help(QUOTE_IT)
+        } else {
+            problem.at(at)
+        }
     }
 }
 
-/// Puts the entries of each `<<` in its place. An entry that overrides one keeps that one's place.
-fn merge(written: Vec<Entry<'_>>) -> Option<Vec<Entry<'_>>> {
-    let mut entries = Vec::new();
+const QUOTE_IT: &str = "put a pattern that starts with a symbol in quotes, as in \"*.env\"";
+
+fn offset(marker: &Marker) -> Result<usize, Problem> {
+    marker.byte_offset().ok_or_else(|| invalid("the parser lost its place"))
+}
+
+fn invalid(why: &str) -> Problem {
+    Problem::error(format!("invalid YAML: {why}"))
+}
+
+fn too_deep(at: usize) -> Problem {
+    Problem::error(format!("nested past the limit of {MAX_DEPTH}")).at(at)
+}
+
+fn scalar<'a>(text: Cow<'a, str>, style: ScalarStyle, tag: Option<&Tag>) -> Value<'a> {
+    let may_be_typed = match tag {
+        Some(tag) => matches!(tag.core_suffix(), Some("null" | "bool" | "int" | "float")),
+        None => matches!(style, ScalarStyle::Plain { .. }),
+    };
+    match &*text {
+        _ if !may_be_typed => Value::Text(text),
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        word if super::boolean(word).is_some() || super::number(word).is_some() => {
+            Value::Literal(text)
+        }
+        _ => Value::Text(text),
+    }
+}
+
+/// Puts the pairs of each `<<` in its place. A pair that overrides one keeps that one's place.
+fn merge<'a>(written: Vec<Pair<'a>>, budget: &Budget) -> Result<Vec<Pair<'a>>, Problem> {
+    let charge = |pair: &Pair<'_>| budget.charge(cost::NODE * 3 + pair.key.len() * cost::BYTE);
+    let mut pairs = Vec::new();
     // For each key, its index while it can still be overridden.
-    let mut seen = HashMap::new();
-    for entry in written {
-        if entry.key != "<<" {
-            let inherited = seen.insert(entry.key.clone(), None).flatten();
-            match inherited.and_then(|index: usize| entries.get_mut(index)) {
-                Some(inherited) => *inherited = entry,
-                None => entries.push(entry),
+    let mut seen: HashMap<Cow<'a, str>, Option<usize>> = HashMap::new();
+    for pair in written {
+        charge(&pair)?;
+        if pair.key != "<<" {
+            let inherited = seen.insert(pair.key.clone(), None).flatten();
+            match inherited.and_then(|index| pairs.get_mut(index)) {
+                Some(inherited) => *inherited = pair,
+                None => pairs.push(pair),
             }
             continue;
         }
-        let tables = match entry.node.value {
-            Value::List(tables) => tables,
-            _ => vec![entry.node],
+        let tables = match &pair.node.value {
+            Value::List(tables) => &**tables,
+            _ => std::slice::from_ref(&pair.node),
         };
         for table in tables {
-            // A key given twice would otherwise vanish here unreported.
-            table.entries().ok()?;
-            let Value::Map(inherited) = table.value else { return None };
-            for entry in inherited {
-                seen.entry(entry.key.clone()).or_insert_with(|| {
-                    entries.push(entry);
-                    Some(entries.len() - 1)
-                });
+            if !matches!(table.value, Value::Table(_)) {
+                return Err(invalid("`<<` takes a table, or a list of them").at(pair.at));
+            }
+            for inherited in table.pairs()? {
+                charge(inherited)?;
+                if let Value::Text(text) | Value::Literal(text) = &inherited.node.value {
+                    budget.charge(text.len())?;
+                }
+                if !seen.contains_key(&inherited.key) {
+                    seen.insert(inherited.key.clone(), Some(pairs.len()));
+                    pairs.push(inherited.clone());
+                }
             }
         }
     }
-    Some(entries)
-}
-
-/// The parser's error, with the usual cause where the line shows one.
-fn explain(text: &str, error: &serde_yaml::Error) -> Fault {
-    let message = error.to_string();
-    let problem = message.split(" at line ").next().unwrap_or_default();
-    let fault = Fault::error(format!("invalid YAML: {problem}"));
-    let Some(at) = error.location().map(|location| location.index()) else { return fault };
-    let (before, after) = text.split_at_checked(at).unwrap_or_default();
-    let before = before.rsplit('\n').next().unwrap_or_default();
-    if before.contains('\t') || after.starts_with('\t') {
-        fault.at(at).help("YAML does not allow a tab here; indent with spaces")
-    } else if text.contains('\u{a0}') {
-        fault.at(at).help("the file holds a no-break space, which YAML does not take for a space")
-    } else if before.ends_with('*') || after.starts_with(['*', '!', '@', '`', '%']) {
-        fault.at(at).help("put a pattern that starts with a symbol in quotes, as in \"*.env\"")
-    } else {
-        fault.at(at)
-    }
+    Ok(pairs)
 }
