@@ -57,7 +57,7 @@ impl Client {
         Session::new(self.clone(), id.into())
     }
 
-    /// Decides a request as it stands, but for a `call_id` if it has none.
+    /// Decides a request as it stands, but for a `request_id` if it has none.
     pub async fn decide(&self, mut request: v1::DecideRequest) -> Result<Decision, Error> {
         identify(&mut request)?;
         let decide = |mut service: Service, request| async move { service.decide(request).await };
@@ -122,11 +122,12 @@ impl Resend {
     }
 }
 
-/// Names the call, so that the server does not count a retry as a repeat.
+/// Names the request, so that the server takes a resend for what it is: no repeat, and no second run.
 fn identify(request: &mut v1::DecideRequest) -> Result<(), Error> {
-    if request.call_id.is_empty() && !request.session.is_empty() {
-        let random = getrandom::u64().map_err(|error| Error::Setup(error.to_string()))?;
-        request.call_id = format!("{random:016x}");
+    if request.request_id.is_empty() && !request.session.is_empty() {
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|error| Error::Setup(error.to_string()))?;
+        request.request_id = format!("{:032x}", u128::from_le_bytes(random));
     }
     Ok(())
 }

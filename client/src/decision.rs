@@ -35,7 +35,7 @@ pub struct Decision {
     pub policy_revision: String,
     /// Each action and what decided it, when the call asked to explain.
     pub trace: Vec<v1::Step>,
-    /// The server's session store did not answer, so no grant or approval was assumed.
+    /// The server's session store did not answer, so no grant, approval or mode lifted an ask.
     pub degraded: bool,
 }
 

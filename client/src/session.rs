@@ -17,7 +17,8 @@ impl Call {
         Self(v1::DecideRequest { tool, input_json, ..Default::default() })
     }
 
-    /// Names the call, so that deciding it again after a prompt is not counted as a repeat.
+    /// Names the call. Deciding it again is then no repeat, and once it has run on an approval it
+    /// is denied.
     pub fn id(mut self, id: impl Into<String>) -> Self {
         self.0.call_id = id.into();
         self
@@ -200,11 +201,22 @@ impl Session {
         Ok(self.client.call(Resend::IfUnavailable, request, send).await?.grant_ids)
     }
 
-    /// Records a person's answer to an ask. An approval allows that same call once.
+    /// Records a person's answer to an ask. An approval allows that same call once, and a
+    /// rejection denies it.
     pub async fn resolve(&self, decision_id: &str, approved: bool) -> Result<(), Error> {
+        self.resolve_with_note(decision_id, approved, "").await
+    }
+
+    /// The same, with the person's words, which a rejected call's reason carries.
+    pub async fn resolve_with_note(
+        &self,
+        decision_id: &str,
+        approved: bool,
+        note: &str,
+    ) -> Result<(), Error> {
         let (tenant, session) = self.name();
-        let (decision_id, actor) = (decision_id.into(), self.actor.clone());
-        let request = v1::ResolveRequest { tenant, session, decision_id, approved, actor };
+        let (decision_id, actor, note) = (decision_id.into(), self.actor.clone(), note.into());
+        let request = v1::ResolveRequest { tenant, session, decision_id, approved, actor, note };
         let send = |mut service: Service, request| async move { service.resolve(request).await };
         self.client.call(Resend::IfUnavailable, request, send).await.map(drop)
     }

@@ -64,6 +64,23 @@ async fn a_suggestion_is_granted_as_broadly_as_asked_until_revoked() {
 }
 
 #[tokio::test]
+async fn a_named_call_runs_once_on_an_approval_and_never_on_a_rejection() {
+    let server = Server::start(&[POLICY], &[]);
+    let session = session(&server.url());
+    let decide = async |id| session.decide(&bash("git push").id(id)).await.unwrap();
+
+    session.resolve(&decide("1").await.id, true).await.unwrap();
+    assert_eq!(
+        [decide("1").await.cause, decide("1").await.cause],
+        [Cause::Approval, Cause::AlreadyRun]
+    );
+
+    session.resolve_with_note(&decide("2").await.id, false, "wait for CI").await.unwrap();
+    let rejected = decide("2").await;
+    assert!(rejected.cause == Cause::Rejected && rejected.reason.contains("wait for CI"));
+}
+
+#[tokio::test]
 async fn a_firm_ask_can_be_approved_once_but_not_granted() {
     let server = Server::start(&[POLICY], &[]);
     let session = session(&server.url());
@@ -138,14 +155,14 @@ async fn a_server_that_hangs_meets_the_deadline() {
 }
 
 #[tokio::test]
-async fn a_retry_keeps_its_call_id_and_the_next_call_has_another() {
+async fn a_retry_keeps_its_request_id_and_the_next_call_has_another() {
     let unavailable = || Err(Status::unavailable("draining"));
     let server = Scripted::start([unavailable(), unavailable(), ALLOW, ALLOW]);
     let session = session(&server.url);
     assert_eq!(verdict(&session, "ls").await, Allow);
     assert_eq!(verdict(&session, "ls").await, Allow);
 
-    let ids = server.call_ids();
+    let ids = server.request_ids();
     assert!(!ids[0].is_empty());
     assert_eq!([&ids[1], &ids[2]], [&ids[0], &ids[0]]);
     assert_ne!(ids[3], ids[0]);

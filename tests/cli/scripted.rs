@@ -14,7 +14,7 @@ type Reply<T> = Result<Response<T>, Status>;
 pub struct Scripted {
     pub url: String,
     replies: Mutex<VecDeque<Result<i32, Status>>>,
-    call_ids: Mutex<Vec<String>>,
+    request_ids: Mutex<Vec<String>>,
 }
 
 impl Scripted {
@@ -31,23 +31,23 @@ impl Scripted {
         let incoming = TcpIncoming::bind(([127, 0, 0, 1], 0).into()).unwrap();
         let url = format!("http://{}", incoming.local_addr().unwrap());
         let replies = Mutex::new(replies.into());
-        let server = Arc::new(Self { url, replies, call_ids: Mutex::default() });
+        let server = Arc::new(Self { url, replies, request_ids: Mutex::default() });
         let service = DecisionServiceServer::from_arc(server.clone());
         let incoming = incoming.skip(connections);
         tokio::spawn(tonic::transport::Server::builder().serve_with_incoming(service, incoming));
         server
     }
 
-    /// The `call_id` of each `Decide` so far.
-    pub fn call_ids(&self) -> Vec<String> {
-        self.call_ids.lock().unwrap().clone()
+    /// The `request_id` of each `Decide` so far.
+    pub fn request_ids(&self) -> Vec<String> {
+        self.request_ids.lock().unwrap().clone()
     }
 }
 
 #[tonic::async_trait]
 impl DecisionService for Scripted {
     async fn decide(&self, request: Request<DecideRequest>) -> Reply<DecideResponse> {
-        self.call_ids.lock().unwrap().push(request.into_inner().call_id);
+        self.request_ids.lock().unwrap().push(request.into_inner().request_id);
         let verdict = self.replies.lock().unwrap().pop_front().unwrap()?;
         Ok(Response::new(DecideResponse { verdict, ..Default::default() }))
     }

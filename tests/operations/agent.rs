@@ -48,6 +48,30 @@ impl Agent {
         Ok(self.client.clone().decide(request).await?.into_inner())
     }
 
+    pub async fn send_batch(
+        &self,
+        requests: Vec<DecideRequest>,
+    ) -> Vec<Result<DecideResponse, Status>> {
+        let reply = self.client.clone().decide_batch(DecideBatchRequest { requests }).await;
+        let read = |item: BatchResult| match item.result.unwrap() {
+            batch_result::Result::Decision(decision) => Ok(decision),
+            batch_result::Result::Error(error) => {
+                Err(Status::new(error.code.into(), error.message))
+            }
+        };
+        reply.unwrap().into_inner().results.into_iter().map(read).collect()
+    }
+
+    /// A `git push`, which asks.
+    pub fn push_request(&self, call_id: &str, request_id: &str) -> DecideRequest {
+        let (call_id, request_id) = (call_id.into(), request_id.into());
+        DecideRequest { call_id, request_id, ..self.request("git push") }
+    }
+
+    pub async fn push(&self, call_id: &str, request_id: &str) -> Result<DecideResponse, Status> {
+        self.send(self.push_request(call_id, request_id)).await
+    }
+
     pub async fn try_decide(&self, command: &str) -> Result<DecideResponse, Status> {
         self.send(self.request(command)).await
     }
@@ -72,8 +96,27 @@ impl Agent {
         patterns: &[&str],
         ttl: Option<Duration>,
     ) -> Result<Vec<String>, Status> {
+        self.grant_for("bash", patterns, ttl).await
+    }
+
+    /// Makes grants of 8 KB each. Twenty nearly fill a MiB.
+    pub async fn grant_large(
+        &self,
+        count: usize,
+        ttl: Option<Duration>,
+    ) -> Result<Vec<String>, Status> {
+        let patterns = Vec::from_iter((0..count).map(|n| format!("{n} {}", "x".repeat(8000))));
+        self.grant_all(&Vec::from_iter(patterns.iter().map(String::as_str)), ttl).await
+    }
+
+    pub async fn grant_for(
+        &self,
+        tool: &str,
+        patterns: &[&str],
+        ttl: Option<Duration>,
+    ) -> Result<Vec<String>, Status> {
         let (tenant, session) = self.name();
-        let grant = |pattern: &&str| NewGrant { tool: "bash".into(), pattern: (*pattern).into() };
+        let grant = |pattern: &&str| NewGrant { tool: tool.into(), pattern: (*pattern).into() };
         let grants = patterns.iter().map(grant).collect();
         let ttl = ttl.map(|ttl| ttl.try_into().unwrap());
         let request = GrantRequest { tenant, session, grants, ttl, actor: "operator".into() };
@@ -93,8 +136,24 @@ impl Agent {
     }
 
     pub async fn resolve(&self, id: &str, approved: bool) -> Result<(), Status> {
+        self.resolve_with_note(id, approved, "").await
+    }
+
+    pub async fn resolve_with_note(
+        &self,
+        id: &str,
+        approved: bool,
+        note: &str,
+    ) -> Result<(), Status> {
         let ((tenant, session), actor) = (self.name(), "operator".into());
-        let request = ResolveRequest { tenant, session, decision_id: id.into(), approved, actor };
+        let request = ResolveRequest {
+            tenant,
+            session,
+            decision_id: id.into(),
+            approved,
+            actor,
+            note: note.into(),
+        };
         self.client.clone().resolve(request).await.map(drop)
     }
 

@@ -254,3 +254,18 @@ fn a_log_that_cannot_be_opened_stops_the_server() {
     let run = policies().run(&["serve", "--listen", "127.0.0.1:0", "--audit-log", "no/such.jsonl"]);
     assert!(run.code == Some(1) && run.stderr.contains("no/such.jsonl"), "{run:?}");
 }
+
+#[tokio::test]
+async fn a_request_id_and_a_note_are_recorded_without_credentials() {
+    let (server, agent) = audited("-", &[]);
+    let ask = agent.push("c1", "r1").await.unwrap().decision_id;
+    let token = format!("ghp_{}", "a1B2".repeat(9));
+    agent.resolve_with_note(&ask, false, &format!("rotate this:\n{token}")).await.unwrap();
+    agent.push("c1", "r2").await.unwrap();
+
+    let log = stop(server).await;
+    let entries = entries(&log);
+    assert_eq!([&entries[0]["request_id"], &entries[2]["cause"]], ["r1", "rejected"]);
+    assert!(entries[1]["note"].as_str().unwrap().starts_with("rotate "));
+    assert!(!log.contains(&token), "{log}");
+}

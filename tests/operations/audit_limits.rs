@@ -46,6 +46,7 @@ async fn every_part_of_an_entry_is_cut_to_size_and_replay_skips_what_was_cut() {
             agent: wide(512),
             turn: wide(512),
             call_id: wide(512),
+            request_id: wide(512),
             context: Some(context),
             ..agent.request(&format!("make '{}'", wide(40_000)))
         },

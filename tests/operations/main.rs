@@ -9,9 +9,12 @@ mod support;
 mod agent;
 mod audit;
 mod audit_limits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod metrics;
 mod outages;
 mod relay;
 mod replicas;
 mod sessions;
+mod slow_store;
 mod valkey;

@@ -140,7 +140,7 @@ async fn a_cluster_is_followed_when_a_standby_takes_over_from_a_hung_node() {
     let agent = Agent::of(&server);
     eventually("the grant is made", async || agent.grant("make *").await.is_ok()).await;
     let holder = |role| {
-        let has_session = |node: &&Valkey| node.ask(&["dbsize"]) == "3";
+        let has_session = |node: &&Valkey| node.ask(&["dbsize"]) == "4";
         nodes.iter().filter(has_session).find(|node| node.ask(&["role"]).starts_with(role))
     };
     eventually("the standby has it", async || holder("slave").is_some()).await;

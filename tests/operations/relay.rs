@@ -16,6 +16,8 @@ pub struct Relay {
     pub round_trips: AtomicUsize,
     /// Cuts the connection in place of the next reply.
     pub lose_a_reply: AtomicBool,
+    /// Withholds the reply that is this many from now, and all after it on its connection.
+    pub hang_at_reply: AtomicUsize,
 }
 
 impl Relay {
@@ -49,6 +51,10 @@ impl Relay {
                 read = store.read_buf(&mut reply) => {
                     if read? == 0 || self.lose_a_reply.swap(false, SeqCst) {
                         return Ok(());
+                    }
+                    let count_down = |left: usize| left.checked_sub(1);
+                    if asked && self.hang_at_reply.fetch_update(SeqCst, SeqCst, count_down) == Ok(1) {
+                        return io::copy(&mut server, &mut store).await.map(drop);
                     }
                     self.round_trips.fetch_add(std::mem::take(&mut asked).into(), SeqCst);
                     server.write_all(&std::mem::take(&mut reply)).await?;

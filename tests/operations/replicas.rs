@@ -86,9 +86,9 @@ async fn the_store_holds_no_text_of_calls_and_every_key_is_versioned_and_expires
     agent.resolve(&agent.decide("make confidential").await.decision_id, true).await.unwrap();
 
     let keys = store.ask(&["--scan"]);
-    assert_eq!(keys.lines().count(), 3);
+    assert_eq!(keys.lines().count(), 4);
     for key in keys.lines() {
-        assert!(key.starts_with("callgate:1:{tenant:acme}:") && !key.contains("confidential"));
+        assert!(key.starts_with("callgate:2:{tenant:acme}:") && !key.contains("confidential"));
         assert!(store.ask(&["ttl", key]).parse::<i64>().unwrap() > 3600);
     }
     let log = store.ask(&["lrange", &store.logs()[0], "0", "-1"]);
@@ -179,8 +179,8 @@ async fn a_replica_with_a_shorter_idle_time_does_not_shorten_the_tenants_keys() 
     for (server, session) in servers.iter().zip(["long", "short"]) {
         Agent::of(server).session(session).grant("make *").await.unwrap();
     }
-    for key in ["secret", "sessions"] {
-        let seconds = store.ask(&["ttl", &format!("callgate:1:{{tenant:acme}}:{key}")]);
+    for key in ["secret", "sessions", "sizes"] {
+        let seconds = store.ask(&["ttl", &format!("callgate:2:{{tenant:acme}}:{key}")]);
         assert!(seconds.parse::<u32>().unwrap() > 23 * 3600, "{key}: {seconds}");
     }
 }

@@ -57,7 +57,10 @@ on_both_stores! {
     a_grant_lapses []
     a_bad_grant_is_refused_with_its_batch []
     an_approval_is_spent_once_however_many_race_for_it []
-    an_approval_survives_a_retry []
+    only_the_request_that_spent_an_approval_is_allowed_again []
+    one_of_many_resumed_agents_runs_an_approved_call []
+    one_call_has_one_ask []
+    a_rejection_stands_and_tells_its_note []
     concurrent_repeats_count_exactly []
     a_dry_run_sees_the_session_and_leaves_it_alone []
     a_reset_clears_counts_and_keeps_grants []
@@ -65,6 +68,10 @@ on_both_stores! {
     ending_a_tenants_sessions_spares_other_tenants []
     an_idle_session_expires_and_frees_its_place ["--session-idle", "1s", "--max-sessions", "1"]
     a_tenant_at_its_session_limit_troubles_no_other ["--max-sessions", "2"]
+    a_tenant_at_its_byte_limit_troubles_no_other ["--max-sessions-mib", "1"]
+    revoking_and_ending_give_room_back ["--max-sessions-mib", "1"]
+    an_expired_session_gives_room_back ["--max-sessions-mib", "1", "--session-idle", "1s"]
+    lapsed_grants_give_room_back ["--max-sessions-mib", "1", "--session-idle", "20s"]
     grants_are_limited ["--max-grants", "2"]
     answers_are_limited ["--max-answers", "1"]
     agents_are_limited ["--max-agents", "1"]
@@ -131,13 +138,62 @@ async fn an_approval_is_spent_once_however_many_race_for_it(gate @ Gate { a, b, 
     assert_refused(a.resolve(&ask, false).await, Code::FailedPrecondition, "already answered");
 }
 
-async fn an_approval_survives_a_retry(Gate { a, b, .. }: &Gate) {
-    let call = |call_id: &str| DecideRequest { call_id: call_id.into(), ..a.request("git push") };
-    b.resolve(&a.send(call("1")).await.unwrap().decision_id, true).await.unwrap();
+async fn only_the_request_that_spent_an_approval_is_allowed_again(Gate { a, b, .. }: &Gate) {
+    b.resolve(&a.push("c", "1").await.unwrap().decision_id, true).await.unwrap();
+    let batch = ["2", "3", "2", ""].map(|request_id| a.push_request("c", request_id));
+    let expected = [Cause::Approval, Cause::AlreadyRun, Cause::Approval, Cause::AlreadyRun];
     for agent in [a, b] {
-        assert_eq!(agent.send(call("2")).await.unwrap().cause(), Cause::Approval);
+        let replies = agent.send_batch(batch.to_vec()).await;
+        assert_eq!(
+            Vec::from_iter(replies.into_iter().map(|reply| reply.unwrap().cause())),
+            expected
+        );
+        agent.reset_turn().await.unwrap();
     }
-    assert_eq!(a.send(call("3")).await.unwrap().verdict(), Ask);
+    assert_eq!(a.push("other", "4").await.unwrap().verdict(), Ask);
+}
+
+async fn one_of_many_resumed_agents_runs_an_approved_call(Gate { a, b, .. }: &Gate) {
+    for call_id in ["a", "b", "c", "d", "e"] {
+        b.resolve(&a.push(call_id, "ask").await.unwrap().decision_id, true).await.unwrap();
+        let mut calls = JoinSet::new();
+        for (number, agent) in [a, b].into_iter().cycle().take(32).cloned().enumerate() {
+            let call = agent.push_request(call_id, &number.to_string());
+            let call = DecideRequest { agent: number.to_string(), ..call };
+            calls.spawn(async move { agent.send(call).await.unwrap().cause() });
+        }
+        let causes = calls.join_all().await;
+        let count = |wanted| causes.iter().filter(|&&cause| cause == wanted).count();
+        assert_eq!([count(Cause::Approval), count(Cause::AlreadyRun)], [1, 31]);
+    }
+}
+
+async fn one_call_has_one_ask(Gate { a, b, .. }: &Gate) {
+    let id = async |agent: &Agent, call| agent.send(call).await.unwrap().decision_id;
+    let first = id(a, a.push_request("c", "1")).await;
+    b.reset_turn().await.unwrap();
+    let resumed =
+        DecideRequest { agent: "resumed".into(), turn: "t2".into(), ..b.push_request("c", "2") };
+    assert_eq!(id(b, resumed).await, first);
+
+    let other_input = DecideRequest { call_id: "c".into(), ..a.request("git push origin") };
+    for other in [a.push_request("d", "1"), a.session("other").push_request("c", "1"), other_input]
+    {
+        assert_ne!(id(b, other).await, first);
+    }
+}
+
+async fn a_rejection_stands_and_tells_its_note(Gate { a, b, .. }: &Gate) {
+    let ask = a.push("c", "1").await.unwrap().decision_id;
+    let long = "n".repeat(1025);
+    assert_refused(b.resolve_with_note(&ask, false, &long).await, Code::InvalidArgument, "note");
+    b.resolve_with_note(&ask, false, "not\ntoday\u{1b}\u{202e}").await.unwrap();
+    assert_refused(a.resolve(&ask, true).await, Code::FailedPrecondition, "already answered");
+    a.reset_turn().await.unwrap();
+
+    let reply = a.push("c", "2").await.unwrap();
+    assert_eq!((reply.verdict(), reply.cause()), (Deny, Cause::Rejected));
+    assert!(reply.reason.ends_with(r"not today \u{202e}"), "{}", reply.reason);
 }
 
 async fn concurrent_repeats_count_exactly(gate: &Gate) {
@@ -215,6 +271,46 @@ async fn a_tenant_at_its_session_limit_troubles_no_other(Gate { a, b, .. }: &Gat
 
     b.session("2").end().await.unwrap();
     assert_eq!(third.verdict("pytest").await, Allow);
+}
+
+async fn a_tenant_at_its_byte_limit_troubles_no_other(Gate { a, b, .. }: &Gate) {
+    a.grant_large(20, None).await.unwrap();
+    let other = b.session("other");
+    assert_refused(other.grant_large(2, None).await, Code::ResourceExhausted, "1 MiB");
+    assert_eq!(other.grants().await.unwrap(), []);
+
+    // Sessions that hold nothing but a call take room too.
+    let calls = (0..1000).map(|number| b.session(&number.to_string()).request("pytest"));
+    let last = b.send_batch(calls.collect()).await.pop().unwrap();
+    assert_refused(last, Code::ResourceExhausted, "1 MiB");
+    assert_eq!(other.verdict("kubectl get").await, Deny);
+    b.tenant("zeta").grant_large(20, None).await.unwrap();
+}
+
+async fn revoking_and_ending_give_room_back(Gate { a, b, .. }: &Gate) {
+    let other = a.session("other");
+    for id in &a.grant_large(20, None).await.unwrap()[..10] {
+        assert_refused(other.grant_large(11, None).await, Code::ResourceExhausted, "1 MiB");
+        b.revoke(id).await.unwrap();
+    }
+    other.grant_large(11, None).await.unwrap();
+    b.end().await.unwrap();
+    a.session("third").grant_large(10, None).await.unwrap();
+}
+
+async fn an_expired_session_gives_room_back(Gate { a, b, .. }: &Gate) {
+    a.grant_large(20, None).await.unwrap();
+    let other = b.session("other");
+    eventually("there is room", async || other.grant_large(20, None).await.is_ok()).await;
+    assert_eq!(a.grants().await.unwrap(), []);
+}
+
+async fn lapsed_grants_give_room_back(Gate { a, b, .. }: &Gate) {
+    a.grant("make *").await.unwrap();
+    a.grant_large(20, Some(Duration::from_millis(300))).await.unwrap();
+    let other = b.session("other");
+    eventually("there is room", async || other.grant_large(20, None).await.is_ok()).await;
+    assert_eq!(a.grants().await.unwrap().len(), 1);
 }
 
 async fn grants_are_limited(Gate { a, b, .. }: &Gate) {

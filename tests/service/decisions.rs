@@ -159,7 +159,7 @@ async fn without_keys_a_mode_needs_only_the_policys_permission() {
 #[tokio::test]
 async fn a_bad_call_is_refused_with_the_name_of_its_field() {
     let server = acme();
-    let spoilers: [Spoiler<DecideRequest>; 13] = [
+    let spoilers: [Spoiler<DecideRequest>; 14] = [
         ("tool", |call| call.tool.clear()),
         ("input_json", |call| call.input_json.clear()),
         ("input_json", |call| call.input_json = "\"ls\"".into()),
@@ -171,6 +171,7 @@ async fn a_bad_call_is_refused_with_the_name_of_its_field() {
         ("agent", |call| call.agent = "x".repeat(513)),
         ("turn", |call| call.turn = "x".repeat(513)),
         ("call_id", |call| call.call_id = "x".repeat(513)),
+        ("request_id", |call| call.request_id = "x".repeat(513)),
         ("context.cwd", |call| call.context.as_mut().unwrap().cwd = "/x".repeat(2049)),
         ("context.workspace", |call| call.context.as_mut().unwrap().workspace = "relative".into()),
     ];

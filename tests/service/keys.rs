@@ -66,7 +66,14 @@ async fn call(server: &Server, key: &str, rpc: &str, tenant: &str) -> Result<(),
         "Grant" => send!(decisions.grant, grant),
         "Resolve" => send!(
             decisions.resolve,
-            v1::ResolveRequest { tenant, session, decision_id: id, approved: true, actor: none() }
+            v1::ResolveRequest {
+                tenant,
+                session,
+                decision_id: id,
+                approved: true,
+                actor: none(),
+                note: none()
+            }
         ),
         "ListGrants" => send!(decisions.list_grants, v1::ListGrantsRequest { tenant, session }),
         "RevokeGrant" => send!(

@@ -41,7 +41,8 @@ func mayRun(gate pb.DecisionServiceClient, workspace, command string) (bool, err
 	}
 	decision, err := call(gate.Decide, &pb.DecideRequest{
 		Session:   session,
-		CallId:    rand.Text(),
+		CallId:    rand.Text(), // The model's id for the tool call.
+		RequestId: rand.Text(), // New for each decision, and kept for a resend.
 		Tool:      "bash",
 		InputJson: string(input),
 		Context:   &pb.Context{Workspace: workspace},

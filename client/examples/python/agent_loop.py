@@ -23,7 +23,8 @@ def may_run(gate: DecisionServiceStub, command: str) -> bool:
     """Decide a command. Only an allow or a person's yes lets it run."""
     request = pb.DecideRequest(
         session=SESSION,
-        call_id=str(uuid.uuid4()),
+        call_id=str(uuid.uuid4()),  # The model's id for the tool call.
+        request_id=str(uuid.uuid4()),  # New for each decision, and kept for a resend.
         tool="bash",
         input_json=json.dumps({"command": command}),
         context=pb.Context(workspace=os.getcwd()),

@@ -38,7 +38,8 @@ function quote(text: string): string {
 async function mayRun(command: string): Promise<boolean> {
   const request = pb.DecideRequest.create({
     session,
-    callId: randomUUID(),
+    callId: randomUUID(), // The model's id for the tool call.
+    requestId: randomUUID(), // New for each decision, and kept for a resend.
     tool: "bash",
     inputJson: JSON.stringify({ command }),
     context: { workspace: process.cwd() },

@@ -44,6 +44,8 @@ pub enum Event<'a> {
     Approval {
         id: &'a str,
         approved: bool,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        note: Cow<'a, str>,
     },
     Grant {
         id: &'a str,
@@ -88,6 +90,8 @@ pub struct Decision<'a> {
     turn: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
     call_id: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    request_id: &'a str,
     tool: &'a str,
     subject: Value,
     #[serde(skip_serializing_if = "Not::not")]
@@ -185,6 +189,7 @@ impl<'a> Decision<'a> {
             agent: cutter.name(origin.agent),
             turn: cutter.name(origin.turn),
             call_id: cutter.name(origin.call_id),
+            request_id: cutter.name(origin.request_id),
             tool: cutter.name(request.tool),
             subject,
             masked,

@@ -119,8 +119,11 @@ impl Audit {
                 }
             }
             Operation::Revoke { grant_id } => record(Event::Revocation { id: grant_id }),
-            Operation::Resolve { decision_id, approved } => {
-                record(Event::Approval { id: decision_id, approved });
+            Operation::Resolve { decision_id, approved, note } => {
+                let mut redactor = Redactor::new(&log.masker);
+                let note = redactor.text(note, cut::TEXT_BYTES);
+                let event = Event::Approval { id: decision_id, approved, note };
+                self.record(by, name, event, redactor.cutter);
             }
             Operation::ResetTurn { agent } => record(Event::TurnReset { agent }),
         }

@@ -73,11 +73,11 @@ impl DecisionService for Handler {
     }
 
     async fn resolve(&self, request: Request<v1::ResolveRequest>) -> Reply<v1::ResolveResponse> {
-        let v1::ResolveRequest { tenant, session, decision_id, approved, actor } =
+        let v1::ResolveRequest { tenant, session, decision_id, approved, actor, note } =
             request.get_ref();
         let tenant = self.admit(Role::Grant, tenant)?;
         limits::required("decision_id", decision_id)?;
-        let operation = Operation::Resolve { decision_id, approved: *approved };
+        let operation = Operation::Resolve { decision_id, approved: *approved, note };
         self.run(&tenant, session, actor, &operation).await?;
         Ok(Response::new(v1::ResolveResponse {}))
     }

@@ -95,6 +95,7 @@ impl Gate {
             agent: &call.agent,
             turn: &call.turn,
             call_id: &call.call_id,
+            request_id: &call.request_id,
             dry_run: call.dry_run,
         };
         let decided = self.sessions.decide(&scope, &judgement).await?;

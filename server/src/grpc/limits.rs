@@ -34,6 +34,7 @@ pub fn call(call: &DecideRequest) -> Result<(), Status> {
     name("agent", &call.agent)?;
     name("turn", &call.turn)?;
     name("call_id", &call.call_id)?;
+    name("request_id", &call.request_id)?;
     let Some(context) = &call.context else { return Ok(()) };
     path("context.workspace", &context.workspace)?;
     path("context.cwd", &context.cwd)?;

@@ -12,6 +12,8 @@ use redis::{IntoConnectionInfo, TlsCertificates};
 
 use super::link::Endpoint;
 
+const MIB: usize = 1 << 20;
+
 /// Where sessions are kept, for how long, and how many.
 #[derive(clap::Args)]
 #[group(id = "session_store")]
@@ -45,6 +47,11 @@ pub struct Args {
     #[arg(default_value_t = Limits::DEFAULT.sessions)]
     max_sessions: usize,
 
+    /// The most memory that all of one tenant's sessions may take
+    #[arg(long, env = "CALLGATE_MAX_SESSIONS_MIB", value_name = "MIB", value_parser = count())]
+    #[arg(default_value_t = Limits::DEFAULT.bytes / MIB)]
+    max_sessions_mib: usize,
+
     /// The most live grants in one session
     #[arg(long, env = "CALLGATE_MAX_GRANTS", value_name = "N", value_parser = count())]
     #[arg(default_value_t = Limits::DEFAULT.grants)]
@@ -70,6 +77,7 @@ impl Args {
     pub(super) fn limits(&self) -> Limits {
         Limits {
             sessions: self.max_sessions,
+            bytes: self.max_sessions_mib.saturating_mul(MIB),
             grants: self.max_grants,
             answers: self.max_answers,
             agents: self.max_agents,

@@ -140,7 +140,8 @@ impl Live {
         Ok(())
     }
 
-    /// A cluster's client mends itself node by node, so one node down is not all tenants' outage.
+    /// A cluster's client mends itself node by node, so one node down need not be all tenants'
+    /// outage. It is, unless the cluster has `cluster-require-full-coverage no`.
     fn is_broken_by(&self, error: &RedisError) -> bool {
         // READONLY comes from a primary that a failover has demoted.
         matches!(self.connection, Connection::Single(_))

@@ -1,33 +1,60 @@
 -- One trip to a session's log: append an entry, and read those that the replica has not seen.
--- It knows nothing of what entries mean. Each starts with a mark that no other has.
-local secret_key, index_key, log_key = KEYS[1], KEYS[2], KEYS[3]
-local secret, action, idle, limit, seen, mark, snapshot, entry = unpack(ARGV)
+-- It knows nothing of what entries mean. Each starts with a mark that no other has, and then the
+-- most bytes that it adds to the session.
+-- The reply is a status, the index of the first entry, the entries, the session's size, and where
+-- the tenant has no room, its sessions that hold lapsed grants.
+local secret_key, log_key = KEYS[4], KEYS[5]
+local secret, action, idle, max_sessions, max_bytes, seen, mark, seen_size, lapse, snapshot, entry, needs_room =
+  unpack(ARGV)
 
 -- The first replica to come sets the tenant's hash key, and the others learn it here.
 local agreed = redis.call('GET', secret_key)
 if not agreed then
   redis.call('SET', secret_key, secret, 'PX', idle)
 elseif agreed ~= secret then
-  return { 'rekey', 0, { agreed } }
-end
-
-if action == 'end' then
-  redis.call('UNLINK', log_key)
-  redis.call('ZREM', index_key, log_key)
-  return { 'absent', 0, {} }
+  return { 'rekey', 0, { agreed }, 0, {} }
 end
 
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local is_new = redis.call('EXISTS', log_key) == 0
 
-if redis.call('EXISTS', log_key) == 0 then
-  if action ~= 'start' then
-    return { 'absent', 0, {} }
+if action == 'end' or (is_new and action == 'tidy') then
+  forget(log_key)
+  return { 'absent', 0, {}, 0, {} }
+elseif is_new and action ~= 'start' then
+  return { 'absent', 0, {}, 0, {} }
+elseif is_new and redis.call('ZCOUNT', index_key, now, '+inf') >= tonumber(max_sessions) then
+  return { 'too many', 0, {}, 0, {} }
+end
+
+local function growth(bytes)
+  return (struct.unpack('<I4', bytes, #mark + 1))
+end
+
+-- Forgets a batch of expired sessions, and says whether there were any.
+local function forget_expired()
+  local expired = redis.call('ZRANGEBYSCORE', index_key, '-inf', now - 1, 'LIMIT', 0, 100)
+  for _, key in ipairs(expired) do
+    forget(key)
   end
-  -- The index holds the tenant's sessions by when they expire.
-  if redis.call('ZCOUNT', index_key, now, '+inf') >= tonumber(limit) then
-    return { 'full', 0, {} }
+  return #expired > 0
+end
+
+-- Whether this session may have so many bytes. The work for one call is bounded.
+local function has_room(bytes)
+  for _ = 1, 100 do
+    if size_of('total') - size_of(log_key) + bytes <= tonumber(max_bytes) then
+      return true
+    elseif not forget_expired() then
+      break
+    end
   end
+  return false
+end
+
+local function lapsed()
+  return redis.call('ZRANGEBYSCORE', lapses_key, '-inf', now, 'LIMIT', 0, 16)
 end
 
 -- The replica reads on only if its last entry is where it left it. If not, the log was compacted,
@@ -42,23 +69,56 @@ elseif snapshot ~= '' then
   first = 1
 end
 
-local last = -1
-if action ~= 'read' then
-  -- An entry that is sent again, because its reply was lost, is not added twice.
-  last = redis.call('LPOS', log_key, entry, 'RANK', -1, 'MAXLEN', 256)
-    or redis.call('RPUSH', log_key, entry) - 1
-  redis.call('ZADD', index_key, now + idle, log_key)
-  -- Only after the append: a full store refuses a script's writes only until one has gone through.
-  if last == 0 then
-    local expired = math.min(redis.call('ZCOUNT', index_key, '-inf', now - 1), 100)
-    redis.call('ZPOPMIN', index_key, expired)
-  end
-  redis.call('PEXPIRE', log_key, idle)
-  -- These must outlast every session of the tenant, and another replica's may be given longer.
-  for _, key in ipairs({ secret_key, index_key }) do
-    if redis.call('PTTL', key) < tonumber(idle) then
-      redis.call('PEXPIRE', key, idle)
-    end
+local entries = redis.call('LRANGE', log_key, first, -1)
+if action == 'read' then
+  return { 'entries', first, entries, 0, {} }
+end
+
+-- Only a replica can measure a session. What it has not seen counts for the most that it could be.
+local size = is_new and 0 or size_of(log_key)
+if first > 0 then
+  size = tonumber(seen_size)
+  for _, unseen in ipairs(entries) do
+    size = size + growth(unseen)
   end
 end
-return { 'entries', first, redis.call('LRANGE', log_key, first, last) }
+
+local status = 'entries'
+if entry ~= '' then
+  -- An entry that is sent again, because its reply was lost, is not added twice.
+  local place = redis.call('LPOS', log_key, entry, 'RANK', -1, 'MAXLEN', 256)
+  if place then
+    entries = redis.call('LRANGE', log_key, first, place)
+  elseif needs_room == '1' and not has_room(size + growth(entry)) then
+    status = 'no room'
+    if is_new then
+      return { status, 0, {}, 0, lapsed() }
+    end
+  else
+    redis.call('RPUSH', log_key, entry)
+    table.insert(entries, entry)
+    size = size + growth(entry)
+  end
+end
+set_size(log_key, size)
+
+if action == 'tidy' then
+  redis.call('ZREM', lapses_key, log_key)
+elseif lapse ~= '' and status == 'entries' then
+  redis.call('ZADD', lapses_key, 'LT', lapse, log_key)
+end
+
+if action == 'start' or action == 'append' then
+  redis.call('ZADD', index_key, now + idle, log_key)
+  redis.call('PEXPIRE', log_key, idle)
+  -- Only after the append: a full store refuses a script's writes only until one has gone through.
+  if is_new then
+    forget_expired()
+  end
+end
+-- These must outlast every session of the tenant, and another replica's may be given longer.
+local keep = math.max(tonumber(idle), redis.call('PTTL', index_key))
+for _, key in ipairs({ secret_key, index_key, sizes_key, lapses_key }) do
+  redis.call('PEXPIRE', key, keep)
+end
+return { status, first, entries, size, status == 'no room' and lapsed() or {} }

@@ -3,20 +3,27 @@
 //! A log is a list of events, the first of which may be a snapshot that stands for earlier ones.
 //! The store puts them in order; every replica folds them alike, and so agrees with the others.
 
-use callgate_engine::session::{Event, Outcome, Refusal, Secret, Session};
+use callgate_engine::session::{Applied, Event, Refusal, Secret, Session};
 use serde::{Deserialize, Serialize};
 
-/// In every key. Raise it when an [`Entry`], or how calls are hashed, changes.
-const FORMAT_VERSION: u32 = 1;
+/// In every key. Raise it when a [`LogEntry`], or how calls are hashed, changes.
+const FORMAT_VERSION: u32 = 2;
 
 /// A log shorter than this, in bytes, is not worth compacting.
 const COMPACT_FROM: usize = 4096;
 
+/// What a session takes besides its content: its key, its rows in the tenant's tables, and the
+/// frame of a replica's copy.
+const SESSION_OVERHEAD: usize = 512;
+
 /// Random bytes that start an entry, and tell it from every other.
 type Mark = [u8; 16];
 
+/// The mark, and the most bytes that the entry adds to its session. The store's script reads both.
+type Header = (Mark, [u8; 4]);
+
 #[derive(Serialize, Deserialize)]
-enum Entry<S, E> {
+enum LogEntry<S, E> {
     Snapshot(S),
     Event(E),
 }
@@ -29,12 +36,15 @@ pub fn key(tenant: &str, name: &str) -> String {
 /// `event` as an entry.
 pub fn entry(event: &Event) -> postcard::Result<Vec<u8>> {
     let mark: Mark = Secret::random().to_bytes();
-    postcard::to_stdvec(&(mark, Entry::<&Session, _>::Event(event)))
+    // The overhead is that of a new session, and more than an event that adds nothing takes in a log.
+    let growth = u32::try_from(event.growth() + SESSION_OVERHEAD).unwrap_or(u32::MAX);
+    let header: Header = (mark, growth.to_le_bytes());
+    postcard::to_stdvec(&(header, LogEntry::<&Session, _>::Event(event)))
 }
 
 /// A session as of the entries that this replica has read.
 #[derive(Default)]
-pub struct Mirror {
+pub struct LocalCopy {
     pub session: Session,
     /// How many entries that is.
     pub seen: usize,
@@ -44,14 +54,31 @@ pub struct Mirror {
     event_bytes: usize,
 }
 
-impl Mirror {
+impl LocalCopy {
+    /// What the session counts for: the more of what it takes here and in the store.
+    pub fn bytes(&self) -> usize {
+        SESSION_OVERHEAD + self.session.bytes().max(self.log_bytes())
+    }
+
+    /// What it will count for once the store has taken `snapshot`, if that is not empty.
+    pub fn bytes_with(&self, snapshot: &[u8]) -> usize {
+        if snapshot.is_empty() {
+            return self.bytes();
+        }
+        SESSION_OVERHEAD + self.session.bytes().max(snapshot.len())
+    }
+
     /// An entry to replace all that were seen, or nothing. It is due when the events outweigh the
-    /// last snapshot, which keeps the cost for each event constant.
+    /// last snapshot, which keeps the cost for each event constant, or when the log outweighs the
+    /// session, which frees what was revoked.
     pub fn snapshot(&self) -> postcard::Result<Vec<u8>> {
-        if self.event_bytes < self.snapshot_bytes.max(COMPACT_FROM) {
+        let is_due = self.event_bytes >= self.snapshot_bytes.max(COMPACT_FROM)
+            || self.log_bytes() >= self.session.bytes() + COMPACT_FROM;
+        if !is_due {
             return Ok(Vec::new());
         }
-        postcard::to_stdvec(&(self.mark, Entry::<_, &Event>::Snapshot(&self.session)))
+        let header: Header = (self.mark, [0; 4]);
+        postcard::to_stdvec(&(header, LogEntry::<_, &Event>::Snapshot(&self.session)))
     }
 
     /// Notes that the store took a snapshot of this size.
@@ -64,26 +91,30 @@ impl Mirror {
         &mut self,
         first: usize,
         entries: &[Vec<u8>],
-    ) -> postcard::Result<Result<Outcome, Refusal>> {
+    ) -> postcard::Result<Result<Applied, Refusal>> {
         if first == 0 {
             *self = Self::default();
         }
         self.seen = first;
-        let mut outcome = Ok(Outcome::default());
+        let mut last = Ok(Applied::default());
         for bytes in entries {
-            let (mark, entry) = postcard::from_bytes(bytes)?;
+            let ((mark, _), entry): (Header, _) = postcard::from_bytes(bytes)?;
             match entry {
-                Entry::Snapshot(session) => {
+                LogEntry::Snapshot(session) => {
                     self.session = session;
                     self.compacted(bytes.len());
                 }
-                Entry::Event(event) => {
-                    outcome = self.session.apply(&event);
+                LogEntry::Event(event) => {
+                    last = self.session.apply(&event);
                     self.event_bytes += bytes.len();
                 }
             }
             (self.seen, self.mark) = (self.seen + 1, mark);
         }
-        Ok(outcome)
+        Ok(last)
+    }
+
+    fn log_bytes(&self) -> usize {
+        self.snapshot_bytes + self.event_bytes
     }
 }

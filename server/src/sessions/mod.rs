@@ -3,9 +3,11 @@
 //! What a session does is the engine's business. This module only gets events to it.
 
 mod args;
+mod copies;
 mod link;
 mod log;
 mod shared;
+mod trip;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -71,14 +73,12 @@ impl Sessions {
         scope: &CallScope<'_>,
         judgement: &Judgement<'_>,
     ) -> Result<Decided, Error> {
-        let locally = || self.local.decide(scope, judgement, SystemTime::now());
-        let Some(shared) = self.shared.as_ref().filter(|_| !scope.name.session.is_empty()) else {
-            return Ok(locally()?);
-        };
-        // Boxed, or every call's future would be as large as a trip to the store.
-        match Box::pin(shared.decide(scope, judgement)).await {
-            Err(Error::Unavailable) => Ok(Decided { degraded: true, ..locally()? }),
-            answered => answered,
+        match &self.shared {
+            Some(shared) if !scope.name.session.is_empty() => {
+                // Boxed, or every call's future would be as large as a trip to the store.
+                Box::pin(shared.decide(scope, judgement, &self.local)).await
+            }
+            _ => Ok(self.local.decide(scope, judgement, SystemTime::now())?),
         }
     }
 

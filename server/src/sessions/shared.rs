@@ -1,68 +1,61 @@
-//! Sessions that replicas share. Each step is one trip to the store, which appends its event to the
-//! session's log and brings back whatever other replicas have appended.
+//! Sessions that replicas share: which trips to the store each request takes, and what it is told
+//! when one fails.
 
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
-use callgate_engine::Judgement;
-use callgate_engine::session::{CallScope, Decided, Event, Grant, Limits, Name, Operation};
-use callgate_engine::session::{Outcome, Refusal, Secret, Session};
+use callgate_engine::session::{Applied, CallScope, Decided, Event, Grant, Limits, Name};
+use callgate_engine::session::{Operation, Refusal, Secret, Store};
+use callgate_engine::{Answer, Judgement};
 use dashmap::DashMap;
 use prometheus_client::metrics::counter::Counter;
 use redis::Script;
-use tokio::sync::{Mutex, OwnedMutexGuard};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
+use super::copies::{Copies, SessionKey};
 use super::link::{Endpoint, Link};
-use super::log::{self, Mirror};
+use super::trip::{LogAction, LogAddress, Reply, with_tables};
 use super::{Args, Error};
 use crate::metrics::Metrics;
 
-/// How many timeouts a call may spend behind others of its session.
-const QUEUE_PATIENCE: u32 = 4;
+const LOG_SCRIPT: &str = concat!(include_str!("tables.lua"), include_str!("log.lua"));
+const END_TENANT_SCRIPT: &str = concat!(include_str!("tables.lua"), include_str!("end_tenant.lua"));
+
 /// How many of a tenant's sessions one trip ends: few enough not to hold up the store.
 const END_BATCH: usize = 250;
+/// How many batches of sessions a request clears of lapsed grants, to make room for itself.
+const TIDY_ROUNDS: usize = 16;
+/// The bytes that a session may be counted too high by, before that is worth a trip to mend.
+const SIZE_SLACK: usize = 2048;
+const CANCEL_PAUSE: Duration = Duration::from_millis(10);
 const WARNING_PERIOD_SECONDS: u64 = 10;
 
 pub struct Shared {
-    link: Link,
-    log_script: Script,
+    pub(super) link: Link,
+    pub(super) log_script: Script,
     end_tenant_script: Script,
-    limits: Limits,
-    idle: Duration,
-    timeout: Duration,
+    pub(super) limits: Limits,
+    pub(super) idle: Duration,
+    pub(super) timeout: Duration,
     /// The hash key that this replica offers for a tenant that has none yet.
     proposal: Secret,
     /// The tenants that had another.
-    secrets: DashMap<String, Secret>,
-    mirrors: DashMap<[u8; 16], Cached>,
+    pub(super) secrets: DashMap<String, Secret>,
+    pub(super) copies: Copies,
     errors: Counter,
     /// When a failure was last logged, in periods since the epoch.
     warned: AtomicU64,
 }
 
-#[derive(Default)]
-struct Cached {
-    /// Held for a trip, so that each reply takes up where the last left off.
-    mirror: Arc<Mutex<Mirror>>,
-    /// Not used since the last sweep.
-    cold: bool,
-}
-
-/// What a trip to the store is for.
-#[derive(Clone, Copy)]
-enum Errand<'a> {
-    Read,
-    Apply(&'a Event),
-    End,
-}
-
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+pub enum Failure {
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// Nothing was done. These sessions hold lapsed grants, whose room can be had back.
+    #[error("the tenant has no room")]
+    NoRoom { lapsed: Vec<SessionKey> },
     /// Nothing was done, and the right key is now known.
     #[error("the tenant's hash key keeps changing")]
     Rekeyed,
@@ -70,6 +63,8 @@ enum Failure {
     Crowded(#[from] tokio::time::error::Elapsed),
     #[error("it holds a session that callgate did not write")]
     Foreign,
+    #[error("while spending an approval: {0}")]
+    Spending(Box<Self>),
     #[error(transparent)]
     Store(#[from] redis::RedisError),
 }
@@ -84,35 +79,40 @@ impl Shared {
     pub async fn start(endpoint: Endpoint, args: &Args, metrics: &Metrics) -> anyhow::Result<Self> {
         Ok(Self {
             link: Link::start(endpoint, args.sessions_timeout).await?,
-            log_script: Script::new(include_str!("log.lua")),
-            end_tenant_script: Script::new(include_str!("end_tenant.lua")),
+            log_script: Script::new(LOG_SCRIPT),
+            end_tenant_script: Script::new(END_TENANT_SCRIPT),
             limits: args.limits(),
             idle: args.session_idle,
             timeout: args.sessions_timeout,
             proposal: Secret::random(),
             secrets: DashMap::new(),
-            mirrors: DashMap::new(),
+            copies: Copies::new(args.limits().bytes),
             errors: metrics.store_errors.clone(),
             warned: AtomicU64::new(0),
         })
     }
 
+    /// Decides a call in its session, or with `fallback` if the store does not answer.
     pub async fn decide(
-        &self,
+        self: &Arc<Self>,
         scope: &CallScope<'_>,
         judgement: &Judgement<'_>,
+        fallback: &Store,
     ) -> Result<Decided, Error> {
-        self.with_secret(scope.name.tenant, |secret| async move {
-            let event = Event::call(&secret, scope, judgement, self.limits, SystemTime::now());
-            let outcome = self.trip(&secret, scope.name, Errand::Apply(&event)).await?.1;
-            let (mut decided, sequel) = event.conclude(&secret, judgement, &outcome);
-            if let Some(sequel) = &sequel {
-                decided.degraded =
-                    self.trip(&secret, scope.name, Errand::Apply(sequel)).await.is_err();
+        let in_store = |address| self.decide_in_store(address, scope, judgement);
+        let failure = match self.at_address(scope.name, in_store).await {
+            Ok(decided) => return Ok(decided),
+            Err(failure) => failure,
+        };
+        // A caller resends on an error, and so gets its approval. On an ask it would prompt again.
+        let was_spending = matches!(failure, Failure::Spending(_));
+        match self.report(failure) {
+            Error::Unavailable if !was_spending => {
+                let denial = self.last_known_denial(scope, judgement).await;
+                Ok(fallback.decide_degraded(scope, judgement, denial, SystemTime::now())?)
             }
-            Ok(decided)
-        })
-        .await
+            error => Err(error),
+        }
     }
 
     pub async fn run(
@@ -120,145 +120,197 @@ impl Shared {
         name: Name<'_>,
         operation: &Operation<'_>,
     ) -> Result<Vec<String>, Error> {
-        self.with_secret(name.tenant, |secret| async move {
+        let run = |address| async move {
+            let LogAddress { secret, .. } = address;
             let event = Event::operation(&secret, operation, self.limits, SystemTime::now())?;
             if !matches!(operation, Operation::ResetTurn { .. }) {
-                self.probe(&secret, name).await?;
+                self.probe(address).await?;
             }
-            Ok(self.trip(&secret, name, Errand::Apply(&event)).await?.1.grant_ids)
-        })
-        .await
+            let Reply { copy, applied, counted } = self.apply(address, &event).await?;
+            let has_shrunk = copy.bytes() + SIZE_SLACK < counted;
+            drop(copy);
+            // The operation is done whatever comes of this, and the next one measures too.
+            if (has_shrunk || matches!(operation, Operation::Revoke { .. }))
+                && let Err(failure) = self.trip(address, LogAction::Measure).await
+            {
+                self.report(failure);
+            }
+            Ok(applied.grant_ids)
+        };
+        self.at_address(name, run).await.map_err(|failure| self.report(failure))
     }
 
     pub async fn grants(&self, name: Name<'_>) -> Result<Vec<Grant>, Error> {
-        self.with_secret(name.tenant, |secret| async move {
-            let (mirror, _) = self.trip(&secret, name, Errand::Read).await?;
-            Ok(mirror.session.grants(SystemTime::now()))
-        })
-        .await
+        let read = |address| self.trip(address, LogAction::Read);
+        let reply = self.at_address(name, read).await.map_err(|failure| self.report(failure))?;
+        Ok(reply.copy.session.grants(SystemTime::now()))
     }
 
     pub async fn end(&self, name: Name<'_>) -> Result<(), Error> {
-        self.with_secret(name.tenant, |secret| async move {
-            self.probe(&secret, name).await?;
-            self.trip(&secret, name, Errand::End).await.map(drop)
-        })
-        .await
+        let end = |address| async move {
+            self.probe(address).await?;
+            self.trip(address, LogAction::End).await.map(drop)
+        };
+        self.at_address(name, end).await.map_err(|failure| self.report(failure))
     }
 
     pub async fn end_tenant(&self, tenant: &str) -> Result<(), Error> {
         // The first trip ends none, and serves as a probe.
         let mut batch = 0;
         loop {
-            let mut script = self.end_tenant_script.key(log::key(tenant, "sessions"));
+            let mut script = with_tables(&self.end_tenant_script, tenant);
             script.arg(mem::replace(&mut batch, END_BATCH));
             let left = self.link.run::<usize>(tenant, &script).await;
-            if self.report(left.map_err(Failure::from))? == 0 {
+            if left.map_err(|error| self.report(error.into()))? == 0 {
                 break;
             }
         }
         self.secrets.remove(tenant);
+        self.copies.drop_tenant(tenant);
         Ok(())
     }
 
     /// How many sessions this replica has used lately.
     pub fn count(&self) -> usize {
-        self.mirrors.len()
+        self.copies.count()
     }
 
     /// Forgets the sessions that were not used since the last sweep. The store still has them.
     pub fn sweep(&self) {
-        self.mirrors.retain(|_, cached| !mem::replace(&mut cached.cold, true));
+        self.copies.sweep();
         self.link.sweep();
     }
 
-    /// Runs `work` with the tenant's hash key, and again if the store knows better.
-    async fn with_secret<T, F>(&self, tenant: &str, work: impl Fn(Secret) -> F) -> Result<T, Error>
+    async fn decide_in_store(
+        self: &Arc<Self>,
+        address: LogAddress<'_>,
+        scope: &CallScope<'_>,
+        judgement: &Judgement<'_>,
+    ) -> Result<Decided, Failure> {
+        let event = Event::call(&address.secret, scope, judgement, self.limits, SystemTime::now());
+        let mut applied = self.apply(address, &event).await?.applied;
+        if let Some(spend) = event.spend(&applied) {
+            applied.add_spend(self.spend(address, &spend).await?);
+        }
+        let (mut decided, follow_up) = event.conclude(&address.secret, judgement, &applied);
+        if let Some(follow_up) = &follow_up {
+            decided.degraded = self.apply(address, follow_up).await.is_err();
+        }
+        Ok(decided)
+    }
+
+    /// Spends an approval. Unless the store confirms that, the call is not allowed, so the spend is
+    /// cancelled: also if the caller hangs up meanwhile.
+    async fn spend(
+        self: &Arc<Self>,
+        address: LogAddress<'_>,
+        spend: &Event,
+    ) -> Result<Applied, Failure> {
+        let mut guard = CancelOnDrop { shared: self, address, cancellation: spend.cancellation() };
+        let reply = self.trip(address, LogAction::Apply(spend)).await;
+        let reply = reply.map_err(|failure| Failure::Spending(Box::new(failure)))?;
+        guard.cancellation = None;
+        Ok(reply.applied)
+    }
+
+    /// Sends a spend's cancellation until the store takes it, or the session must have expired.
+    async fn cancel(&self, address: LogAddress<'_>, cancellation: &Event) {
+        let start = Instant::now();
+        while start.elapsed() < self.idle {
+            match self.trip(address, LogAction::Apply(cancellation)).await.map(drop) {
+                Err(Failure::Store(_) | Failure::Crowded(_)) => {
+                    sleep(CANCEL_PAUSE.max(start.elapsed() / 100)).await;
+                }
+                _ => return,
+            }
+        }
+    }
+
+    /// Applies an event. Where the tenant has no room, it first frees that of lapsed grants.
+    async fn apply(&self, address: LogAddress<'_>, event: &Event) -> Result<Reply, Failure> {
+        for _ in 0..TIDY_ROUNDS {
+            let lapsed = match self.trip(address, LogAction::Apply(event)).await {
+                Err(Failure::NoRoom { lapsed }) => lapsed,
+                result => return result,
+            };
+            if lapsed.is_empty() {
+                break;
+            }
+            for key in lapsed {
+                let other = LogAddress { key, ..address };
+                let tidy = Event::drop_lapsed(self.limits, SystemTime::now());
+                self.trip(other, LogAction::Tidy(&tidy)).await?;
+                self.trip(other, LogAction::Measure).await?;
+            }
+        }
+        Err(Refusal::too_many_bytes(self.limits.bytes).into())
+    }
+
+    /// Whether the call was rejected or had already run, when this replica last read its session.
+    async fn last_known_denial(
+        &self,
+        scope: &CallScope<'_>,
+        judgement: &Judgement<'_>,
+    ) -> Option<Answer> {
+        let address = self.address(scope.name);
+        let copy = timeout(self.timeout, self.copies.find(address.key)?.lock_owned()).await.ok()?;
+        let event = Event::call(&address.secret, scope, judgement, self.limits, SystemTime::now());
+        copy.session.denial(&event)
+    }
+
+    fn address<'n>(&self, name: Name<'n>) -> LogAddress<'n> {
+        LogAddress::new(self.secrets.get(name.tenant).map_or(self.proposal, |known| *known), name)
+    }
+
+    /// Runs `work` on a session's log, and again if the store knows the tenant's hash key better.
+    async fn at_address<'n, T, F>(
+        &self,
+        name: Name<'n>,
+        work: impl Fn(LogAddress<'n>) -> F,
+    ) -> Result<T, Failure>
     where
         F: Future<Output = Result<T, Failure>>,
     {
-        let secret = || self.secrets.get(tenant).map_or(self.proposal, |secret| *secret);
-        let mut result = work(secret()).await;
-        if matches!(result, Err(Failure::Rekeyed)) {
-            result = work(secret()).await;
+        match work(self.address(name)).await {
+            Err(Failure::Rekeyed) => work(self.address(name)).await,
+            result => result,
         }
-        self.report(result)
     }
 
     /// Counts a failure of the store, and logs the first in a while.
-    fn report<T>(&self, result: Result<T, Failure>) -> Result<T, Error> {
-        result.map_err(|failure| {
-            if let Failure::Refused(refusal) = failure {
-                return Error::Refused(refusal);
-            }
-            self.errors.inc();
-            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-            let period = now.as_secs() / WARNING_PERIOD_SECONDS;
-            if self.warned.swap(period, Ordering::Relaxed) != period {
-                tracing::warn!("the session store failed: {failure}");
-            }
-            Error::Unavailable
-        })
+    fn report(&self, failure: Failure) -> Error {
+        if let Failure::Refused(refusal) = failure {
+            return Error::Refused(refusal);
+        }
+        self.errors.inc();
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let period = now.as_secs() / WARNING_PERIOD_SECONDS;
+        if self.warned.swap(period, Ordering::Relaxed) != period {
+            tracing::warn!("the session store failed: {failure}");
+        }
+        Error::Unavailable
     }
 
     /// Goes before a change, which a hung store would make after it was reported as failed.
-    async fn probe(&self, secret: &Secret, name: Name<'_>) -> Result<(), Failure> {
-        self.trip(secret, name, Errand::Read).await.map(drop)
+    async fn probe(&self, address: LogAddress<'_>) -> Result<(), Failure> {
+        self.trip(address, LogAction::Read).await.map(drop)
     }
+}
 
-    /// Makes one round trip. Returns the session as it then is, and what came of any event.
-    async fn trip(
-        &self,
-        secret: &Secret,
-        name: Name<'_>,
-        errand: Errand<'_>,
-    ) -> Result<(OwnedMutexGuard<Mirror>, Outcome), Failure> {
-        let key = secret.session_key(name);
-        let mut mirror =
-            timeout(self.timeout * QUEUE_PATIENCE, self.mirror(key).lock_owned()).await?;
-        let (action, entry) = match errand {
-            Errand::End => ("end", Vec::new()),
-            Errand::Apply(event) if event.starts_session() => ("start", log::entry(event)?),
-            Errand::Apply(event) if !event.is_dry_run() => ("append", log::entry(event)?),
-            Errand::Apply(_) | Errand::Read => ("read", Vec::new()),
-        };
-        let snapshot = mirror.snapshot()?;
+struct CancelOnDrop<'a> {
+    shared: &'a Arc<Shared>,
+    address: LogAddress<'a>,
+    /// None once the spend is confirmed.
+    cancellation: Option<Event>,
+}
 
-        let mut script = self.log_script.key(log::key(name.tenant, "secret"));
-        script.key(log::key(name.tenant, "sessions"));
-        script.key(log::key(name.tenant, &hex::encode(key)));
-        script.arg(&secret.to_bytes()).arg(action).arg(self.idle.as_millis() as u64);
-        script.arg(self.limits.sessions).arg(mirror.seen).arg(&mirror.mark);
-        script.arg(&snapshot).arg(&entry);
-        let (status, first, entries): (String, usize, Vec<Vec<u8>>) =
-            self.link.run(name.tenant, &script).await?;
-
-        match (status.as_str(), entries.as_slice()) {
-            ("entries" | "absent", _) => {}
-            ("full", _) => return Err(Refusal::too_many_sessions(self.limits.sessions).into()),
-            ("rekey", [agreed]) => {
-                let agreed = agreed.as_slice().try_into().map_err(|_| Failure::Foreign)?;
-                self.secrets.insert(name.tenant.into(), Secret::from_bytes(agreed));
-                return Err(Failure::Rekeyed);
-            }
-            _ => return Err(Failure::Foreign),
-        }
-        if !snapshot.is_empty() {
-            mirror.compacted(snapshot.len());
-        }
-        let last = mirror.catch_up(first, &entries)?;
-        let outcome = match errand {
-            Errand::Apply(event) if status == "absent" => Session::default().apply(event)?,
-            Errand::Apply(event) if event.is_dry_run() => mirror.session.apply(event)?,
-            Errand::Apply(_) => last?,
-            Errand::Read | Errand::End => Outcome::default(),
-        };
-        Ok((mirror, outcome))
-    }
-
-    fn mirror(&self, key: [u8; 16]) -> Arc<Mutex<Mirror>> {
-        let mut cached = self.mirrors.entry(key).or_default();
-        cached.cold = false;
-        cached.mirror.clone()
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        let Some(cancellation) = self.cancellation.take() else { return };
+        let LogAddress { tenant, secret, key } = self.address;
+        let (shared, tenant) = (self.shared.clone(), tenant.to_owned());
+        tokio::spawn(async move {
+            shared.cancel(LogAddress { tenant: &tenant, secret, key }, &cancellation).await;
+        });
     }
 }

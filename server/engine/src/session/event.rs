@@ -1,17 +1,18 @@
-//! From a call or an operation to the event that records it, and from its outcome to a decision.
+//! From a call or an operation to the event that records it, and from there to a decision.
 
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
-use super::fingerprint::fingerprint;
-use super::secret::{Ticket, nonce, random_id};
-use super::{CallScope, Decided, Grant, Limits, Operation, Outcome, Refusal, Secret};
+use super::call::{CallKind, HashedCall};
+use super::grants::first_lapse;
+use super::secret::{AskId, nonce, random_id};
+use super::{Applied, CallScope, Decided, Grant, Limits, Operation, Refusal, Secret, size};
 use crate::{Cause, Grants, InvalidGrant, Judgement, SessionState, Verdict};
 
 /// The most bytes in a grant's tool or pattern: room for the longest path.
 const MAX_GRANT_TEXT: usize = 8 * 1024;
+const MAX_NOTE: usize = 1024;
 const MAX_TTL: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
 /// One step of a session, with all that is needed to apply it.
@@ -30,50 +31,34 @@ pub(super) enum Change {
         agent: u64,
         turn: Option<u64>,
     },
-    Call(Call),
-    DryRun(Call),
-    /// A [`Role::DoubtfulEdit`] was let through after all.
+    Call(HashedCall),
+    DryRun(HashedCall),
+    /// Follows a call that has an approval. It is an event of its own so that a call whose reply
+    /// from a shared store is lost has spent nothing.
+    Spend(HashedCall),
+    /// The spend `event` allowed nothing, since its reply was lost.
+    CancelSpend {
+        call: u64,
+        event: u64,
+    },
+    /// A [`CallKind::DoubtfulEdit`] was let through after all.
     Progress {
         agent: u64,
     },
     ResetTurn {
         agent: u64,
     },
+    /// Only does what every event does first: drops the grants that have lapsed.
+    DropLapsed,
     Grant(Vec<Grant>),
     Revoke {
         grant_id: String,
     },
     Resolve {
-        ticket: Ticket,
-        approved: bool,
+        ask: AskId,
+        /// The note of a rejection, which may be empty. None for an approval.
+        rejection: Option<String>,
     },
-}
-
-/// A call, as keyed hashes.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Call {
-    pub agent: u64,
-    pub turn: Option<u64>,
-    /// The tool and its input: what a repeat has in common.
-    pub content: u64,
-    /// Those with the context and the profile: what an approval is for.
-    pub binding: u64,
-    /// Those with the `call_id`: what a retry has in common.
-    pub attempt: Option<u64>,
-    pub role: Role,
-}
-
-/// How the repeat guard takes a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Role {
-    /// Never counted.
-    Poll,
-    /// Counted until the next new edit.
-    Plain,
-    /// Counted through the turn. A new one is progress.
-    Edit,
-    /// An edit that is denied, and so is no progress, unless a grant or an approval lifts it.
-    DoubtfulEdit,
 }
 
 impl Event {
@@ -85,21 +70,11 @@ impl Event {
         limits: Limits,
         time: SystemTime,
     ) -> Self {
-        let agent = secret.hash(scope.agent);
-        let turn = (!scope.turn.is_empty()).then(|| secret.hash(scope.turn));
         let change = if judgement.is_denied() {
-            Change::Denied { agent, turn: turn.filter(|_| !scope.dry_run) }
+            let turn = secret.hash_if_given(scope.turn).filter(|_| !scope.dry_run);
+            Change::Denied { agent: secret.hash(scope.agent), turn }
         } else {
-            let request = judgement.request();
-            let content = secret.hash((judgement.tool(), fingerprint(secret, request.input_json)));
-            let context = &request.context;
-            let mut links = SmallVec::<[_; 4]>::from_slice(context.resolved_paths);
-            links.sort_unstable();
-            let place = (context.workspace, context.cwd, context.home, links.as_slice());
-            let binding = secret.hash((content, scope.profile, place));
-            let attempt =
-                (!scope.call_id.is_empty()).then(|| secret.hash((binding, scope.call_id)));
-            let call = Call { agent, turn, content, binding, attempt, role: Role::of(judgement) };
+            let call = HashedCall::new(secret, scope, judgement);
             if scope.dry_run { Change::DryRun(call) } else { Change::Call(call) }
         };
         Self { id: nonce(), time, limits, change }
@@ -118,13 +93,40 @@ impl Event {
                 Change::Grant(new_grants(grants, expires, actor, limits)?)
             }
             Operation::Revoke { grant_id } => Change::Revoke { grant_id: grant_id.into() },
-            Operation::Resolve { decision_id, approved } => {
-                let ticket = secret.open(decision_id).ok_or_else(Refusal::unknown_ask)?;
-                Change::Resolve { ticket, approved }
+            Operation::Resolve { decision_id, approved, note } => {
+                if note.len() > MAX_NOTE {
+                    return Err(Refusal::Invalid(format!(
+                        "note: {} bytes is over the limit of {MAX_NOTE}",
+                        note.len()
+                    )));
+                }
+                let ask = secret.open(decision_id).ok_or_else(Refusal::unknown_ask)?;
+                // An escape such as `\n` would join the next word, and hide a credential from masking.
+                let rejection = (!approved).then(|| note.replace(char::is_control, " "));
+                Change::Resolve { ask, rejection }
             }
             Operation::ResetTurn { agent } => Change::ResetTurn { agent: secret.hash(agent) },
         };
         Ok(Self { id: nonce(), time, limits, change })
+    }
+
+    /// The event that has an idle session drop its lapsed grants.
+    pub fn drop_lapsed(limits: Limits, time: SystemTime) -> Self {
+        Self { id: nonce(), time, limits, change: Change::DropLapsed }
+    }
+
+    /// The event to apply next, if this one's call found an approval.
+    pub fn spend(&self, applied: &Applied) -> Option<Self> {
+        match self.change {
+            Change::Call(call) if applied.has_approval => Some(self.then(Change::Spend(call))),
+            _ => None,
+        }
+    }
+
+    /// The event that undoes this one, if it is a spend.
+    pub fn cancellation(&self) -> Option<Self> {
+        let Change::Spend(call) = self.change else { return None };
+        Some(self.then(Change::CancelSpend { call: call.identity, event: self.id }))
     }
 
     /// Whether it starts a session that does not exist yet. Others are applied to an empty one,
@@ -138,31 +140,57 @@ impl Event {
         matches!(self.change, Change::DryRun(_))
     }
 
+    /// The most bytes that it can add to its session. With none, it needs no room.
+    pub fn growth(&self) -> usize {
+        match &self.change {
+            Change::Call(_) => size::of_turn(1, 1),
+            Change::Grant(grants) => size::of_grants(grants),
+            Change::Resolve { rejection, .. } => {
+                size::ANSWER_TABLE + size::of_answer(rejection.as_deref().unwrap_or(""))
+            }
+            _ => 0,
+        }
+    }
+
+    /// When the first of the grants that it makes lapses.
+    pub fn next_lapse(&self) -> Option<SystemTime> {
+        let Change::Grant(grants) = &self.change else { return None };
+        first_lapse(grants)
+    }
+
     /// Decides the call that this event was made from. An event that comes with the decision is
     /// to be applied next: it records what could not be known beforehand.
     pub fn conclude(
         &self,
         secret: &Secret,
         judgement: &Judgement<'_>,
-        outcome: &Outcome,
+        applied: &Applied,
     ) -> (Decided, Option<Self>) {
-        let decision = judgement.conclude(&outcome.standing);
+        let decision = judgement.conclude(&applied.state);
+        let degraded = applied.state.degraded;
         let Change::Call(call) = &self.change else {
-            return (Decided { decision, id: random_id(), degraded: false }, None);
+            return (Decided { decision, id: random_id(), degraded }, None);
         };
         let id = if decision.verdict == Verdict::Ask || decision.cause == Cause::Headless {
-            secret.seal(Ticket { ask: self.id, binding: call.binding, birth: outcome.birth })
+            secret.seal(AskId {
+                number: call.call_id.unwrap_or(self.id),
+                call: call.identity,
+                agent: call.call_id.is_none().then_some(call.agent),
+                first_event: applied.first_event,
+            })
         } else {
             random_id()
         };
-        let progressed =
-            call.role == Role::DoubtfulEdit && outcome.is_new && decision.verdict != Verdict::Deny;
-        let sequel = progressed.then(|| Self {
-            id: nonce(),
-            change: Change::Progress { agent: call.agent },
-            ..*self
-        });
-        (Decided { decision, id, degraded: false }, sequel)
+        let progressed = call.kind == CallKind::DoubtfulEdit
+            && applied.is_new
+            && decision.verdict != Verdict::Deny;
+        let follow_up = progressed.then(|| self.then(Change::Progress { agent: call.agent }));
+        (Decided { decision, id, degraded }, follow_up)
+    }
+
+    /// Another event of the same request.
+    fn then(&self, change: Change) -> Self {
+        Self { id: nonce(), change, ..*self }
     }
 }
 
@@ -173,20 +201,6 @@ impl Decided {
             decision: judgement.conclude(&SessionState::default()),
             id: random_id(),
             degraded: false,
-        }
-    }
-}
-
-impl Role {
-    fn of(judgement: &Judgement<'_>) -> Self {
-        if judgement.is_poll() {
-            Self::Poll
-        } else if !judgement.writes() || judgement.repeats_across_edits() {
-            Self::Plain
-        } else if judgement.is_unanswerable() {
-            Self::DoubtfulEdit
-        } else {
-            Self::Edit
         }
     }
 }

@@ -1,31 +1,36 @@
-//! Sessions: grants, approvals and repeat counts.
+//! Sessions: grants, answers to asks and repeat counts.
 //!
 //! A call or an [`Operation`] becomes an [`Event`], which holds keyed hashes in place of the call's
 //! text. A [`Session`] is the fold of its events and nothing else, so it is the same whether a
 //! [`Store`] applies them as they come or several replicas replay them from a shared log.
 
-mod consent;
+mod answers;
+mod call;
 mod event;
 mod fingerprint;
+mod grants;
 mod secret;
+mod size;
 mod state;
 mod store;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod usage;
 
 use std::time::{Duration, SystemTime};
 
 pub use event::Event;
 pub use secret::Secret;
 use serde::{Deserialize, Serialize};
-pub use state::{Outcome, Session};
+pub use state::{Applied, Session};
 pub use store::Store;
+pub use usage::{Charge, Usage};
 
 use crate::Decision;
 
 /// Names a session.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Name<'a> {
     /// Its tenant. Empty for the baseline alone.
     pub tenant: &'a str,
@@ -44,8 +49,10 @@ pub struct CallScope<'a> {
     pub agent: &'a str,
     /// The turn. A new value clears the agent's counts.
     pub turn: &'a str,
-    /// Tells a retry from a repeat.
+    /// The tool call, which may be decided many times and is one call for all of them.
     pub call_id: &'a str,
+    /// This decision. Only a resend has the same.
+    pub request_id: &'a str,
     /// Leave the session as it is.
     pub dry_run: bool,
 }
@@ -73,6 +80,8 @@ pub enum Operation<'a> {
         decision_id: &'a str,
         /// Whether its call may run, once.
         approved: bool,
+        /// Why not, for the reason that a rejected call is given.
+        note: &'a str,
     },
     /// Clears an agent's repeat counts.
     ResetTurn {
@@ -113,6 +122,8 @@ pub struct Grant {
 pub struct Limits {
     /// Live sessions in one tenant.
     pub sessions: usize,
+    /// Bytes in all of one tenant's sessions.
+    pub bytes: usize,
     /// Live grants in one session.
     pub grants: usize,
     /// Answered asks in one session.
@@ -127,6 +138,7 @@ impl Limits {
     /// Far above real use, so that only a runaway caller meets them.
     pub const DEFAULT: Self = Self {
         sessions: 2_000_000,
+        bytes: 256 << 20,
         grants: 1_000,
         answers: 10_000,
         agents: 10_000,
@@ -157,6 +169,19 @@ impl Refusal {
         Self::Limit(format!(
             "the tenant is at its limit of {limit} live sessions; end those that are finished"
         ))
+    }
+
+    /// The tenant's sessions have no room for more.
+    pub fn too_many_bytes(limit: usize) -> Self {
+        Self::Limit(format!(
+            "the tenant's sessions would pass their limit of {} MiB; \
+             end those that are finished, revoke grants or reset turns",
+            limit >> 20
+        ))
+    }
+
+    fn unknown_grant() -> Self {
+        Self::NotFound("grant_id: no such grant in this session".into())
     }
 
     fn too_many_grants(limit: usize) -> Self {

@@ -9,21 +9,25 @@ use siphasher::sip128::{self, Hasher128};
 
 use super::Name;
 
-/// The key of every hash in a session. Callers never see it or a hash, so they cannot make two
-/// calls collide.
+const NO_AGENT: u64 = 0;
+
+/// The key of every hash in a session. Callers never see it or the hash of a call alone, so they
+/// cannot make two calls collide.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Secret([u8; 16]);
 
 /// What the id of an ask says. Most asks are answered in process and never resolved, so the id
 /// carries all that an answer needs and the session keeps nothing until one comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Ticket {
-    /// The event that asked.
-    pub ask: u64,
-    /// The call that an approval is for.
-    pub binding: u64,
-    /// The session's first event. An id that was altered, or is another session's, opens to noise.
-    pub birth: u64,
+pub(super) struct AskId {
+    /// Tells it from the call's other asks: the hash with its `call_id`, or else the event's id.
+    pub number: u64,
+    /// The identity of the call that an answer is for.
+    pub call: u64,
+    /// Whose turn a rejection stands for, where there is no `call_id`.
+    pub agent: Option<u64>,
+    /// The session's. An id that was altered, or is another session's, opens to noise.
+    pub first_event: u64,
 }
 
 impl Secret {
@@ -59,21 +63,27 @@ impl Secret {
         hasher.finish()
     }
 
-    /// The decision id for `ticket`, which shows neither of its hashes.
-    pub(super) fn seal(&self, Ticket { ask, binding, birth }: Ticket) -> String {
-        let binding = binding ^ self.hash(("binding", ask));
-        let birth = birth ^ self.hash(("birth", ask, binding));
-        hexadecimal([ask, binding, birth])
+    pub(super) fn hash_if_given(&self, text: &str) -> Option<u64> {
+        (!text.is_empty()).then(|| self.hash(text))
     }
 
-    pub(super) fn open(&self, id: &str) -> Option<Ticket> {
-        let word = |digits: Option<&str>| u64::from_str_radix(digits?, 16).ok();
-        let id = Some(id).filter(|id| id.len() == 48)?;
-        let (ask, binding) = (word(id.get(..16))?, word(id.get(16..32))?);
-        Some(Ticket {
-            ask,
-            binding: binding ^ self.hash(("binding", ask)),
-            birth: word(id.get(32..))? ^ self.hash(("birth", ask, binding)),
+    /// The decision id of an ask. Each word is masked with a hash of those before it.
+    pub(super) fn seal(&self, AskId { number, call, agent, first_event }: AskId) -> String {
+        let call = call ^ self.hash(("call", number));
+        let agent = agent.unwrap_or(NO_AGENT) ^ self.hash(("agent", number, call));
+        let first_event = first_event ^ self.hash(("session", number, call, agent));
+        hexadecimal([number, call, agent, first_event])
+    }
+
+    pub(super) fn open(&self, id: &str) -> Option<AskId> {
+        let mut bytes = [[0; 8]; 4];
+        hex::decode_to_slice(id, bytes.as_flattened_mut()).ok()?;
+        let [number, call, agent, first_event] = bytes.map(u64::from_be_bytes);
+        Some(AskId {
+            number,
+            call: call ^ self.hash(("call", number)),
+            agent: Some(agent ^ self.hash(("agent", number, call))).filter(|&id| id != NO_AGENT),
+            first_event: first_event ^ self.hash(("session", number, call, agent)),
         })
     }
 }

@@ -4,150 +4,157 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::consent::Consent;
-use super::event::{Call, Change};
-use super::turn::{Attempt, Turn};
-use super::{Event, Grant, Limits, Refusal};
-use crate::SessionState;
+use super::answers::{Answers, Query};
+use super::call::HashedCall;
+use super::event::Change;
+use super::grants::GrantList;
+use super::turn::{Attempt, Turns};
+use super::{Event, Grant, Refusal, size};
+use crate::{Answer, SessionState};
 
 /// One session. The default has had no event.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Session {
-    /// Its first event, which tells it from an earlier session of the same name.
-    birth: Option<u64>,
-    /// Sorted by agent.
-    turns: Vec<Turn>,
-    /// Boxed, since most sessions have none.
-    consent: Option<Box<Consent>>,
+    /// Tells it from an earlier session of the same name.
+    first_event: Option<u64>,
+    turns: Turns,
+    // Boxed, since most sessions have neither.
+    grants: Option<Box<GrantList>>,
+    answers: Option<Box<Answers>>,
 }
 
 /// What came of an event.
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct Applied {
     /// The ids of the grants that it made.
     pub grant_ids: Vec<String>,
-    pub(super) standing: SessionState,
-    pub(super) birth: u64,
+    pub(super) state: SessionState,
+    pub(super) first_event: u64,
     /// The call was not made before in this turn.
     pub(super) is_new: bool,
+    /// The call has an approval, which does not count until [`Event::spend`] has spent it.
+    pub(super) has_approval: bool,
+}
+
+impl Applied {
+    /// Adds what came of the call's [`Event::spend`].
+    pub fn add_spend(&mut self, spend: Self) {
+        self.state.answer = spend.state.answer;
+    }
 }
 
 impl Session {
     /// Takes the next event. The result depends on the events alone, never on a clock or setting.
-    pub fn apply(&mut self, event: &Event) -> Result<Outcome, Refusal> {
+    pub fn apply(&mut self, event: &Event) -> Result<Applied, Refusal> {
         let &Event { id, time, limits, ref change } = event;
-        let mut outcome = Outcome::default();
+        let mut applied = Applied::default();
         if !event.is_dry_run() {
-            outcome.birth = *self.birth.get_or_insert(id);
+            applied.first_event = *self.first_event.get_or_insert(id);
+            self.drop_lapsed_grants(time);
         }
         match change {
             Change::Call(call) => {
-                let (attempt, is_new) = self.record(call, limits)?;
-                outcome.standing = self.standing(attempt, time);
-                outcome.is_new = is_new;
+                self.turns.follow(call.agent, call.turn, id);
+                let answer = self.answer(call);
+                if answer.as_ref().is_some_and(denies) {
+                    applied.state.answer = answer;
+                    return Ok(applied);
+                }
+                applied.has_approval = answer.is_some();
+                let (attempt, is_new) =
+                    self.turns.record(call, applied.has_approval, id, limits)?;
+                applied.state = self.state(attempt.repeats, None, time);
+                applied.is_new = is_new;
             }
-            Change::DryRun(call) => outcome.standing = self.standing(self.foresee(call), time),
-            Change::Denied { agent, turn } => {
-                if let Some(current) = self.turn(*agent).filter(|current| !current.includes(*turn))
-                {
-                    *current = Turn::new(*agent, *turn);
+            Change::DryRun(call) => {
+                applied.state = self.state(self.turns.repeats(call), self.answer(call), time);
+            }
+            Change::Spend(call) => {
+                let query = self.query(call);
+                applied.state.answer = self.answers.as_mut().and_then(|all| all.spend(query, id));
+            }
+            Change::CancelSpend { call, event } => {
+                if let Some(answers) = &mut self.answers {
+                    answers.cancel(*call, *event);
                 }
             }
-            Change::Progress { agent } => {
-                if let Some(turn) = self.turn(*agent) {
-                    turn.progress();
+            Change::Denied { agent, turn } => self.turns.follow(*agent, *turn, id),
+            Change::Progress { agent } => self.turns.progress(*agent),
+            Change::ResetTurn { agent } => self.turns.reset(*agent),
+            Change::DropLapsed => {}
+            Change::Grant(new) => {
+                applied.grant_ids = self.grants.get_or_insert_default().add(new, limits.grants)?;
+            }
+            Change::Revoke { grant_id } => {
+                self.grants.as_mut().ok_or_else(Refusal::unknown_grant)?.revoke(grant_id)?;
+            }
+            Change::Resolve { ask, rejection } => {
+                if ask.first_event != applied.first_event {
+                    return Err(Refusal::unknown_ask());
                 }
+                let turn = ask.agent.and_then(|agent| self.turns.current(agent, None));
+                let turn = turn.map(|turn| turn.first_event);
+                let answers = self.answers.get_or_insert_default();
+                answers.add(*ask, rejection.as_deref(), turn, limits.answers)?;
             }
-            Change::ResetTurn { agent } => self.turns.retain(|turn| turn.agent != *agent),
-            Change::Grant(grants) => {
-                outcome.grant_ids = self.consent().grant(grants, limits.grants, time)?;
-            }
-            Change::Revoke { grant_id } => self.consent().revoke(grant_id, time)?,
-            Change::Resolve { ticket, approved } if ticket.birth == outcome.birth => {
-                self.consent().answer(*ticket, *approved, limits.answers)?;
-            }
-            Change::Resolve { .. } => return Err(Refusal::unknown_ask()),
         }
-        Ok(outcome)
+        Ok(applied)
     }
 
     /// The live grants, oldest first.
     pub fn grants(&self, now: SystemTime) -> Vec<Grant> {
-        self.consent.iter().flat_map(|consent| consent.grants(now)).cloned().collect()
+        self.grants.iter().flat_map(|grants| grants.live(now)).cloned().collect()
     }
 
-    /// Counts a call and spends its approval. Also says whether it is new in its turn.
-    fn record(&mut self, call: &Call, limits: Limits) -> Result<(Attempt, bool), Refusal> {
-        let place = self.place(call.agent).or_else(|place| {
-            (self.turns.len() < limits.agents).then(|| self.add_turn(place, call)).ok_or(())
-        });
-        let Some(turn) = place.ok().and_then(|place| self.turns.get_mut(place)) else {
-            return Err(Refusal::Limit(format!(
-                "a session holds at most {} agents; reset the turns of those that are finished",
-                limits.agents
-            )));
-        };
-        if !turn.includes(call.turn) {
-            *turn = Turn::new(call.agent, call.turn);
-        }
-        let retried = turn.retried(call);
-        let mut attempt =
-            retried.unwrap_or(Attempt { repeats: turn.repeats(call), approved: false });
-        if retried.is_none() {
-            turn.count(call, limits.turn_calls)?;
-        }
-        if !attempt.approved {
-            attempt.approved = self.consent.as_mut().is_some_and(|given| given.spend(call.binding));
-        }
-        turn.remember(call, attempt, limits.turn_calls);
-        Ok((attempt, retried.is_none() && attempt.repeats == 1))
+    /// When the first of its grants lapses.
+    pub fn next_lapse(&self) -> Option<SystemTime> {
+        self.grants.as_ref()?.next_lapse()
     }
 
-    /// What [`record`](Self::record) would tell a call.
-    fn foresee(&self, call: &Call) -> Attempt {
-        let fresh = Turn::default();
-        let turn = self.place(call.agent).ok().and_then(|place| self.turns.get(place));
-        let turn = turn.filter(|turn| turn.includes(call.turn)).unwrap_or(&fresh);
-        let mut attempt =
-            turn.retried(call).unwrap_or(Attempt { repeats: turn.repeats(call), approved: false });
-        attempt.approved |= self.consent.as_ref().is_some_and(|given| given.approves(call.binding));
-        attempt
+    /// The memory that it counts for.
+    pub fn bytes(&self) -> usize {
+        let grants = self.grants.as_ref().map_or(0, |grants| grants.bytes());
+        let answers = self.answers.as_ref().map_or(0, |answers| answers.bytes());
+        size::SESSION + self.turns.bytes() + grants + answers
     }
 
-    fn standing(
-        &mut self,
-        Attempt { repeats, approved }: Attempt,
-        now: SystemTime,
-    ) -> SessionState {
-        let grants = self.consent.as_mut().and_then(|consent| consent.compiled(now));
+    /// The answer that denies the event's call, if it is a call and one does.
+    pub fn denial(&self, event: &Event) -> Option<Answer> {
+        match &event.change {
+            Change::Call(call) | Change::DryRun(call) => self.answer(call).filter(denies),
+            _ => None,
+        }
+    }
+
+    pub(super) fn drop_lapsed_grants(&mut self, now: SystemTime) {
+        if let Some(grants) = &mut self.grants {
+            grants.drop_lapsed(now);
+        }
+    }
+
+    fn answer(&self, call: &HashedCall) -> Option<Answer> {
+        self.answers.as_ref()?.peek(self.query(call))
+    }
+
+    fn query<'c>(&self, call: &'c HashedCall) -> Query<'c> {
+        let turn = self.turns.current(call.agent, call.turn);
+        // A `call_id` that was made before the approval is another call, which waits for its own.
+        let earlier = turn.filter(|_| call.call_id.is_some()).and_then(|turn| turn.retried(call));
+        Query {
+            call,
+            turn: turn.map(|turn| turn.first_event),
+            takes_any_approval: earlier.is_none_or(|Attempt { had_approval, .. }| had_approval),
+        }
+    }
+
+    fn state(&mut self, repeats: u16, answer: Option<Answer>, now: SystemTime) -> SessionState {
+        let grants = self.grants.as_mut().and_then(|grants| grants.compiled(now));
         // A count that has saturated is past any limit.
         let repeats = if repeats == u16::MAX { u32::MAX } else { repeats.into() };
-        SessionState {
-            grants,
-            repeats,
-            answer: approved.then_some(crate::Answer::Approved),
-            degraded: false,
-        }
+        SessionState { grants, repeats, answer, degraded: false }
     }
+}
 
-    fn add_turn(&mut self, place: usize, call: &Call) -> usize {
-        // Most sessions have one agent, and a Vec would make room for four.
-        if self.turns.is_empty() {
-            self.turns.reserve_exact(1);
-        }
-        self.turns.insert(place, Turn::new(call.agent, call.turn));
-        place
-    }
-
-    fn place(&self, agent: u64) -> Result<usize, usize> {
-        self.turns.binary_search_by_key(&agent, |turn| turn.agent)
-    }
-
-    fn turn(&mut self, agent: u64) -> Option<&mut Turn> {
-        self.place(agent).ok().and_then(|place| self.turns.get_mut(place))
-    }
-
-    fn consent(&mut self) -> &mut Consent {
-        self.consent.get_or_insert_default()
-    }
+fn denies(answer: &Answer) -> bool {
+    *answer != Answer::Approved
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
 
-use super::{CallScope, Decided, Event, Grant, Limits, Name, Operation, Outcome, Refusal};
-use super::{Secret, Session};
-use crate::Judgement;
+use super::{Applied, CallScope, Decided, Event, Grant, Limits, Name, Operation, Refusal};
+use super::{Charge, Secret, Session, Usage};
+use crate::{Answer, Judgement};
 
 /// Enough that threads seldom meet, and that a sweep or a rehash holds few sessions at a time.
 const SHARDS: usize = 1024;
@@ -19,12 +19,11 @@ pub struct Store {
     idle: Duration,
     /// Boxed, so that the table's empty slots are small.
     sessions: DashMap<[u8; 16], Box<Stored>, RandomState>,
-    /// How many sessions each tenant has. Never held while a session is being locked.
-    census: DashMap<u64, usize, RandomState>,
+    usage: Usage,
 }
 
 struct Stored {
-    tenant: u64,
+    charge: Charge,
     /// In milliseconds since the epoch.
     expires: u64,
     session: Session,
@@ -44,7 +43,7 @@ impl Store {
             limits,
             idle,
             sessions: DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS),
-            census: DashMap::default(),
+            usage: Usage::default(),
         }
     }
 
@@ -59,12 +58,30 @@ impl Store {
             return Ok(Decided::alone(judgement));
         }
         let event = Event::call(&self.secret, scope, judgement, self.limits, now);
-        let outcome = self.apply(scope.name, &event)?;
-        let (decided, sequel) = event.conclude(&self.secret, judgement, &outcome);
-        if let Some(sequel) = sequel {
-            self.apply(scope.name, &sequel)?;
+        let mut applied = self.apply(scope.name, &event)?;
+        if let Some(spend) = event.spend(&applied) {
+            applied.add_spend(self.apply(scope.name, &spend)?);
+        }
+        let (decided, follow_up) = event.conclude(&self.secret, judgement, &applied);
+        if let Some(follow_up) = follow_up {
+            self.apply(scope.name, &follow_up)?;
         }
         Ok(decided)
+    }
+
+    /// Decides a call whose session is in a shared store that does not answer. This store only
+    /// counts its repeats. `denial` is what was last known of the real session.
+    pub fn decide_degraded(
+        &self,
+        scope: &CallScope<'_>,
+        judgement: &Judgement<'_>,
+        denial: Option<Answer>,
+        now: SystemTime,
+    ) -> Result<Decided, Refusal> {
+        let event = Event::call(&self.secret, scope, judgement, self.limits, now);
+        let mut applied = self.apply(scope.name, &event)?;
+        (applied.state.answer, applied.state.degraded) = (denial, true);
+        Ok(event.conclude(&self.secret, judgement, &applied).0)
     }
 
     /// Carries out an operation, and returns the ids of any grants that it made.
@@ -87,23 +104,25 @@ impl Store {
 
     /// Forgets a session.
     pub fn end(&self, name: Name<'_>) {
-        if let Some((_, stored)) = self.sessions.remove(&self.secret.session_key(name)) {
-            self.release(stored.tenant);
-        }
+        self.sessions.remove(&self.secret.session_key(name));
     }
 
     /// Forgets a tenant's sessions. It visits every tenant's.
     pub fn end_tenant(&self, tenant: &str) {
-        let tenant = self.secret.hash(tenant);
-        if self.census.contains_key(&tenant) {
-            self.remove_where(|stored| stored.tenant == tenant);
+        if self.usage.knows(tenant) {
+            self.sessions.retain(|_, stored| stored.charge.tenant() != tenant);
         }
     }
 
-    /// Frees the sessions that have expired. Until then they count against their tenant's limit.
+    /// Frees the sessions and grants that have expired. Until then they count against their
+    /// tenant's limits.
     pub fn sweep(&self, now: SystemTime) {
-        let now = millis(now);
-        self.remove_where(|stored| stored.expires <= now);
+        let now_millis = millis(now);
+        self.sessions.retain(|_, stored| {
+            stored.drop_lapsed_grants(now);
+            stored.expires > now_millis
+        });
+        self.usage.sweep();
     }
 
     /// How many sessions there are.
@@ -111,7 +130,7 @@ impl Store {
         self.sessions.len()
     }
 
-    fn apply(&self, name: Name<'_>, event: &Event) -> Result<Outcome, Refusal> {
+    fn apply(&self, name: Name<'_>, event: &Event) -> Result<Applied, Refusal> {
         let now = millis(event.time);
         let expires = now.saturating_add(self.idle.as_millis().try_into().unwrap_or(u64::MAX));
         match self.sessions.entry(self.secret.session_key(name)) {
@@ -123,45 +142,37 @@ impl Store {
                 if !event.is_dry_run() {
                     stored.expires = expires;
                 }
-                stored.session.apply(event)
+                stored.apply(event)
             }
+            Entry::Vacant(_) if !event.starts_session() => Session::default().apply(event),
             Entry::Vacant(entry) => {
-                let mut session = Session::default();
-                let outcome = session.apply(event)?;
-                if event.starts_session() {
-                    let tenant = self.secret.hash(name.tenant);
-                    self.admit(tenant)?;
-                    entry.insert(Box::new(Stored { tenant, expires, session }));
-                }
-                Ok(outcome)
+                let limit = self.limits.sessions;
+                let charge = self.usage.add_session(name.tenant, limit);
+                let charge = charge.ok_or_else(|| Refusal::too_many_sessions(limit))?;
+                let mut stored = Stored { charge, expires, session: Session::default() };
+                let applied = stored.apply(event)?;
+                entry.insert(Box::new(stored));
+                Ok(applied)
             }
         }
     }
+}
 
-    fn remove_where(&self, doomed: impl Fn(&Stored) -> bool) {
-        self.sessions.retain(|_, stored| {
-            let doomed = doomed(stored);
-            if doomed {
-                self.release(stored.tenant);
-            }
-            !doomed
-        });
-    }
-
-    fn admit(&self, tenant: u64) -> Result<(), Refusal> {
-        let mut count = self.census.entry(tenant).or_default();
-        if *count >= self.limits.sessions {
-            return Err(Refusal::too_many_sessions(self.limits.sessions));
+impl Stored {
+    /// Applies an event, if the tenant has room for all that it could add.
+    fn apply(&mut self, event: &Event) -> Result<Applied, Refusal> {
+        self.drop_lapsed_grants(event.time);
+        if !self.charge.reserve(event.growth(), event.limits.bytes) {
+            return Err(Refusal::too_many_bytes(event.limits.bytes));
         }
-        *count += 1;
-        Ok(())
+        let applied = self.session.apply(event);
+        self.charge.set(self.session.bytes());
+        applied
     }
 
-    fn release(&self, tenant: u64) {
-        self.census.remove_if_mut(&tenant, |_, count| {
-            *count -= 1;
-            *count == 0
-        });
+    fn drop_lapsed_grants(&mut self, now: SystemTime) {
+        self.session.drop_lapsed_grants(now);
+        self.charge.set(self.session.bytes());
     }
 }
 

@@ -14,7 +14,7 @@ const IDLE: Duration = Duration::from_secs(100);
 const NAME: Name<'_> = Name { tenant: "acme", session: "s" };
 
 /// A store, a clock, and the next call's scope.
-struct World {
+struct Fixture {
     store: Store,
     policy: Policy,
     now: SystemTime,
@@ -23,7 +23,7 @@ struct World {
     headless: bool,
 }
 
-impl World {
+impl Fixture {
     fn new() -> Self {
         Self::limited(Limits::DEFAULT)
     }
@@ -57,8 +57,8 @@ impl World {
         self.try_call("bash", command).unwrap().decision.verdict
     }
 
-    fn run(&self, command: Operation<'_>) -> Result<Vec<String>, Refusal> {
-        self.store.run(self.scope.name, &command, self.now)
+    fn run(&self, operation: Operation<'_>) -> Result<Vec<String>, Refusal> {
+        self.store.run(self.scope.name, &operation, self.now)
     }
 
     fn grant(&self, pattern: &str, ttl: Option<Duration>) -> Result<Vec<String>, Refusal> {
@@ -70,23 +70,23 @@ impl World {
     }
 
     fn answer(&self, decision_id: &str, approved: bool) -> Result<(), Refusal> {
-        self.run(Operation::Resolve { decision_id, approved }).map(drop)
+        self.run(Operation::Resolve { decision_id, approved, note: "" }).map(drop)
     }
 }
 
 #[test]
 fn every_name_of_a_tool_counts_as_one() {
-    let world = World::new();
-    let causes = ["bash", "Bash", "shell_exec"].map(|tool| world.call(tool, "pytest"));
+    let fixture = Fixture::new();
+    let causes = ["bash", "Bash", "shell_exec"].map(|tool| fixture.call(tool, "pytest"));
     assert_eq!(causes, [Cause::Rule, Cause::Rule, Cause::Repeat]);
 }
 
 #[test]
 fn a_late_retry_gets_its_first_answer() {
-    let mut world = World::new();
+    let mut fixture = Fixture::new();
     let verdicts = ["1", "2", "3", "1", "3"].map(|call_id| {
-        world.scope.call_id = call_id;
-        world.bash("pytest")
+        fixture.scope.call_id = call_id;
+        fixture.bash("pytest")
     });
     use Verdict::{Allow, Ask};
     assert_eq!(verdicts, [Allow, Allow, Ask, Allow, Ask]);
@@ -94,165 +94,282 @@ fn a_late_retry_gets_its_first_answer() {
 
 #[test]
 fn an_edit_that_is_denied_for_want_of_a_person_is_no_progress() {
-    let mut world = World::new();
-    world.headless = true;
-    world.bash("pytest");
-    world.bash("pytest");
-    assert_eq!(world.call("write_file", "a.py"), Cause::Headless);
-    assert_eq!(world.bash("pytest"), Verdict::Deny);
+    let mut fixture = Fixture::new();
+    fixture.headless = true;
+    fixture.bash("pytest");
+    fixture.bash("pytest");
+    assert_eq!(fixture.call("write_file", "a.py"), Cause::Headless);
+    assert_eq!(fixture.bash("pytest"), Verdict::Deny);
 
-    world.run(Operation::Grant { grants: &[("write_file", "*")], ttl: None, actor: "" }).unwrap();
-    assert_eq!(world.call("write_file", "b.py"), Cause::Grant);
-    assert_eq!(world.bash("pytest"), Verdict::Allow);
+    fixture.run(Operation::Grant { grants: &[("write_file", "*")], ttl: None, actor: "" }).unwrap();
+    assert_eq!(fixture.call("write_file", "b.py"), Cause::Grant);
+    assert_eq!(fixture.bash("pytest"), Verdict::Allow);
 }
 
 #[test]
 fn a_denied_call_can_start_a_turn() {
-    let mut world = World::new();
-    world.bash("pytest");
-    world.bash("pytest");
-    world.scope.turn = "next";
-    assert_eq!(world.bash("kubectl get pods"), Verdict::Deny);
-    world.scope.turn = "";
-    assert_eq!(world.bash("pytest"), Verdict::Allow);
+    let mut fixture = Fixture::new();
+    fixture.bash("pytest");
+    fixture.bash("pytest");
+    fixture.scope.turn = "next";
+    assert_eq!(fixture.bash("kubectl get pods"), Verdict::Deny);
+    fixture.scope.turn = "";
+    assert_eq!(fixture.bash("pytest"), Verdict::Allow);
 }
 
 #[test]
 fn an_approval_is_for_one_context_and_profile() {
-    let mut world = World::new();
-    world.answer(&world.ask("git push"), true).unwrap();
-    let (scope, context) = (world.scope, world.context);
-    let changes: [fn(&mut World); 5] = [
-        |world| world.scope.profile = "other",
-        |world| world.scope.name.session = "other",
-        |world| world.context.cwd = "/ws/other",
-        |world| world.context.home = "/home/other",
-        |world| world.context.resolved_paths = &[("/ws/a", "/etc")],
+    let mut fixture = Fixture::new();
+    fixture.answer(&fixture.ask("git push"), true).unwrap();
+    let (scope, context) = (fixture.scope, fixture.context);
+    let changes: [fn(&mut Fixture); 5] = [
+        |fixture| fixture.scope.profile = "other",
+        |fixture| fixture.scope.name.session = "other",
+        |fixture| fixture.context.cwd = "/ws/other",
+        |fixture| fixture.context.home = "/home/other",
+        |fixture| fixture.context.resolved_paths = &[("/ws/a", "/etc")],
     ];
     for change in changes {
-        change(&mut world);
-        assert_eq!(world.bash("git push"), Verdict::Ask);
-        (world.scope, world.context) = (scope, context);
+        change(&mut fixture);
+        assert_eq!(fixture.bash("git push"), Verdict::Ask);
+        (fixture.scope, fixture.context) = (scope, context);
     }
-    assert_eq!(world.call("bash", "git push"), Cause::Approval);
+    assert_eq!(fixture.call("bash", "git push"), Cause::Approval);
 }
 
 #[test]
-fn an_approval_survives_a_dry_run_and_a_retry_and_is_then_spent() {
-    let mut world = World::new();
-    world.scope.call_id = "1";
-    let id = world.ask("git push");
-    world.answer(&id, true).unwrap();
+fn an_approval_survives_a_dry_run_and_a_resend_and_is_then_spent() {
+    let mut fixture = Fixture::new();
+    (fixture.scope.call_id, fixture.scope.request_id) = ("1", "r");
+    let id = fixture.ask("git push");
+    fixture.answer(&id, true).unwrap();
     for dry_run in [true, false, false] {
-        world.scope.dry_run = dry_run;
-        assert_eq!(world.call("bash", "git push"), Cause::Approval);
+        fixture.scope.dry_run = dry_run;
+        assert_eq!(fixture.call("bash", "git push"), Cause::Approval);
     }
-    world.answer(&id, true).unwrap();
-    world.scope.call_id = "2";
-    assert_eq!(world.bash("git push"), Verdict::Ask);
+    fixture.answer(&id, true).unwrap();
+    fixture.scope.call_id = "2";
+    assert_eq!(fixture.bash("git push"), Verdict::Ask);
 }
 
 #[test]
 fn the_first_answer_stands() {
-    let world = World::new();
-    let id = world.ask("git push");
-    world.answer(&id, false).unwrap();
-    assert_eq!(world.answer(&id, true), Err(Refusal::AlreadyAnswered));
-    assert_eq!(world.bash("git push"), Verdict::Ask);
+    let fixture = Fixture::new();
+    let id = fixture.ask("git push");
+    fixture.answer(&id, false).unwrap();
+    assert_eq!(fixture.answer(&id, true), Err(Refusal::AlreadyAnswered));
+    assert_eq!(fixture.call("bash", "git push"), Cause::Rejected);
 }
 
 #[test]
 fn only_an_ask_of_this_very_session_can_be_answered() {
-    let mut world = World::new();
-    let refused = |world: &World, id: &str| world.answer(id, true) == Err(Refusal::unknown_ask());
-    let id = world.ask("git push");
+    let mut fixture = Fixture::new();
+    let refused =
+        |fixture: &Fixture, id: &str| fixture.answer(id, true) == Err(Refusal::unknown_ask());
+    let id = fixture.ask("git push");
     for place in 0..id.len() {
         let mut altered = id.clone();
         altered.replace_range(place..=place, if id.as_bytes()[place] == b'0' { "1" } else { "0" });
-        assert!(refused(&world, &altered));
+        assert!(refused(&fixture, &altered));
     }
-    for other in [world.ask("pytest"), world.ask("kubectl"), "é".repeat(24), String::new()] {
-        assert!(refused(&world, &other));
+    for other in [fixture.ask("pytest"), fixture.ask("kubectl"), "é".repeat(32), String::new()] {
+        assert!(refused(&fixture, &other));
     }
-    world.scope.name.tenant = "other";
-    world.ask("git push");
-    assert!(refused(&world, &id));
+    fixture.scope.name.tenant = "other";
+    fixture.ask("git push");
+    assert!(refused(&fixture, &id));
 
-    world.scope.name = NAME;
-    world.store.end(NAME);
-    world.ask("git push");
-    assert!(refused(&world, &id));
+    fixture.scope.name = NAME;
+    fixture.store.end(NAME);
+    fixture.ask("git push");
+    assert!(refused(&fixture, &id));
 }
 
 #[test]
 fn grants_lapse_one_by_one() {
-    let mut world = World::new();
-    world.grant("make *", Some(Duration::from_secs(10))).unwrap();
-    world.grant("just *", Some(Duration::from_secs(20))).unwrap();
-    assert_eq!(world.bash("make a && just a"), Verdict::Allow);
-    world.now += Duration::from_secs(10);
-    assert_eq!([world.bash("make b"), world.bash("just b")], [Verdict::Ask, Verdict::Allow]);
-    assert_eq!(world.store.grants(NAME, world.now).len(), 1);
-    world.now += Duration::from_secs(10);
-    assert_eq!(world.bash("just c"), Verdict::Ask);
+    let mut fixture = Fixture::new();
+    fixture.grant("make *", Some(Duration::from_secs(10))).unwrap();
+    fixture.grant("just *", Some(Duration::from_secs(20))).unwrap();
+    assert_eq!(fixture.bash("make a && just a"), Verdict::Allow);
+    fixture.now += Duration::from_secs(10);
+    assert_eq!([fixture.bash("make b"), fixture.bash("just b")], [Verdict::Ask, Verdict::Allow]);
+    assert_eq!(fixture.store.grants(NAME, fixture.now).len(), 1);
+    fixture.now += Duration::from_secs(10);
+    assert_eq!(fixture.bash("just c"), Verdict::Ask);
 }
 
 #[test]
 fn a_grant_given_twice_is_one_grant_with_the_later_expiry() {
-    let mut world = World::new();
-    let ids = world.grant("make *", None).unwrap();
-    assert_eq!(world.grant("make *", Some(Duration::from_secs(1))).unwrap(), ids);
-    world.now += Duration::from_secs(2);
-    assert_eq!(world.bash("make a"), Verdict::Allow);
-    world.run(Operation::Revoke { grant_id: &ids[0] }).unwrap();
-    assert_eq!(world.bash("make b"), Verdict::Ask);
+    let mut fixture = Fixture::new();
+    let ids = fixture.grant("make *", None).unwrap();
+    assert_eq!(fixture.grant("make *", Some(Duration::from_secs(1))).unwrap(), ids);
+    fixture.now += Duration::from_secs(2);
+    assert_eq!(fixture.bash("make a"), Verdict::Allow);
+    fixture.run(Operation::Revoke { grant_id: &ids[0] }).unwrap();
+    assert_eq!(fixture.bash("make b"), Verdict::Ask);
 }
 
 #[test]
 fn a_session_lasts_while_it_is_used() {
-    let mut world = World::new();
-    world.grant("make *", None).unwrap();
+    let mut fixture = Fixture::new();
+    fixture.grant("make *", None).unwrap();
     for command in ["make a", "make b"] {
-        world.now += IDLE - Duration::from_secs(1);
-        world.store.sweep(world.now);
-        assert_eq!(world.bash(command), Verdict::Allow);
+        fixture.now += IDLE - Duration::from_secs(1);
+        fixture.store.sweep(fixture.now);
+        assert_eq!(fixture.bash(command), Verdict::Allow);
     }
-    world.now += IDLE;
-    assert_eq!(world.bash("make c"), Verdict::Ask, "expiry must not wait for a sweep");
-    world.store.sweep(world.now + IDLE);
-    assert_eq!(world.store.count(), 0);
+    fixture.now += IDLE;
+    assert_eq!(fixture.bash("make c"), Verdict::Ask, "expiry must not wait for a sweep");
+    fixture.store.sweep(fixture.now + IDLE);
+    assert_eq!(fixture.store.count(), 0);
 }
 
 #[test]
 fn only_calls_and_grants_start_a_session() {
-    let mut world = World::new();
-    world.run(Operation::ResetTurn { agent: "" }).unwrap();
-    world.run(Operation::Revoke { grant_id: "x" }).unwrap_err();
-    world.scope.dry_run = true;
-    world.bash("pytest");
-    assert_eq!(world.store.count(), 0);
+    let mut fixture = Fixture::new();
+    fixture.run(Operation::ResetTurn { agent: "" }).unwrap();
+    fixture.run(Operation::Revoke { grant_id: "x" }).unwrap_err();
+    fixture.scope.dry_run = true;
+    fixture.bash("pytest");
+    assert_eq!(fixture.store.count(), 0);
 }
 
 #[test]
 fn a_refused_call_keeps_its_approval() {
-    let world = World::limited(Limits { turn_calls: 1, ..Limits::DEFAULT });
-    let reset = || world.run(Operation::ResetTurn { agent: "" }).unwrap();
-    world.answer(&world.ask("git push"), true).unwrap();
+    let fixture = Fixture::limited(Limits { turn_calls: 1, ..Limits::DEFAULT });
+    let reset = || fixture.run(Operation::ResetTurn { agent: "" }).unwrap();
+    fixture.answer(&fixture.ask("git push"), true).unwrap();
     reset();
-    world.bash("pytest");
-    assert!(matches!(world.try_call("bash", "git push"), Err(Refusal::Limit(_))));
+    fixture.bash("pytest");
+    assert!(matches!(fixture.try_call("bash", "git push"), Err(Refusal::Limit(_))));
     reset();
-    assert_eq!(world.call("bash", "git push"), Cause::Approval);
+    assert_eq!(fixture.call("bash", "git push"), Cause::Approval);
 }
 
 #[test]
 fn threads_count_exactly() {
-    let world = World::new();
+    let fixture = Fixture::new();
     let allowed =
-        |_| (0..200).filter(|n| world.bash(&format!("pytest {n}")) == Verdict::Allow).count();
+        |_| (0..200).filter(|n| fixture.bash(&format!("pytest {n}")) == Verdict::Allow).count();
     let total: usize = std::thread::scope(|scope| {
         let threads: Vec<_> = (0..8).map(|n| scope.spawn(move || allowed(n))).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).sum()
     });
     assert_eq!(total, 2 * 200);
+}
+
+/// A session with an approval, taking events as a shared store's log would give them.
+struct Log {
+    fixture: Fixture,
+    secret: Secret,
+    session: Session,
+}
+
+impl Log {
+    fn approved() -> Self {
+        let (fixture, secret) = (Fixture::new(), Secret::random());
+        let mut log = Self { fixture, secret, session: Session::default() };
+        let decision_id = &log.call("ask").0.id;
+        let approval = Operation::Resolve { decision_id, approved: true, note: "" };
+        let event = Event::operation(&secret, &approval, Limits::DEFAULT, log.fixture.now);
+        log.session.apply(&event.unwrap()).unwrap();
+        log
+    }
+
+    /// The decision without a spend, and the spend that is due.
+    fn call(&mut self, request_id: &str) -> (Decided, Option<Event>) {
+        let input_json = r#"{"command": "git push"}"#;
+        let (request, scratch) =
+            (Request { tool: "bash", input_json, ..Request::default() }, Scratch::default());
+        let judgement = self.fixture.policy.judge(&scratch, &request).unwrap();
+        let scope = CallScope { call_id: "c", request_id, ..self.fixture.scope };
+        let event =
+            Event::call(&self.secret, &scope, &judgement, Limits::DEFAULT, self.fixture.now);
+        let applied = self.session.apply(&event).unwrap();
+        (event.conclude(&self.secret, &judgement, &applied).0, event.spend(&applied))
+    }
+
+    fn allows(&mut self, event: &Event) -> bool {
+        self.session.apply(event).unwrap().state.answer == Some(crate::Answer::Approved)
+    }
+}
+
+#[test]
+fn an_approval_allows_nothing_until_it_is_spent() {
+    let mut log = Log::approved();
+    let [(decided, first), (_, second)] = [log.call("1"), log.call("2")];
+    assert_eq!(decided.decision.verdict, Verdict::Ask);
+    assert!(log.allows(&second.unwrap()));
+    assert!(!log.allows(&first.unwrap()));
+}
+
+#[test]
+fn a_cancelled_spend_gives_the_approval_back_whichever_arrives_first() {
+    for order in [[0, 1, 0], [1, 0, 1]] {
+        let mut log = Log::approved();
+        let spend = log.call("1").1.unwrap();
+        let events = [&spend, &spend.cancellation().unwrap()];
+        for index in order {
+            log.allows(events[index]);
+        }
+        let next = log.call("2").1.unwrap();
+        assert!(log.allows(&next));
+    }
+}
+
+#[test]
+fn an_approval_stays_spent_if_any_resend_was_allowed() {
+    const SENDS: usize = 8;
+    for delivered in 0..SENDS {
+        let mut log = Log::approved();
+        let mut lost = Vec::new();
+        for send in 0..SENDS {
+            let spend = log.call("1").1.unwrap();
+            assert!(log.allows(&spend));
+            if send != delivered {
+                lost.push(spend.cancellation().unwrap());
+            }
+        }
+        for cancellation in &lost {
+            log.allows(cancellation);
+        }
+        assert_eq!(log.call("2").0.decision.cause, Cause::AlreadyRun, "{delivered}");
+    }
+}
+
+#[test]
+fn a_turn_that_forgets_its_retries_forgets_no_answer() {
+    let mut fixture = Fixture::limited(Limits { turn_calls: 2, ..Limits::DEFAULT });
+    fixture.scope.call_id = "approved";
+    fixture.answer(&fixture.ask("git push"), true).unwrap();
+    assert_eq!(fixture.bash("git push"), Verdict::Allow);
+    for call_id in ["1", "2", "3", "4", "5", "6"] {
+        fixture.scope.call_id = call_id;
+        fixture.bash("pytest");
+    }
+    fixture.scope.call_id = "approved";
+    assert_eq!(fixture.call("bash", "git push"), Cause::AlreadyRun);
+}
+
+#[test]
+fn counts_and_answers_take_room_and_a_reset_gives_that_of_counts_back() {
+    let mut fixture = Fixture::limited(Limits { bytes: 20_000, ..Limits::DEFAULT });
+    let fill = |fixture: &Fixture| {
+        (0..10_000).take_while(|n| fixture.try_call("bash", &format!("pytest {n}")).is_ok()).count()
+    };
+    let (ask, calls) = (fixture.ask("git push"), fill(&fixture));
+    assert!((500..1000).contains(&calls), "{calls}");
+    assert_eq!(fixture.answer(&ask, true), Err(Refusal::too_many_bytes(20_000)));
+    assert_eq!(fixture.bash("kubectl get"), Verdict::Deny);
+
+    fixture.run(Operation::ResetTurn { agent: "" }).unwrap();
+    let note = &"n".repeat(1000);
+    for number in 0..10 {
+        let decision_id = &fixture.ask(&format!("make {number}"));
+        fixture.run(Operation::Resolve { decision_id, approved: false, note }).unwrap();
+    }
+    assert!(fill(&fixture) < calls / 2);
+
+    fixture.now += IDLE;
+    assert_eq!(fill(&fixture), calls + 1);
 }

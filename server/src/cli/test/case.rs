@@ -36,6 +36,7 @@ pub enum Step {
     Grant { tool: String, pattern: String },
     Take(Suggested),
     Approve,
+    Reject { note: String },
     Reset,
 }
 
@@ -48,6 +49,7 @@ enum Verb {
     Grant,
     Take,
     Approve,
+    Reject,
     Reset,
 }
 
@@ -75,8 +77,10 @@ pub struct Details {
     pub agent: String,
     /// The turn. A new one clears the repeat counts.
     pub turn: String,
-    /// Tells a retry from a repeat.
+    /// The tool call, which is the same however often it is decided.
     pub call_id: String,
+    /// This decision. Only a resend has the same.
+    pub request_id: String,
     /// Leave the session as it is.
     pub dry_run: bool,
     /// The workspace, if not `/ws`.
@@ -124,6 +128,9 @@ impl<'de> Visitor<'de> for StepVisitor {
             }
             Verb::Take => return required(items, "`pattern` or `narrow_pattern`").map(Step::Take),
             Verb::Approve => return Ok(Step::Approve),
+            Verb::Reject => {
+                return Ok(Step::Reject { note: items.next_element()?.unwrap_or_default() });
+            }
             Verb::Reset => return Ok(Step::Reset),
         };
         let (tool, input) = (required(items, "tool")?, required(items, "input")?);
@@ -151,7 +158,8 @@ impl JsonSchema for Step {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({
             "description": "[VERDICT, TOOL, INPUT] and optional details, [grant, TOOL, PATTERN], \
-                [take, pattern], [take, narrow_pattern], [approve] or [reset].",
+                [take, pattern], [take, narrow_pattern], [approve], [reject], [reject, NOTE] or \
+                [reset].",
             "type": "array",
             "minItems": 1,
             "maxItems": 4,

@@ -47,10 +47,8 @@ impl<'a> Player<'a> {
                 ensure!(!grants.is_empty(), "the last reply suggested nothing");
                 self.grant(session, &grants)
             }
-            Step::Approve => {
-                let (decided, session) = self.last()?;
-                self.run(session, &Operation::Resolve { decision_id: &decided.id, approved: true })
-            }
+            Step::Approve => self.resolve(true, ""),
+            Step::Reject { note } => self.resolve(false, note),
             Step::Reset => self.run(SESSION, &Operation::ResetTurn { agent: "" }),
         }
     }
@@ -62,7 +60,8 @@ impl<'a> Player<'a> {
         input: &Value,
         details: &Details,
     ) -> anyhow::Result<Decided> {
-        let Details { mode, headless, agent, turn, call_id, dry_run, cwd, .. } = details;
+        let Details { mode, headless, agent, turn, call_id, request_id, dry_run, cwd, .. } =
+            details;
         let (profile, policy) = self.policies.profile(details.profile.as_deref())?;
         ensure!(policy.permits(*mode), "the policy does not permit the mode {}", plain(mode));
         let input_json = &match input {
@@ -82,7 +81,8 @@ impl<'a> Player<'a> {
         let request =
             Request { tool, input_json, context, mode: *mode, headless: *headless, explain: true };
         let name = Name { session, ..SESSION };
-        let scope = CallScope { name, profile, agent, turn, call_id, dry_run: *dry_run };
+        let scope =
+            CallScope { name, profile, agent, turn, call_id, request_id, dry_run: *dry_run };
         let scratch = Scratch::default();
         Ok(self.store.decide(&scope, &policy.judge(&scratch, &request)?, SystemTime::now())?)
     }
@@ -90,6 +90,11 @@ impl<'a> Player<'a> {
     fn last(&self) -> anyhow::Result<(&Decided, Name<'_>)> {
         let (decided, session) = self.last.as_ref().context("no call comes before this step")?;
         Ok((decided, Name { session, ..SESSION }))
+    }
+
+    fn resolve(&self, approved: bool, note: &str) -> anyhow::Result<()> {
+        let (decided, session) = self.last()?;
+        self.run(session, &Operation::Resolve { decision_id: &decided.id, approved, note })
     }
 
     fn grant(&self, session: Name<'_>, grants: &[(&str, &str)]) -> anyhow::Result<()> {
@@ -142,6 +147,7 @@ pub fn describe(step: &Step) -> String {
         Step::Take(Suggested::Pattern) => "take, pattern".into(),
         Step::Take(Suggested::NarrowPattern) => "take, narrow_pattern".into(),
         Step::Approve => "approve".into(),
+        Step::Reject { .. } => "reject".into(),
         Step::Reset => "reset".into(),
     };
     format!("[{}]", Escaped(&words))

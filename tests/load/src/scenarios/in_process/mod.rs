@@ -104,7 +104,8 @@ pub fn sessions(bench: &Bench, report: &mut Report) -> Result<()> {
     }
     ensure!(judgements.len() >= CALL_IDS.len(), "too few of the calls are allowed");
 
-    let store = Store::new(Limits::DEFAULT, idle);
+    // One tenant has them all, which is more than the default allows it.
+    let store = Store::new(Limits { bytes: 1 << 30, ..Limits::DEFAULT }, idle);
     let fill = |label: &str, now| {
         let mut judgements = judgements.iter().cycle();
         for session in (0..count).map(|number| format!("{label}-{number:08}")) {

@@ -1,0 +1,79 @@
+//! A call as a session knows it: keyed hashes in place of its text.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::fingerprint::fingerprint;
+use super::{CallScope, Secret};
+use crate::Judgement;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct HashedCall {
+    pub agent: u64,
+    pub turn: Option<u64>,
+    /// The tool and its input: what a repeat has in common.
+    pub content: u64,
+    /// Those with the context and the profile: what an answer is for.
+    pub identity: u64,
+    /// The identity with the `call_id`, if there is one.
+    pub call_id: Option<u64>,
+    /// The identity with the `request_id`, if there is one.
+    pub request_id: Option<u64>,
+    pub kind: CallKind,
+}
+
+/// How the repeat guard takes a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum CallKind {
+    /// Never counted.
+    Poll,
+    /// Counted until the next new edit.
+    Plain,
+    /// Counted through the turn. A new one is progress.
+    Edit,
+    /// An edit that is denied, and so is no progress, unless a grant or an approval lifts it.
+    DoubtfulEdit,
+}
+
+impl HashedCall {
+    pub fn new(secret: &Secret, scope: &CallScope<'_>, judgement: &Judgement<'_>) -> Self {
+        let request = judgement.request();
+        let content = secret.hash((judgement.tool(), fingerprint(secret, request.input_json)));
+        let context = &request.context;
+        let mut links = SmallVec::<[_; 4]>::from_slice(context.resolved_paths);
+        links.sort_unstable();
+        let place = (context.workspace, context.cwd, context.home, links.as_slice());
+        let identity = secret.hash((content, scope.profile, place));
+        let with_id = |field: u8, id: &str| {
+            (!id.is_empty()).then(|| secret.hash((identity, scope.name, field, id)))
+        };
+        Self {
+            agent: secret.hash(scope.agent),
+            turn: secret.hash_if_given(scope.turn),
+            content,
+            identity,
+            call_id: with_id(0, scope.call_id),
+            request_id: with_id(1, scope.request_id),
+            kind: CallKind::of(judgement),
+        }
+    }
+
+    /// What its retries have in common, if they can be told from repeats.
+    pub fn retry_key(&self) -> Option<u64> {
+        self.call_id.or(self.request_id)
+    }
+}
+
+impl CallKind {
+    fn of(judgement: &Judgement<'_>) -> Self {
+        if judgement.is_poll() {
+            Self::Poll
+        } else if !judgement.writes() || judgement.repeats_across_edits() {
+            Self::Plain
+        } else if judgement.is_unanswerable() {
+            Self::DoubtfulEdit
+        } else {
+            Self::Edit
+        }
+    }
+}

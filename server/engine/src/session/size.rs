@@ -1,0 +1,38 @@
+//! How many bytes each part of a session counts for, the allocator's overhead included.
+//!
+//! Replicas must agree on these, so they are fixed figures. Tests hold them to a server's real memory.
+
+use super::Grant;
+
+/// A session with nothing in it, and its slot in the store's table.
+pub(super) const SESSION: usize = 160;
+/// A session's table of answers, with the first node of its tree.
+pub(super) const ANSWER_TABLE: usize = 1280;
+
+const ANSWER: usize = 224;
+const TURN: usize = 112;
+/// An entry in one of a turn's maps, whose nodes are about two thirds full.
+const TURN_ENTRY: usize = 28;
+/// The first node of such a map, which is allocated whole.
+const TURN_MAP: usize = 160;
+const GRANT_LIST: usize = 384;
+const GRANT: usize = 768;
+/// A pattern is kept as written, as its rule's text, and compiled for each kind of subject.
+const PATTERN_COPIES: usize = 6;
+
+pub(super) fn of_turn(counts: usize, attempts: usize) -> usize {
+    TURN + TURN_MAP.max(counts * TURN_ENTRY) + TURN_MAP.max(attempts * TURN_ENTRY)
+}
+
+pub(super) fn of_answer(note: &str) -> usize {
+    ANSWER + note.len()
+}
+
+pub(super) fn of_grants(grants: &[Grant]) -> usize {
+    let mut bytes = GRANT_LIST;
+    for grant in grants {
+        bytes += GRANT + grant.actor.len();
+        bytes += PATTERN_COPIES * (grant.tool.len() + grant.pattern.len());
+    }
+    bytes
+}
