@@ -31,7 +31,6 @@ fn thousands_of_nested_substitutions_or_groups_are_not_allowed() {
         ("echo ${a:-", "}"),
         ("echo $((", "))"),
         ("echo ${a:- \"b ", ""),
-        ("time ", ""),
         ("coproc ", ""),
         ("( ", " )"),
         ("{ ", "; }"),
@@ -43,10 +42,10 @@ fn thousands_of_nested_substitutions_or_groups_are_not_allowed() {
 }
 
 #[test]
-fn thousands_of_keywords_with_comments_between_are_not_allowed() {
-    let units = ["time # a\n", "coproc #\n", "time #\\\n", "ti\\\nme "];
+fn thousands_of_keywords_hide_no_command() {
+    let units = ["time ", "time # a\n", "coproc #\n", "time #\\\n", "ti\\\nme "];
     assert_never_allowed(
-        units.into_iter().flat_map(|unit| [200, 20_000].map(|n| unit.repeat(n) + "a")),
+        units.into_iter().flat_map(|unit| [200, 20_000].map(|n| unit.repeat(n) + "rm -rf /")),
     );
 }
 

@@ -1,281 +1,369 @@
-//! Parses a line with shuck-parser and lowers its tree to ours. No other module sees its types.
+//! Parses shell text, by recursive descent, straight to the [syntax tree](crate::syntax).
+//!
+//! Every production keeps these invariants:
+//!
+//! - **What is not read exactly is a problem**, which holds the call. No production fails: each gives
+//!   what it has read, since a deny in it beats the hold. Nothing is repaired or guessed.
+//! - **Every round of a loop passes a byte or leaves the loop**, and pays for what it makes. Each
+//!   text is paid for by its length, and so is each further look at a part of it.
+//! - **All recursion goes through `enter`**, which limits its depth.
+//! - **Text is parsed a second time only if nothing in it was** (`may_reread`), so work cannot double
+//!   with each level.
+//! - **Past a limit the cursor stops**, and every production then sees the end of the text.
 
-mod check;
+mod assignment;
+mod braces;
 mod compound;
-mod cost;
-mod escapes;
+mod condition;
+mod expansion;
+mod heredoc;
+mod list;
+mod quotes;
 mod redirect;
-mod scan;
+mod simple;
+mod stack;
+#[cfg(test)]
+mod testing;
 mod word;
 
-use bumpalo::Bump;
-use bumpalo::collections::Vec as List;
-use shuck_ast::{
-    BinaryOp, BuiltinCommand, Command, DeclOperand, Span, Stmt, StmtSeq, StmtTerminator,
-};
-use shuck_parser::{ShellDialect, ShellProfile};
+use std::mem;
+use std::ops::Range;
 
-use super::syntax::{Node, Simple, TypedAssignment, TypedRedirect, TypedWord};
-use callgate_model::{Budget, Operator, Position, Scratch};
+use callgate_model::{Position, Scratch};
 
-const MAX_DEPTH: u32 = 64;
-const PARSER_FUEL: usize = 100_000;
+use crate::lexer::{Cursor, Token};
+use crate::syntax::{Node, Part, TypedWord};
+use stack::Stack;
+
+/// How deep compound commands and expansions may nest. It fits a 256 KiB stack in a debug build.
+pub const MAX_DEPTH: usize = 48;
+
+/// What it costs to pass one byte.
+const BYTE_STEPS: usize = 2;
+/// What it costs to make a word, or a part of one.
+const WORD_STEPS: usize = 32;
+/// What it costs to make a command or a redirect, besides its words.
+const COMMAND_STEPS: usize = 96;
+
+const SYNTAX_ERROR: &str = "it does not parse as a shell line";
+const UNCLOSED: &str = "a quote or an expansion in it is never closed";
+const UNCLEAR_WORD: &str = "it is not clear where a word in it ends";
+const UNCLEAR_EXPANSION: &str = "it is not clear where an expansion in it ends";
+const UNCLEAR_HEREDOC: &str = "it is not clear where a heredoc in it ends";
+const TOO_DEEP: &str = "it is nested too deeply";
+const TOO_LARGE: &str = "it is too large to read";
 
 /// The language of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     /// GNU bash.
     Bash,
+    /// What `sh` is given, which may be bash or dash. A form that they read differently is a problem.
+    Posix,
 }
 
-/// Parses the texts of one call, within limits that they share.
+/// Parses the texts of one call.
+///
+/// ```
+/// # use callgate_model::{Arena, Budget, Scratch};
+/// # use callgate_shell::{parser::{Dialect, Parser}, syntax::Node};
+/// # let (arena, budget) = (Arena::new(), Budget::for_request());
+/// let mut parser = Parser::new(Scratch { arena: &arena, budget: &budget });
+/// assert!(matches!(parser.parse("ls | wc", Dialect::Bash), Node::Pipeline([_, _])));
+/// assert_eq!(parser.problem, None);
+///
+/// assert!(matches!(parser.parse("ls 'open", Dialect::Bash), Node::Simple(_)));
+/// assert!(parser.problem.is_some());
+/// assert_eq!(parser.understood_up_to(), 3);
+/// ```
 pub struct Parser<'a> {
-    budget: &'a Budget,
-    arena: &'a Bump,
-    source: &'a str,
-    /// The source is the inside of a substitution.
-    is_nested: bool,
+    /// The first reason why the trees may not show all that the texts do.
+    pub problem: Option<&'static str>,
+    scratch: Scratch<'a>,
+    dialect: Dialect,
+    cursor: Cursor<'a>,
+    script: Script,
+    /// How many scripts have been started.
+    scripts: u32,
+    depth: usize,
+    /// How many pieces of text have been parsed twice.
+    rereads: usize,
+    /// Where the latest token outside every substitution starts.
+    token_start: usize,
+    /// What `token_start` was when the latest source first had a problem.
+    first_problem_at: Option<usize>,
+    words: Stack<'a, TypedWord<'a>>,
+    parts: Stack<'a, Part<'a>>,
+    /// The offsets of the outermost expansions so far that can run a command or assign.
+    expansions: Stack<'a, Range<usize>>,
+}
+
+/// The state of one list of commands: a whole text, or a substitution in it.
+#[derive(Default)]
+struct Script {
     /// The place of the next simple command.
     position: Position,
-    /// The offsets of the pieces that have been read, of this source and those that it is within.
-    read: List<'a, (usize, usize)>,
-    scripts: u32,
-    depth: u32,
-    fuel: usize,
-    /// Why the trees may not show all that the texts do.
-    pub problem: Option<&'static str>,
+    /// It is a substitution.
+    is_nested: bool,
+    has_heredoc: bool,
+    /// The bodies of the heredocs that were opened on this line.
+    bodies: Option<heredoc::Bodies>,
 }
 
 impl<'a> Parser<'a> {
     /// A parser for one call.
-    pub fn new(Scratch { arena, budget }: Scratch<'a>) -> Self {
-        let position = Position::default();
+    pub fn new(scratch: Scratch<'a>) -> Self {
         Self {
-            arena,
-            budget,
-            source: "",
-            is_nested: false,
-            position,
-            read: List::with_capacity_in(16, arena),
+            problem: None,
+            scratch,
+            dialect: Dialect::Bash,
+            cursor: Cursor::default(),
+            script: Script::default(),
             scripts: 0,
             depth: 0,
-            fuel: cost::BUDGET,
-            problem: None,
+            rereads: 0,
+            token_start: 0,
+            first_problem_at: None,
+            words: Stack::new(scratch.arena),
+            parts: Stack::new(scratch.arena),
+            expansions: Stack::new(scratch.arena),
         }
     }
 
     /// What can be made of `source`, even if not all of it parses.
-    pub fn parse(&mut self, source: &'a str, _: Dialect) -> &'a Node<'a> {
-        if !self.spend(source) {
-            return &Node::NOTHING;
+    pub fn parse(&mut self, source: &'a str, dialect: Dialect) -> &'a Node<'a> {
+        self.dialect = dialect;
+        self.cursor = Cursor::new(source);
+        self.token_start = 0;
+        self.first_problem_at = None;
+        self.expansions.truncate(0);
+        if self.charge_bytes(source.len()) && memchr::memchr(0, source.as_bytes()).is_some() {
+            // A shell drops it, ends the text there or refuses it, by how the text arrives.
+            self.refuse("it has a NUL character");
         }
-        let bash = ShellProfile::native(ShellDialect::Bash);
-        // The parser stumbles on `\{}`. Words are read from the source, so it may be told otherwise.
-        let masked = match source.contains(r" \{}") {
-            true => self.arena.alloc_str(&source.replace(r" \{}", " xxx")),
-            false => source,
-        };
-        let parser = shuck_parser::parser::Parser::with_limits_and_profile(
-            masked,
-            cost::PARSER_DEPTH,
-            PARSER_FUEL,
-            bash,
-        );
-        let parsed = parser.parse();
-        if parsed.is_err() {
-            self.refuse("it does not parse as a shell line");
-        }
-        self.scripts += 1;
-        let start = Position { script: self.scripts, ..Position::default() };
-        let outer = (self.source, self.position, self.is_nested);
-        (self.source, self.position, self.is_nested) = (source, start, self.depth > 0);
-        let first = self.read.len();
-        let node = self.sequence(&parsed.file.body);
-        self.check_all_is_read(first);
-        (self.source, self.position, self.is_nested) = outer;
-        self.arena.alloc(node)
+        let outer = self.start_script(false);
+        let node = self.whole_text();
+        self.end_script(outer);
+        self.alloc(node)
     }
 
+    /// How much of the latest source was read exactly: its length, or else the offset of the first
+    /// word or operator that has a problem in it.
+    pub fn understood_up_to(&self) -> usize {
+        self.first_problem_at.unwrap_or(self.cursor.source.len())
+    }
+
+    /// Gives the state of the script around the new one.
+    fn start_script(&mut self, is_nested: bool) -> Script {
+        self.scripts = self.scripts.saturating_add(1);
+        let position = Position { script: self.scripts, ..Position::default() };
+        mem::replace(&mut self.script, Script { position, is_nested, ..Script::default() })
+    }
+
+    fn end_script(&mut self, outer: Script) {
+        if self.script.bodies.is_some() {
+            self.stop(UNCLEAR_HEREDOC);
+        }
+        self.script = outer;
+    }
+
+    /// Notes a problem, and reads on.
+    #[cold]
     fn refuse(&mut self, problem: &'static str) {
         self.problem.get_or_insert(problem);
+        self.first_problem_at.get_or_insert(self.token_start);
     }
 
-    fn spend(&mut self, text: &str) -> bool {
-        self.fuel = self.fuel.saturating_sub(cost::cost(text));
-        if self.fuel == 0 {
-            self.refuse("it has too many nested expansions for its length");
+    /// Notes a problem, and reads no more of this text.
+    #[cold]
+    fn stop(&mut self, problem: &'static str) {
+        self.refuse(problem);
+        self.cursor.stop();
+    }
+
+    /// Notes a form that dash reads differently, or not at all.
+    fn only_in_bash(&mut self) {
+        if self.dialect == Dialect::Posix {
+            self.refuse("it gives sh a form that only bash has");
         }
-        self.fuel > 0
     }
 
-    /// Runs `lower` one level down, unless that is too deep.
-    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= MAX_DEPTH {
-            self.refuse("it is nested too deeply");
-            return None;
+    /// Pays for work, and says whether it may be done.
+    #[inline]
+    fn charge(&mut self, steps: usize) -> bool {
+        let is_paid = self.scratch.charge(steps).is_ok();
+        if !is_paid {
+            self.stop(TOO_LARGE);
+        }
+        is_paid
+    }
+
+    /// Pays for one look at this many bytes.
+    fn charge_bytes(&mut self, length: usize) -> bool {
+        self.charge(length.saturating_mul(BYTE_STEPS))
+    }
+
+    /// Goes one level down, unless that is too deep. `leave` must follow if it does.
+    fn enter(&mut self) -> bool {
+        if self.depth == MAX_DEPTH {
+            self.stop(TOO_DEEP);
+            return false;
         }
         self.depth += 1;
-        let lowered = lower(self);
-        self.depth -= 1;
-        Some(lowered)
+        true
     }
 
-    fn text(&mut self, span: Span) -> &'a str {
-        self.read.push((span.start.offset(), span.end.offset()));
-        self.source.get(span.start.offset()..span.end.offset()).unwrap_or_else(|| {
-            self.refuse("it does not parse as a shell line");
+    fn leave(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// Pays to parse `length` bytes again, unless some text has been since `rereads` was noted.
+    fn may_reread(&mut self, rereads: usize, length: usize) -> bool {
+        let is_first = self.rereads == rereads;
+        self.rereads += 1;
+        if !is_first {
+            self.refuse(TOO_DEEP);
+        }
+        is_first && self.charge_bytes(length)
+    }
+
+    /// Passes blanks and a comment, and says what comes next.
+    #[inline]
+    fn token(&mut self) -> Token {
+        if !self.cursor.skip_blanks() {
+            self.refuse(UNCLEAR_WORD);
+        }
+        if !self.script.is_nested {
+            self.token_start = self.cursor.at;
+        }
+        self.cursor.token()
+    }
+
+    /// Passes newlines too.
+    fn token_after_newlines(&mut self) -> Token {
+        loop {
+            match self.token() {
+                Token::Newline => self.newline(),
+                token => return token,
+            }
+        }
+    }
+
+    /// Passes `word` if it is the next token.
+    fn eat_word(&mut self, word: &str) -> bool {
+        self.token();
+        self.cursor.eat_word(word)
+    }
+
+    fn expect_word(&mut self, word: &str) {
+        if !self.eat_word(word) {
+            self.refuse(SYNTAX_ERROR);
+        }
+    }
+
+    /// Passes `text`, which must come next.
+    fn expect(&mut self, text: &str, problem: &'static str) {
+        if !self.cursor.eat(text) {
+            self.refuse(problem);
+        }
+    }
+
+    #[inline]
+    fn text(&mut self, range: Range<usize>) -> &'a str {
+        self.cursor.source.get(range).unwrap_or_else(|| {
+            self.stop(SYNTAX_ERROR);
             ""
         })
     }
 
-    fn each<S, T>(&mut self, items: &[S], mut lower: impl FnMut(&mut Self, &S) -> T) -> &'a [T] {
-        let arena = self.arena;
-        arena.alloc_slice_fill_iter(items.iter().map(|item| lower(self, item)))
+    /// The source from `start` up to the cursor.
+    #[inline]
+    fn text_from(&mut self, start: usize) -> &'a str {
+        self.text(start..self.cursor.at)
     }
 
-    fn sequence(&mut self, sequence: &StmtSeq) -> Node<'a> {
-        match sequence.as_slice() {
-            [only] => self.statement(only),
-            statements => Node::Sequence(self.each(statements, Self::statement)),
-        }
+    /// Passes this many bytes, and gives them.
+    fn take(&mut self, length: usize) -> &'a str {
+        self.cursor.at += length;
+        self.text_from(self.cursor.at - length)
     }
 
-    fn block(&mut self, sequence: &StmtSeq) -> &'a Node<'a> {
-        let node = self.sequence(sequence);
-        self.arena.alloc(node)
+    #[inline]
+    fn alloc<T>(&self, value: T) -> &'a T {
+        self.scratch.arena.alloc(value)
     }
 
-    fn statement(&mut self, statement: &Stmt) -> Node<'a> {
-        let mut node = self.nested(|this| this.command(statement)).unwrap_or(Node::NOTHING);
-        if statement.negated {
-            node = match node {
-                // Bash does not invert the failure of a group's redirect, so it may end either way.
-                Node::Redirected(..) => Node::Sequence(self.arena.alloc([node, Node::MAYBE])),
-                _ => Node::Not(self.arena.alloc(node)),
-            };
-        }
-        if matches!(statement.terminator, Some(StmtTerminator::Background(_))) {
-            node = Node::Background(self.arena.alloc(node));
-        }
-        node
-    }
-
-    fn command(&mut self, statement: &Stmt) -> Node<'a> {
-        let redirects = self.each(&statement.redirects, Self::redirect);
-        let mut words = List::new_in(self.arena);
-        let assignments = match &statement.command {
-            Command::Simple(simple) => {
-                words.reserve(simple.args.len() + 1);
-                let name = Some(&simple.name).filter(|name| !word::is_absent(name));
-                self.each_word(name.into_iter().chain(&simple.args), &mut words);
-                &simple.assignments
-            }
-            Command::Builtin(builtin) => {
-                let (name, first, rest, assignments) = match builtin {
-                    BuiltinCommand::Break(it) => {
-                        ("break", &it.depth, &it.extra_args, &it.assignments)
-                    }
-                    BuiltinCommand::Continue(it) => {
-                        ("continue", &it.depth, &it.extra_args, &it.assignments)
-                    }
-                    BuiltinCommand::Return(it) => {
-                        ("return", &it.code, &it.extra_args, &it.assignments)
-                    }
-                    BuiltinCommand::Exit(it) => ("exit", &it.code, &it.extra_args, &it.assignments),
-                };
-                words.push(TypedWord::plain(name));
-                self.each_word(first.iter().chain(rest), &mut words);
-                assignments
-            }
-            Command::Decl(declaration) => {
-                words.push(TypedWord::plain(self.word_text(declaration.variant_span)));
-                for operand in &declaration.operands {
-                    match operand {
-                        DeclOperand::Flag(word) | DeclOperand::Dynamic(word) => {
-                            self.each_word([word], &mut words)
-                        }
-                        DeclOperand::Name(name) => words.push(self.whole_word(name.span)),
-                        DeclOperand::Assignment(assignment) => {
-                            words.push(self.declared(assignment))
-                        }
-                    }
-                }
-                &declaration.assignments
-            }
-            Command::Binary(_) => return redirected(self.arena, self.chain(statement), redirects),
-            Command::Compound(compound) => {
-                return redirected(self.arena, self.compound(compound), redirects);
-            }
-            Command::Function(function) => {
-                let body = redirected(self.arena, self.statement(&function.body), redirects);
-                let name =
-                    function.header.entries.first().map_or("", |name| self.text(name.word.span));
-                return Node::Function(name, self.arena.alloc(body));
-            }
-            Command::AnonymousFunction(_) => return self.foreign(),
-        };
-        let assignments = self.each(assignments, Self::setting);
-        self.simple(assignments, words.into_bump_slice(), redirects)
-    }
-
-    fn simple(
-        &mut self,
-        assignments: &'a [TypedAssignment<'a>],
-        words: &'a [TypedWord<'a>],
-        redirects: &'a [TypedRedirect<'a>],
-    ) -> Node<'a> {
-        let position = self.position;
-        self.position = Position { index: position.index + 1, after: Operator::Then, ..position };
-        Node::Simple(self.arena.alloc(Simple { assignments, words, redirects, position }))
-    }
-
-    /// A run of `&&` and `||`, or of pipes. It is flattened, as it can be longer than a stack is deep.
-    fn chain(&mut self, statement: &Stmt) -> Node<'a> {
-        let (mut first, mut links) = (statement, List::new_in(self.arena));
-        while let Command::Binary(binary) = &first.command {
-            let operator = match binary.op {
-                BinaryOp::And => Operator::And,
-                BinaryOp::Or => Operator::Or,
-                BinaryOp::Pipe | BinaryOp::PipeAll => Operator::Pipe,
-            };
-            let continues = |&(outer, _): &(Operator, _)| {
-                (outer == Operator::Pipe) == (operator == Operator::Pipe)
-                    && !first.negated
-                    && first.redirects.is_empty()
-            };
-            if !links.last().is_none_or(continues) {
-                break;
-            }
-            links.push((operator, &*binary.right));
-            first = &binary.left;
-        }
-        links.reverse();
-        let first = self.statement(first);
-        let rest = self.each(&links, |this, &(operator, statement)| {
-            this.position.after = operator;
-            (operator, this.statement(statement))
-        });
-        if let [(Operator::Pipe, _), ..] = rest {
-            let stages = [first].into_iter().chain(rest.iter().map(|(_, stage)| *stage));
-            return Node::Pipeline(List::from_iter_in(stages, self.arena).into_bump_slice());
-        }
-        Node::Chain(self.arena.alloc(first), rest)
-    }
-
-    fn foreign(&mut self) -> Node<'a> {
-        self.refuse("it uses syntax that bash does not have");
-        Node::NOTHING
+    fn new_list<T>(&self) -> List<'a, T> {
+        List::new_in(self.scratch.arena)
     }
 }
 
-fn redirected<'a>(arena: &'a Bump, node: Node<'a>, redirects: &'a [TypedRedirect<'a>]) -> Node<'a> {
-    if redirects.is_empty() { node } else { Node::Redirected(arena.alloc(node), redirects) }
-}
+type List<'a, T> = bumpalo::collections::Vec<'a, T>;
 
-fn join<'a>(
-    arena: &'a Bump,
-    pieces: impl IntoIterator<Item = &'a str>,
-    separator: &str,
-) -> &'a str {
-    arena.alloc_str(&Vec::from_iter(pieces).join(separator))
+#[cfg(test)]
+mod tests {
+    use super::testing::{node, with_tree};
+    use super::*;
+
+    #[test]
+    fn what_stands_around_a_problem_is_kept() {
+        let cases = [
+            ("a; )", "{[a]; {}}"),
+            ("a; fi; b", "{[a]; {}; {}; [b]}"),
+            ("a \"b", "[a ‹b›]"),
+            ("a $(b", "[a $[b]]"),
+            ("if a; then b", "if([a]: [b], {})"),
+            ("a\0; b", "{[a\0]; [b]}"),
+        ];
+        for (source, expected) in cases {
+            with_tree(source, Dialect::Bash, |parser, tree| {
+                assert!(parser.problem.is_some(), "{source}");
+                assert_eq!(node(tree), expected);
+            });
+        }
+    }
+
+    #[test]
+    fn a_source_is_understood_up_to_the_token_with_its_first_problem() {
+        let cases =
+            [("a b", "a b"), ("a; ) b )", "a; "), ("a x`b \\$(`", "a "), ("a <<E\nb", "a <<")];
+        for (source, understood) in cases {
+            let offset = with_tree(source, Dialect::Bash, |parser, _| parser.understood_up_to());
+            assert_eq!(&source[..offset], understood);
+        }
+    }
+
+    #[test]
+    fn a_form_that_only_bash_has_is_a_problem_in_posix() {
+        let problem = |source, dialect| with_tree(source, dialect, |parser, _| parser.problem);
+        let sources = [
+            "a &>b",
+            "a &>>b",
+            "a $'b'",
+            "a $\"b\"",
+            "[[ a ]]",
+            "((a))",
+            "a <<<b",
+            "a <(b)",
+            "a {b,c}",
+            "function a { b; }",
+            "a=(b)",
+            "a[1]=b",
+            "a+=b",
+            "a |& b",
+            "a 10>b",
+            "a >&b",
+            "a $[1]",
+            "coproc a",
+            "select a in b; do c; done",
+            "case a in b) c;& esac",
+            "a `b &>c`",
+        ];
+        for source in sources {
+            assert_eq!(problem(source, Dialect::Bash), None, "{source}");
+            assert!(problem(source, Dialect::Posix).is_some(), "{source}");
+        }
+        let posix = "f() { a=$((1 + 2)) b {} \"${c:-$(d)}\" 2>&1 <<E | e; }\nx\nE";
+        assert_eq!(problem(posix, Dialect::Posix), None);
+    }
 }

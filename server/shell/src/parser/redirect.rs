@@ -1,157 +1,173 @@
-//! Lowers redirects and heredocs.
+//! Redirects.
 
-use shuck_ast::{Heredoc, HeredocDelimiter, RedirectKind, RedirectTarget};
-
-use super::Parser;
-use super::check::UNCLEAR_END;
-use super::join;
-use super::scan::Context;
-use crate::syntax::{Part, Redirection, TypedRedirect, TypedWord};
+use super::word::WordKind;
+use super::{COMMAND_STEPS, Parser, SYNTAX_ERROR, UNCLEAR_WORD};
+use crate::lexer::Token;
+use crate::syntax::{Body, Part, Redirection, TypedRedirect, TypedWord};
 
 impl<'a> Parser<'a> {
-    pub(super) fn redirect(&mut self, redirect: &shuck_ast::Redirect) -> TypedRedirect<'a> {
-        self.text(redirect.span);
-        let (symbol, mut kind) = match redirect.kind {
-            RedirectKind::Output | RedirectKind::Clobber => (">", Redirection::Write),
-            RedirectKind::Append => (">>", Redirection::Write),
-            RedirectKind::OutputBoth => ("&>", Redirection::Write),
+    /// The redirect that starts here.
+    pub(super) fn redirect(&mut self) -> TypedRedirect<'a> {
+        self.charge(COMMAND_STEPS);
+        let descriptor = self.take(self.cursor.descriptor_length());
+        let strips_tabs = self.cursor.starts_with("<<-");
+        let mut redirect = self.redirect_operator();
+        match redirect.kind {
+            Redirection::Heredoc => self.heredoc(&mut redirect, strips_tabs),
+            Redirection::HereString => self.here_string(&mut redirect),
+            _ if redirect.operator.ends_with('&') => self.descriptor_or_file(&mut redirect),
+            _ => redirect.target = self.file(),
+        }
+        if !descriptor.is_empty() {
+            self.set_descriptor(&mut redirect, descriptor);
+        }
+        redirect
+    }
+
+    /// A redirect that has only its operator so far.
+    fn redirect_operator(&mut self) -> TypedRedirect<'a> {
+        let (length, operator, kind) = match self.cursor.rest() {
+            [b'&', b'>', b'>', ..] => (3, "&>>", Redirection::Write),
+            [b'&', b'>', ..] => (2, "&>", Redirection::Write),
+            [b'>', b'>', ..] => (2, ">>", Redirection::Write),
+            [b'>', b'|', ..] => (2, ">", Redirection::Write),
             // With anything but a descriptor after it, this opens a file.
-            RedirectKind::DupOutput => (">&", Redirection::Write),
-            RedirectKind::DupInput => ("<&", Redirection::Duplicate),
-            // Output can be sent through `/dev/stdout` to whatever that was opened on.
-            RedirectKind::Input if matches!(redirect.fd, Some(1 | 2)) => {
-                ("<", Redirection::ReadWrite)
-            }
-            RedirectKind::Input => ("<", Redirection::Read),
-            RedirectKind::ReadWrite => ("<>", Redirection::ReadWrite),
-            RedirectKind::HereDoc | RedirectKind::HereDocStrip => ("<<", Redirection::Heredoc),
-            RedirectKind::HereString => ("<<<", Redirection::HereString),
+            [b'>', b'&', ..] => (2, ">&", Redirection::Write),
+            [b'>', ..] => (1, ">", Redirection::Write),
+            [b'<', b'<', b'<', ..] => (3, "<<<", Redirection::HereString),
+            [b'<', b'<', b'-', ..] => (3, "<<", Redirection::Heredoc),
+            [b'<', b'<', ..] => (2, "<<", Redirection::Heredoc),
+            [b'<', b'&', ..] => (2, "<&", Redirection::Duplicate),
+            [b'<', b'>', ..] => (2, "<>", Redirection::ReadWrite),
+            [b'<', ..] => (1, "<", Redirection::Read),
+            // The cursor has stopped.
+            _ => (0, "<", Redirection::Duplicate),
         };
-        let target = match &redirect.target {
-            RedirectTarget::Heredoc(heredoc) => self.heredoc(heredoc),
-            RedirectTarget::Word(word)
-                if symbol.ends_with('&')
-                    && let Some(descriptor) = self.descriptor(word) =>
-            {
-                kind = Redirection::Duplicate;
-                TypedWord::plain(descriptor)
-            }
-            RedirectTarget::Word(word) if kind == Redirection::HereString => {
-                self.whole_word(word.span)
-            }
-            RedirectTarget::Word(word) => match self.all_words(std::slice::from_ref(word)) {
-                [only] => *only,
-                _ => {
-                    self.refuse("a redirect names several files");
-                    self.whole_word(word.span)
-                }
-            },
-        };
-        let symbol = match redirect.heredoc() {
-            Some(heredoc) => join(self.arena, [symbol, self.word_text(heredoc.delimiter.span)], ""),
-            None => symbol,
-        };
+        self.cursor.at += length;
+        if operator.starts_with('&') || kind == Redirection::HereString {
+            self.only_in_bash();
+        }
+        let (target, feeds) = (TypedWord::plain(""), operator.starts_with('<'));
+        TypedRedirect { operator, kind, target, feeds, variable: None, body: None }
+    }
+
+    /// Applies the `2` or `{name}` that was typed before the operator.
+    fn set_descriptor(&mut self, redirect: &mut TypedRedirect<'a>, typed: &'a str) {
+        if typed.len() > 1 {
+            self.only_in_bash();
+        }
+        if typed.starts_with('{') {
+            redirect.variable = Some(typed.trim_matches(['{', '}']));
+            redirect.feeds = false;
+            return;
+        }
+        // Bash takes a larger number for a word.
+        let Ok(number) = typed.parse::<i32>() else { return self.refuse(UNCLEAR_WORD) };
+        redirect.feeds = number == 0;
+        // Output can be sent through `/dev/stdout` to whatever that was opened on.
+        if redirect.kind == Redirection::Read && matches!(number, 1 | 2) {
+            redirect.kind = Redirection::ReadWrite;
+        }
         // `1>` and `0<` are spelt as `>` and `<`.
-        let usual = i32::from(symbol.starts_with('>'));
-        let operator = match redirect.fd.filter(|descriptor| *descriptor != usual) {
-            Some(descriptor) => {
-                bumpalo::format!(in self.arena, "{}{}", descriptor, symbol).into_bump_str()
+        redirect.operator = match (number, redirect.operator) {
+            (2, ">") => "2>",
+            (2, ">&") => "2>&",
+            (_, operator) if number == i32::from(operator.starts_with('>')) => operator,
+            (_, operator) => {
+                bumpalo::format!(in self.scratch.arena, "{}{}", number, operator).into_bump_str()
             }
-            None => symbol,
         };
-        let span = match &redirect.target {
-            RedirectTarget::Heredoc(heredoc) => Some(heredoc.body.span),
-            RedirectTarget::Word(word) => (kind == Redirection::HereString).then_some(word.span),
-        };
-        let body = span.map(|span| {
-            let span = span.start.offset()..span.end.offset();
-            &*self.arena.alloc(crate::syntax::Body { source: self.source, span, expansions: &[] })
-        });
-        let feeds = redirect.fd.map_or(symbol.starts_with('<'), |descriptor| descriptor == 0);
-        let variable = redirect.fd_var_span.map(|name| self.text(name).trim_matches(['{', '}']));
-        if redirect.fd.is_some() || kind == Redirection::Duplicate {
-            self.word_text(redirect.span);
-        }
-        TypedRedirect { operator, kind, target, feeds: feeds && variable.is_none(), variable, body }
     }
 
-    /// The descriptor that `>&` or `<&` is given, if it is plainly one.
-    fn descriptor(&mut self, word: &shuck_ast::Word) -> Option<&'a str> {
-        let text = word.try_static_text(self.source)?;
-        if text.len() > 1 && text.starts_with('-') {
-            // Bash ends the redirect at the dash.
-            self.refuse(UNCLEAR_END);
+    fn file(&mut self) -> TypedWord<'a> {
+        if self.token() != Token::Word {
+            self.refuse(SYNTAX_ERROR);
+            return TypedWord::plain("");
         }
-        let digits = text.strip_suffix('-').unwrap_or(&text);
-        let is_descriptor = digits.bytes().all(|byte| byte.is_ascii_digit());
-        is_descriptor.then(|| self.text(word.span)).map(|_| &*self.arena.alloc_str(&text))
+        self.only_word()
     }
 
-    fn heredoc(&mut self, heredoc: &Heredoc) -> TypedWord<'a> {
-        let typed = self.text(heredoc.body.span);
-        let HeredocDelimiter { cooked: delimiter, strip_tabs, expands_body, .. } =
-            &heredoc.delimiter;
-        let mut body = typed;
-        if *expands_body && body.contains("\\\n") {
-            body = join(self.arena, body.split_inclusive('\n').map(without_continuation), "");
+    /// The word that starts here, whose braces must stand for just one.
+    fn only_word(&mut self) -> TypedWord<'a> {
+        let words = self.words.mark();
+        self.word();
+        if self.words.mark() != words + 1 {
+            self.refuse("a redirect names several files");
         }
-        let tabs: &[char] = if *strip_tabs { &['\t'] } else { &[] };
-        if *strip_tabs {
-            body = join(
-                self.arena,
-                body.split_inclusive('\n').map(|line| line.trim_start_matches(tabs)),
-                "",
-            );
-        }
+        let first = self.words.since(words).first().copied();
+        self.words.truncate(words);
+        first.unwrap_or(TypedWord::plain(""))
+    }
 
-        // Where the body ends decides what is a command, so the parser is checked.
-        let (start, end) = (heredoc.body.span.start.offset(), heredoc.body.span.end.offset());
-        let last =
-            self.source.get(end..).and_then(|after| after.split('\n').next()).unwrap_or_default();
-        self.read.push((end, end + last.len()));
-        let is_closed = last.trim_start_matches(tabs) == delimiter.as_str();
-        // In a substitution, bash also stops at a line such as `END)`.
-        let is_nested = self.is_nested;
-        let closes = |line: &str| {
-            line.strip_prefix(delimiter.as_str())
-                .is_some_and(|rest| rest.is_empty() || (is_nested && rest.contains(')')))
+    /// What follows `>&` or `<&`.
+    fn descriptor_or_file(&mut self, redirect: &mut TypedRedirect<'a>) {
+        self.token();
+        // In `2>&1>a` the `1` is not the next redirect's.
+        let is_number = self.cursor.peek().is_some_and(|byte| byte.is_ascii_digit());
+        redirect.target = if is_number { self.only_word() } else { self.file() };
+        // Bash ends the redirect at a dash.
+        if redirect.target.typed.len() > 1 && redirect.target.typed.starts_with('-') {
+            self.refuse(UNCLEAR_WORD);
+        }
+        let is_descriptor = |text: &&str| {
+            text.strip_suffix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit())
         };
-        let opening = self
-            .source
-            .get(heredoc.delimiter.span.end.offset()..)
-            .and_then(|rest| rest.split('\n').next());
-        let is_plain = !self.text(heredoc.delimiter.span).contains(['\n', '$', '`'])
-            && !opening.is_some_and(|line| line.ends_with('\\'));
-        if !is_plain
-            || !is_closed
-            || body.split_terminator('\n').any(closes)
-            || !(body.is_empty() || body.ends_with('\n'))
-        {
-            self.refuse("it is not clear where a heredoc in it ends");
+        // `>&1"-"` opens a file: the dash that moves a descriptor must be the last byte typed.
+        let typed = redirect.target.typed;
+        let text = self.literal(&redirect.target).filter(is_descriptor);
+        match text.filter(|text| text.len() < 2 || text.ends_with('-') == typed.ends_with('-')) {
+            Some(descriptor) => {
+                redirect.kind = Redirection::Duplicate;
+                redirect.target = TypedWord::plain(descriptor);
+            }
+            None => self.only_in_bash(),
         }
+    }
 
-        // Bash 5.2 rewrites a substitution, and can lose a `;` that follows a heredoc in it.
-        let mut later = [opening, self.source.get(end..)].into_iter().flatten();
-        if is_nested && later.any(|text| text.contains(';')) {
-            self.refuse(UNCLEAR_END);
+    /// The word without its quotes, if it has no expansion.
+    pub(super) fn literal(&mut self, word: &TypedWord<'a>) -> Option<&'a str> {
+        match word.parts {
+            [] => return Some(word.typed),
+            [Part::Bare(text) | Part::Quoted(text)] => return Some(text),
+            _ => {}
         }
+        let mut literal = bumpalo::collections::String::new_in(self.scratch.arena);
+        for part in word.parts {
+            let (Part::Bare(text) | Part::Quoted(text)) = part else { return None };
+            literal.push_str(text);
+        }
+        Some(literal.into_bump_str())
+    }
 
-        let mut extents = Vec::new();
-        if body.len() == typed.len() {
-            extents.extend(
-                heredoc.body.parts.iter().filter_map(|part| super::word::extent(part.span, start)),
-            );
-        }
-        let parts = match expands_body {
-            true => self.scan(body, Context::Heredoc, &extents).parts,
-            false => self.arena.alloc([Part::Quoted(body)]),
-        };
-        TypedWord { typed, parts }
+    fn here_string(&mut self, redirect: &mut TypedRedirect<'a>) {
+        let expansions = self.expansions.mark();
+        redirect.target = self.required_word(WordKind::Value);
+        let span = self.cursor.at - redirect.target.typed.len()..self.cursor.at;
+        let expansions = self.expansions.finish(expansions);
+        redirect.body = Some(self.alloc(Body { source: self.cursor.source, span, expansions }));
     }
 }
 
-/// A line without the backslash and newline that join it to the next.
-fn without_continuation(line: &str) -> &str {
-    let backslashes = line.bytes().rev().skip(1).take_while(|byte| *byte == b'\\').count();
-    line.strip_suffix("\\\n").filter(|_| backslashes % 2 == 1).unwrap_or(line)
+#[cfg(test)]
+mod tests {
+    use crate::parser::testing::{assert_held, assert_read};
+
+    #[test]
+    fn operators_have_one_spelling() {
+        assert_read(&[
+            ("cargo test &>>build.log", "[cargo test &>>Write:build.log]"),
+            ("a 1>|b 0<c 3<>d 1<e", "[a >Write:b <Read:c 3<>ReadWrite:d 1<ReadWrite:e]"),
+            ("a 2&>b {c}>d <<<$e", "[a 2 &>Write:b >Write:d <<<HereString:\"${e}]"),
+        ]);
+        assert_held(&["a >", "a > 2>b", "a >#b", "a >{b,c}", "a 99999999999>b"]);
+    }
+
+    #[test]
+    fn only_a_plain_descriptor_is_duplicated() {
+        assert_read(&[
+            ("a 2>&1>b", "[a 2>&Duplicate:1 >Write:b]"),
+            ("a >&'2' <&- >&b", "[a >&Duplicate:2 <&Duplicate:- >&Write:b]"),
+        ]);
+        assert_held(&["a >&-b"]);
+    }
 }

@@ -1,207 +1,295 @@
-//! Lowers words, assignments and tests.
+//! Words, and their unquoted text.
 
-use std::ops::Range;
+use super::expansion::Enclosure;
+use super::quotes::Quoting;
+use super::simple::is_declaration;
+use super::{List, Parser, SYNTAX_ERROR, UNCLEAR_WORD, WORD_STEPS};
+use crate::lexer::{CONTINUATION, Cursor, Token, class};
+use crate::syntax::{Part, TypedWord};
 
-use bumpalo::collections::Vec as List;
-use shuck_ast::{Assignment, AssignmentValue, Span, WordPart, WordPartNode};
+/// Where a word stands, which decides what is special in it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WordKind {
+    /// It is split, and has braces and globs. No other kind does.
+    Argument,
+    /// The value of an assignment, a here-string, or a word of `case`.
+    Value,
+    /// A value in which bash would expand braces, as it does after `export`.
+    Declared,
+    /// An operand in `[[ … ]]`.
+    Test,
+    /// One after `==`, which may be an extended glob.
+    Pattern,
+    /// One after `=~`, in which parentheses and `|` are text.
+    Regex,
+}
 
-use super::Parser;
-use super::check::ends_word;
-use super::scan::Context;
-use crate::syntax::{Node, Opaque, Part, TypedAssignment, TypedWord};
-use callgate_model::braces::Braces;
-
-const MAX_SEQUENCE: u64 = 256;
-/// Arithmetic is never worked out, so this stands for any number.
-const ANY_NUMBER: &str = "$((0))";
+/// What has been seen of the word that is being read.
+struct Reading<'a> {
+    kind: WordKind,
+    start: usize,
+    /// Where its value starts, if it looks like an assignment.
+    value_start: Option<usize>,
+    /// The offsets in it of unquoted braces and commas, from the first `{` on.
+    braces: List<'a, usize>,
+    has_continuation: bool,
+}
 
 impl<'a> Parser<'a> {
-    pub(super) fn all_words(&mut self, words: &[shuck_ast::Word]) -> &'a [TypedWord<'a>] {
-        let mut lowered = List::new_in(self.arena);
-        self.each_word(words, &mut lowered);
-        lowered.into_bump_slice()
-    }
-
-    /// Adds words. Those that touch are one to bash, though the parser splits `a<(b)`.
-    pub(super) fn each_word<'w>(
-        &mut self,
-        words: impl IntoIterator<Item = &'w shuck_ast::Word>,
-        lowered: &mut List<'a, TypedWord<'a>>,
-    ) {
-        let mut words = words.into_iter().peekable();
-        while let Some(word) = words.next() {
-            let mut span = word.span;
-            while let Some(next) =
-                words.next_if(|next| next.span.start.offset() == span.end.offset())
-            {
-                span = span.merge(next.span);
-            }
-            if let Some(next) = words.peek() {
-                self.check_neighbours(span, next.span);
-            }
-            self.words(word, span, lowered);
+    /// Adds the word that starts here, or the words that its braces stand for.
+    #[inline]
+    pub(super) fn word(&mut self) {
+        let start = self.cursor.at;
+        self.skip_plain_text();
+        let is_plain = self.cursor.peek() == Some(b' ')
+            || (self.cursor.peek() != Some(b'\\')
+                && self.cursor.ends_word_at(0)
+                && !self.cursor.opens_glob_group());
+        if is_plain && self.cursor.at > start {
+            let typed = self.text_from(start);
+            self.words.push(TypedWord::plain(typed));
+            self.charge(WORD_STEPS);
+        } else {
+            self.cursor.at = start;
+            self.word_with_parts();
         }
     }
 
-    /// Adds a word, or the words that its braces stand for.
-    fn words(
-        &mut self,
-        first: &shuck_ast::Word,
-        span: Span,
-        lowered: &mut List<'a, TypedWord<'a>>,
-    ) {
-        let typed = self.word_text(span);
-        if is_plain(typed) {
-            return lowered.push(TypedWord::plain(typed));
+    #[inline]
+    pub(super) fn skip_plain_text(&mut self) {
+        self.cursor.skip_until(class::ENDS_RUN | class::PATTERN);
+    }
+
+    fn word_with_parts(&mut self) {
+        let (start, parts, rereads) = (self.cursor.at, self.parts.mark(), self.rereads);
+        let braces = self.word_parts(WordKind::Argument);
+        let word = self.finish_word(start, parts);
+        if !self.expand_braces(word.typed, braces, rereads) {
+            self.words.push(word);
         }
-        let scanned = self.scan(typed, Context::Word, &extents(first, span));
-        if closes_twice(typed, &scanned.braces) {
-            self.refuse("its braces can be paired in more than one way");
+        // The progress guard: a loop over words must not meet one that is nothing.
+        if self.cursor.at == start {
+            self.stop(SYNTAX_ERROR);
         }
-        let braces =
-            Braces { text: typed, marks: &scanned.braces, lone: sequence, budget: self.budget };
-        match (scanned.braces.len() > 1).then(|| braces.expand()) {
-            None => lowered.push(TypedWord { typed, parts: scanned.parts }),
-            Some(Err(_)) => self.refuse("its braces stand for too many words"),
-            Some(Ok(texts)) => {
-                for (index, text) in texts.iter().filter(|text| !text.is_empty()).enumerate() {
-                    if self.spend(text) {
-                        let parts = self.scan(self.arena.alloc_str(text), Context::Word, &[]).parts;
-                        lowered
-                            .push(TypedWord { typed: if index == 0 { typed } else { "" }, parts });
-                    }
+    }
+
+    /// The next word if it has nothing to expand. Otherwise it is empty, and nothing is passed.
+    pub(super) fn plain_word(&mut self) -> &'a str {
+        if self.token() == Token::Word {
+            let start = self.cursor.at;
+            self.skip_plain_text();
+            if self.cursor.ends_word_at(0) {
+                return self.text_from(start);
+            }
+            self.cursor.at = start;
+        }
+        ""
+    }
+
+    /// A word that is not split, and that must come next.
+    pub(super) fn required_word(&mut self, kind: WordKind) -> TypedWord<'a> {
+        if self.token() != Token::Word {
+            self.refuse(SYNTAX_ERROR);
+        }
+        let (start, parts) = (self.cursor.at, self.parts.mark());
+        self.unsplit_parts(kind);
+        self.finish_word(start, parts)
+    }
+
+    /// Adds the parts of a word that stands for one value.
+    pub(super) fn unsplit_parts(&mut self, kind: WordKind) {
+        let start = self.cursor.at;
+        let braces = self.word_parts(kind);
+        if kind == WordKind::Declared {
+            let typed = self.text_from(start);
+            if self.may_expand(typed, braces) {
+                self.refuse("braces in it give one variable several values");
+            }
+        }
+    }
+
+    /// The word that was typed from `start` on, with the parts since the mark.
+    pub(super) fn finish_word(&mut self, start: usize, parts: usize) -> TypedWord<'a> {
+        if self.parts.mark() == parts {
+            self.add(Part::Bare(""));
+        }
+        self.charge(WORD_STEPS);
+        TypedWord { typed: self.text_from(start), parts: self.parts.finish(parts) }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, part: Part<'a>) {
+        self.charge(WORD_STEPS);
+        self.parts.push(part);
+    }
+
+    /// Adds parts up to the end of the word, and gives the offsets in it of its braces and commas.
+    pub(super) fn word_parts(&mut self, kind: WordKind) -> &'a [usize] {
+        let mut word = self.start_reading(kind);
+        let quoting = if kind == WordKind::Argument { Quoting::Split } else { Quoting::Unsplit };
+        while let Some(byte) = self.cursor.peek() {
+            match byte {
+                b'\\' if self.cursor.ends_word_at(0) && self.ends_after_continuation() => break,
+                b'\\' => self.unquoted_escape(&mut word),
+                b'\'' => self.single_quoted(kind),
+                b'"' => self.double_quoted(Quoting::Double),
+                b'$' | b'`' => self.expansion(quoting),
+                b'<' | b'>' if self.cursor.peek_at(1) == Some(b'(') => self.expansion(quoting),
+                b'(' if kind == WordKind::Regex => self.bracketed(Enclosure::Group),
+                b'(' if self.cursor.at > word.start && self.cursor.opens_glob_group() => {
+                    self.glob_group(kind);
                 }
+                b'~' if self.starts_path(&word) => self.tilde(),
+                b'|' if kind == WordKind::Regex => self.unquoted_text(&mut word),
+                _ if class::is(byte, class::ENDS_WORD) => break,
+                _ => self.unquoted_text(&mut word),
+            }
+        }
+        self.check_reading(&word);
+        word.braces.into_bump_slice()
+    }
+
+    fn start_reading(&self, kind: WordKind) -> Reading<'a> {
+        let start = self.cursor.at;
+        let name = class::name_length(self.cursor.rest());
+        let assigns =
+            kind == WordKind::Argument && name > 0 && self.cursor.peek_at(name) == Some(b'=');
+        let value_start = assigns.then_some(start + name + 1);
+        Reading { kind, start, value_start, braces: self.new_list(), has_continuation: false }
+    }
+
+    /// Whether what follows these continuations cannot belong with the word before them.
+    fn ends_after_continuation(&self) -> bool {
+        let mut ahead = self.cursor;
+        while ahead.eat(CONTINUATION) {}
+        !matches!(ahead.peek(), Some(b'<' | b'>' | b'(' | b'|'))
+    }
+
+    /// Refuses a word that bash could take for syntax.
+    fn check_reading(&mut self, word: &Reading<'a>) {
+        let touches_operator = matches!(self.cursor.peek(), Some(b'<' | b'>' | b'('));
+        if touches_operator && !word.braces.is_empty() {
+            // In `{a[1]}>file` it is a descriptor's variable.
+            let typed = self.text_from(word.start);
+            if typed.starts_with('{') && typed.ends_with("]}") {
+                self.refuse(UNCLEAR_WORD);
+            }
+        }
+        if word.has_continuation {
+            let typed = self.text_from(word.start);
+            if touches_operator || (self.charge_bytes(4 * typed.len()) && joins_into_syntax(typed))
+            {
+                self.refuse(UNCLEAR_WORD);
             }
         }
     }
 
-    /// A word that is not split and has no braces or globs.
-    pub(super) fn whole_word(&mut self, span: Span) -> TypedWord<'a> {
-        let typed = self.word_text(span);
-        TypedWord { typed, parts: self.scan(typed, Context::Value, &[]).parts }
+    fn unquoted_text(&mut self, word: &mut Reading<'a>) {
+        let start = self.cursor.at;
+        self.cursor.at += 1;
+        self.cursor.skip_until(class::ENDS_RUN);
+        let text = self.text_from(start);
+        for (offset, byte) in text.bytes().enumerate() {
+            if byte == b'{' || (matches!(byte, b',' | b'}') && !word.braces.is_empty()) {
+                if !self.charge(WORD_STEPS / 4) {
+                    break;
+                }
+                word.braces.push(start - word.start + offset);
+            }
+        }
+        self.add(if word.kind == WordKind::Argument {
+            Part::Bare(text)
+        } else {
+            Part::Quoted(text)
+        });
     }
 
-    pub(super) fn setting(&mut self, assignment: &Assignment) -> TypedAssignment<'a> {
-        let text = self.word_text(assignment.span);
-        let (_, typed) = text.split_once('=').unwrap_or_default();
-        let parts = match &assignment.value {
-            AssignmentValue::Scalar(word) if assignment.target.subscript.is_none() => {
-                self.scan(typed, Context::Value, &extents(word, word.span)).parts
-            }
-            // Arrays are not followed.
-            _ => {
-                let array = Opaque {
-                    has_arithmetic: text.contains('['),
-                    quoted: true,
-                    ..Opaque::default()
-                };
-                let array = self.opaque(text, Context::Operand, array);
-                self.arena.alloc([array])
-            }
+    fn unquoted_escape(&mut self, word: &mut Reading<'a>) {
+        if self.cursor.starts_with(CONTINUATION) {
+            while self.cursor.eat(CONTINUATION) {}
+            word.has_continuation = true;
+            return;
+        }
+        // Bash keeps a last backslash only at the end of a text of one line.
+        let source = self.cursor.source;
+        if self.cursor.peek_at(1).is_none()
+            && self.charge_bytes(source.len())
+            && source.contains('\n')
+        {
+            self.refuse(UNCLEAR_WORD);
+        }
+        self.escaped_character();
+    }
+
+    /// The `(a|b)` of an extended glob. Only in `[[` does it parse whatever options are set.
+    fn glob_group(&mut self, kind: WordKind) {
+        if kind != WordKind::Pattern {
+            self.refuse("it has an extended glob, which bash reads only once `extglob` is set");
+        }
+        self.cursor.at += 1;
+        self.add(Part::Bare("("));
+        self.enclosed(Enclosure::Group);
+        self.add(Part::Bare(")"));
+    }
+
+    /// Whether a `~` here is expanded: first in a word, or in a list that is assigned.
+    fn starts_path(&self, word: &Reading<'a>) -> bool {
+        let is_assigned = word.value_start.is_some() || word.kind != WordKind::Argument;
+        self.cursor.at == word.start
+            || word.value_start == Some(self.cursor.at)
+            || (is_assigned && self.cursor.previous() == Some(b':'))
+    }
+
+    fn tilde(&mut self) {
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"._-+".contains(byte);
+        let length = 1 + self.cursor.rest().iter().skip(1).take_while(is_in_name).count();
+        if !matches!(self.cursor.peek_at(length), Some(b'/' | b':'))
+            && !self.cursor.ends_word_at(length)
+        {
+            self.cursor.at += 1;
+            return self.add(Part::Quoted("~"));
+        }
+        let name = match self.take(length) {
+            "~" => "HOME",
+            "~+" => "PWD",
+            "~-" => "OLDPWD",
+            user => user,
         };
-        let name = self.arena.alloc_str(&assignment.target.name);
-        TypedAssignment { name, value: TypedWord { typed, parts }, append: assignment.append }
-    }
-
-    /// An assignment that is an operand of `export` or its like.
-    pub(super) fn declared(&mut self, assignment: &Assignment) -> TypedWord<'a> {
-        let TypedAssignment { name, value, append } = self.setting(assignment);
-        let start = [name, if append { "+=" } else { "=" }].map(Part::Quoted);
-        let parts =
-            List::from_iter_in(start.into_iter().chain(value.parts.iter().copied()), self.arena);
-        TypedWord { typed: self.text(assignment.span), parts: parts.into_bump_slice() }
-    }
-
-    pub(super) fn arithmetic(&mut self, span: Span) -> Node<'a> {
-        let typed = self.text(span);
-        let number = self.number(typed);
-        self.test(typed, number)
-    }
-
-    /// `[[ … ]]`. Quotes are not trusted in it, as its operands may be read again as arithmetic.
-    pub(super) fn conditional(&mut self, span: Span) -> Node<'a> {
-        let typed = self.text(span);
-        let has_arithmetic =
-            ["-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-v"].iter().any(|it| typed.contains(it));
-        let test =
-            self.opaque(typed, Context::Operand, Opaque { has_arithmetic, ..Opaque::default() });
-        self.test(typed, test)
-    }
-
-    pub(super) fn test(&self, typed: &'a str, part: Part<'a>) -> Node<'a> {
-        Node::Test(self.arena.alloc([TypedWord { typed, parts: self.arena.alloc([part]) }]))
+        self.add(Part::Variable { name, quoted: true });
     }
 }
 
-/// Whether this is the name of a command that has only assignments or redirects.
-pub(super) fn is_absent(name: &shuck_ast::Word) -> bool {
-    name.parts.iter().all(|part| matches!(&part.kind, WordPart::Literal(text) if text.is_empty()))
+/// Whether, without its continuations, the word has syntax that was not seen with them.
+fn joins_into_syntax(typed: &str) -> bool {
+    let joined = typed.replace(CONTINUATION, "");
+    let assigns = |text: &str| class::assigned_name_length(text.as_bytes()).is_some();
+    Cursor::new(&joined).keyword().is_some()
+        || joined.contains(['~', '{'])
+        || (joined.starts_with('-') && joined.len() <= 3)
+        || assigns(&joined) != assigns(typed)
+        || is_declaration(&joined)
 }
 
-/// Whether a `}` is left over after a pair and a comma. Bash reads `{a},b}` as `a}` and `b`.
-fn closes_twice(text: &str, marks: &[usize]) -> bool {
-    let (mut depth, mut has_pair, mut has_comma) = (0_usize, false, false);
-    marks.iter().any(|&at| {
-        match text.as_bytes().get(at) {
-            Some(b'{') => depth += 1,
-            Some(b',') => has_comma |= has_pair && depth == 0,
-            _ if depth == 0 => return has_comma,
-            _ => (depth, has_pair) = (depth - 1, true),
-        }
-        false
-    })
-}
+#[cfg(test)]
+mod tests {
+    use crate::parser::testing::{assert_held, assert_read};
 
-fn is_plain(typed: &str) -> bool {
-    let is_special = |byte| {
-        matches!(byte, b'\'' | b'"' | b'\\' | b'$' | b'`' | b'{' | b'~' | b'*' | b'?' | b'[' | b'(')
-    };
-    !typed.bytes().any(|byte| is_special(byte) || ends_word(byte))
-}
-
-/// Where the parser found each expansion of a word, relative to the start of `span`.
-fn extents(word: &shuck_ast::Word, span: Span) -> Vec<Range<usize>> {
-    fn collect(parts: &[WordPartNode], start: usize, found: &mut Vec<Range<usize>>) {
-        for part in parts {
-            match &part.kind {
-                WordPart::DoubleQuoted { parts, .. } => collect(parts, start, found),
-                WordPart::Literal(_) | WordPart::SingleQuoted { .. } | WordPart::Variable(_) => {}
-                _ => found.extend(extent(part.span, start)),
-            }
-        }
+    #[test]
+    fn a_tilde_is_expanded_only_at_the_start_of_a_path() {
+        assert_read(&[
+            ("a ~ ~+/b ~c d~ ~'e'", "[a \"${HOME} \"${PWD}/b \"${~c} d~ ‹~e›]"),
+            ("a b=~ --c=~", "[a b=\"${HOME} --c=~]"),
+        ]);
     }
-    let mut found = Vec::new();
-    collect(&word.parts, span.start.offset(), &mut found);
-    found
-}
 
-pub(super) fn extent(span: Span, start: usize) -> Option<Range<usize>> {
-    Some(span.start.offset().checked_sub(start)?..span.end.offset().checked_sub(start)?)
-}
+    #[test]
+    fn a_continuation_joins_a_word_unless_that_makes_syntax() {
+        assert_read(&[("a\\\nb c\\\n d", "[ab c d]"), ("a b\\", "[a b‹\\›]")]);
+        assert_held(&["ti\\\nme a", "a\\\n=b c", "a 2\\\n>b", "a ~\\\n/b", "a\nb\\"]);
+    }
 
-/// The words of `{1..5}`, `{01..10..2}` or `{a..e}`.
-fn sequence(text: &str) -> Option<Vec<String>> {
-    let (first, rest) = text.split_once("..")?;
-    let (last, step) = rest.split_once("..").unwrap_or((rest, "1"));
-    let step = step.parse::<i32>().ok()?.unsigned_abs().max(1);
-    let run = |from: i64, to: i64| {
-        let steps = 0..=from.abs_diff(to).cast_signed() / i64::from(step);
-        steps.map(move |index| from + index * i64::from(step) * (to - from).signum())
-    };
-    if let ([from], [to]) = (first.as_bytes(), last.as_bytes())
-        && from.is_ascii_alphabetic()
-        && to.is_ascii_alphabetic()
-    {
-        let letters = run((*from).into(), (*to).into()).filter_map(|code| u8::try_from(code).ok());
-        return Some(letters.map(|code| char::from(code).to_string()).collect());
+    #[test]
+    fn what_bash_may_take_for_syntax_is_held() {
+        assert_held(&["a !(b|c)", "a *(.)", "a {b[1]}>c"]);
     }
-    let (from, to) = (first.parse::<i32>().ok()?, last.parse::<i32>().ok()?);
-    if u64::from(from.abs_diff(to) / step) >= MAX_SEQUENCE {
-        return Some(vec![ANY_NUMBER.into()]);
-    }
-    let padded = [first, last]
-        .iter()
-        .any(|end| end.len() > 1 && end.trim_start_matches('-').starts_with('0'));
-    let width = if padded { first.len().max(last.len()).min(32) } else { 0 };
-    Some(run(from.into(), to.into()).map(|number| format!("{number:0width$}")).collect())
 }

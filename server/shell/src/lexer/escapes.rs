@@ -1,7 +1,7 @@
 //! The backslash escapes of `$'…'`.
 
 /// The text that the inside of `$'…'` stands for. A NUL ends it.
-pub(super) fn unescape(mut rest: &str) -> String {
+pub fn unescape(mut rest: &str) -> String {
     let mut bytes = Vec::with_capacity(rest.len());
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());
