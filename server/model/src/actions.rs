@@ -53,6 +53,13 @@ impl<'a> Actions<'a> {
         self.list.len()
     }
 
+    /// Gives these actions a parent that was not yet known when they were added.
+    pub fn set_parent(&mut self, range: Range<usize>, parent: Subject<'a>) {
+        for action in self.list.get_mut(range).into_iter().flatten() {
+            action.parent = Some(parent);
+        }
+    }
+
     /// Moves these actions after all that were added since, which is the order a person reads in.
     pub fn move_to_end(&mut self, range: Range<usize>) {
         if let Some(tail) = self.list.get_mut(range.start..)

@@ -30,6 +30,9 @@ pub struct Programs {
 pub struct Program {
     /// Sorted by name.
     options: Vec<(Box<str>, Switch)>,
+    /// The letter of each option that is a dash and one character, and what is known of each.
+    letters: Vec<u8>,
+    letter_switches: Vec<Switch>,
     pub style: Style,
     pub free: Option<Free>,
     pub language: Option<Language>,
@@ -234,6 +237,9 @@ impl Program {
     }
 
     pub fn option(&self, Text(name): Text<'_>) -> Option<Switch> {
+        if let [b'-', letter] = name.as_bytes() {
+            return self.letter(char::from(*letter));
+        }
         let first = self.options.partition_point(|(other, _)| **other < *name);
         let (found, switch) = self.options.get(first)?;
         // An abbreviation is believed only where it has an effect to judge.
@@ -249,7 +255,8 @@ impl Program {
     }
 
     pub fn letter(&self, letter: char) -> Option<Switch> {
-        self.option(Text(str::from_utf8(&[b'-', u8::try_from(letter).ok()?]).ok()?))
+        let index = memchr::memchr(u8::try_from(letter).ok()?, &self.letters)?;
+        self.letter_switches.get(index).copied()
     }
 
     /// Whether this option takes the next word, if the table says.
@@ -264,6 +271,9 @@ impl Program {
         on: u64,
         field: impl Fn(&'p Behaviour) -> Option<T>,
     ) -> Option<T> {
+        if on == 0 {
+            return field(&self.base);
+        }
         let entries = self.when.iter().enumerate().rev().filter(|(index, _)| on >> index & 1 == 1);
         entries.map(|(_, entry)| entry).chain([&self.base]).find_map(field)
     }
@@ -311,10 +321,19 @@ impl From<Description> for Program {
                 .split_whitespace()
                 .for_each(|name| options.entry(name).or_default().turns_on |= 1 << index);
         }
+        let (mut letters, mut letter_switches) = (Vec::new(), Vec::new());
+        for (name, switch) in &options {
+            if let [b'-', letter] = name.as_bytes() {
+                letters.push(*letter);
+                letter_switches.push(*switch);
+            }
+        }
         let options = options.into_iter().map(|(name, switch)| (name.into(), switch)).collect();
         let Description { operands, wrapper, stdin, prints, edits, .. } = it;
         Self {
             options,
+            letters,
+            letter_switches,
             style: it.style,
             free: it.free,
             language: it.language,

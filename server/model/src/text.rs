@@ -32,6 +32,8 @@ impl<'a> Text<'a> {
     pub const UNKNOWN: Self = Self("\0");
     /// What stands for a gap in [`Self::encoded`].
     pub const GAP_BYTE: u8 = GAP as u8;
+    /// What a scanner of characters is shown for a gap. No language gives it a meaning.
+    pub const GAP_CHAR: char = char::REPLACEMENT_CHARACTER;
 
     /// Text as it was given. A NUL in it, which no program could be passed, becomes a gap.
     pub const fn new(text: &'a str) -> Self {
@@ -203,13 +205,56 @@ impl<'a> Text<'a> {
         self.0.split(separators).map(Self)
     }
 
+    /// The pieces between runs of ASCII white space.
+    pub fn split_whitespace(self) -> impl Iterator<Item = Self> {
+        self.0.split_ascii_whitespace().map(Self)
+    }
+
+    /// Without white space at its start.
+    pub fn trim_start(self) -> Self {
+        Self(self.0.trim_start())
+    }
+
+    /// Its first character, which is [`Self::GAP_CHAR`] for a gap, and the rest.
+    #[inline]
+    pub fn split_first(self) -> Option<(char, Self)> {
+        let mut characters = self.0.chars();
+        let first = characters.next()?;
+        Some((shown_to_scanner(first), Self(characters.as_str())))
+    }
+
+    /// What stands before the first character that `ends` it, and the rest. Gaps are given to
+    /// `ends` as [`Self::GAP_CHAR`].
+    pub fn split_before(self, mut ends: impl FnMut(char) -> bool) -> (Self, Self) {
+        let at = self.0.find(|character| ends(shown_to_scanner(character)));
+        let (before, rest) = self.0.split_at(at.unwrap_or(self.len()));
+        (Self(before), Self(rest))
+    }
+
+    /// Whether it holds `part`, with gaps in the same places.
+    pub fn includes(self, part: Text<'_>) -> bool {
+        self.0.contains(part.0)
+    }
+
     /// With `to` in place of each `from`, which is not empty.
-    pub fn replace(self, scratch: Scratch<'a>, from: &str, to: Text<'_>) -> Self {
-        let count = self.0.matches(from).count();
-        if scratch.charge(self.len() + count * (to.len() + 8)).is_err() {
+    pub fn replace<'f>(
+        self,
+        scratch: Scratch<'a>,
+        from: impl Into<Text<'f>>,
+        to: Text<'_>,
+    ) -> Self {
+        let Text(from) = from.into();
+        if scratch.charge(SEARCH_STEPS * (self.len() + from.len())).is_err() {
             return Self::UNKNOWN;
         }
-        if count == 0 { self } else { Self(scratch.arena.alloc_str(&self.0.replace(from, to.0))) }
+        let count = self.0.matches(from).count();
+        if count == 0 {
+            return self;
+        }
+        match scratch.charge(self.len() + count * (to.len() + MATCH_STEPS)) {
+            Ok(()) => Self(scratch.arena.alloc_str(&self.0.replace(from, to.0))),
+            Err(_) => Self::UNKNOWN,
+        }
     }
 
     /// With `stand_in` in place of each gap.
@@ -238,6 +283,13 @@ impl<'a> Text<'a> {
 
 /// What it costs to fold a byte of text that is not ASCII.
 const FOLD_STEPS: usize = 32;
+/// What it costs to search a byte of text, and to replace one match.
+const SEARCH_STEPS: usize = 2;
+const MATCH_STEPS: usize = 24;
+
+fn shown_to_scanner(character: char) -> char {
+    if character == GAP { Text::GAP_CHAR } else { character }
+}
 
 impl<'a> From<&'a str> for Text<'a> {
     fn from(text: &'a str) -> Self {

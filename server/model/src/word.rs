@@ -40,6 +40,11 @@ impl<'a> Word<'a> {
         Self { text, typed: text, unknown: Unknown::Nothing, is_glob: false, is_download: false }
     }
 
+    /// A word that is just `text`, whose gaps, if it has any, could be `unknown`.
+    pub fn of(text: Text<'a>, unknown: Unknown) -> Self {
+        Self::unknown(unknown).part(text)
+    }
+
     /// A word of which nothing is known but its kind.
     pub const fn unknown(unknown: Unknown) -> Self {
         Self { text: Text::UNKNOWN, typed: Text::UNKNOWN, unknown, ..Self::known("") }

@@ -1,0 +1,54 @@
+//! What a text could do if the shell evaluates it as arithmetic. Each scan is one pass.
+
+use callgate_model::Text;
+use callgate_model::text::is_name;
+
+/// What either scan costs for a byte of text.
+pub(crate) const BYTE_STEPS: usize = 12;
+
+/// Whether it has a substitution in `name[…]`, which arithmetic runs even if it was quoted.
+pub(crate) fn has_command_in_subscript(text: Text<'_>) -> bool {
+    let (mut in_subscript, mut previous) = (false, b' ');
+    for &byte in text.encoded() {
+        match byte {
+            b'[' => in_subscript = is_name_character(previous.into()),
+            b']' => in_subscript = false,
+            b'`' if in_subscript => return true,
+            b'(' if in_subscript && previous == b'$' => return true,
+            _ => {}
+        }
+        previous = byte;
+    }
+    false
+}
+
+/// The variables that an expression assigns to.
+pub(crate) fn assigned_names(expression: Text<'_>) -> Vec<&str> {
+    let mut names = Vec::new();
+    for mut rest in expression.known_parts() {
+        while let Some(start) = rest.find(is_name_character) {
+            let (before, from_name) = rest.split_at(start);
+            let length = from_name.find(|each| !is_name_character(each));
+            let (name, after) = from_name.split_at(length.unwrap_or(from_name.len()));
+            if is_assigned(before.trim_end(), after.trim_start()) && is_name(name) {
+                names.push(name);
+            }
+            rest = after;
+        }
+    }
+    names
+}
+
+/// Whether the name between these two texts is given a value.
+fn is_assigned(before: &str, after: &str) -> bool {
+    if ["++", "--"].iter().any(|step| before.ends_with(step) || after.starts_with(step)) {
+        return true;
+    }
+    let rest = after.trim_start_matches(['+', '-', '*', '/', '%', '&', '|', '^']);
+    let rest = rest.strip_prefix("<<").or(rest.strip_prefix(">>")).unwrap_or(rest);
+    rest.starts_with('=') && !rest.starts_with("==")
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}

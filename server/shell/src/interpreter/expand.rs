@@ -1,0 +1,288 @@
+//! Expands words, as far as their values are known.
+
+use std::{mem, slice};
+
+use bumpalo::collections::Vec as List;
+use callgate_model::{Scratch, Text, Unknown, Word};
+use smallvec::SmallVec;
+
+use super::Interpreter;
+use super::scope::{Scope, Stream};
+use super::state::{ANY_VALUE, ShellState};
+use crate::reading::joined;
+use crate::syntax::{Node, Opaque, Part, Redirection, Simple, TypedWord};
+
+/// What a process substitution expands to.
+pub(super) const PIPE_FILE: &str = "/dev/fd/63";
+
+/// What it costs to make a word, to add a piece to one, and to scan a byte of that piece.
+const WORD_STEPS: usize = 2 * size_of::<Word<'_>>();
+const PIECE_STEPS: usize = 64;
+const BYTE_STEPS: usize = 3;
+
+impl<'a> Interpreter<'a, '_> {
+    /// The words that these stand for. An expansion can assign, and so change `state`.
+    pub(super) fn expand(
+        &mut self,
+        words: &'a [TypedWord<'a>],
+        state: &mut &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> &'a [Word<'a>] {
+        if words.is_empty() || !self.pay(WORD_STEPS * words.len()) {
+            return &[];
+        }
+        let mut builder = WordBuilder::new(self.scratch, words.len());
+        for word in words {
+            if word.parts.is_empty() {
+                builder.words.push(Word::known(word.typed));
+                continue;
+            }
+            builder.typed = Text::new(word.typed);
+            self.add_parts(word.parts, &mut builder, state, scope);
+            if self.is_over_budget() {
+                return &[];
+            }
+        }
+        builder.words.into_bump_slice()
+    }
+
+    /// Expands a word that stands for one value.
+    pub(super) fn expand_to_one(
+        &mut self,
+        word: &'a TypedWord<'a>,
+        state: &mut &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Word<'a> {
+        if word.parts.is_empty() && self.pay(word.typed.len()) {
+            return Word::known(word.typed);
+        }
+        let words = self.expand(slice::from_ref(word), state, scope);
+        Word { typed: Text::new(word.typed), ..joined(self.scratch, words) }
+    }
+
+    /// Adds all the parts of one typed word.
+    fn add_parts(
+        &mut self,
+        parts: &'a [Part<'a>],
+        builder: &mut WordBuilder<'a>,
+        state: &mut &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) {
+        for part in parts {
+            if !self.pay(PIECE_STEPS) {
+                return;
+            }
+            match *part {
+                Part::Bare("") => {}
+                Part::Bare(text) => {
+                    builder.add(Word { is_glob: is_glob(Text::new(text)), ..Word::known(text) });
+                }
+                Part::Quoted(text) => builder.add(Word::known(text)),
+                Part::Variable { name: "@", quoted: true } if let Some(all) = state.arguments => {
+                    builder.add_each(all);
+                }
+                _ => self.add_expansion(part, builder, state, scope),
+            }
+        }
+        builder.end_word();
+    }
+
+    fn add_expansion(
+        &mut self,
+        part: &'a Part<'a>,
+        builder: &mut WordBuilder<'a>,
+        state: &mut &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) {
+        let (value, quoted) = match *part {
+            Part::Bare(text) | Part::Quoted(text) => (Word::known(text), true),
+            Part::Variable { name: name @ ("@" | "*"), quoted } => match state.arguments {
+                Some(all) if !state.has_set("IFS") => (joined(self.scratch, all), quoted),
+                _ => (ANY_VALUE, quoted && name == "*"),
+            },
+            Part::Variable { name, quoted } => (state.value(self.scratch, name.into()), quoted),
+            Part::Defaulted { name, otherwise, quoted } => {
+                let value = self.descend(|this| this.defaulted(name, otherwise, state, scope));
+                (value.unwrap_or(ANY_VALUE), quoted)
+            }
+            Part::Output { of, quoted } => (self.substitution(of, state, scope), quoted),
+            Part::Process { of, fed } => (self.process_substitution(of, fed, state, scope), true),
+            Part::Opaque(opaque) => {
+                let value = self.descend(|this| this.opaque(opaque, state, scope));
+                (value.unwrap_or(ANY_VALUE), opaque.quoted)
+            }
+        };
+        if quoted {
+            builder.add(value);
+        } else if !self.pay(state.lookup_steps("IFS".into())) || state.has_set("IFS") {
+            builder.add(Word { is_download: value.is_download, ..Word::unknown(Unknown::Words) });
+        } else {
+            builder.add_unquoted(value);
+        }
+    }
+
+    /// The value of `${name:-otherwise}`.
+    fn defaulted(
+        &mut self,
+        name: &'a str,
+        otherwise: &'a TypedWord<'a>,
+        state: &mut &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Word<'a> {
+        let value = state.value(self.scratch, Text::new(name));
+        let otherwise = self.expand_to_one(otherwise, state, scope);
+        if value.text.is_empty() {
+            otherwise
+        } else if value.text == Text::UNKNOWN {
+            value.and(&Word { is_glob: false, ..otherwise }).and(&ANY_VALUE)
+        } else {
+            value
+        }
+    }
+
+    /// The value of `$(…)`.
+    fn substitution(
+        &mut self,
+        node: &'a Node<'a>,
+        mut state: &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Word<'a> {
+        // `$(pwd)` and `$(cat <<END …)` are only ways to write a value.
+        if let Node::Simple(Simple { assignments: [], words: [program], redirects, .. }) = node
+            && state.functions.is_empty()
+        {
+            match (program.typed, redirects) {
+                ("pwd", []) => return state.directory(),
+                ("cat", [text])
+                    if matches!(text.kind, Redirection::Heredoc | Redirection::HereString)
+                        && text.feeds =>
+                {
+                    let value = self.descend(|this| this.expand_target(text, &mut state, scope));
+                    let value = value.unwrap_or(ANY_VALUE);
+                    return value.part(value.text.trim_end_matches(&['\n']));
+                }
+                _ => {}
+            }
+        }
+        let output =
+            self.walk_in_subshell(node, self.only(state), &scope.with_output_used()).output;
+        let unknown = if matches!(output, Stream::Names) { Unknown::Name } else { Unknown::Word };
+        Word { is_download: output.is_download(), ..Word::unknown(unknown) }
+    }
+
+    /// The value of `<(…)`, or of `>(…)` where it `is_fed`.
+    fn process_substitution(
+        &mut self,
+        node: &'a Node<'a>,
+        is_fed: bool,
+        state: &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Word<'a> {
+        let mut scope = scope.with_output_used();
+        if is_fed {
+            scope = scope.piped(scope.input.then(Stream::Unknown));
+        }
+        let output = self.walk_in_subshell(node, self.only(state), &scope).output;
+        Word { is_download: output.is_download(), ..Word::known(PIPE_FILE) }
+    }
+
+    /// Follows what an expansion runs and assigns, though its value is not worked out.
+    fn opaque(
+        &mut self,
+        opaque: &'a Opaque<'a>,
+        state: &mut &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Word<'a> {
+        let mut builder = WordBuilder::new(self.scratch, 0);
+        self.add_parts(opaque.inner, &mut builder, state, scope);
+        let inner = joined(self.scratch, &builder.words);
+        if opaque.has_arithmetic {
+            *state = self.evaluate(inner.text, state, scope);
+        }
+        if let Some(name) = opaque.sets {
+            *state = self.assign(Text::new(name), ANY_VALUE, state, scope);
+        }
+        let unknown = if opaque.is_number { Unknown::Number } else { Unknown::Word };
+        Word { is_download: inner.is_download, ..Word::unknown(unknown) }
+    }
+}
+
+/// Makes words from the pieces that an expansion gives.
+struct WordBuilder<'a> {
+    scratch: Scratch<'a>,
+    words: List<'a, Word<'a>>,
+    /// The pieces of the word being made.
+    pieces: SmallVec<[Text<'a>; 4]>,
+    /// All that is true of any of those pieces.
+    facts: Word<'a>,
+    /// What was typed for it, if it is the first word to be made from that.
+    typed: Text<'a>,
+}
+
+impl<'a> WordBuilder<'a> {
+    fn new(scratch: Scratch<'a>, capacity: usize) -> Self {
+        Self {
+            scratch,
+            words: List::with_capacity_in(capacity, scratch.arena),
+            pieces: SmallVec::new(),
+            facts: Word::default(),
+            typed: Text::default(),
+        }
+    }
+
+    fn add(&mut self, piece: Word<'a>) {
+        if self.scratch.charge(BYTE_STEPS * piece.text.len()).is_ok() {
+            self.pieces.push(piece.text);
+            self.facts = self.facts.and(&piece);
+        }
+    }
+
+    /// Adds values that stay apart, as those of `"$@"` do.
+    fn add_each(&mut self, values: &[Word<'a>]) {
+        if self.scratch.charge((WORD_STEPS + PIECE_STEPS) * values.len()).is_err() {
+            return;
+        }
+        for (index, value) in values.iter().enumerate() {
+            if index > 0 {
+                self.end_word();
+            }
+            self.add(*value);
+        }
+    }
+
+    /// Adds a value that is split at blanks, and may be a glob.
+    fn add_unquoted(&mut self, mut value: Word<'a>) {
+        if value.unknown == Unknown::Word {
+            value.unknown = Unknown::Words;
+        }
+        for (index, text) in value.text.split(&[' ', '\t', '\n']).enumerate() {
+            if self.scratch.charge(WORD_STEPS + PIECE_STEPS + BYTE_STEPS * text.len()).is_err() {
+                return;
+            }
+            if index > 0 {
+                self.end_word();
+            }
+            if !text.is_empty() {
+                self.add(Word { is_glob: is_glob(text), ..value.part(text) });
+            }
+        }
+    }
+
+    fn end_word(&mut self) {
+        let text = match self.pieces.as_slice() {
+            [] => return,
+            [only] => *only,
+            pieces => Text::concat(self.scratch, pieces.iter().copied()),
+        };
+        let typed = mem::take(&mut self.typed);
+        self.words.push(Word { text, typed, ..mem::take(&mut self.facts) });
+        self.pieces.clear();
+    }
+}
+
+fn is_glob(text: Text<'_>) -> bool {
+    match text.encoded() {
+        b"[" | b"]" => false,
+        bytes => bytes.iter().any(|byte| matches!(byte, b'*' | b'?' | b'(' | b'[' | b']')),
+    }
+}

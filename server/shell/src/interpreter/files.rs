@@ -1,0 +1,231 @@
+//! The files that a command touches.
+
+use callgate_model::patch::{self, Change};
+use callgate_model::program::{Kind, Language, Prints, Stdin};
+use callgate_model::{Access, Certainty, Purpose, Role, Text, Word, url};
+
+use super::Interpreter;
+use super::builtins::is_variable_name;
+use super::expand::PIPE_FILE;
+use super::run::Process;
+use super::scope::Stream;
+
+const READ: &[Access] = &[Access::Read];
+const WRITE: &[Access] = &[Access::Write];
+const EDIT: &[Access] = &[Access::Read, Access::Write];
+const STREAMS: [&str; 8] =
+    ["null", "stdin", "stdout", "stderr", "tty", "zero", "random", "urandom"];
+
+/// What it costs to look at a path before it is placed, besides its text.
+const PATH_STEPS: usize = 64;
+/// What a byte of a path or of a patch costs to scan.
+const BYTE_STEPS: usize = 8;
+
+/// A file that an operand or an option's value names.
+struct NamedFile<'a> {
+    path: Text<'a>,
+    accesses: &'static [Access],
+    certainty: Certainty,
+}
+
+impl<'a> Process<'a, '_> {
+    fn purpose(&self, role: Role, certainty: Certainty) -> Purpose<'a> {
+        self.scope.purpose(role, certainty, Some(self.command))
+    }
+
+    fn operand(&self, certainty: Certainty) -> Purpose<'a> {
+        self.purpose(Role::Operand, certainty)
+    }
+}
+
+impl<'a> Interpreter<'a, '_> {
+    /// Adds the actions on the file at `path`, unless that is a stream.
+    pub(super) fn touch(
+        &mut self,
+        access: Access,
+        cwd: Text<'a>,
+        path: &Word<'a>,
+        mut purpose: Purpose<'a>,
+    ) {
+        if !self.pay(PATH_STEPS + BYTE_STEPS * path.text.len() + cwd.len()) {
+            return;
+        }
+        if !(is_file(path.text) || (access == Access::Write && reopens_file(path.text))) {
+            return;
+        }
+        self.actions.touch(access, cwd, path.text, purpose);
+        if path.is_glob || !path.is_known() || !cwd.is_known() {
+            if purpose.role == Role::Output {
+                purpose.role = Role::Operand;
+            }
+            self.actions.touch_known_parts(access, cwd, path.text, purpose);
+        }
+    }
+
+    /// Adds the effects of a command's operands and options. Says whether any names a file.
+    pub(super) fn touch_files(&mut self, process: &Process<'a, '_>) -> bool {
+        let Process { reading, cwd, .. } = *process;
+        let mut names_file = false;
+        for (kind, word) in reading.values() {
+            if self.is_over_budget() {
+                return names_file;
+            }
+            match kind {
+                Kind::Text => {}
+                Kind::Tree => {
+                    let purpose = process.purpose(Role::Listed, Certainty::Sure);
+                    self.actions.touch(Access::Read, cwd, word.text, purpose);
+                }
+                Kind::Archive if word.text != "-" => self.touch_archive(process, word),
+                Kind::Target => self.touch_target(process, word),
+                Kind::Patch => self.touch_patched(process, word),
+                _ => {
+                    let Some(file) = self.named_file(process, *kind, word.text) else { continue };
+                    names_file |= is_file(file.path);
+                    let (path, purpose) = (word.part(file.path), process.operand(file.certainty));
+                    for access in file.accesses {
+                        self.touch(*access, cwd, &path, purpose);
+                    }
+                }
+            }
+        }
+        if let Stream::Text(input) = process.scope.input
+            && reading.stdin() == Some(Stdin::Patch)
+        {
+            self.touch_patched(process, input);
+        }
+        self.touch_found(process);
+        names_file
+    }
+
+    fn named_file(
+        &self,
+        process: &Process<'a, '_>,
+        kind: Kind,
+        text: Text<'a>,
+    ) -> Option<NamedFile<'a>> {
+        use Certainty::{Possible, Sure};
+        let reading = process.reading;
+        let (path, accesses, certainty) = match kind {
+            Kind::Read if reading.language() == Some(Language::Awk) && is_assignment(text) => {
+                return None;
+            }
+            Kind::Read | Kind::Source => (text, if reading.edits() { EDIT } else { READ }, Sure),
+            Kind::Write => (text, WRITE, Sure),
+            Kind::Edit => (text, EDIT, Sure),
+            Kind::Maybe if text.starts_with(":") => return None,
+            Kind::Maybe => (text, if reading.edits() { WRITE } else { READ }, Possible),
+            // Given a path outside the repository, git reads the disk.
+            Kind::Object if text.starts_with("/") || text.starts_with("../") => (text, READ, Sure),
+            Kind::Object => (text.split_once(':')?.1, READ, Possible),
+            Kind::Keyed if let Some(path) = text.strip_prefix("if=") => (path, READ, Sure),
+            Kind::Keyed => (text.strip_prefix("of=")?, WRITE, Sure),
+            Kind::Upload => (uploaded_file(text)?, READ, Sure),
+            Kind::Url => (url::file_path(self.scratch, text)?, READ, Sure),
+            _ => return None,
+        };
+        (path != "-").then_some(NamedFile { path, accesses, certainty })
+    }
+
+    /// The files that a command picks by name, or deletes as it finds them.
+    fn touch_found(&mut self, process: &Process<'a, '_>) {
+        let reading = process.reading;
+        let (access, certainty) = if reading.edits() && reading.prints() == Some(Prints::Paths) {
+            (Access::Write, Certainty::Sure)
+        } else if reading.has(Kind::Name) && reading.opens_operands() {
+            // The names pick what is searched. With a tree they only pick what is listed.
+            (Access::Read, Certainty::Possible)
+        } else {
+            return;
+        };
+        for path in self.found_paths(reading) {
+            self.touch(access, process.cwd, path, process.operand(certainty));
+        }
+    }
+
+    /// The file that `tar` packs its operands into, or unpacks into its directory.
+    fn touch_archive(&mut self, process: &Process<'a, '_>, archive: &Word<'a>) {
+        let (reading, purpose) = (process.reading, process.operand(Certainty::Sure));
+        let access = if reading.opens_operands() { Access::Write } else { Access::Read };
+        self.touch(access, process.start, archive, purpose);
+        if reading.edits() && !reading.has(Kind::Write) {
+            self.touch(Access::Write, process.cwd, &Word::known("."), purpose);
+        }
+    }
+
+    /// The last operand of `cp` and its like, which may be a file or a directory.
+    fn touch_target(&mut self, process: &Process<'a, '_>, target: &Word<'a>) {
+        let Process { reading, cwd, .. } = *process;
+        let is_directory = target.text.ends_with("/") || target.text == ".";
+        if !is_directory {
+            self.touch(Access::Write, cwd, target, process.operand(Certainty::Sure));
+        }
+        if !self.pay(4 * reading.values().len()) {
+            return;
+        }
+        let certainty = if is_directory { Certainty::Sure } else { Certainty::Possible };
+        for source in reading.all(Kind::Read).chain(reading.all(Kind::Edit)) {
+            if !self.pay(source.text.len()) {
+                return;
+            }
+            let name = source.part(source.text.trim_end_matches(&['/']).after_last(&['/']));
+            let path = self.path_in(target, &name);
+            self.touch(Access::Write, cwd, &path, process.operand(certainty));
+        }
+    }
+
+    fn touch_patched(&mut self, process: &Process<'a, '_>, patch: &Word<'a>) {
+        if !self.pay(BYTE_STEPS * patch.text.len()) {
+            return;
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.add_patch(patch);
+        }
+        let (cwd, changed) = (process.cwd, process.purpose(Role::Output, Certainty::Sure));
+        for marker in patch::markers(patch.text) {
+            if self.is_over_budget() {
+                return;
+            }
+            let path = patch.part(marker.path);
+            if marker.change == Change::Edit {
+                self.touch(Access::Read, cwd, &path, changed);
+            }
+            self.touch(Access::Write, cwd, &path, changed);
+            if let Change::MoveFrom(source) = marker.change {
+                let moved = process.operand(Certainty::Possible);
+                self.touch(Access::Read, cwd, &patch.part(source), moved);
+            }
+        }
+    }
+
+    pub(super) fn path_in(&self, directory: &Word<'a>, name: &Word<'a>) -> Word<'a> {
+        let separator = Text::new(if directory.text.ends_with("/") { "" } else { "/" });
+        directory.and(name).part(Text::concat(self.scratch, [directory.text, separator, name.text]))
+    }
+}
+
+/// Whether a path names a file, rather than a stream or a descriptor.
+pub(super) fn is_file(path: Text<'_>) -> bool {
+    let Some(device) = path.strip_prefix("/dev/").and_then(Text::known) else {
+        return !path.is_empty();
+    };
+    let is_descriptor = device.strip_prefix("fd/").is_some_and(|it| it.parse::<u32>().is_ok());
+    !is_descriptor && !STREAMS.contains(&device)
+}
+
+/// To write to another descriptor is to open again whatever file it was given.
+fn reopens_file(path: Text<'_>) -> bool {
+    (path == "/dev/stdin" || path.starts_with("/dev/fd/"))
+        && !matches!(path.known(), Some("/dev/fd/1" | "/dev/fd/2" | PIPE_FILE))
+}
+
+fn is_assignment(text: Text<'_>) -> bool {
+    text.split_once('=').is_some_and(|(name, _)| is_variable_name(name))
+}
+
+/// The file in `@file`, `name=@file`, `name@file` or `name=<file`.
+fn uploaded_file(value: Text<'_>) -> Option<Text<'_>> {
+    let (_name, rest) = value.split_before(|it| !it.is_alphanumeric() && !"_-.[]".contains(it));
+    let path = rest.strip_prefix("=@").or(rest.strip_prefix("=<")).or(rest.strip_prefix("@"))?;
+    Some(path.before_first(&[';']))
+}

@@ -1,0 +1,196 @@
+//! Follows a syntax tree as a shell would, without running anything, and notes each action.
+//!
+//! ```text
+//! walk, loops, functions   control flow, in every state that the shell may be in
+//!   → simple               one command: expand, redirect, assign
+//!     → builtins           those that change the state, such as `cd` and `export`
+//!     → run                any other program, by its row: files, output
+//!       → wrap             what it runs in turn: a command (run) or a script (walk)
+//! ```
+//!
+//! All work is charged to the call's budget. Once that is empty the call is held, so each function
+//! may return whatever is quickest. All recursion goes through [`Interpreter::descend`].
+
+mod assign;
+mod builtins;
+mod directory;
+mod ending;
+mod expand;
+mod files;
+mod functions;
+mod loops;
+mod output;
+mod redirect;
+mod run;
+mod scope;
+mod script;
+mod simple;
+mod state;
+mod states;
+mod walk;
+mod wrap;
+
+use callgate_model::program::Programs;
+use callgate_model::{
+    Action, Actions, Certainty, Command, Hazard, Role, Scratch, Subject, Text, Word,
+};
+
+use crate::Line;
+use crate::parser::{Dialect, Parser};
+use crate::redact::Trace;
+use functions::{ActiveCall, Definition, Frame};
+use scope::Scope;
+use script::Trap;
+use simple::Invocation;
+use state::ShellState;
+use states::States;
+
+/// How deep commands, expansions and wrappers may nest.
+const MAX_DEPTH: u32 = 64;
+/// What it costs to go one level down.
+const DESCENT_STEPS: usize = 200;
+
+/// The reading of one line.
+pub(crate) struct Interpreter<'a, 'c> {
+    scratch: Scratch<'a>,
+    actions: &'c mut Actions<'a>,
+    /// The operator's own rows.
+    programs: Option<&'a Programs>,
+    parser: Parser<'a>,
+    /// Kept only when the line is read for its file contents.
+    trace: Option<&'c mut Trace<'a>>,
+    depth: u32,
+    /// How many commands have been found, but for wrappers and implied ones.
+    command_count: usize,
+    /// The last state that the walk was in.
+    latest: &'a ShellState<'a>,
+    exits: Exits<'a>,
+    /// The functions that the walk is in.
+    calls: Vec<ActiveCall<'a>>,
+    /// The functions that have been defined and not called.
+    uncalled: Vec<Definition<'a>>,
+    /// Those of the shell that the walk is in.
+    traps: Vec<Trap<'a>>,
+    /// The walk is in text that the line only stores, so doubt about it holds nothing.
+    is_in_stored_text: bool,
+}
+
+/// The ways out of the loops and the function that the walk is in.
+#[derive(Default)]
+struct Exits<'a> {
+    /// For each loop, the states in which `break` or `continue` left a round of it.
+    loops: Vec<States<'a>>,
+    function: Option<Frame<'a>>,
+}
+
+impl<'a, 'c> Interpreter<'a, 'c> {
+    pub fn new(
+        programs: Option<&'a Programs>,
+        actions: &'c mut Actions<'a>,
+        trace: Option<&'c mut Trace<'a>>,
+    ) -> Self {
+        let scratch = actions.scratch;
+        Self {
+            scratch,
+            latest: ShellState::at_start(actions.paths),
+            actions,
+            programs,
+            parser: Parser::new(scratch),
+            trace,
+            depth: 0,
+            command_count: 0,
+            exits: Exits::default(),
+            calls: Vec::new(),
+            uncalled: Vec::new(),
+            traps: Vec::new(),
+            is_in_stored_text: false,
+        }
+    }
+
+    pub fn read(&mut self, line: Line<'a>, directory: &'a str) {
+        let (scope, mut state) = (&Scope::default(), self.latest);
+        if state.cwd != directory
+            && self.actions.paths.join(state.cwd, Text::new(directory)) != state.cwd
+        {
+            let cwd = self.enter(state.cwd, &Word::known(directory), None, Role::Operand, scope);
+            state = self.alloc(ShellState { cwd, ..*state });
+        }
+        match line {
+            Line::Text(text) => {
+                let script = self.parser.parse(text, Dialect::Bash);
+                self.walk_in_subshell(script, self.only(state), scope);
+            }
+            Line::Words(words) if self.pay(size_of::<Word<'_>>() * words.len()) => {
+                let words = words.iter().copied().map(Word::known);
+                let words = self.scratch.arena.alloc_slice_fill_iter(words);
+                self.run(&Invocation { words, ..Invocation::default() }, state, scope);
+            }
+            Line::Words(_) => {}
+        }
+        self.walk_uncalled_functions();
+        if let Some(problem) = self.parser.problem {
+            self.actions.hold(problem);
+        }
+    }
+
+    /// Pays for work, and says whether it may be done.
+    fn pay(&self, steps: usize) -> bool {
+        self.scratch.charge(steps).is_ok()
+    }
+
+    fn is_over_budget(&self) -> bool {
+        self.scratch.budget.is_empty()
+    }
+
+    fn alloc<T>(&self, value: T) -> &'a T {
+        self.scratch.arena.alloc(value)
+    }
+
+    fn hold(&mut self, why: &str) {
+        if !self.is_in_stored_text {
+            self.actions.hold(why);
+        }
+    }
+
+    /// Does `work` one level down, unless the line is too deep or too large.
+    fn descend<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if !self.pay(DESCENT_STEPS) {
+            return None;
+        }
+        if self.depth >= MAX_DEPTH {
+            self.actions.hold("it is nested too deeply");
+            return None;
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    fn add_command(&mut self, command: &'a Command<'a>, mut role: Role, scope: &Scope<'a>) {
+        // With a variable that may pick code to run, it does more than serve another.
+        if role == Role::Helper && command.risky_assignments().next().is_some() {
+            role = Role::Main;
+        }
+        let parent = scope.wrapper.map(Subject::Command);
+        if matches!(role, Role::Main | Role::Helper) || scope.is_launched {
+            self.command_count += 1;
+        }
+        self.add_action(Subject::Command(command), role, parent, scope);
+    }
+
+    fn add_hazard(&mut self, hazard: Hazard, scope: &Scope<'a>) {
+        self.add_action(Subject::Hazard(hazard), Role::Implied, None, scope);
+    }
+
+    fn add_action(
+        &mut self,
+        subject: Subject<'a>,
+        role: Role,
+        parent: Option<Subject<'a>>,
+        scope: &Scope<'a>,
+    ) {
+        let (role, certainty) = (scope.role(role), scope.certainty(Certainty::Sure));
+        self.actions.push(Action { subject, role, certainty, parent });
+    }
+}

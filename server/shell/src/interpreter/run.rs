@@ -1,0 +1,181 @@
+//! Runs a program by its row of the table, and works out the part that it plays in its line.
+
+use callgate_model::program::{Free, Kind, Program, Wrapper};
+use callgate_model::{Command, Hazard, Role, Text, Unknown, Word};
+
+use super::Interpreter;
+use super::builtins::is_variable_name;
+use super::ending::Ending;
+use super::scope::{Scope, Stream};
+use super::simple::Invocation;
+use super::state::ShellState;
+use super::wrap::runs_something;
+use crate::programs;
+use crate::reading::Reading;
+
+const MAX_READINGS: usize = 32;
+/// Where a program of a known name can be taken to be that program.
+const SYSTEM_DIRECTORIES: [&str; 4] = ["", "/bin/", "/usr/bin/", "/usr/local/bin/"];
+
+/// A program that is being run, under one reading of its words.
+pub(super) struct Process<'a, 'r> {
+    pub command: &'a Command<'a>,
+    pub reading: &'r Reading<'a>,
+    pub scope: &'r Scope<'a>,
+    /// The directory that it starts in.
+    pub start: Text<'a>,
+    /// The directory that it works in, after options such as `git -C`.
+    pub cwd: Text<'a>,
+}
+
+impl<'a> Interpreter<'a, '_> {
+    pub(super) fn run(
+        &mut self,
+        call: &Invocation<'a>,
+        state: &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Ending<'a> {
+        let Some(first) = call.words.first() else { return self.ends_in(state) };
+        if first.is_download {
+            self.add_hazard(Hazard::DownloadRun, scope);
+        }
+        if !first.is_known() || first.is_glob {
+            self.hold("the name of a program in it is not known");
+        }
+        let mut command = self.draft(call, scope);
+        if let Stream::Text(input) = scope.input {
+            command.input = input.text;
+        }
+        command.program = programs::find(self.programs, command.name);
+        let Some(row) = command.program else {
+            let command = self.settle(command, call);
+            self.add_command(command, Role::Main, scope);
+            return self.ends_in(state).with_output(self.output_without_row(command, scope));
+        };
+        self.run_each_reading(&command, row, call, state, scope)
+    }
+
+    /// An option that the table does not list may take the next word or not, so both are tried.
+    fn run_each_reading(
+        &mut self,
+        command: &Command<'a>,
+        row: &'a Program,
+        call: &Invocation<'a>,
+        state: &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Ending<'a> {
+        let mut ending = Ending::default();
+        let mut choices = 0;
+        let mut untried = Vec::new();
+        for _ in 0..MAX_READINGS {
+            let reading = Reading::new(self.scratch, row, call.words, choices);
+            if !self.pay(scope.input.steps() + 8 * call.redirect_actions.len()) {
+                return ending;
+            }
+            let first_open_bit = u32::BITS - choices.leading_zeros();
+            for bit in first_open_bit..reading.choices_met.min(u32::BITS) {
+                untried.push(choices | 1 << bit);
+            }
+            ending.add(self.scratch, self.run_reading(command, &reading, call, state, scope));
+            match untried.pop() {
+                Some(next) => choices = next,
+                None => return ending,
+            }
+        }
+        self.hold("too many unlisted options stand before the command that one runs");
+        ending
+    }
+
+    fn run_reading(
+        &mut self,
+        command: &Command<'a>,
+        reading: &Reading<'a>,
+        call: &Invocation<'a>,
+        mut state: &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> Ending<'a> {
+        let mut command = *command;
+        if reading.first_operand > 1 && self.stays_in_workspace(reading, state.cwd) {
+            command.first_operand = reading.first_operand;
+        }
+        let command = self.settle(command, call);
+        let is_wrapper = runs_something(reading, scope);
+        let first_effect = self.actions.count();
+
+        let mut process = Process { command, reading, scope, start: state.cwd, cwd: state.cwd };
+        // A wrapper's directory is where the line's own commands run. Any other is its own affair.
+        let moves_line = is_wrapper && reading.wrapper() != Wrapper::Launcher;
+        let role = if moves_line { Role::Operand } else { Role::Implied };
+        for directory in reading.all(Kind::Directory) {
+            process.cwd = self.enter(process.cwd, directory, None, role, scope);
+        }
+        let names_file = self.touch_files(&process);
+        for name in reading.all(Kind::Variable) {
+            state = self.read_into(name, state, scope);
+        }
+
+        let commands_before = self.command_count;
+        let ending = if is_wrapper {
+            let ending = self.descend(|this| this.run_wrapped(&process, call, state));
+            ending.unwrap_or_else(|| self.ends_in(self.latest))
+        } else {
+            self.ends_in(state).with_output(self.output(&process, names_file))
+        };
+
+        // What it runs answers for its assignments, so it must have run something.
+        let has_run_others = self.command_count > commands_before;
+        let role = if has_run_others && reading.wrapper() == Wrapper::Transparent {
+            Role::Wrapper
+        } else if !names_file && !call.opens_file && only_serves_others(command, scope) {
+            Role::Helper
+        } else {
+            Role::Main
+        };
+        let role = if role == Role::Main || is_system_program(command) { role } else { Role::Main };
+        let effects = first_effect..self.actions.count();
+        self.add_command(command, role, scope);
+        self.actions.move_to_end(effects);
+        ending
+    }
+
+    /// Whether each directory that its options name is inside the workspace.
+    fn stays_in_workspace(&self, reading: &Reading<'a>, mut cwd: Text<'a>) -> bool {
+        let paths = self.actions.paths;
+        for directory in reading.all(Kind::Directory) {
+            if !paths.is_inside(cwd, directory.text) {
+                return false;
+            }
+            cwd = paths.join(cwd, directory.text);
+        }
+        true
+    }
+
+    /// Sets a variable from the input, as `read` does.
+    fn read_into(
+        &mut self,
+        name: &Word<'a>,
+        state: &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) -> &'a ShellState<'a> {
+        if self.is_over_budget() || !is_variable_name(name.text) {
+            return state.losing_track_of_variables(self.scratch);
+        }
+        self.assign(name.text, scope.input.line(), state, scope)
+    }
+}
+
+fn only_serves_others(command: &Command<'_>, scope: &Scope<'_>) -> bool {
+    let is_literal = |word: &Word<'_>| word.unknown <= Unknown::Number && !word.is_glob;
+    match command.program.and_then(|row| row.free) {
+        Some(Free::Always) => true,
+        Some(Free::Literal) => command.words.iter().all(is_literal),
+        Some(Free::Piped) => scope.is_piped,
+        None => false,
+    }
+}
+
+/// Whether it is the program that its row describes, and not another file of that name.
+fn is_system_program(command: &Command<'_>) -> bool {
+    let directory = command.name.known().and_then(|name| command.path().strip_suffix(name));
+    directory.is_some_and(|directory| SYSTEM_DIRECTORIES.iter().any(|each| directory == *each))
+}

@@ -1,0 +1,58 @@
+//! What a reading of a line met that bears on its file contents.
+
+use callgate_model::{Text, Word};
+use foldhash::HashSet;
+
+use crate::syntax::{Body, Redirection, TypedRedirect};
+
+/// The interpreter fills it in. It has paid for each text that it adds, byte for byte.
+#[derive(Default)]
+pub(crate) struct Trace<'a> {
+    /// In the line itself, and in each script within it.
+    pub(super) inputs: Vec<TypedInput<'a>>,
+    /// Each patch that is applied.
+    pub(super) patches: Vec<Word<'a>>,
+    /// The texts that the judgement rests on.
+    needed: HashSet<Text<'a>>,
+    patch_texts: HashSet<Text<'a>>,
+}
+
+/// A heredoc or a here-string.
+pub(super) struct TypedInput<'a> {
+    pub body: &'a Body<'a>,
+    pub is_heredoc: bool,
+    /// What it expands to.
+    pub value: Text<'a>,
+}
+
+impl<'a> Trace<'a> {
+    pub fn add_redirect(&mut self, redirect: &TypedRedirect<'a>, value: Text<'a>) {
+        if let Some(body) = redirect.body {
+            let is_heredoc = redirect.kind == Redirection::Heredoc;
+            self.inputs.push(TypedInput { body, is_heredoc, value });
+        }
+    }
+
+    pub fn add_needed(&mut self, text: Text<'a>) {
+        self.needed.insert(key(text));
+    }
+
+    pub fn add_patch(&mut self, patch: &Word<'a>) {
+        if self.patch_texts.insert(key(patch.text)) {
+            self.patches.push(*patch);
+        }
+    }
+
+    pub(super) fn is_needed(&self, text: Text<'a>) -> bool {
+        self.needed.contains(&key(text))
+    }
+
+    pub(super) fn is_patch(&self, text: Text<'a>) -> bool {
+        self.patch_texts.contains(&key(text))
+    }
+}
+
+/// A text as it is after `$(cat <<END …)`, so that it is recognised whichever way it is passed on.
+pub(super) fn key(text: Text<'_>) -> Text<'_> {
+    text.trim_end_matches(&['\n'])
+}

@@ -1,0 +1,87 @@
+//! The table of variables: what setting each one means for a command.
+
+use std::sync::LazyLock;
+
+use callgate_model::Text;
+use callgate_model::table::embedded;
+use foldhash::{HashMap, HashSet};
+use serde::Deserialize;
+
+static TABLE: LazyLock<VariableTable> =
+    LazyLock::new(|| embedded(include_str!("../data/variables.yaml")));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct VariableTable {
+    harmless: NameSet,
+    workspace_paths: NameSet,
+    dangerous: NameSet,
+    commands: NameSet,
+}
+
+/// Whether it picks no code to run, whatever its value.
+pub(crate) fn is_harmless(name: Text<'_>) -> bool {
+    TABLE.harmless.has(name)
+}
+
+/// Whether it is harmless as long as each path in its value is inside the workspace.
+pub(crate) fn holds_paths(name: Text<'_>) -> bool {
+    TABLE.workspace_paths.has(name)
+}
+
+/// Whether setting or unsetting it changes what later commands run, even if it is not exported.
+pub(crate) fn is_dangerous(name: Text<'_>) -> bool {
+    TABLE.dangerous.has(name)
+}
+
+/// Whether the value of this variable or setting is a command that some program runs.
+pub(crate) fn holds_command(name: Text<'_>) -> bool {
+    TABLE.commands.has(name)
+}
+
+pub(crate) fn warm_up() {
+    LazyLock::force(&TABLE);
+}
+
+/// Names, each of which may have one `*`.
+#[derive(Default, Deserialize)]
+#[serde(from = "Vec<String>")]
+struct NameSet {
+    exact: HashSet<Vec<u8>>,
+    /// What stands before and after a `*`, by the first byte.
+    starts: HashMap<u8, Vec<(String, String)>>,
+    /// What stands after a leading `*`.
+    ends: Vec<String>,
+}
+
+impl From<Vec<String>> for NameSet {
+    fn from(names: Vec<String>) -> Self {
+        let mut set = Self::default();
+        for name in names {
+            let Some((start, end)) = name.split_once('*') else {
+                set.exact.insert(name.into_bytes());
+                continue;
+            };
+            match start.bytes().next() {
+                Some(first) => {
+                    set.starts.entry(first).or_default().push((start.into(), end.into()))
+                }
+                None => set.ends.push(end.into()),
+            }
+        }
+        set
+    }
+}
+
+impl NameSet {
+    fn has(&self, name: Text<'_>) -> bool {
+        if self.exact.contains(name.encoded()) || self.ends.iter().any(|end| name.ends_with(end)) {
+            return true;
+        }
+        let globs = name.encoded().first().and_then(|first| self.starts.get(first));
+        globs
+            .into_iter()
+            .flatten()
+            .any(|(start, end)| name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)))
+    }
+}
