@@ -92,9 +92,7 @@ impl<'a> ShellState<'a> {
             Some("_" | "REPLY" | "OPTARG" | "MAPFILE" | "BASH_REMATCH" | "BASH_COMMAND") | None => {
                 return ANY_VALUE;
             }
-            Some(name) if let Ok(number @ 1..) = name.parse() => {
-                return self.argument(scratch, number);
-            }
+            Some(name) if let Some(argument) = self.argument(scratch, name) => return argument,
             Some(_) => {}
         }
         match self.variable(name) {
@@ -105,15 +103,15 @@ impl<'a> ShellState<'a> {
         }
     }
 
-    /// `$1` or a later one.
-    fn argument(&self, scratch: Scratch<'a>, number: usize) -> Word<'a> {
-        let Some(arguments) = self.arguments else { return ANY_VALUE };
-        if scratch.charge(2 * number.min(arguments.len())).is_err()
-            || arguments.iter().take(number).any(|each| each.unknown == Unknown::Words)
-        {
-            return ANY_VALUE;
+    /// `$1` or a later one, if `name` is a number and it is known which word that is.
+    fn argument(&self, scratch: Scratch<'a>, name: &str) -> Option<Word<'a>> {
+        let arguments = self.arguments?;
+        let index = name.parse::<usize>().ok()?.checked_sub(1)?;
+        scratch.charge(2 * index.min(arguments.len())).ok()?;
+        if arguments.iter().take(index + 1).any(|each| each.unknown == Unknown::Words) {
+            return None;
         }
-        arguments.get(number - 1).copied().unwrap_or(Word::known(""))
+        Some(arguments.get(index).copied().unwrap_or(Word::known("")))
     }
 
     /// The working directory, as a value.

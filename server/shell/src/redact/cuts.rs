@@ -11,6 +11,7 @@ use foldhash::HashSet;
 use memchr::memmem;
 
 use super::trace::{Trace, TypedInput, key};
+use crate::syntax::Body;
 
 /// What stands for the text of a here-string, which cannot be empty.
 const ELLIPSIS: &str = "…";
@@ -21,6 +22,9 @@ const SEARCH_STEPS: usize = 2;
 const LINE_STEPS: usize = 16;
 /// What it costs to note a cut, and later to sort it.
 const CUT_STEPS: usize = 200;
+
+/// A range to cut, and what takes its place.
+type Cut = (Range<usize>, String);
 
 pub(super) struct Cutter<'a, 't> {
     scratch: Scratch<'a>,
@@ -33,8 +37,8 @@ pub(super) struct Cutter<'a, 't> {
 /// The line, or one of its words.
 struct Piece<'t> {
     text: &'t str,
-    /// Each range to cut, and what takes its place. They may overlap.
-    cuts: Vec<(Range<usize>, String)>,
+    /// They may overlap.
+    cuts: Vec<Cut>,
     /// Where each heredoc, here-string and patch that was found stands, whether or not it is cut.
     found: Vec<Range<usize>>,
 }
@@ -54,13 +58,16 @@ impl<'a, 't> Cutter<'a, 't> {
         let mut done = HashSet::default();
         for input in &trace.inputs {
             let body = ptr::from_ref(input.body);
-            if done.insert(body) {
-                cutter.cut_input(input, needed.contains(&body), trace.is_patch(input.value));
+            let is_patch = trace.is_patch(input.value);
+            if done.insert(body) && !cutter.cut_input(input, needed.contains(&body), is_patch) {
+                cutter.may_have_missed_input = true;
             }
         }
         let values: HashSet<_> = trace.inputs.iter().map(|input| key(input.value)).collect();
         for patch in trace.patches.iter().filter(|patch| !values.contains(&key(patch.text))) {
-            cutter.cut_patch_argument(patch);
+            if !cutter.cut_patch_argument(patch) {
+                cutter.has_missed_patch = true;
+            }
         }
         cutter
     }
@@ -69,69 +76,66 @@ impl<'a, 't> Cutter<'a, 't> {
     fn places_of(&self, part: &str) -> Vec<(usize, usize)> {
         let mut places = Vec::new();
         for (index, piece) in self.pieces.iter().enumerate() {
-            let is_whole = piece.text == part;
-            let steps = if is_whole { part.len() / 8 } else { SEARCH_STEPS * piece.text.len() };
+            let is_shorter = (1..piece.text.len()).contains(&part.len());
+            let steps = if is_shorter { SEARCH_STEPS * piece.text.len() } else { part.len() / 8 };
             if self.scratch.charge(CUT_STEPS + steps).is_err() {
                 return Vec::new();
             }
-            if is_whole {
+            if piece.text == part {
                 places.push((index, 0));
-            } else if (1..piece.text.len()).contains(&part.len()) {
+            } else if is_shorter {
                 places.extend(memmem::find_iter(piece.text.as_bytes(), part).map(|at| (index, at)));
             }
         }
         places
     }
 
-    fn cut_input(&mut self, input: &TypedInput<'a>, is_needed: bool, is_patch: bool) {
-        let span = &input.body.span;
-        let places = self.places_of(input.body.source);
-        let steps = LINE_STEPS * span.len() * usize::from(is_patch);
-        let cuts = match input.body.source.get(span.clone()) {
-            Some(_) if is_needed => Some(Vec::new()),
-            Some(text) if self.scratch.charge(steps).is_ok() => {
-                Some(cuts_in(input, text, is_patch))
-            }
-            _ => None,
-        };
-        let Some(cuts) = cuts.filter(|cuts| {
-            let steps = places.len() * (CUT_STEPS * (cuts.len() + 1) + steps);
-            !places.is_empty() && self.scratch.charge(steps).is_ok()
-        }) else {
-            self.may_have_missed_input = true;
-            return;
-        };
-        for (index, offset) in places {
+    /// Makes these cuts, and notes `span` as found, wherever `source` stands. All the offsets are
+    /// in `source`. Says whether it stands anywhere.
+    fn cut_within(&mut self, source: &str, span: &Range<usize>, cuts: &[Cut]) -> bool {
+        let places = self.places_of(source);
+        let steps: usize = cuts.iter().map(|(_, filler)| CUT_STEPS + filler.len()).sum();
+        if self.scratch.charge(places.len() * (CUT_STEPS + steps)).is_err() {
+            return false;
+        }
+        for &(index, offset) in &places {
             let Some(piece) = self.pieces.get_mut(index) else { continue };
             let moved = |range: &Range<usize>| offset + range.start..offset + range.end;
             piece.found.push(moved(span));
             piece.cuts.extend(cuts.iter().map(|(range, filler)| (moved(range), filler.clone())));
         }
+        !places.is_empty()
     }
 
-    /// Leaves just the markers of a patch that is a word of a command.
-    fn cut_patch_argument(&mut self, patch: &Word<'a>) {
-        let mut markers = patch_outline(patch.text);
-        let mut written = patch.text.known().map(|text| (text.len(), self.places_of(text)));
-        if written.as_ref().is_none_or(|(_, places)| places.is_empty()) {
-            // Quoting or an expansion has changed it, so the whole word is replaced.
-            written = patch.typed.known().map(|typed| (typed.len(), self.places_of(typed)));
-            markers = format!("'{}'", markers.replace('\'', r"'\''"));
+    /// Cuts a heredoc or a here-string unless it `is_needed`. Says whether it was found.
+    fn cut_input(&mut self, input: &TypedInput<'a>, is_needed: bool, is_patch: bool) -> bool {
+        let Body { source, span, expansions } = input.body;
+        let Some(text) = source.get(span.clone()) else { return false };
+        let lines = if is_patch { text.len() } else { 0 };
+        if self.scratch.charge(CUT_STEPS * expansions.len() + LINE_STEPS * lines).is_err() {
+            return false;
         }
-        let Some((length, places)) = written.filter(|(_, places)| {
-            let steps = places.len() * (CUT_STEPS + markers.len());
-            !places.is_empty() && self.scratch.charge(steps).is_ok()
-        }) else {
-            self.has_missed_patch = true;
-            return;
-        };
-        // The word may be a variable, whose value was typed elsewhere.
-        self.has_missed_patch |= !patch.typed.contains("***") && markers.starts_with('\'');
-        for (index, start) in places {
-            let Some(piece) = self.pieces.get_mut(index) else { continue };
-            piece.found.push(start..start + length);
-            piece.cuts.push((start..start + length, markers.clone()));
+        let cuts = if is_needed { Vec::new() } else { cuts_in(input, text, is_patch) };
+        self.cut_within(source, span, &cuts)
+    }
+
+    /// Leaves just the markers of a patch that is a word. Says whether it was found.
+    fn cut_patch_argument(&mut self, patch: &Word<'a>) -> bool {
+        if self.scratch.charge(LINE_STEPS * patch.text.len()).is_err() {
+            return false;
         }
+        let outline = patch_outline(patch.text);
+        if patch.text.known().is_some_and(|text| self.replace(text, outline.clone())) {
+            return true;
+        }
+        // Quoting or an expansion has changed it, so the whole word is replaced. That is no help if
+        // the word is a variable, whose value was typed elsewhere.
+        let typed = patch.typed.known().filter(|typed| typed.contains("***"));
+        typed.is_some_and(|typed| self.replace(typed, single_quoted(&outline)))
+    }
+
+    fn replace(&mut self, text: &str, filler: String) -> bool {
+        self.cut_within(text, &(0..text.len()), &[(0..text.len(), filler)])
     }
 
     /// What is left of each text, and whether the rest of any was cut for want of knowing better.
@@ -168,14 +172,15 @@ impl<'a, 't> Cutter<'a, 't> {
             if self.scratch.charge(CUT_STEPS + line.len()).is_err() {
                 return Some(offset_of(rest));
             }
-            if is_found(offset_of(below)) && !line.contains(r"\n") {
-                continue;
-            }
-            if self.may_have_missed_input || self.looks_like_heredoc(rest) {
-                if is_found(offset_of(below)) && !self.may_have_missed_input {
-                    continue;
-                }
-                return Some(offset_of(rest) + length_of_plain_line(line));
+            let plain_length = length_of_plain_line(line);
+            let is_missed = if is_found(offset_of(below)) {
+                // Another may have its body on this very line, after an escaped line break.
+                self.may_have_missed_input && line.contains(r"\n")
+            } else {
+                self.may_have_missed_input || self.looks_like_heredoc(rest)
+            };
+            if is_missed {
+                return Some(offset_of(rest) + plain_length);
             }
         }
         None
@@ -245,12 +250,11 @@ impl Piece<'_> {
 }
 
 /// The cuts in a body's source that leave just its expansions, and its markers if it is a patch.
-fn cuts_in(input: &TypedInput<'_>, text: &str, is_patch: bool) -> Vec<(Range<usize>, String)> {
+fn cuts_in(input: &TypedInput<'_>, text: &str, is_patch: bool) -> Vec<Cut> {
     let span = input.body.span.clone();
     let mut kept = input.body.expansions.to_vec();
     if is_patch && !input.is_heredoc && kept.is_empty() {
-        let quote = if text.starts_with('"') { '"' } else { '\'' };
-        return vec![(span, format!("{quote}{}{quote}", patch_outline(input.value)))];
+        return vec![(span, single_quoted(&patch_outline(input.value)))];
     }
     if is_patch && input.is_heredoc {
         let lines = outline_ranges(text).into_iter();
@@ -305,4 +309,8 @@ fn patch_outline(patch: Text<'_>) -> String {
 /// here-string or an escaped line break.
 fn length_of_plain_line(line: &str) -> usize {
     [line.find("<<<"), line.find(r"\n")].into_iter().flatten().min().unwrap_or(line.len())
+}
+
+fn single_quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
 }
