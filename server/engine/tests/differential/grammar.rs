@@ -30,10 +30,10 @@ impl Grammar {
         Self(rules)
     }
 
-    /// The line that `seed` stands for.
-    pub fn line(&self, seed: u64) -> Line {
+    /// The line that `seed` stands for, drawn from this rule.
+    pub fn line(&self, rule: &str, seed: u64) -> Line {
         let mut draw = Draw { grammar: self, state: seed, uses: 0, unknown: false };
-        let text = draw.expand("line", 0).replace('⏎', "\n").replace('⇥', "\t").replace('␍', "\r");
+        let text = draw.expand(rule, 0).replace('⏎', "\n").replace('⇥', "\t").replace('␍', "\r");
         Line { text, unknown: draw.unknown }
     }
 }

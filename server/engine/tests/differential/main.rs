@@ -1,6 +1,7 @@
 //! Whatever real bash runs or redirects to is among the engine's actions, or the call is held.
 //!
 //! `DIFFERENTIAL_LINES` sets how many lines are drawn, and `DIFFERENTIAL_SEED` the first one's seed.
+//! `DIFFERENTIAL_RULE=syntax-line` draws only scraps of syntax, which try the parser hardest.
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
@@ -16,15 +17,16 @@ use sandbox::{Effect, Sandbox};
 #[test]
 fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
     let (lines, first) = (setting("DIFFERENTIAL_LINES", 600), setting("DIFFERENTIAL_SEED", 0));
+    let rule = std::env::var("DIFFERENTIAL_RULE").unwrap_or("line".into());
     let files = [("allow.yaml", "permission: {bash: allow}")];
     let policy =
         Policy::new(Arc::new(Layer::load(Level::Baseline, files, &Budget::for_policy()).unwrap()));
     let (grammar, mut sandbox) = (Grammar::load(), Sandbox::new());
-    let (mut compared, mut known) = (0, 0);
+    let (mut ran, mut compared, mut known) = (0, 0, 0);
     let (mut missed, mut held) = (Vec::new(), Vec::new());
 
     for seed in first..first + lines {
-        let line = grammar.line(seed);
+        let line = grammar.line(&rule, seed);
         let decision = decide(&policy, &sandbox, &line.text);
         known += usize::from(!line.unknown);
         if decision.cause == Cause::Unreadable {
@@ -34,6 +36,7 @@ fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
             continue;
         }
         let effects = sandbox.run(&line.text);
+        ran += 1;
         compared += effects.len();
         let seen = |effect: &Effect| decision.trace.iter().any(|step| covers(step, effect));
         if let Some(effect) = effects.iter().find(|effect| !seen(effect)) {
@@ -41,11 +44,11 @@ fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
         }
     }
 
-    println!("{lines} lines, {compared} effects compared, {} lines with a miss", missed.len());
+    println!("{ran} of {lines} lines run, {compared} effects compared, {} missed", missed.len());
     println!("{} of {known} lines with no deliberately unknown word were held", held.len());
     assert!(missed.is_empty(), "{}", shortest(missed));
     assert!(held.len() * 10 <= known, "{}", shortest(held));
-    assert!(compared as u64 > lines, "the stubs recorded too little to prove anything");
+    assert!(compared > ran && ran * 10 > lines as usize, "the stubs recorded too little to prove anything");
 }
 
 #[test]
