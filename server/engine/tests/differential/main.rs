@@ -48,7 +48,10 @@ fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
     println!("{} of {known} lines with no deliberately unknown word were held", held.len());
     assert!(missed.is_empty(), "{}", shortest(missed));
     assert!(held.len() * 10 <= known, "{}", shortest(held));
-    assert!(compared > ran && ran * 10 > lines as usize, "the stubs recorded too little to prove anything");
+    assert!(
+        compared > ran && ran * 10 > lines as usize,
+        "the stubs recorded too little to prove anything"
+    );
 }
 
 #[test]

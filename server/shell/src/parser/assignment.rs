@@ -1,6 +1,6 @@
 //! Assignments, and the arrays in them.
 
-use super::expansion::Enclosure;
+use super::enclosure::Enclosure;
 use super::word::WordKind;
 use super::{Parser, SYNTAX_ERROR, UNCLEAR_HEREDOC, UNCLEAR_WORD};
 use crate::lexer::{Token, class};

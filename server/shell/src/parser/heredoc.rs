@@ -57,7 +57,10 @@ impl<'a> Parser<'a> {
     fn delimiter(&mut self, word: &TypedWord<'a>, strips_tabs: bool) -> Delimiter<'a> {
         self.charge_bytes(4 * word.typed.len());
         let text = self.literal(word);
-        if text.is_none() || word.typed.contains(['\n', '\t', '$', '`']) {
+        // Bash keeps some control characters for its own marks.
+        let is_special =
+            |each: char| each.is_ascii_control() && each != '\r' || matches!(each, '$' | '`');
+        if text.is_none() || word.typed.contains(is_special) {
             self.refuse(UNCLEAR_HEREDOC);
         }
         Delimiter {

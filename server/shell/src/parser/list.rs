@@ -146,6 +146,12 @@ impl<'a> Parser<'a> {
                 prefix.is_timed = true;
                 self.eat_word("-p");
                 self.eat_word("--");
+                // To dash it is a program, which has more options.
+                if self.token() == Token::Word
+                    && matches!(self.cursor.peek(), Some(b'-' | b'\'' | b'"' | b'\\' | b'$'))
+                {
+                    self.only_in_bash();
+                }
             } else {
                 break;
             }

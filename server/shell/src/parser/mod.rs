@@ -11,13 +11,16 @@
 //!   with each level.
 //! - **Past a limit the cursor stops**, and every production then sees the end of the text.
 
+mod arithmetic;
 mod assignment;
 mod braces;
 mod compound;
 mod condition;
+mod enclosure;
 mod expansion;
 mod heredoc;
 mod list;
+mod parameter;
 mod quotes;
 mod redirect;
 mod simple;
@@ -355,6 +358,7 @@ mod tests {
             "a >&b",
             "a $[1]",
             "coproc a",
+            "time -v a",
             "select a in b; do c; done",
             "case a in b) c;& esac",
             "a `b &>c`",

@@ -1,6 +1,6 @@
 //! Words, and their unquoted text.
 
-use super::expansion::Enclosure;
+use super::enclosure::Enclosure;
 use super::quotes::Quoting;
 use super::simple::is_declaration;
 use super::{List, Parser, SYNTAX_ERROR, UNCLEAR_WORD, WORD_STEPS};
