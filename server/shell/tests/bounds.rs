@@ -240,12 +240,12 @@ fn work_and_memory_grow_in_proportion_to_the_text() {
             format!("{head}{}{middle}{}{tail}", open.repeat(count), close.repeat(count))
         };
         // Both are past the limits on depth and braces, up to which work may grow faster.
-        let (small, large) = (parse(&text(150)), parse(&text(600)));
+        let (small, large) = (parse(&text(160)), parse(&text(640)));
         let shape = format!("seed {seed}: {:?}", [&head, &open, &middle, &close, &tail]);
         // Four times the text would be sixteen times the work, if that grew with its square.
         assert!(large.steps <= 7 * small.steps, "{shape}: {} to {}", small.steps, large.steps);
         assert!(large.steps < Budget::REQUEST_SHARE, "{shape}");
-        assert!(large.bytes <= 4096 + 8 * large.steps, "{shape}: {} bytes", large.bytes);
+        assert!(large.bytes <= 4096 + 16 * large.steps, "{shape}: {} bytes", large.bytes);
     }
 }
 

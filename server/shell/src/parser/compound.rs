@@ -284,6 +284,11 @@ impl<'a> Parser<'a> {
         self.expect_word("coproc");
         let name = self.coproc_name();
         let body = if self.starts_compound() { self.compound() } else { self.simple() };
+        self.start_coproc(name, body)
+    }
+
+    // Apart from `coproc`, so that its frame is not on the stack while the body is read.
+    fn start_coproc(&mut self, name: Option<&'a str>, body: Node<'a>) -> Node<'a> {
         // Whatever is written to it later is its input.
         let started = Node::Background(self.alloc(Node::Pipeline(self.alloc([Node::MAYBE, body]))));
         let sets = Part::Opaque(self.alloc(Opaque { sets: name, ..Opaque::default() }));
