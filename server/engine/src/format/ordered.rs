@@ -122,7 +122,7 @@ fn add_readings(
             Effect::Hold
         }
     };
-    let text = format!("{}: {}", quoted(&pasted::likeliest(key)), quoted(&decision));
+    let text = [&quoted(&pasted::likeliest(key)), ": ", &quoted(&decision)].concat();
     for reading in readings {
         out.budget.charge(cost::NODE + text.len() * cost::BYTE)?;
         if is_catch_all {

@@ -7,6 +7,7 @@
 use std::borrow::Cow;
 
 use callgate_model::{Budget, OverBudget};
+use smallvec::{SmallVec, smallvec};
 
 use super::cost;
 
@@ -37,6 +38,13 @@ pub fn straight_quote(character: char) -> Option<char> {
         '\'' | '‘' | '’' | '‚' | '‛' | '′' => Some('\''),
         _ => None,
     }
+}
+
+/// The ASCII letter or digit that an East Asian keyboard types as `character`.
+fn narrow_letter(character: char) -> Option<char> {
+    const FULL_WIDTH_OFFSET: u32 = 'Ａ' as u32 - 'A' as u32;
+    let narrow = u32::from(character).checked_sub(FULL_WIDTH_OFFSET).and_then(char::from_u32);
+    narrow.filter(char::is_ascii_alphanumeric)
 }
 
 fn is_curly_quote(character: char) -> bool {
@@ -102,14 +110,17 @@ fn closes_early(inner: &str, quote: Option<char>) -> bool {
     }
 }
 
+/// Nearly every pattern has one reading.
+type Readings<'t> = SmallVec<[Cow<'t, str>; 1]>;
+
 /// The patterns that `typed` may stand for, the likeliest first. There is at least one.
 pub fn readings<'t>(
     typed: &'t str,
     allows: bool,
     budget: &Budget,
-) -> Result<Vec<Cow<'t, str>>, OverBudget> {
+) -> Result<Readings<'t>, OverBudget> {
     if typed.is_ascii() {
-        return Ok(vec![typed.into()]);
+        return Ok(smallvec![typed.into()]);
     }
     let inner = unwrapped(typed);
     let straightened = |text: &str, within_words, swapped_dashes| {
@@ -118,9 +129,9 @@ pub fn readings<'t>(
     };
     let likeliest = straightened(inner, false, 0)?;
     if likeliest.text.is_empty() {
-        return Ok(vec![typed.into()]);
+        return Ok(smallvec![typed.into()]);
     }
-    let mut all: Vec<Cow<'t, str>> = vec![likeliest.text.into()];
+    let mut all: Readings<'t> = smallvec![likeliest.text.into()];
     let mut add = |reading: Cow<'t, str>| {
         if !reading.is_empty() && !all.contains(&reading) {
             all.push(reading);
@@ -149,7 +160,7 @@ pub fn readings<'t>(
 /// How to settle what is in doubt.
 #[derive(Clone, Copy)]
 struct Spelling {
-    /// Also straighten the apostrophes and dashes within words, which real names have.
+    /// Also straighten apostrophes, dashes and full-width letters within words, which real names have.
     within_words: bool,
     /// A bit for each dash that starts a word, set to take the less likely of `-` and `--`.
     swapped_dashes: u32,
@@ -186,6 +197,8 @@ fn straighten(typed: &str, spelling: Spelling) -> Straightened {
             }
         } else if character == '…' {
             text.push_str("...");
+        } else if let Some(letter) = narrow_letter(character).filter(|_| spelling.within_words) {
+            text.push(letter);
         } else if let Some(quote) = straight_quote(character) {
             let is_apostrophe = quote == '\'' && is_part_of_name && next.is_alphanumeric();
             text.push(if is_apostrophe { character } else { quote });
@@ -231,7 +244,7 @@ mod tests {
     use super::*;
 
     fn read(typed: &str, allows: bool) -> Vec<Cow<'_, str>> {
-        readings(typed, allows, &Budget::for_policy()).unwrap()
+        readings(typed, allows, &Budget::for_policy()).unwrap().into_vec()
     }
 
     #[test]
@@ -271,6 +284,7 @@ mod tests {
     fn a_deny_has_every_reading() {
         assert_eq!(read("“Bob’s”", false), ["Bob’s", "Bob's", "“Bob’s”"]);
         assert!(read("find –name x –delete", false).contains(&"find -name x -delete".into()));
+        assert_eq!(read("ｒｍ *", false), ["ｒｍ *", "rm *"]);
         assert!(read("“git push *", false).contains(&"git push *".into()));
     }
 }

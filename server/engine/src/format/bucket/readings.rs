@@ -35,15 +35,13 @@ pub fn filters(
     budget: &Budget,
 ) -> Result<Vec<Filter>, Problem> {
     let allows = effect == Effect::Allow;
+    let checked = |text: &str, syntax| {
+        let place = || node.find_text(text).unwrap_or(node.at);
+        pattern(text, syntax, budget).map_err(|problem| problem.at(place()))
+    };
     let read = |glob: &Glob, text: &str, allows| -> Result<Vec<Glob>, Problem> {
-        let mut globs = Vec::new();
-        for reading in pasted::readings(text, allows, budget)? {
-            match pattern(&reading, glob.syntax, budget) {
-                Ok(checked) => globs.push(checked),
-                Err(problem) => return Err(problem.at(node.find_text(&reading).unwrap_or(node.at))),
-            }
-        }
-        Ok(globs)
+        let readings = pasted::readings(text, allows, budget)?;
+        readings.iter().map(|reading| checked(reading, glob.syntax)).collect()
     };
 
     // A flag that must be absent works the other way: each reading of it narrows the rule.
@@ -57,11 +55,19 @@ pub fn filters(
         }
     }
 
+    let mut globs = patterns(&mut typed);
+    if globs.iter().all(|glob| glob.text.is_ascii()) {
+        for glob in &mut globs {
+            **glob = checked(&glob.text, glob.syntax)?;
+        }
+        return Ok(vec![typed]);
+    }
+
     // Quotes around a pattern are taken as typed on all patterns or on none. Otherwise a rule with
     // every word in curly quotes would double with each.
     let mut choices = Vec::new();
     let mut has_quotes = false;
-    for glob in patterns(&mut typed) {
+    for glob in globs {
         let inner = Some(pasted::unwrapped(&glob.text)).filter(|inner| !inner.is_empty());
         let inner = inner.unwrap_or(&glob.text);
         has_quotes |= inner != &*glob.text;

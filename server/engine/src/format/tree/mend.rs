@@ -66,6 +66,7 @@ struct Mender<'a> {
     edits: Vec<(usize, usize)>,
     budget: &'a Budget,
     language: Language,
+    /// Exact where it matters, before a line's first key.
     column: usize,
     /// How many of YAML's `[` and `{` are open.
     brackets: usize,
@@ -107,7 +108,7 @@ impl Mender<'_> {
         }
         let rest = self.rest.as_str();
         let in_block = self.brackets == 0;
-        let stands_alone = self.rest.clone().nth(1).is_none_or(|c| is_blank(c) || is_break(c));
+        let stands_alone = || rest.strip_prefix(next).is_some_and(starts_blank);
         let node_column = *self.node_column.get_or_insert(self.column);
         match next {
             '#' => self.comment()?,
@@ -116,9 +117,12 @@ impl Mender<'_> {
                 self.keep(3);
                 self.node_column = None;
             }
-            _ if in_block && !self.in_value && stands_alone && is_item_mark(next) => {
+            _ if in_block && !self.in_value && is_item_mark(next) && stands_alone() => {
                 (self.parent_column, self.node_column) = (Some(self.column), None);
-                self.replace(1, if next == '?' { "?" } else { "-" })?;
+                match next.is_ascii() {
+                    true => self.keep(1),
+                    false => self.replace(1, "-")?,
+                }
             }
             '?' if !in_block => {
                 self.keep(1);
@@ -131,7 +135,7 @@ impl Mender<'_> {
             '[' | '{' => self.bracket(self.brackets + 1),
             ']' | '}' => self.bracket(self.brackets.saturating_sub(1)),
             ',' if !in_block => self.bracket(self.brackets),
-            ':' if stands_alone || !in_block => {
+            ':' if stands_alone() || !in_block => {
                 if in_block {
                     self.parent_column = Some(node_column);
                 }
@@ -249,40 +253,37 @@ impl Mender<'_> {
             self.requote(quote, length)?;
             return Ok(true);
         }
-        let (length, after) = self.to_straight_closer(quote);
+        let after = self.after_straight_closer(quote);
+        let bytes = self.rest.as_str().len() - after.map_or(0, str::len);
         if !after.is_some_and(|after| self.ends_value(after)) {
-            self.budget.charge(length * cost::BYTE)?;
+            self.budget.charge(bytes * cost::BYTE)?;
             if let Some(length) = self.length_to_pasted_closer(quote)? {
                 self.keep(1 + length);
                 self.replace(1, if quote == '"' { "\"" } else { "'" })?;
                 return Ok(true);
             }
         }
-        self.keep(length);
+        self.keep_bytes(bytes);
         Ok(true)
     }
 
-    /// How many characters the text in straight quotes takes, with them, and what follows it
-    /// if it ends.
-    fn to_straight_closer(&self, quote: char) -> (usize, Option<&str>) {
+    /// What follows the text in straight quotes, if it ends.
+    fn after_straight_closer(&self, quote: char) -> Option<&str> {
         let has_escapes = quote == '"' || self.language == Language::Json;
         let mut rest = self.rest.clone();
         rest.next();
-        let mut length = 1;
-        while let Some(character) = rest.next() {
-            length += 1;
+        loop {
+            let character = rest.next()?;
             let escapes = match has_escapes {
                 true => character == '\\',
                 false => character == quote && rest.as_str().starts_with(quote),
             };
             if escapes {
                 rest.next();
-                length += 1;
             } else if character == quote {
-                return (length, Some(rest.as_str()));
+                return Some(rest.as_str());
             }
         }
-        (length, None)
     }
 
     /// How many characters stand between the quote at hand and one of its kind that ends the value
@@ -359,6 +360,7 @@ impl Mender<'_> {
     }
 
     fn blanks(&mut self) -> Result<(), OverBudget> {
+        self.keep_while(|character| character == ' ');
         while let Some(next) = self.peek().filter(|&next| is_blank(next)) {
             match next {
                 '\t' if self.brackets > 0 => self.replace(1, " ")?,
@@ -395,9 +397,16 @@ impl Mender<'_> {
     }
 
     fn keep_while(&mut self, wanted: impl Fn(char) -> bool) {
-        while self.peek().is_some_and(&wanted) {
-            self.keep(1);
-        }
+        let rest = self.rest.as_str();
+        self.keep_bytes(rest.find(|c| !wanted(c)).unwrap_or(rest.len()));
+    }
+
+    fn keep_bytes(&mut self, bytes: usize) {
+        let rest = self.rest.as_str();
+        let (kept, rest) = rest.split_at(rest.ceil_char_boundary(bytes));
+        self.out.push_str(kept);
+        self.column += kept.len();
+        self.rest = rest.chars();
     }
 
     fn keep_line(&mut self) {
