@@ -22,7 +22,7 @@ pub fn policy(files: &[(&str, &str)]) -> Option<Policy> {
 pub fn read(names: &[&str], text: &str) {
     for name in names {
         let Some(policy) = policy(&[(name, text)]) else { continue };
-        lint::lint(&policy, name, text);
+        lint::lint(&policy, name, text, &Budget::for_policy());
         for (tool, input) in [
             ("bash", r#"{"command": "A=1 git -C x push -f $X | sudo tee ~/a && cat ../b"}"#),
             ("Edit", r#"{"file_path": "link/a.rs"}"#),
@@ -30,7 +30,8 @@ pub fn read(names: &[&str], text: &str) {
             ("web_fetch", r#"{"url": "https://example.com/a?b"}"#),
             ("mcp__a__b", r#"{"a": "b"}"#),
         ] {
-            policy.decide(&request(tool, input)).expect("the request is valid");
+            callgate_engine::decide(&policy, &request(tool, input), &Budget::for_request())
+                .expect("the request is valid");
         }
     }
 }

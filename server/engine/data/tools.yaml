@@ -1,10 +1,13 @@
 # The tool table. The names in one key are the same tool to a rule or a grant. Each field lists the
-# input fields that may hold that subject; `src/call/tools.rs` describes them.
+# input fields that may hold that subject; `src/call/row.rs` describes them.
 
 bash shell_exec Bash exec_command execute_bash run_shell_command shell shell_command local_shell:
-  command: command cmd
-  directory: workdir cwd dir_path directory
-shell_monitor Monitor: {command: command, directory: workdir cwd}
+  command: command cmd action.command
+  lines: commands action.commands
+  any_subject: true
+  directory: workdir cwd dir_path directory working_directory action.working_directory
+  remarks: &remarks description justification explanation summary thought
+shell_monitor Monitor: {command: command, directory: workdir cwd, remarks: *remarks}
 
 read_file file_read Read read:
   default: allow
@@ -18,7 +21,11 @@ write_file file_write Write write: {write: *path}
 edit_file file_edit_search_replace Edit edit: {edit: *path}
 multi_edit MultiEdit multiedit: {edit: *path}
 NotebookEdit: {edit: notebook_path}
-apply_patch patch: {patch: patch input command patchText}
+apply_patch patch:
+  patch: patch input command patchText
+  edit: path operation.path
+  rename: move_to moveTo operation.move_to operation.moveTo
+  any_subject: true
 move_file: {move: from, write: to}
 delete_file: {write: *path}
 str_replace_editor str_replace_based_edit_tool:
@@ -37,6 +44,7 @@ task subagent Task Agent spawn_agent:
   optional: true
   model: model model_override
   agent: subagent_type agent_type
+  default_agent: general-purpose
 skill Skill: {default: allow, text: name skill, optional: true}
 
 codesearch: {text: query, optional: true}

@@ -65,7 +65,7 @@ pub struct Decision {
     pub verdict: Verdict,
     /// The step that settled it.
     pub cause: Cause,
-    /// One sentence, fit for a person or a model.
+    /// Why, in words fit for a person or a model. An ask names all that needs approval.
     pub reason: String,
     /// The rule, default or guard entry behind it.
     pub rule: Option<RuleRef>,
@@ -86,6 +86,13 @@ pub struct RuleRef {
     pub location: String,
     /// The rule, on one line.
     pub text: String,
+}
+
+impl RuleRef {
+    /// Its text in bytes.
+    pub fn size(&self) -> usize {
+        self.file.len() + self.location.len() + self.text.len()
+    }
 }
 
 /// A grant to offer at a prompt.

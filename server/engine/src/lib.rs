@@ -1,33 +1,36 @@
-//! Decides whether an agent's tool call may run: allow, ask or deny.
+//! Decides whether an agent's tool call may run: allow, ask or deny. It does no I/O.
 //!
-//! Data flows one way, and no step does I/O:
+//! Each module uses only those before it, which a test checks:
 //!
 //! ```text
-//! format/  policy files → rules        call/   JSON + tool table → actions
-//! policy/  rules → compiled layers     shell/  a command line → commands and file effects
-//! decide/  guard → rules → grants → mode → holds, with session/ beside it
+//! request, decision   what a caller asks, and is told
+//! pattern             globs, compiled
+//! rule                what every file format lowers to
+//! format              policy files → rules
+//! call                JSON and the tool table → actions
+//! matcher             a rule's filter, against a subject
+//! policy              rules → layers, with the guard
+//! decide              actions → rulings → a decision
+//! session, lint       grants, answers and repeats; rules that do not do what they seem to
 //! ```
 
-mod braces;
 mod call;
 mod decide;
 mod decision;
 pub mod format;
 pub mod lint;
+mod matcher;
 mod pattern;
-pub mod policy;
+mod policy;
 mod request;
 pub mod rule;
 pub mod session;
-mod shell;
-mod table;
 #[cfg(test)]
 mod testing;
-mod text;
 
-pub use callgate_model::Budget;
-pub use decide::{Answer, Grants, InvalidGrant, Judgement, SessionState};
+pub use call::EssentialInput;
+pub use callgate_model::{Arena, Budget, Context, Escaped, Scratch};
+pub use decide::{Answer, Grants, InvalidGrant, Judgement, SessionState, decide, warm_up};
 pub use decision::{Cause, Decision, RuleRef, Step, Suggestion, Verdict};
-pub use policy::{Layer, Level, Policy};
-pub use request::{Context, InvalidRequest, Mode, Request, Scratch};
-pub use text::Escaped;
+pub use policy::{Layer, Level, Policy, Settings};
+pub use request::{InvalidRequest, Mode, Request};

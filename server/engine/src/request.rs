@@ -1,5 +1,6 @@
 //! What a caller asks.
 
+use callgate_model::Context;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,19 +19,6 @@ pub struct Request<'a> {
     pub headless: bool,
     /// Fill in [`Decision::trace`](crate::Decision::trace).
     pub explain: bool,
-}
-
-/// The caller's view of its disk, which the engine never looks at. Empty means not given.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Context<'a> {
-    /// The project's root, absolute.
-    pub workspace: &'a str,
-    /// The working directory; the workspace when empty.
-    pub cwd: &'a str,
-    /// What `~` stands for, absolute.
-    pub home: &'a str,
-    /// Paths (files or directories) and what each resolves to through symlinks.
-    pub resolved_paths: &'a [(&'a str, &'a str)],
 }
 
 /// How far asks are waived. No mode reaches a deny, the guard or a hold.
@@ -54,15 +42,4 @@ pub struct InvalidRequest {
     pub field: &'static str,
     /// What is wrong with it.
     pub problem: String,
-}
-
-/// Working memory for one call, which a [`Judgement`](crate::Judgement) borrows.
-#[derive(Debug)]
-pub struct Scratch(pub(crate) bumpalo::Bump);
-
-impl Default for Scratch {
-    fn default() -> Self {
-        // Enough for all but the longest real calls.
-        Self(bumpalo::Bump::with_capacity(8000))
-    }
 }

@@ -2,6 +2,7 @@
 
 pub use callgate_model::Access;
 
+use crate::pattern::Strictness;
 pub use crate::pattern::{Glob, Syntax};
 
 /// One rule of one file.
@@ -26,6 +27,17 @@ pub struct Rule {
     pub location: Box<str>,
     /// The rule on one line, as its author would recognise it.
     pub text: Box<str>,
+}
+
+impl Rule {
+    /// Whether it matches every action of its target.
+    pub fn is_catch_all(&self) -> bool {
+        matches!(self.filter, Filter::Any)
+    }
+
+    pub(crate) fn strictness(&self) -> Strictness {
+        if self.effect == Effect::Allow { Strictness::Strict } else { Strictness::Generous }
+    }
 }
 
 /// What a rule does, weakest first.

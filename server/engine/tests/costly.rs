@@ -13,7 +13,9 @@ fn verdict(line: &str) -> Verdict {
     let input = serde_json::json!({ "command": line }).to_string();
     let context = Context { workspace: "/ws", ..Context::default() };
     let call = Request { tool: "bash", input_json: &input, context, ..Request::default() };
-    policy.decide(&Request { mode: Mode::Yolo, ..call }).unwrap().verdict
+    callgate_engine::decide(&policy, &Request { mode: Mode::Yolo, ..call }, &Budget::for_request())
+        .unwrap()
+        .verdict
 }
 
 fn assert_never_allowed(lines: impl IntoIterator<Item = String>) {

@@ -124,6 +124,9 @@ pub struct Scratch<'a> {
 }
 
 impl Scratch<'_> {
+    /// An arena of this size holds all but the longest real calls.
+    pub const USUAL_BYTES: usize = 8000;
+
     /// Pays for work that is about to be done. It is also refused once the arena is full, so a loop
     /// that charges in each round is bounded in memory as well as in time.
     #[inline]

@@ -172,7 +172,9 @@ impl<'a> Decision<'a> {
         redactor: &mut Redactor<'_>,
     ) -> Self {
         let request = judgement.request();
-        let subject = redactor.subject(judgement.essential_input());
+        let essentials = judgement.essential_input();
+        redactor.cutter.truncated |= !essentials.is_exact;
+        let subject = redactor.subject(essentials.value);
         let masked = redactor.has_masked();
         // A grant's pattern may have been made from a command.
         let rule = decided.decision.rule.as_ref().map(|rule| Rule {

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::bail;
 use callgate_client::{Code, Decision, Error, v1};
-use callgate_engine::{Policy, Scratch, SessionState};
+use callgate_engine::{Arena, Budget, Judgement, Policy, Scratch, SessionState};
 
 use super::remote::{Remote, is_flag};
 use super::{report, symlinks};
@@ -75,13 +75,14 @@ impl<'a> Gate<'a> {
     /// Decides a request, adding the tenant, the profile and what its paths resolve to.
     pub fn decide(&self, mut request: v1::DecideRequest) -> anyhow::Result<Decision> {
         [request.tenant, request.profile] = self.flags.names().map(String::from);
-        let scratch = Scratch::default();
+        let (arena, budget) = (Arena::new(), Budget::for_request());
         let call = convert::request(&request, &[])?;
         if self.server.is_none() && !self.policy.permits(call.mode) {
             let message = "mode: the policy does not permit it".into();
             bail!(Error::Refused { code: Code::PermissionDenied, message });
         }
-        let judgement = self.policy.judge(&scratch, &call)?;
+        let judgement =
+            Judgement::new(Scratch { arena: &arena, budget: &budget }, &self.policy, &call)?;
         let roots = [call.context.workspace, call.context.home];
         let links = symlinks::among(judgement.paths().chain(roots))?;
         if self.server.is_none() && links.is_empty() {
@@ -94,7 +95,11 @@ impl<'a> Gate<'a> {
             return server.call(async |client| client.decide(request).await);
         }
         let links = convert::resolved_paths(&request);
-        self.typed(self.policy.decide(&convert::request(&request, &links)?)?)
+        self.typed(callgate_engine::decide(
+            &self.policy,
+            &convert::request(&request, &links)?,
+            &Budget::for_request(),
+        )?)
     }
 
     /// The engine's decision, as a server would have sent it.

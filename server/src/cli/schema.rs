@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use callgate_engine::Settings;
 use callgate_engine::format;
-use callgate_engine::policy::Settings;
 use schemars::schema_for;
 
 use super::test::Case;

@@ -21,7 +21,7 @@ pub fn among<'a>(paths: impl Iterator<Item = &'a str>) -> anyhow::Result<BTreeMa
     // The files of a large call share a few folders, each of which is walked once.
     let (mut resolved, mut folders) = (BTreeMap::new(), HashMap::new());
     let absolute = paths.map(Path::new).filter(|path| path.is_absolute());
-    for path in absolute.flat_map(readings) {
+    for path in absolute {
         let mut parts = path.components();
         let last = parts.next_back();
         let folder = match folders.entry(parts.as_path().as_os_str().to_owned()) {
@@ -35,18 +35,6 @@ pub fn among<'a>(paths: impl Iterator<Item = &'a str>) -> anyhow::Result<BTreeMa
         }
     }
     Ok(resolved)
-}
-
-/// The kernel takes `..` after following a link, but some tools fold it away first.
-fn readings(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let mut folded = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(folded.pop()),
-            _ => folded.push(part),
-        }
-    }
-    (folded != path).then_some(folded).into_iter().chain([path.into()])
 }
 
 /// A way through the file system, taken a name at a time as the kernel takes it.

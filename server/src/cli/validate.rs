@@ -4,12 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use callgate_engine::Budget;
 use callgate_engine::format::{Diagnostic, Severity};
 use clap::builder::BoolishValueParser;
 use serde_json::json;
 
 use super::report::{self, count, shown};
 use crate::tenants::{self, Catalog, Folder};
+
+/// What the linter may spend on one tenant. Only the author waits, so it is more than a server gives.
+const LINT_STEPS: usize = 50 * Budget::POLICY_SHARE;
 
 /// Check that policies load, and point out rules that do not do what they seem to.
 #[derive(clap::Args)]
@@ -33,7 +37,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for (tenant, stored) in [(catalog.baseline(), folder.baseline())].into_iter().chain(tenants) {
         files += stored.all_files().count();
         findings.extend(tenant.errors.iter().chain(tenant.warnings()).cloned());
-        findings.extend(tenants::findings(tenant, &stored));
+        findings.extend(tenants::findings(tenant, &stored, &Budget::new(LINT_STEPS)));
     }
     findings.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
 

@@ -1,5 +1,6 @@
 //! `AdminService`.
 
+use callgate_engine::Budget;
 use callgate_engine::format::Diagnostic;
 use callgate_engine::session::Name;
 use callgate_proto::v1;
@@ -74,7 +75,7 @@ impl AdminService for Handler {
                 warnings.clear();
             }
             let valid = errors.is_empty() && warnings.is_empty();
-            let findings = diagnostics(&findings(&tenant, &upload));
+            let findings = diagnostics(&findings(&tenant, &upload, &Budget::for_policy()));
             Ok(v1::ValidateTenantResponse { valid, errors, warnings, findings })
         })
         .await
@@ -90,7 +91,7 @@ impl AdminService for Handler {
             let expected = request.expected_revision.as_deref();
             let tenant =
                 this.gate.policies.put(by, &name, &upload, expected, request.allow_warnings)?;
-            let findings = diagnostics(&findings(&tenant, &upload));
+            let findings = diagnostics(&findings(&tenant, &upload, &Budget::for_policy()));
             Ok(v1::PutTenantResponse { tenant: Some(describe(&tenant)), findings })
         })
         .await

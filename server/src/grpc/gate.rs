@@ -4,8 +4,8 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Instant;
 
-use callgate_engine::Scratch;
 use callgate_engine::session::{CallScope, Name};
+use callgate_engine::{Arena, Budget, Judgement, Scratch};
 use callgate_proto::v1::{DecideRequest, DecideResponse};
 use tonic::Status;
 
@@ -87,8 +87,10 @@ impl Gate {
         let request = convert::request(call, &resolved_paths).map_err(status::invalid)?;
         caller.require_mode(request.mode, policy)?;
 
-        let scratch = Scratch::default();
-        let judgement = policy.judge(&scratch, &request).map_err(status::invalid)?;
+        let (arena, budget) = (Arena::new(), Budget::for_request());
+        let judgement =
+            Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, &request)
+                .map_err(status::invalid)?;
         let scope = CallScope {
             name: Name { tenant: &tenant.name, session: &call.session },
             profile,

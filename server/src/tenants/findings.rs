@@ -2,15 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use callgate_engine::Policy;
 use callgate_engine::format::{Diagnostic, Severity};
 use callgate_engine::lint::lint;
+use callgate_engine::{Budget, Policy};
 
 use super::{File, LoadState, Stored, Tenant};
 
 /// What the linter finds in the files that `tenant` was compiled from, in order of place. Files
 /// that do not load have no findings.
-pub fn findings(tenant: &Tenant, stored: &Stored) -> Vec<Diagnostic> {
+pub fn findings(tenant: &Tenant, stored: &Stored, budget: &Budget) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     if tenant.state() != LoadState::Loaded {
         return findings;
@@ -18,7 +18,7 @@ pub fn findings(tenant: &Tenant, stored: &Stored) -> Vec<Diagnostic> {
     for (profile, files) in stored.layers() {
         let Ok(policy) = tenant.policy(profile) else { continue };
         for file in files {
-            findings.extend(lint_file(policy, file));
+            findings.extend(lint_file(policy, file, budget));
         }
     }
     findings.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
@@ -26,9 +26,11 @@ pub fn findings(tenant: &Tenant, stored: &Stored) -> Vec<Diagnostic> {
 }
 
 /// A put is already stored when it is linted, so a bug here must not make it look failed.
-fn lint_file(policy: &Policy, file: &File) -> Vec<Diagnostic> {
-    catch_unwind(AssertUnwindSafe(|| lint(policy, &file.name, &file.text))).unwrap_or_else(|_| {
-        let crashed = Diagnostic::new(&file.name, "callgate failed while linting this");
-        vec![Diagnostic { severity: Severity::Warning, ..crashed }]
-    })
+fn lint_file(policy: &Policy, file: &File, budget: &Budget) -> Vec<Diagnostic> {
+    catch_unwind(AssertUnwindSafe(|| lint(policy, &file.name, &file.text, budget))).unwrap_or_else(
+        |_| {
+            let crashed = Diagnostic::new(&file.name, "callgate failed while linting this");
+            vec![Diagnostic { severity: Severity::Warning, ..crashed }]
+        },
+    )
 }

@@ -8,7 +8,7 @@ use anyhow::Context;
 use arc_swap::{ArcSwap, Guard};
 use callgate_engine::format::Diagnostic;
 use callgate_engine::session::Name;
-use callgate_engine::{Escaped, Policy};
+use callgate_engine::Escaped;
 use tokio::runtime::Handle;
 use tracing::field::display;
 
@@ -93,7 +93,7 @@ impl Live {
         }
         catalog.tenants().chain([catalog.baseline()]).for_each(log_faults);
         count_tenants(&catalog, &metrics);
-        Policy::warm_up();
+        callgate_engine::warm_up();
 
         let (current, changing) = (ArcSwap::from_pointee(catalog), Mutex::default());
         let runtime = Handle::current();

@@ -4,7 +4,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use callgate_engine::{Grants, Policy, Scratch, SessionState, Suggestion, Verdict};
+use callgate_engine::{
+    Arena, Budget, Grants, Judgement, Policy, Scratch, SessionState, Suggestion, Verdict,
+};
 use callgate_fuzz::{policy, request};
 
 const TOOLS: [&str; 8] = [
@@ -42,18 +44,22 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         .input_for(tool, subject)
         .filter(|_| !subject.starts_with("{\""))
         .unwrap_or(subject.into());
-    let scratch = Scratch::default();
-    let Ok(judgement) = POLICY.judge(&scratch, &request(tool, &input)) else { return };
+    let (arena, budget) = (Arena::new(), Budget::for_request());
+    let Ok(judgement) =
+        Judgement::new(Scratch { arena: &arena, budget: &budget }, &POLICY, &request(tool, &input))
+    else {
+        return;
+    };
     let decision = judgement.conclude(&SessionState::default());
     assert!(!decision.reason.contains(char::is_control), "{:?}", decision.reason);
 
-    let replayed = POLICY.decide(&request(tool, &judgement.essential_input().to_string()));
-    assert_eq!(
-        replayed.map(|again| again.verdict),
-        Ok(decision.verdict),
-        "{}",
-        judgement.essential_input()
-    );
+    let essentials = judgement.essential_input();
+    if essentials.is_exact {
+        let input = essentials.value.to_string();
+        let replayed =
+            callgate_engine::decide(&POLICY, &request(tool, &input), &Budget::for_request());
+        assert_eq!(replayed.map(|again| again.verdict), Ok(decision.verdict), "{input}");
+    }
 
     let either: [fn(&Suggestion) -> &str; 2] = [|it| &it.pattern, |it| &it.narrow_pattern];
     for pattern in either.into_iter().filter(|_| !decision.suggestions.is_empty()) {

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use callgate_engine::Verdict;
+use callgate_engine::{Budget, Verdict, decide};
 use callgate_fuzz::{policy, request};
 use serde_json::json;
 
@@ -39,9 +39,12 @@ fn compare(
     segments: bool,
 ) {
     let Some(policy) = policy(&[("a.json", &file.to_string())]) else { return };
-    let decision = policy
-        .decide(&request(tool, &json!({ field: text }).to_string()))
-        .expect("the request is valid");
+    let decision = decide(
+        &policy,
+        &request(tool, &json!({ field: text }).to_string()),
+        &Budget::for_request(),
+    )
+    .expect("the request is valid");
     let [plain_pattern, plain_text] = [pattern, text].map(|text| text.chars().collect::<Vec<_>>());
     assert_eq!(
         decision.verdict == Verdict::Allow,

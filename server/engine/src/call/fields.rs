@@ -1,84 +1,171 @@
-//! Finds the subjects that a tool's row names in its input.
+//! Finds the values that a tool's row names in its input.
 
+use callgate_model::{Actions, Scratch, Text};
 use smallvec::SmallVec;
 
-use super::MAX_SUBJECT;
-use super::input::{Value, split_field};
-use super::read::Reader;
-use crate::text::UNKNOWN;
+use super::input::{Input, Json};
+use super::row::{Field, Fields, Within};
 
-/// Whether a field may hold a list of texts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lists {
-    Allowed,
-    Refused,
+/// The longest command, pattern or other subject, in bytes.
+const MAX_SUBJECT_BYTES: usize = 256 * 1024;
+
+/// What a field is meant to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Expected {
+    /// One string.
+    String,
+    /// One string of any length, which carries file contents.
+    Patch,
+    /// A string, or a list of them.
+    Strings,
+    /// A string, a number or a boolean, or a list of those.
+    Scalars,
 }
 
-impl<'a> Reader<'a> {
-    /// What these fields hold. If that is not one clear value the call is held, and all that can
-    /// be read is still judged, since a deny beats a hold.
-    pub fn values(&mut self, fields: &str, lists: Lists) -> SmallVec<[Value<'a>; 1]> {
-        let mut values = SmallVec::new();
-        for field in fields.split_ascii_whitespace() {
-            let Some(value) = self.input.value(self.actions.site.arena, field) else { continue };
-            let Ok(value) = value else {
-                self.actions.hold(format_args!("its `{field}` is not text"));
+/// What one field holds, whatever its shape.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Value<'a> {
+    /// Each string, number and boolean in it, at any depth.
+    pub scalars: SmallVec<[Json<'a>; 1]>,
+    pub is_list: bool,
+    /// It has something else in it too: an object, a null, a list in a list.
+    is_mixed: bool,
+}
+
+/// Looks fields up, and holds the call if one is not as expected. All that can be read of it is still
+/// given, since a deny beats a hold.
+pub(super) struct FieldReader<'a> {
+    pub input: Input<'a>,
+    pub actions: Actions<'a>,
+    /// Why the request is refused. It completes "input_json: …".
+    pub invalid: Option<String>,
+}
+
+impl<'a> FieldReader<'a> {
+    /// The different values that these fields have. More than one holds the call.
+    pub fn values(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[Value<'a>; 1]> {
+        let mut values = SmallVec::<[Value<'a>; 1]>::new();
+        for field in fields.iter() {
+            let Some(value) = look_up(self.actions.scratch, self.input, field) else { continue };
+            if let Some(problem) = value.problem(field, expected) {
+                self.actions.hold(format_args!("its `{field}` {problem}"));
+            }
+            let bytes: usize = value.texts().map(|text| text.len() + 1).sum();
+            if expected != Expected::Patch && bytes > MAX_SUBJECT_BYTES + 1 {
+                self.invalid = Some(format!("`{field}` is longer than {MAX_SUBJECT_BYTES} bytes"));
                 continue;
-            };
-            if matches!(value, Value::Many(_))
-                && lists == Lists::Refused
-                && split_field(field).1.is_none()
-            {
-                self.actions.hold(format_args!("its `{field}` is a list, not text"));
             }
-            if self.is_fit(field, value.as_slice()) && !values.contains(&value) {
-                values.push(value);
+            let is_paid = self.actions.scratch.charge(bytes * (values.len() + 1)).is_ok();
+            if !is_paid || value.scalars.is_empty() || values.contains(&value) {
+                continue;
             }
-            if values.len() > 1 {
+            if !values.is_empty() {
                 self.actions.hold(format_args!(
                     "its `{field}` differs from another field that means the same"
                 ));
             }
+            values.push(value);
         }
         values
     }
 
-    fn is_fit(&mut self, field: &str, texts: &[&str]) -> bool {
-        // A patch carries file contents, of which only the markers are read.
-        if !self.row.patch.is_empty() && self.row.patch.split(' ').any(|each| each == field) {
-            return !texts.is_empty();
-        } else if texts.iter().map(|text| text.len() + 1).sum::<usize>() > MAX_SUBJECT + 1 {
-            self.invalid = Some(format!("`{field}` is longer than {MAX_SUBJECT} bytes"));
-        } else if texts.iter().any(|text| text.contains(UNKNOWN)) {
-            self.actions.hold(format_args!("its `{field}` holds a NUL character"));
-        } else {
-            return !texts.is_empty();
-        }
-        false
-    }
-
-    /// The same, for a subject that a call must have unless its row says otherwise.
-    pub fn required(&mut self, fields: &str, lists: Lists) -> SmallVec<[Value<'a>; 1]> {
-        let values = self.values(fields, lists);
-        if values.is_empty()
-            && !self.row.optional
-            && let Some(name) = fields.split_whitespace().next()
-        {
-            self.actions.hold(format_args!("it has no `{name}`"));
-        }
-        values
-    }
-
-    /// Calls `add` with each text of a required subject.
-    pub fn each(&mut self, fields: &str, add: impl Fn(&mut Self, &'a str)) {
-        if !fields.is_empty() {
-            let values = self.required(fields, Lists::Refused);
-            values.iter().flat_map(Value::as_slice).for_each(|text| add(self, text));
-        }
+    /// Each text of these fields.
+    pub fn texts(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[&'a str; 1]> {
+        self.values(fields, expected).iter().flat_map(Value::texts).collect()
     }
 
     /// The text of a field that only qualifies a subject.
-    pub fn text(&mut self, fields: &str) -> Option<&'a str> {
-        self.values(fields, Lists::Refused).first()?.as_slice().first().copied()
+    pub fn text(&mut self, fields: &Fields) -> Option<&'a str> {
+        if fields.is_empty() {
+            return None;
+        }
+        self.texts(fields, Expected::String).first().copied()
+    }
+}
+
+/// What a field holds, if it is there.
+pub(super) fn look_up<'a>(
+    scratch: Scratch<'a>,
+    input: Input<'a>,
+    field: &Field,
+) -> Option<Value<'a>> {
+    scratch.charge(input.lookup_steps()).ok()?;
+    let json = input.get(&field.key)?;
+    let mut value = Value::default();
+    match &field.within {
+        Within::Whole => value.add(scratch, json),
+        Within::Member(name) => {
+            let found = members_named(scratch, json, name);
+            value.is_mixed = found.len() > 1;
+            found.first()?;
+            found.into_iter().for_each(|member| value.add(scratch, member));
+        }
+        Within::MemberOfEach(name) => {
+            let items = json.items(scratch);
+            (value.is_list, value.is_mixed) = (true, items.is_none());
+            for &item in items.unwrap_or(&[json]) {
+                let found = members_named(scratch, item, name);
+                value.is_mixed |= found.len() != 1;
+                found.into_iter().for_each(|member| value.add(scratch, member));
+            }
+        }
+    }
+    Some(value)
+}
+
+/// The values of an object's members of this name, which may be given more than once.
+pub(super) fn members_named<'a>(
+    scratch: Scratch<'a>,
+    object: Json<'a>,
+    name: &str,
+) -> SmallVec<[Json<'a>; 1]> {
+    let members = object.members(scratch).into_iter().flatten();
+    members
+        .filter(|(key, value)| *key == name && !value.is_null())
+        .map(|(_, value)| *value)
+        .collect()
+}
+
+impl<'a> Value<'a> {
+    /// Each scalar as text.
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
+        self.scalars.iter().map(|(Json::String(text) | Json::Raw(text))| *text)
+    }
+
+    fn add(&mut self, scratch: Scratch<'a>, json: Json<'a>) {
+        match json {
+            Json::String(_) => self.scalars.push(json),
+            Json::Raw(raw) if !raw.starts_with(['[', '{', '"', 'n']) => self.scalars.push(json),
+            Json::Raw(_) => match json.items(scratch) {
+                Some(items) => {
+                    self.is_mixed |= self.is_list;
+                    self.is_list = true;
+                    items.iter().for_each(|item| self.add(scratch, *item));
+                }
+                None => {
+                    self.is_mixed = true;
+                    let members = json.members(scratch).into_iter().flatten();
+                    members.for_each(|(_, member)| self.add(scratch, *member));
+                }
+            },
+        }
+    }
+
+    /// Completes "its `field` …", if it is not as expected.
+    fn problem(&self, field: &Field, expected: Expected) -> Option<&'static str> {
+        let has_other_scalar = self.scalars.iter().any(|scalar| matches!(scalar, Json::Raw(_)));
+        let may_be_list = matches!(expected, Expected::Strings | Expected::Scalars)
+            || matches!(field.within, Within::MemberOfEach(_));
+        if self.is_mixed || (has_other_scalar && expected != Expected::Scalars) {
+            Some("is not text")
+        } else if self.is_list && !may_be_list {
+            Some("is a list, not text")
+        } else if expected != Expected::Patch
+            && self.texts().any(|text| !Text::new(text).is_known())
+        {
+            Some("holds a NUL character")
+        } else {
+            None
+        }
     }
 }

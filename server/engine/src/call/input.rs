@@ -1,154 +1,205 @@
-//! A tool's JSON input. Only the fields that hold subjects are ever decoded.
+//! A tool's JSON input, parsed once. What is nested in it stays as text until a row asks for it.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use bumpalo::Bump;
-use serde::de::{DeserializeSeed, MapAccess, Visitor};
+use bumpalo::collections::Vec as List;
+use callgate_model::table::first_repeated;
+use callgate_model::{Escaped, Scratch};
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
-use crate::Escaped;
-use crate::table::first_repeated;
-
 const MAX_DEPTH: usize = 64;
+/// What it costs to keep, or later to hash, one member or item.
+const VALUE_STEPS: usize = 64;
 
-/// The fields of a JSON object, each still as its JSON text.
+/// The members of a JSON object.
+pub(crate) type Members<'a> = &'a [(&'a str, Json<'a>)];
+
+/// A call's input.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Input<'a>(&'a [(&'a str, &'a str)]);
-
-/// What a subject field holds.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Value<'a> {
-    One(&'a str),
-    Many(Vec<&'a str>),
+pub(crate) struct Input<'a> {
+    /// None if the budget could not pay for reading them.
+    pub members: Option<Members<'a>>,
 }
 
-/// A field that holds neither text nor a list of texts.
-pub(super) struct NotText;
-
-impl<'a> Value<'a> {
-    pub fn as_slice(&self) -> &[&'a str] {
-        match self {
-            Self::One(text) => std::slice::from_ref(text),
-            Self::Many(texts) => texts,
-        }
-    }
+/// One JSON value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Json<'a> {
+    /// A string, decoded.
+    String(&'a str),
+    /// Any other value, or a string that is not Unicode, as it was sent.
+    Raw(&'a str),
 }
 
 impl<'a> Input<'a> {
-    pub fn parse(arena: &'a Bump, json: &'a str) -> Result<Self, String> {
-        let mut reader = serde_json::Deserializer::from_str(json);
-        let fields =
-            Fields(arena).deserialize(&mut reader).and_then(|all| reader.end().map(|()| all));
-        let fields = fields.map_err(|error| match error.is_data() {
+    /// An error completes "input_json …".
+    pub fn parse(scratch: Scratch<'a>, json: &'a str) -> Result<Self, String> {
+        let members = match parse_object(scratch, json) {
+            Ok(members) => members,
+            Err(_) if scratch.budget.is_empty() => return Ok(Self { members: None }),
             // serde's own message would quote the input.
-            true => "is not a JSON object".into(),
-            false => format!("is not a JSON object: {error}"),
-        })?;
-        let mut keys: SmallVec<[&str; 8]> = fields.iter().map(|(key, _)| *key).collect();
+            Err(error) if error.is_data() => return Err("is not a JSON object".into()),
+            Err(error) => return Err(format!("is not a JSON object: {error}")),
+        };
+        let mut keys: SmallVec<[&str; 8]> = members.iter().map(|(key, _)| *key).collect();
         if let Some(key) = first_repeated(&mut keys) {
-            return Err(format!("has the key `{:.80}` twice", Escaped(key).to_string()));
+            return Err(format!("has the key `{}` twice", Escaped(&format!("{key:.80}"))));
         }
-        if fields.iter().any(|(_, value)| is_too_deep(value)) {
-            return Err(format!("is nested more than {MAX_DEPTH} deep"));
+        for (_, value) in members {
+            let (depth, values) = value.measure();
+            if depth >= MAX_DEPTH {
+                return Err(format!("is nested more than {MAX_DEPTH} deep"));
+            }
+            if scratch.charge(values * VALUE_STEPS).is_err() {
+                return Ok(Self { members: None });
+            }
         }
-        Ok(Self(fields))
+        Ok(Self { members: Some(members) })
     }
 
-    /// What a field holds, if it is there.
-    pub fn value(self, arena: &'a Bump, field: &str) -> Option<Result<Value<'a>, NotText>> {
-        let (key, member) = split_field(field);
-        Some(decode(arena, self.get(key)?, member).ok_or(NotText))
+    /// The value of a member, unless that is missing or null.
+    pub fn get(self, key: &str) -> Option<Json<'a>> {
+        let (_, value) = self.members?.iter().find(|(name, _)| *name == key)?;
+        Some(*value).filter(|value| !value.is_null())
     }
 
-    pub fn get(self, key: &str) -> Option<&'a str> {
-        let (_, json) = self.0.iter().find(|(name, _)| *name == key)?;
-        (*json != "null").then_some(json)
-    }
-}
-
-/// The top-level key of a field, and the member of each item for one like `files[].path`.
-pub(super) fn split_field(name: &str) -> (&str, Option<&str>) {
-    match name.bytes().position(|byte| byte == b'[').and_then(|at| name.split_at_checked(at)) {
-        Some((key, rest)) => (key, Some(rest.trim_start_matches(['[', ']', '.']))),
-        None => (name, None),
+    /// What one look at its members costs.
+    pub fn lookup_steps(self) -> usize {
+        16 + 4 * self.members.map_or(0, <[_]>::len)
     }
 }
 
-fn decode<'a>(arena: &'a Bump, json: &'a str, member: Option<&str>) -> Option<Value<'a>> {
-    if !json.starts_with('[') {
-        return string(arena, json).filter(|_| member.is_none()).map(Value::One);
+impl<'a> Json<'a> {
+    fn new(scratch: Scratch<'a>, raw: &'a RawValue) -> Self {
+        let raw = raw.get();
+        let Some(inner) = raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+            return Self::Raw(raw);
+        };
+        if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
+            return Self::String(inner);
+        }
+        let decoded = serde_json::Deserializer::from_str(raw).deserialize_str(Decoded(scratch));
+        decoded.map_or(Self::Raw(raw), Self::String)
     }
-    let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
-    let texts = items.into_iter().map(RawValue::get).map(|item| match member {
-        Some(member) => string(arena, Input::parse(arena, item).ok()?.get(member)?),
-        None => string(arena, item),
-    });
-    texts.collect::<Option<_>>().map(Value::Many)
-}
 
-fn string<'a>(arena: &'a Bump, json: &'a str) -> Option<&'a str> {
-    let inner = json.strip_prefix('"')?.strip_suffix('"')?;
-    match memchr::memchr(b'\\', inner.as_bytes()) {
-        Some(_) => serde_json::from_str::<Text<'a>>(json).ok().map(|text| text.keep(arena)),
-        None => Some(inner),
+    pub fn string(self) -> Option<&'a str> {
+        if let Self::String(text) = self { Some(text) } else { None }
     }
-}
 
-/// serde_json skips a value of any depth, but whoever reads this input next may not.
-fn is_too_deep(json: &str) -> bool {
-    let (mut depth, mut in_string, mut escaped) = (0, false, false);
-    json.starts_with(['[', '{'])
-        && json.bytes().any(|byte| {
+    pub fn is_null(self) -> bool {
+        self == Self::Raw("null")
+    }
+
+    /// Its items, if it is a list and the budget pays for them.
+    pub fn items(self, scratch: Scratch<'a>) -> Option<&'a [Self]> {
+        let Self::Raw(raw) = self else { return None };
+        if !raw.starts_with('[') || scratch.charge(raw.len()).is_err() {
+            return None;
+        }
+        serde_json::Deserializer::from_str(raw).deserialize_seq(Items(scratch)).ok()
+    }
+
+    /// Its members, if it is an object and the budget pays for them.
+    pub fn members(self, scratch: Scratch<'a>) -> Option<Members<'a>> {
+        match self {
+            Self::Raw(raw) if raw.starts_with('{') => parse_object(scratch, raw).ok(),
+            _ => None,
+        }
+    }
+
+    /// How deep it nests, and about how many values it holds. serde_json skips a value of any
+    /// depth, but whoever reads this input next may not.
+    fn measure(self) -> (usize, usize) {
+        let (mut depth, mut deepest, mut values) = (0_usize, 0, 0);
+        let (mut in_string, mut is_escaped) = (false, false);
+        let nested = match self {
+            Self::Raw(raw) if raw.starts_with(['[', '{']) => raw,
+            _ => "",
+        };
+        for byte in nested.bytes() {
             match byte {
-                _ if escaped => escaped = false,
-                b'\\' => escaped = true,
+                _ if is_escaped => is_escaped = false,
+                b'\\' => is_escaped = true,
                 b'"' => in_string = !in_string,
-                b'[' | b'{' if !in_string => depth += 1,
-                b']' | b'}' if !in_string => depth -= 1,
+                _ if in_string => {}
+                b'[' | b'{' => {
+                    (depth, deepest, values) = (depth + 1, deepest.max(depth + 1), values + 1)
+                }
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                b',' | b':' => values += 1,
                 _ => {}
             }
-            depth >= MAX_DEPTH
-        })
-}
-
-/// A string that is borrowed unless it has escapes.
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl<'a> Text<'a> {
-    fn keep(self, arena: &'a Bump) -> &'a str {
-        match self.0 {
-            Cow::Borrowed(text) => text,
-            Cow::Owned(text) => arena.alloc_str(&text),
         }
+        (deepest, values)
     }
 }
 
-struct Fields<'a>(&'a Bump);
-
-impl<'a> DeserializeSeed<'a> for Fields<'a> {
-    type Value = &'a [(&'a str, &'a str)];
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        deserializer.deserialize_map(self)
-    }
+fn parse_object<'a>(scratch: Scratch<'a>, json: &'a str) -> serde_json::Result<Members<'a>> {
+    scratch.charge(json.len()).map_err(de::Error::custom)?;
+    let mut parser = serde_json::Deserializer::from_str(json);
+    let members = parser.deserialize_map(Object(scratch))?;
+    parser.end().map(|()| members)
 }
 
-impl<'a> Visitor<'a> for Fields<'a> {
-    type Value = &'a [(&'a str, &'a str)];
+/// A key, which is borrowed unless it has escapes.
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+struct Object<'a>(Scratch<'a>);
+struct Items<'a>(Scratch<'a>);
+struct Decoded<'a>(Scratch<'a>);
+
+impl<'a> Visitor<'a> for Object<'a> {
+    type Value = Members<'a>;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("an object")
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut fields = bumpalo::collections::Vec::with_capacity_in(4, self.0);
-        while let Some((key, value)) = map.next_entry::<Text<'a>, &RawValue>()? {
-            fields.push((key.keep(self.0), value.get()));
+        let Self(scratch) = self;
+        let mut members = List::with_capacity_in(4, scratch.arena);
+        while let Some((Key(key), value)) = map.next_entry()? {
+            scratch.charge(4 * VALUE_STEPS).map_err(de::Error::custom)?;
+            let key = match key {
+                Cow::Borrowed(key) => key,
+                Cow::Owned(key) => scratch.arena.alloc_str(&key),
+            };
+            members.push((key, Json::new(scratch, value)));
         }
-        Ok(fields.into_bump_slice())
+        Ok(members.into_bump_slice())
+    }
+}
+
+impl<'a> Visitor<'a> for Items<'a> {
+    type Value = &'a [Json<'a>];
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let Self(scratch) = self;
+        let mut items = List::new_in(scratch.arena);
+        while let Some(item) = list.next_element()? {
+            scratch.charge(4 * VALUE_STEPS).map_err(de::Error::custom)?;
+            items.push(Json::new(scratch, item));
+        }
+        Ok(items.into_bump_slice())
+    }
+}
+
+impl<'a> Visitor<'_> for Decoded<'a> {
+    type Value = &'a str;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a string")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<&'a str, E> {
+        Ok(self.0.arena.alloc_str(text))
     }
 }

@@ -1,141 +1,301 @@
 //! Turns the subjects that a tool's row names into actions.
 
-use super::fields::Lists;
-use super::input::{Input, Value};
-use super::{
-    Action, Actions, Address, Arguments, Need, Origin, Place, Row, Subject, ToolName, patch,
+use callgate_model::patch::{self, Change};
+use callgate_model::program::Programs;
+use callgate_model::{
+    Access, Action, Actions, Arguments, Certainty, FilePath, PathResolver, Purpose, Role, Scratch,
+    Subject, Text, Url,
 };
-use crate::rule::Access;
-use crate::shell::{self, Programs};
-use crate::text::{UNKNOWN, without};
+use callgate_shell::Line;
+use smallvec::SmallVec;
 
-pub(super) struct Reader<'a> {
-    pub input: Input<'a>,
-    pub tool: ToolName<'a>,
-    pub row: &'a Row,
-    pub programs: Option<&'a Programs>,
-    pub actions: Actions<'a>,
-    /// The command, or its words, without the file contents in it. Empty if it has none.
-    pub bare_command: &'a [&'a str],
-    /// Why the request is refused.
-    pub invalid: Option<String>,
+use super::fields::{Expected, FieldReader, Value, look_up};
+use super::input::{Input, Json};
+use super::row::Fields;
+use super::{Tool, ToolRow, ToolTables};
+use crate::request::InvalidRequest;
+
+/// A call, as one row reads it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading<'a> {
+    /// The call's tool, with any tool that the row picked.
+    pub tool: &'a Tool<'a>,
+    /// The row, or that of the tool that it picked.
+    pub row: Option<&'a ToolRow>,
+    /// Never empty.
+    pub actions: &'a [Action<'a>],
+    /// Why they may not be all that the call does. The last action then stands for the rest.
+    pub unreadable: Option<&'a str>,
 }
 
-impl<'a> Reader<'a> {
-    /// Whether the call types nothing into a running program.
-    pub fn is_idle(&mut self) -> bool {
-        self.text(&self.row.keys).is_none_or(str::is_empty)
+pub(super) struct RowReader<'a> {
+    pub fields: FieldReader<'a>,
+    pub row: &'a ToolRow,
+    programs: Option<&'a Programs>,
+    /// Some subject of the row was found.
+    has_subject: bool,
+}
+
+/// Reads a call by one row. With no row, all that is known is that the tool is used.
+pub(crate) fn read<'a>(
+    input: Input<'a>,
+    mut tool: &'a Tool<'a>,
+    mut row: Option<&'a ToolRow>,
+    tables: ToolTables<'a>,
+    programs: Option<&'a Programs>,
+    paths: &'a PathResolver<'a>,
+) -> Result<Reading<'a>, InvalidRequest> {
+    let mut fields = FieldReader { input, actions: Actions::new(paths), invalid: None };
+    let arena = paths.scratch().arena;
+    if let Some((chooser, by)) = row.zip(row.and_then(|row| row.by.iter().next())) {
+        match fields.text(&chooser.by).and_then(|value| chooser.cases.get(value)) {
+            Some(name) => {
+                let case = &*arena.alloc(tables.tool(name));
+                (tool, row) = (arena.alloc(tool.picking(case)), case.first_row_with_fields());
+            }
+            None => fields.actions.hold(format_args!("its `{by}` is not one that the tool has")),
+        }
+    }
+    if let Some(row) = row {
+        let mut reader = RowReader { fields, row, programs, has_subject: false };
+        reader.read();
+        fields = reader.fields;
+    }
+    if let Some(problem) = fields.invalid {
+        return Err(InvalidRequest { field: "input_json", problem });
     }
 
-    pub fn read(&mut self) {
+    let (mut actions, unreadable) = fields.actions.finish();
+    let is_own = |action: &Action<'_>| {
+        matches!(action.role, Role::Main | Role::Helper) && action.certainty == Certainty::Sure
+    };
+    if unreadable.is_some() || !actions.iter().any(is_own) {
+        actions.push(Action::new(Subject::Tool, Role::Main));
+    }
+    Ok(Reading { tool, row, actions: actions.into_bump_slice(), unreadable })
+}
+
+/// Whether a call types nothing into a running program.
+pub(crate) fn is_idle<'a>(scratch: Scratch<'a>, input: Input<'a>, row: &ToolRow) -> bool {
+    let mut typed = row.keys.iter().filter_map(|field| look_up(scratch, input, field));
+    typed.all(|value| value.texts().all(str::is_empty))
+}
+
+impl<'a> RowReader<'a> {
+    fn read(&mut self) {
         let row = self.row;
-        for command in self.required(&row.command, Lists::Allowed) {
+        for command in self.subject(&row.command, Expected::Strings) {
             self.command(&command);
         }
-        for fields in [&row.read, &row.list] {
-            self.each(fields, |this, path| this.file(Access::Read, path));
+        for lines in self.subject(&row.lines, Expected::Strings) {
+            self.lines(&lines);
         }
-        self.each(&row.edit, Self::edit);
-        self.each(&row.r#move, Self::move_away);
-        self.each(&row.write, |this, path| this.file(Access::Write, path));
-        self.each(&row.patch, Self::patch);
-        self.each(&row.url, Self::fetch);
-        self.each(&row.pattern, |this, pattern| this.search(pattern, false));
-        self.each(&row.glob, |this, pattern| this.search(pattern, true));
+        self.each_path(&row.read, |this, path| this.file(Access::Read, path));
+        self.each_path(&row.list, |this, path| this.file(Access::Read, path));
+        let new_name = self.fields.text(&row.rename);
+        self.each_path(&row.edit, |this, path| this.edit_or_rename(path, new_name));
+        self.each_path(&row.r#move, |this, path| {
+            this.edit(path);
+            this.give_another_name(path);
+        });
+        self.each_path(&row.write, |this, path| this.file(Access::Write, path));
+        self.each(&row.patch, Expected::Patch, Self::patch);
+        self.each(&row.url, Expected::String, Self::fetch);
+        self.each(&row.pattern, Expected::String, |this, pattern| this.search(pattern, false));
+        self.each(&row.glob, Expected::String, |this, pattern| this.search(pattern, true));
         if !row.text.is_empty() {
-            self.described();
+            self.plain_text();
         }
+        self.fields.text(&row.keys);
+        if row.any_subject && !self.has_subject {
+            row.subjects().for_each(|fields| self.hold_for_missing(fields));
+        }
+    }
+
+    /// The values of a subject, which a call must have unless its row says otherwise.
+    fn subject(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[Value<'a>; 1]> {
+        if fields.is_empty() {
+            return SmallVec::new();
+        }
+        let values = self.fields.values(fields, expected);
+        self.has_subject |= !values.is_empty();
+        if values.is_empty() && !self.row.any_subject {
+            self.hold_for_missing(fields);
+        }
+        values
+    }
+
+    fn hold_for_missing(&mut self, fields: &Fields) {
+        if let Some(field) = fields.iter().next().filter(|_| !self.row.optional) {
+            self.fields.actions.hold(format_args!("it has no `{field}`"));
+        }
+    }
+
+    fn each(&mut self, fields: &Fields, expected: Expected, add: impl Fn(&mut Self, &'a str)) {
+        if !fields.is_empty() {
+            let values = self.subject(fields, expected);
+            values.iter().flat_map(Value::texts).for_each(|text| add(self, text));
+        }
+    }
+
+    fn each_path(&mut self, fields: &Fields, add: impl Fn(&mut Self, Text<'a>)) {
+        self.each(fields, Expected::String, |this, path| match path {
+            "" if this.row.optional => {}
+            "" => this.fields.actions.hold("its path is empty"),
+            _ => add(this, Text::new(path)),
+        });
+    }
+
+    pub fn scratch(&self) -> Scratch<'a> {
+        self.fields.actions.scratch
+    }
+
+    fn run(&mut self, line: Line<'a>) {
+        let directory = self.fields.text(&self.row.directory).unwrap_or("");
+        callgate_shell::read(line, directory, self.programs, &mut self.fields.actions);
     }
 
     fn command(&mut self, command: &Value<'a>) {
-        let directory = self.text(&self.row.directory).unwrap_or_default();
-        let line = match command {
-            Value::One(text) => shell::Line::Text(text),
-            Value::Many(words) => shell::Line::Words(words),
-        };
-        shell::read(line, directory, self.tool, self.programs, &mut self.actions);
-        if !self.actions.contents.is_empty() {
-            let (arena, contents) = (self.actions.site.arena, &self.actions.contents);
-            let texts = command.as_slice().iter().map(|text| without(arena, text, contents));
-            self.bare_command = arena.alloc_slice_fill_iter(texts);
-        }
-    }
-
-    /// Where a path that is the tool's subject leads.
-    fn places(&mut self, path: &'a str) -> impl Iterator<Item = &'a Place<'a>> + use<'a> {
-        if path.is_empty() && !self.row.optional {
-            self.actions.hold("its path is empty");
-        }
-        let places = (!path.is_empty()).then(|| self.actions.places(self.actions.site.cwd, path));
-        places.into_iter().flatten()
-    }
-
-    fn file(&mut self, access: Access, path: &'a str) {
-        for place in self.places(path) {
-            self.actions.push(Action::new(self.tool, Subject::Path(access, place)));
-        }
-    }
-
-    fn edit(&mut self, path: &'a str) {
-        for place in self.places(path) {
-            let [write, read] = [Access::Write, Access::Read]
-                .map(|access| Action::new(self.tool, Subject::Path(access, place)));
-            self.actions.push(write);
-            self.actions.push(Action { need: Need::Named, origin: Origin::Edit, ..read });
-        }
-    }
-
-    /// A file that may not be read may not be given another name either.
-    fn move_away(&mut self, path: &'a str) {
-        self.edit(path);
-        self.actions.touch(
-            Access::Read,
-            self.actions.site.cwd,
-            path,
-            Need::Nothing,
-            Origin::Search,
-        );
-    }
-
-    fn patch(&mut self, patch: &'a str) {
-        let mut markers = patch::markers(patch).peekable();
-        if markers.peek().is_none() {
-            self.actions
-                .hold("the patch has no `*** Add File:`, `Update File:` or `Delete File:` line");
-        }
-        for marker in markers {
-            match marker.path {
-                path if path.is_empty() || path.contains(UNKNOWN) => {
-                    self.actions.hold("a marker of the patch names no file")
-                }
-                path if marker.edits => self.edit(path),
-                path => self.file(Access::Write, path),
+        match command.scalars.as_slice() {
+            [Json::String(line)] if !command.is_list => self.run(Line::Text(line)),
+            _ => {
+                let words = Vec::from_iter(command.texts());
+                self.run(Line::Words(self.scratch().arena.alloc_slice_copy(&words)));
             }
         }
     }
 
+    /// Each line may have a shell of its own, or all may share one.
+    fn lines(&mut self, lines: &Value<'a>) {
+        for line in lines.texts() {
+            self.run(Line::Text(line));
+        }
+        if lines.scalars.len() > 1 {
+            let script = Vec::from_iter(lines.texts()).join("\n");
+            self.run(Line::Text(self.scratch().arena.alloc_str(&script)));
+        }
+    }
+
+    fn locate(&mut self, path: Text<'a>) -> SmallVec<[&'a FilePath<'a>; 2]> {
+        let actions = &mut self.fields.actions;
+        actions.locate(actions.paths.cwd(), path)
+    }
+
+    fn touch(&mut self, access: Access, path: Text<'a>, purpose: Purpose<'a>) {
+        let actions = &mut self.fields.actions;
+        actions.touch(access, actions.paths.cwd(), path, purpose);
+    }
+
+    fn file(&mut self, access: Access, path: Text<'a>) {
+        self.touch(
+            access,
+            path,
+            Purpose { role: Role::Main, certainty: Certainty::Sure, parent: None },
+        );
+    }
+
+    fn edit(&mut self, path: Text<'a>) {
+        for path in self.locate(path) {
+            let write = Subject::Path(Access::Write, path);
+            let read = Action::new(Subject::Path(Access::Read, path), Role::Edited);
+            self.fields.actions.push(Action::new(write, Role::Main));
+            self.fields.actions.push(Action { parent: Some(write), ..read });
+        }
+    }
+
+    fn edit_or_rename(&mut self, path: Text<'a>, new_name: Option<&'a str>) {
+        self.edit(path);
+        if let Some(new_name) = new_name.filter(|name| !name.is_empty()) {
+            self.file(Access::Write, Text::new(new_name));
+            self.give_another_name(path);
+        }
+    }
+
+    /// Under its new name a file can be read, so one that may not be read may not be moved.
+    fn give_another_name(&mut self, path: Text<'a>) {
+        let purpose =
+            Purpose { role: Role::Searched, certainty: Certainty::Possible, parent: None };
+        self.touch(Access::Read, path, purpose);
+    }
+
+    fn patch(&mut self, patch: &'a str) {
+        let mut has_marker = false;
+        for marker in patch::markers(Text::new(patch)) {
+            has_marker = true;
+            if self.scratch().charge(64 + marker.line.len()).is_err() {
+                break;
+            }
+            match marker.change {
+                _ if marker.path.is_empty() || !marker.path.is_known() => {
+                    self.fields.actions.hold("a marker of the patch names no file");
+                }
+                Change::Write => self.file(Access::Write, marker.path),
+                Change::Edit => self.edit(marker.path),
+                Change::MoveFrom(source) => {
+                    self.file(Access::Write, marker.path);
+                    self.give_another_name(source);
+                }
+            }
+        }
+        if !has_marker {
+            let why = "the patch has no `*** Add File:`, `Update File:` or `Delete File:` line";
+            self.fields.actions.hold(why);
+        }
+    }
+
     fn fetch(&mut self, url: &'a str) {
-        let site = self.actions.site;
-        let Some(address) = Address::parse(site.arena, url) else {
-            return self.actions.hold("its URL does not parse");
+        let scratch = self.scratch();
+        let Some(url) = Url::parse(scratch, url) else {
+            return self.fields.actions.hold("its URL does not parse");
         };
-        self.actions.push(Action::new(self.tool, Subject::Url(site.arena.alloc(address))));
-        if address.origin.starts_with("file:") {
-            let path = address.url.get(address.origin.len()..).unwrap_or_default();
-            let path = path.split('?').next().unwrap_or_default();
-            self.actions.touch(Access::Read, site.cwd, path, Need::Named, Origin::Search);
+        let fetch = Subject::Url(scratch.arena.alloc(url));
+        self.fields.actions.push(Action::new(fetch, Role::Main));
+        if let Some(path) = callgate_model::url::file_path(scratch, Text::new(url.text)) {
+            let purpose =
+                Purpose { role: Role::Searched, certainty: Certainty::Sure, parent: Some(fetch) };
+            self.touch(Access::Read, path, purpose);
         }
     }
 
     /// A tool whose subject is plain text.
-    fn described(&mut self) {
-        let (model, agent) = (self.text(&self.row.model), self.text(&self.row.agent));
-        let arguments = Arguments { model, agent, ..Arguments::default() };
-        let arguments = Some(&*self.actions.site.arena.alloc(arguments));
-        let values = self.required(&self.row.text, Lists::Refused);
-        let texts = values.iter().flat_map(Value::as_slice).map(|text| Subject::Text(text));
-        for subject in texts.chain(values.is_empty().then_some(Subject::None)) {
-            self.actions.push(Action { arguments, ..Action::new(self.tool, subject) });
+    fn plain_text(&mut self) {
+        let (row, arena) = (self.row, self.scratch().arena);
+        let model = self.fields.text(&row.model);
+        let agent = self.fields.text(&row.agent).filter(|agent| !agent.is_empty());
+        let arguments = Arguments {
+            model,
+            agent: agent.or(row.default_agent.as_deref()),
+            ..Arguments::default()
+        };
+        let values = self.subject(&row.text, Expected::Scalars);
+        let mut add = |text, certainty| {
+            let subject = Subject::Arguments(arena.alloc(Arguments { text, ..arguments }));
+            self.fields.actions.push(Action { certainty, ..Action::new(subject, Role::Main) });
+        };
+        if values.is_empty() {
+            add(None, Certainty::Sure);
         }
+        for scalar in values.iter().flat_map(|value| &value.scalars) {
+            let (text, other) = match *scalar {
+                Json::String(text) => (text, None),
+                Json::Raw(raw) => spell_number(raw, |text| arena.alloc_str(text)),
+            };
+            add(Some(text), Certainty::Sure);
+            if other.is_some() {
+                add(other, Certainty::Possible);
+            }
+        }
+    }
+}
+
+/// The text of a number, and any other that a deny should try. `5e5` is `500000` to an allow too,
+/// or `5??` would cover it.
+fn spell_number<'a>(raw: &'a str, keep: impl Fn(&str) -> &'a str) -> (&'a str, Option<&'a str>) {
+    let is_plain = !raw.contains(['.', 'e', 'E']);
+    let Some(number) = raw.parse::<f64>().ok().filter(|_| !is_plain) else { return (raw, None) };
+    let decimal = keep(&number.clamp(f64::MIN, f64::MAX).to_string());
+    match raw.contains(['e', 'E']) {
+        true => (decimal, Some(raw)),
+        false => (raw, Some(decimal).filter(|decimal| *decimal != raw)),
     }
 }

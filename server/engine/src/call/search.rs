@@ -1,69 +1,113 @@
 //! The actions of a search: the search itself, and a read of each place where it looks.
 
-use super::fields::Lists;
-use super::input::Value;
-use super::read::Reader;
-use super::{Action, Arguments, Need, Origin, Place, Subject};
-use crate::braces::Braces;
-use crate::rule::Access;
+use callgate_model::braces::Braces;
+use callgate_model::{
+    Access, Action, Arguments, Certainty, FilePath, Purpose, Role, Subject, Text,
+};
 
-impl<'a> Reader<'a> {
+use super::fields::Expected;
+use super::read::RowReader;
+
+/// What it costs to look at one glob for one place, besides its text.
+const GLOB_STEPS: usize = 64;
+
+impl<'a> RowReader<'a> {
     /// With `is_glob`, the pattern is itself a glob for paths.
     pub fn search(&mut self, pattern: &'a str, is_glob: bool) {
-        let (site, row) = (self.actions.site, self.row);
-        let include = self.text(&row.include).filter(|include| !include.is_empty());
-        let given = self.values(&row.search, Lists::Allowed);
-        for &path in given.iter().flat_map(Value::as_slice).chain(given.is_empty().then_some(&"")) {
-            for place in self.actions.places(site.cwd, path) {
+        let (paths, row) = (self.fields.actions.paths, self.row);
+        let include = self.fields.text(&row.include).filter(|include| !include.is_empty());
+        let globs = if is_glob { self.expand_braces(pattern) } else { Vec::new() };
+        let includes = include.map_or(Vec::new(), |include| self.expand_braces(include));
+        let mut places = self.fields.texts(&row.search, Expected::Strings);
+        if places.is_empty() {
+            places.push("");
+        }
+        for place in places.into_iter().map(Text::new) {
+            let mut search = None;
+            for path in self.fields.actions.locate(paths.cwd(), place) {
                 // A search of the whole workspace names no path.
-                let named = (!path.is_empty() || !site.starts_at_root()).then_some(place);
+                let path = (!place.is_empty() || !paths.starts_at_top()).then_some(path);
                 let arguments =
-                    site.arena.alloc(Arguments { path: named, include, ..Arguments::default() });
-                let search = Action::new(self.tool, Subject::Text(pattern));
-                self.actions.push(Action { arguments: Some(arguments), ..search });
-                named.into_iter().for_each(|place| self.look_in(place));
+                    Arguments { text: Some(pattern), path, include, ..Arguments::default() };
+                let subject = Subject::Arguments(self.scratch().arena.alloc(arguments));
+                self.fields.actions.push(Action::new(subject, Role::Main));
+                search = Some(subject);
+                if let Some(path) = path {
+                    self.look_in(path, search);
+                }
             }
-            let directory = site.join(site.cwd, path);
-            for glob in if is_glob { self.spellings(pattern) } else { Vec::new() } {
-                self.look_below(directory, glob);
-            }
-            let includes = include.map(|include| self.spellings(include)).unwrap_or_default();
-            // Hosts take a list here too, and `!` leaves files out.
-            let includes = includes.iter().flat_map(|globs| globs.split([' ', ',']));
-            for glob in includes.filter(|glob| !glob.is_empty() && !glob.starts_with('!')) {
-                self.look_below(directory, glob);
-                self.actions.touch(Access::Read, directory, glob, Need::Nothing, Origin::Search);
-                self.actions.touch_known_parts(Access::Read, directory, glob, Origin::Search);
+            if self
+                .look_by_globs(paths.join(paths.cwd(), place), &globs, &includes, search)
+                .is_none()
+            {
+                return;
             }
         }
     }
 
-    fn look_in(&mut self, place: &Place<'a>) {
-        let place = self.actions.site.arena.alloc(Place { is_searched: true, ..*place });
-        self.actions.push(Action::effect(Access::Read, place, Need::Named, Origin::Search));
+    /// None once the budget has run out.
+    fn look_by_globs(
+        &mut self,
+        directory: Text<'a>,
+        globs: &[Text<'a>],
+        includes: &[Text<'a>],
+        search: Option<Subject<'a>>,
+    ) -> Option<()> {
+        let scratch = self.scratch();
+        let pay = |glob: Text<'_>| scratch.charge(GLOB_STEPS + 4 * glob.len()).ok();
+        for &glob in globs {
+            pay(glob)?;
+            self.look_below(directory, glob, search);
+        }
+        // Hosts take a list here too, and `!` leaves files out.
+        for glob in includes.iter().flat_map(|globs| globs.split(&[' ', ','])) {
+            pay(glob)?;
+            if glob.is_empty() || glob.starts_with("!") {
+                continue;
+            }
+            self.look_below(directory, glob, search);
+            let purpose =
+                Purpose { role: Role::Searched, certainty: Certainty::Possible, parent: search };
+            self.fields.actions.touch(Access::Read, directory, glob, purpose);
+            self.fields.actions.touch_known_parts(Access::Read, directory, glob, purpose);
+        }
+        pay(directory)
+    }
+
+    fn look_in(&mut self, path: &FilePath<'a>, search: Option<Subject<'a>>) {
+        let path = self.scratch().arena.alloc(FilePath { is_searched: true, ..*path });
+        let read = Action::new(Subject::Path(Access::Read, path), Role::Searched);
+        self.fields.actions.push(Action { parent: search, ..read });
     }
 
     /// Looks in the directory that a glob starts with, if it names one.
-    fn look_below(&mut self, directory: &'a str, glob: &'a str) {
-        let fixed = glob.split(['*', '?', '[']).next().unwrap_or_default();
-        let top = if glob.contains("../") {
-            Some(glob)
-        } else {
-            fixed.rfind('/').and_then(|at| fixed.get(..=at))
+    fn look_below(&mut self, directory: Text<'a>, glob: Text<'a>, search: Option<Subject<'a>>) {
+        let top = match glob.before_first(&['*', '?', '[']).rsplit_once('/') {
+            _ if glob.contains("../") => glob,
+            Some((top, _)) if top.is_empty() => Text::new("/"),
+            Some((top, _)) => Text::concat(self.scratch(), [top, "/".into()]),
+            None => return,
         };
-        for place in top.map(|top| self.actions.places(directory, top)).into_iter().flatten() {
-            self.look_in(place);
+        for path in self.fields.actions.locate(directory, top) {
+            self.look_in(path, search);
         }
     }
 
     /// What a glob's braces stand for.
-    fn spellings(&mut self, glob: &'a str) -> Vec<&'a str> {
-        let marks: Vec<usize> = glob.match_indices(['{', ',', '}']).map(|(at, _)| at).collect();
-        let braces = Braces { text: glob, marks: &marks, lone: |item| Some(vec![item.into()]) };
-        let texts = braces.expand().unwrap_or_else(|_| {
-            self.actions.hold("a glob's braces stand for too many names");
-            Vec::new()
-        });
-        texts.iter().map(|text| &*self.actions.site.arena.alloc_str(text)).collect()
+    fn expand_braces(&mut self, glob: &'a str) -> Vec<Text<'a>> {
+        let marks = Vec::from_iter(glob.match_indices(['{', ',', '}']).map(|(at, _)| at));
+        if marks.is_empty() {
+            return vec![Text::new(glob)];
+        }
+        let scratch = self.scratch();
+        let lone = |item: &str| Some(vec![item.into()]);
+        let Ok(texts) =
+            (Braces { text: glob, marks: &marks, lone, budget: scratch.budget }).expand()
+        else {
+            self.fields.actions.hold("a glob's braces stand for too many names");
+            return Vec::new();
+        };
+        let paid = texts.iter().take_while(|text| scratch.charge(text.len()).is_ok());
+        paid.map(|text| Text::new(scratch.arena.alloc_str(text))).collect()
     }
 }

@@ -1,148 +1,214 @@
-//! The tool table: what each tool does, and which input fields say to what.
+//! The tool tables, and what each layer of a policy knows of a tool.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use callgate_model::table::{Table, embedded};
 use foldhash::HashMap;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use serde_json::json;
+use super::ToolRow;
+use crate::decision::Verdict;
 
-use super::input::split_field;
-use crate::Verdict;
-use crate::table::{Table, embedded};
+/// The baseline, a tenant and a profile.
+pub(crate) const MAX_LAYERS: usize = 3;
 
-static BUILT_IN: LazyLock<Tools> =
-    LazyLock::new(|| Tools::new(embedded(include_str!("../../data/tools.yaml")), true));
+static BUILT_IN: LazyLock<ToolTable> =
+    LazyLock::new(|| ToolTable::with_keys(embedded(include_str!("../../data/tools.yaml")), None));
 
-/// What a tool does. Each subject is named by the input fields that may hold it, separated by
-/// spaces; `files[].path` is the `path` of each item of `files`.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Row {
-    /// The verdict where no rule gives one. Ask, when left out.
-    pub default: Option<Verdict>,
-    /// A shell command, as a line or as a list of words.
-    pub command: String,
-    /// The directory that the command runs in.
-    pub directory: String,
-    /// A file that is read. Credentials are denied by default.
-    pub read: String,
-    /// A path that is looked at, with no file's content shown.
-    pub list: String,
-    /// A file that is written or deleted.
-    pub write: String,
-    /// A file that is read and written.
-    pub edit: String,
-    /// A file that is moved away.
-    pub r#move: String,
-    /// A patch with `*** Add File:` markers and their like.
-    pub patch: String,
-    /// A URL that is fetched.
-    pub url: String,
-    /// Plain text for patterns to match.
-    pub text: String,
-    /// What a search looks for.
-    pub pattern: String,
-    /// A glob that a search lists the files of.
-    pub glob: String,
-    /// A glob for the files that a search looks in.
-    pub include: String,
-    /// Where a search looks.
-    pub search: String,
-    /// The model that a subagent runs on.
-    pub model: String,
-    /// The type of subagent.
-    pub agent: String,
-    /// A call may leave its subject out.
-    pub optional: bool,
-    /// It only waits on something, so it is allowed by default and is never a repeat.
-    pub poll: bool,
-    /// Text typed into a running program. A call that has some is no poll.
-    pub keys: String,
-    /// The field whose value picks one of `cases`.
-    pub by: String,
-    /// The tool that a call is judged as, for each value of the `by` field.
-    pub cases: BTreeMap<String, String>,
-}
-
-/// A tool with all its names.
-#[derive(Debug)]
-pub(crate) struct Tool {
-    names: Vec<String>,
-    built_in: bool,
-    pub row: Row,
-}
-
-/// A tool table.
+/// The built-in tool table, or the rows of one layer's settings.
 #[derive(Debug, Default)]
-pub(crate) struct Tools {
-    tools: Vec<Tool>,
+pub(crate) struct ToolTable {
+    rows: Vec<NamedRow>,
     by_name: HashMap<String, usize>,
 }
 
-impl Tool {
-    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.names.iter().map(String::as_str)
-    }
-
-    pub(super) fn keys(&self, aliases: bool) -> &[String] {
-        self.names.get(..1).filter(|_| self.built_in && !aliases).unwrap_or(&self.names)
-    }
-
-    pub fn name(&self) -> &str {
-        self.names().next().unwrap_or_default()
-    }
+/// A row with the names that share it.
+#[derive(Debug)]
+pub(crate) struct NamedRow {
+    names: Vec<String>,
+    /// What compiled rules know those names by: for a built-in tool, the first name of its row.
+    keys: Vec<String>,
+    has_fields: bool,
+    pub row: ToolRow,
 }
 
-impl Row {
-    /// The fields that name files.
-    pub fn paths(&self) -> [&str; 6] {
-        [&self.read, &self.list, &self.write, &self.edit, &self.r#move, &self.patch]
-    }
+/// The built-in table, and then that of each layer which has one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ToolTables<'a>(pub [Option<&'a ToolTable>; 1 + MAX_LAYERS]);
 
-    /// Every field that a decision may rest on.
-    pub fn fields(&self) -> impl Iterator<Item = &str> {
-        let Self { command, directory, url, text, pattern, glob, include, search, .. } = self;
-        let others = [command, directory, url, text, pattern, glob, include, search];
-        let others = others.into_iter().chain([&self.model, &self.agent, &self.keys, &self.by]);
-        let all = self.paths().into_iter().chain(others.map(String::as_str));
-        all.filter(|fields| !fields.is_empty()).flat_map(str::split_ascii_whitespace)
-    }
-
-    /// The JSON input that gives it one subject, if it takes one.
-    pub fn input_for(&self, subject: &str) -> Option<String> {
-        let others = [&self.command, &self.url, &self.text, &self.pattern, &self.glob];
-        let all = self.paths().into_iter().chain(others.map(String::as_str));
-        let input = match split_field(all.flat_map(str::split_whitespace).next()?) {
-            (key, Some(member)) => json!({ key: [{ member: subject }] }),
-            (key, None) => json!({ key: subject }),
-        };
-        Some(input.to_string())
-    }
+/// A tool as a call names it.
+///
+/// A layer knows it by the rows of that layer and of those outside it. `depth` is 0 for the baseline.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tool<'a> {
+    pub sent: &'a str,
+    /// Its row in each of the [`ToolTables`].
+    rows: [Option<&'a NamedRow>; 1 + MAX_LAYERS],
+    /// The tool that its row's `by` field picked.
+    pub case: Option<&'a Tool<'a>>,
 }
 
-impl Tools {
+impl ToolTable {
     pub fn built_in() -> &'static Self {
         &BUILT_IN
     }
 
-    pub fn new(table: Table<Row>, built_in: bool) -> Self {
+    /// The table of a layer's settings.
+    pub fn new(table: Table<ToolRow>) -> Self {
+        Self::with_keys(table, Some(Self::built_in()))
+    }
+
+    fn with_keys(table: Table<ToolRow>, built_in: Option<&Self>) -> Self {
         let mut this = Self::default();
         for (names, row) in table.0 {
-            let names: Vec<String> = names.split_whitespace().map(String::from).collect();
-            this.by_name.extend(names.iter().map(|name| (name.clone(), this.tools.len())));
-            this.tools.push(Tool { names, built_in, row });
+            let names = Vec::from_iter(names.split_whitespace().map(String::from));
+            let keys = match built_in {
+                Some(built_in) => names.iter().map(|name| built_in.key_of(name).into()).collect(),
+                None => names.iter().take(1).cloned().collect(),
+            };
+            this.by_name.extend(names.iter().map(|name| (name.clone(), this.rows.len())));
+            this.rows.push(NamedRow { names, keys, has_fields: row.has_fields(), row });
         }
         this
     }
 
-    pub fn get(&self, name: &str) -> Option<&Tool> {
-        self.tools.get(*self.by_name.get(name)?)
+    pub fn get(&self, name: &str) -> Option<&NamedRow> {
+        self.rows.get(*self.by_name.get(name)?)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.tools.iter().flat_map(Tool::names)
+    /// The first name of the row that `name` is in, or else `name`.
+    pub fn key_of<'n>(&'n self, name: &'n str) -> &'n str {
+        self.get(name).and_then(|row| row.names.first()).map_or(name, String::as_str)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &NamedRow> {
+        self.rows.iter()
+    }
+
+    /// Whether it has a built-in tool read otherwise than the built-in table does.
+    pub fn redefines_built_in(&self) -> bool {
+        self.rows.iter().filter(|own| own.has_fields).any(|own| {
+            let mut built_in = own.names().filter_map(|name| Self::built_in().get(name));
+            built_in.any(|other| !other.row.reads_as(&own.row))
+        })
+    }
+}
+
+impl NamedRow {
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.names.iter().map(String::as_str)
+    }
+}
+
+impl<'a> ToolTables<'a> {
+    pub fn tool(self, sent: &'a str) -> Tool<'a> {
+        Tool { sent, rows: self.0.map(|table| table?.get(sent)), case: None }
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'a str> {
+        self.0.into_iter().flatten().flat_map(ToolTable::rows).flat_map(NamedRow::names)
+    }
+}
+
+impl<'a> Tool<'a> {
+    /// Its rows that the layer at `depth` can see, outermost first.
+    fn rows_at(
+        &self,
+        depth: usize,
+    ) -> impl DoubleEndedIterator<Item = &'a NamedRow> + Clone + use<'a> {
+        self.rows.into_iter().take(depth + 2).flatten()
+    }
+
+    /// Whether any table has it.
+    pub fn is_known(&self) -> bool {
+        self.rows.iter().any(Option::is_some)
+    }
+
+    /// Whether any layer has a row for it.
+    pub fn has_own_rows(&self) -> bool {
+        self.rows.iter().skip(1).any(Option::is_some)
+    }
+
+    /// The first name of its outermost row, or of the row that it picked, or else its name as sent.
+    pub fn name(&self) -> &'a str {
+        let tool = self.case.unwrap_or(self);
+        let first = tool.rows_at(MAX_LAYERS).next().and_then(|row| row.names().next());
+        first.unwrap_or(self.sent)
+    }
+
+    /// Its outermost row or, if that picked another tool, the outermost row of that one.
+    pub fn outermost_row(&self) -> Option<&'a ToolRow> {
+        let row = &self.rows_at(MAX_LAYERS).next()?.row;
+        match self.case {
+            Some(case) if !row.by.is_empty() => case.outermost_row(),
+            _ => Some(row),
+        }
+    }
+
+    /// Its built-in row, if that reads any field.
+    pub fn built_in_row(&self) -> Option<&'a ToolRow> {
+        let [built_in, ..] = self.rows;
+        built_in.filter(|named| named.has_fields).map(|named| &named.row)
+    }
+
+    /// The row that the layer at `depth` reads a call by: the innermost that it sees with any field.
+    pub fn row_at(&self, depth: usize) -> Option<&'a ToolRow> {
+        self.rows_at(depth).rfind(|named| named.has_fields).map(|named| &named.row)
+    }
+
+    /// Its outermost row that reads any field.
+    pub fn first_row_with_fields(&self) -> Option<&'a ToolRow> {
+        self.rows_at(MAX_LAYERS).find(|named| named.has_fields).map(|named| &named.row)
+    }
+
+    /// All of its rows, and those of the tool that it picked.
+    pub fn all_rows(&self) -> impl Iterator<Item = &'a ToolRow> + use<'a> {
+        let picked = self.case.into_iter().flat_map(|case| case.rows_at(MAX_LAYERS));
+        self.rows_at(MAX_LAYERS).chain(picked).map(|named| &named.row)
+    }
+
+    /// This tool, judged as the one that its row picked.
+    pub fn picking(&self, case: &'a Self) -> Self {
+        Self { case: Some(case), ..*self }
+    }
+
+    /// The row that the innermost layer reads a call by.
+    pub fn row(&self) -> Option<&'a ToolRow> {
+        self.row_at(MAX_LAYERS)
+    }
+
+    /// The verdict where no rule gives one: that of the outermost row which sets one.
+    pub fn default(&self) -> Option<Verdict> {
+        // A row that picked another tool leaves the default to that one.
+        let rows =
+            self.rows_at(MAX_LAYERS).filter(|named| self.case.is_none() || named.row.by.is_empty());
+        let own = rows.into_iter().find_map(|named| named.row.default);
+        own.or_else(|| self.case?.default())
+    }
+
+    /// Whether any name that the layer at `depth` has for it passes `test`.
+    pub fn any_name(&self, depth: usize, test: &mut impl FnMut(&'a str) -> bool) -> bool {
+        self.any(depth, |named| &named.names, test)
+    }
+
+    /// The same, with a built-in row's first name standing for all of its names.
+    pub fn any_key(&self, depth: usize, test: &mut impl FnMut(&'a str) -> bool) -> bool {
+        self.any(depth, |named| &named.keys, test)
+    }
+
+    fn any(
+        &self,
+        depth: usize,
+        names_of: fn(&'a NamedRow) -> &'a [String],
+        test: &mut impl FnMut(&'a str) -> bool,
+    ) -> bool {
+        let mut has_row = false;
+        for named in self.rows_at(depth) {
+            has_row = true;
+            if names_of(named).iter().any(|name| test(name)) {
+                return true;
+            }
+        }
+        (!has_row && test(self.sent))
+            || self.case.is_some_and(|case| case.any(depth, names_of, test))
     }
 }

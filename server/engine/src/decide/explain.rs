@@ -1,186 +1,78 @@
-//! Puts a ruling into words.
+//! Names what is behind a ruling: its cause, its rule and its step of the trace.
 
-use std::fmt::{self, Display, Write};
+use callgate_model::{Access, Action, Role, Subject, Text};
 
-use super::ruling::{Ground, Outcome, Ruling};
-use crate::call::{Action, Subject};
+use super::roles::Duty;
+use super::ruling::{Basis, Outcome, RuledAction, Ruling};
+use crate::call::Tool;
+use crate::decision::{Cause, RuleRef, Step};
 use crate::rule::Effect;
-use crate::text::UNKNOWN;
-use crate::{Cause, Escaped, RuleRef, Step};
-
-const MAX_QUOTED: usize = 160;
 
 impl Ruling<'_> {
     pub(super) fn cause(&self) -> Cause {
-        match self.ground {
-            Ground::Rule(cited) if cited.rule.effect == Effect::Hold => Cause::MisspeltRule,
-            Ground::Rule(_) | Ground::Guard(_) if self.outcome == Outcome::Hold => {
-                Cause::Unreadable
-            }
-            Ground::Unreadable(_) => Cause::Unreadable,
-            Ground::Default | Ground::Credential(_) | Ground::Outside => Cause::Default,
-            Ground::Rule(_) => Cause::Rule,
-            Ground::Guard(_) => Cause::Guard,
-            Ground::Grant(_) => Cause::Grant,
-            Ground::Mode => Cause::Mode,
-            Ground::Repeat(_) => Cause::Repeat,
-            Ground::Approval => Cause::Approval,
-            Ground::AlreadyRun => Cause::AlreadyRun,
-            Ground::Rejected(_) => Cause::Rejected,
+        match self.basis {
+            Basis::Rule(cited) if cited.rule.effect == Effect::Hold => Cause::MisspeltRule,
+            Basis::Rule(_) | Basis::Guard(_) if self.outcome == Outcome::Hold => Cause::Unreadable,
+            Basis::Unreadable(_) => Cause::Unreadable,
+            Basis::Default | Basis::Credential(_) | Basis::Outside => Cause::Default,
+            Basis::Rule(_) => Cause::Rule,
+            Basis::Guard(_) => Cause::Guard,
+            Basis::Grant(_) => Cause::Grant,
+            Basis::Mode => Cause::Mode,
+            Basis::Repeat(_) => Cause::Repeat,
+            Basis::Approval => Cause::Approval,
+            Basis::AlreadyRun => Cause::AlreadyRun,
+            Basis::Rejected(_) => Cause::Rejected,
         }
     }
+}
 
-    pub(super) fn rule(&self, action: &Action<'_>) -> Option<RuleRef> {
+impl<'a> RuledAction<'a> {
+    /// Stands for a call that has no action, which cannot be.
+    pub(super) fn unread(tool: &'a Tool<'a>) -> Self {
+        const ACTION: &Action<'_> = &Action::new(Subject::Tool, Role::Main);
+        let ruling = Ruling::new(Outcome::Hold, Basis::Unreadable("nothing of it was read"));
+        Self { action: ACTION, duty: Duty::of(ACTION), tool: Some(tool), ruling }
+    }
+
+    pub(super) fn rule(&self) -> Option<RuleRef> {
         let built_in = |location: &str, text: String| {
             Some(RuleRef { file: "built-in".into(), location: location.into(), text })
         };
-        match self.ground {
-            _ if self.outcome == Outcome::Free => None,
-            Ground::Rule(cited) | Ground::Grant(cited) => Some(cited.to_ref()),
-            Ground::Guard((name, _)) => built_in("guard", name.clone()),
-            Ground::Credential(pattern) => built_in("defaults", format!("{pattern}: deny")),
-            Ground::Outside => built_in("defaults", "outside the workspace: ask".into()),
-            Ground::Default => {
-                let tool = action.tool.tool.map_or("*", |tool| tool.name());
-                built_in("defaults", [tool, ": ", self.outcome.verdict().name()].concat())
+        match self.ruling.basis {
+            _ if self.ruling.outcome == Outcome::Free => None,
+            Basis::Rule(cited) | Basis::Grant(cited) => Some(cited.to_ref()),
+            Basis::Guard(entry) => built_in("guard", entry.name.clone()),
+            Basis::Credential(pattern) => built_in("defaults", format!("{pattern}: deny")),
+            Basis::Outside => built_in("defaults", "outside the workspace: ask".into()),
+            Basis::Default => {
+                let tool = self.tool.filter(|tool| tool.is_known()).map_or("*", Tool::name);
+                built_in("defaults", [tool, ": ", self.ruling.outcome.verdict().name()].concat())
             }
-            Ground::Mode | Ground::Unreadable(_) | Ground::Repeat(_) | Ground::Approval => None,
-            Ground::AlreadyRun | Ground::Rejected(_) => None,
+            Basis::Mode | Basis::Unreadable(_) | Basis::Repeat(_) => None,
+            Basis::Approval | Basis::AlreadyRun | Basis::Rejected(_) => None,
         }
     }
 
-    pub(super) fn reason(&self, action: &Action<'_>) -> String {
-        let mut text = String::with_capacity(160);
-        // Writing to a string cannot fail.
-        let _ = self.write_reason(&mut text, Doing(action));
-        text
-    }
-
-    fn write_reason(&self, out: &mut String, doing: Doing<'_, '_>) -> fmt::Result {
-        let verdict = match self.outcome {
-            Outcome::Free | Outcome::Allow => "is allowed",
-            Outcome::Soft | Outcome::Firm | Outcome::Hold => "needs approval",
-            Outcome::Deny => "is denied",
-        };
-        match (self.ground, self.cause()) {
-            (Ground::Unreadable(why), _) => write!(
-                out,
-                "This call needs approval, because what it would do cannot be told: {}.",
-                Escaped(why)
-            ),
-            (Ground::Repeat(count), _) => write!(
-                out,
-                "This call needs approval, because the same call has now been made {count} times in this turn."
-            ),
-            (Ground::Approval, _) => {
-                write!(out, "This call is allowed once, because a person approved it.")
-            }
-            (Ground::AlreadyRun, _) => {
-                write!(
-                    out,
-                    "This call is denied, because it was approved once and has already run."
-                )
-            }
-            (Ground::Rejected(""), _) => {
-                write!(out, "This call is denied, because a person rejected it.")
-            }
-            (Ground::Rejected(note), _) => {
-                write!(out, "This call is denied, because a person rejected it: {}", Escaped(note))
-            }
-            (Ground::Guard((_, entry)), Cause::Guard) => write!(
-                out,
-                "{doing} is refused, because it {}. If it is needed, hand the command to the user to run.",
-                entry.why
-            ),
-            (Ground::Guard((_, entry)), _) => write!(
-                out,
-                "{doing} needs approval, because an unknown word could make it a command that {}. Spell the word out, or quote it.",
-                entry.why
-            ),
-            (Ground::Rule(cited), Cause::MisspeltRule) => write!(
-                out,
-                "{doing} needs approval, because it matches {} in {}, whose decision is misspelt.",
-                Quoted(&cited.rule.text),
-                Escaped(cited.file)
-            ),
-            (Ground::Rule(cited), Cause::Unreadable) => write!(
-                out,
-                "{doing} needs approval, because an unknown word could make it match {} in {}.",
-                Quoted(&cited.rule.text),
-                Escaped(cited.file)
-            ),
-            (Ground::Rule(cited), _) => write!(
-                out,
-                "{doing} {verdict} by the rule {} in {}.",
-                Quoted(&cited.rule.text),
-                Escaped(cited.file)
-            ),
-            (Ground::Grant(cited), _) => write!(
-                out,
-                "{doing} is allowed by this session's grant of {}.",
-                Quoted(&cited.rule.text)
-            ),
-            (Ground::Mode, _) => write!(out, "{doing} is allowed, because this mode does not ask."),
-            (Ground::Credential(_), _) => {
-                write!(out, "{doing} is denied by default, because such files hold credentials.")
-            }
-            (Ground::Outside, _) => write!(
-                out,
-                "{doing} needs approval, because that is not known to be inside the workspace."
-            ),
-            (Ground::Default, _) => write!(out, "{doing} {verdict} by default."),
-        }
-    }
-
-    pub(super) fn step(&self, action: &Action<'_>) -> Step {
-        let (verb, subject) = action.describe();
-        Step {
-            action: verb,
-            subject: subject.replace(UNKNOWN, "…"),
-            verdict: self.outcome.verdict(),
-            cause: self.cause(),
-            rule: self.rule(action),
-        }
+    pub(super) fn step(&self, called: &Tool<'_>) -> Step {
+        let (action, subject) = describe(self.action.subject, called.sent);
+        let (verdict, cause) = (self.ruling.outcome.verdict(), self.ruling.cause());
+        Step { action, subject: subject.to_string(), verdict, cause, rule: self.rule() }
     }
 }
 
-/// An action, as the subject of a sentence.
-#[derive(Clone, Copy)]
-struct Doing<'d, 'a>(&'d Action<'a>);
-
-impl Display for Doing<'_, '_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (verb, subject) = self.0.describe();
-        let verb = match (verb, self.0.subject) {
-            (_, Subject::Hazard(_)) => return out.write_str("This line"),
-            (_, Subject::Text(_)) => {
-                return write!(out, "Using {} on {}", Quoted(self.0.tool.sent), Quoted(subject));
-            }
-            ("run", _) => "Running ",
-            ("read", _) => "Reading ",
-            ("write", _) => "Writing ",
-            ("enter", _) => "Entering ",
-            ("fetch", _) => "Fetching ",
-            _ => "Using ",
-        };
-        out.write_str(verb)?;
-        Quoted(subject).fmt(out)
-    }
-}
-
-/// Text from a call or a rule, cut short and made safe to show.
-struct Quoted<'t>(&'t str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (shown, cut) = self.0.split_at(self.0.floor_char_boundary(MAX_QUOTED));
-        out.write_char('`')?;
-        for (index, piece) in shown.split(UNKNOWN).enumerate() {
-            if index > 0 {
-                out.write_char('…')?;
-            }
-            Escaped(piece).fmt(out)?;
-        }
-        out.write_str(if cut.is_empty() { "`" } else { "…`" })
+/// The verb and the object that describe what `tool` does.
+pub(super) fn describe<'a>(subject: Subject<'a>, tool: &'a str) -> (&'static str, Text<'a>) {
+    match subject {
+        Subject::Tool | Subject::Hazard(_) => ("use", tool.into()),
+        Subject::Arguments(arguments) => ("use", arguments.text.unwrap_or(tool).into()),
+        Subject::Command(command) => match (command.words, command.assignments) {
+            ([], [.., last]) => ("run", last.word.text),
+            _ => ("run", command.text),
+        },
+        Subject::Path(Access::Read, path) => ("read", path.exact.full),
+        Subject::Path(Access::Write, path) => ("write", path.exact.full),
+        Subject::Path(Access::Chdir, path) => ("enter", path.exact.full),
+        Subject::Url(url) => ("fetch", url.text.into()),
     }
 }

@@ -1,14 +1,22 @@
 //! A session's grants.
 
-use super::ruling::covering;
-use crate::call::{Action, Origin, Subject, ToolName};
-use crate::policy::{Asked, Cited, File, Query};
-use crate::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
-use crate::shell::Command;
+use std::sync::OnceLock;
 
-/// A session's grants, compiled. A grant matches as an allow rule does.
+use callgate_model::{Budget, Subject};
+
+use super::ruling::{RuledAction, shell_cover};
+use crate::call::{MAX_LAYERS, Tool};
+use crate::matcher::{Match, MatchContext, Matcher, PreparedSubject, SubjectKinds, TargetMatcher};
+use crate::pattern::{Glob, Strictness, Syntax};
+use crate::policy::Cited;
+use crate::rule::{Effect, Filter, Rule, Target};
+
+/// What it costs to try a grant, besides its patterns.
+const GRANT_STEPS: usize = 16;
+
+/// A session's grants. A grant matches as an allow rule does.
 #[derive(Debug, Default)]
-pub struct Grants(File);
+pub struct Grants(Vec<CompiledGrant>);
 
 /// A grant that could never match.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,55 +30,129 @@ pub struct InvalidGrant {
     pub problem: String,
 }
 
+/// A grant, which is compiled when a call first needs it, on that call's budget.
+#[derive(Debug)]
+pub(super) struct CompiledGrant {
+    rule: Rule,
+    target: OnceLock<TargetMatcher>,
+    /// For a command, a path, a URL and anything else.
+    matchers: [OnceLock<Box<[Matcher]>>; 4],
+}
+
 impl Grants {
-    /// Compiles `(tool, pattern)` pairs.
+    /// Takes `(tool, pattern)` pairs.
     pub fn new<'a>(
         grants: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Self, InvalidGrant> {
-        let rules = grants.into_iter().enumerate().map(|(index, (tool, pattern))| {
-            let glob = |field, text: &str| {
-                let glob = Glob::new(text, Syntax::Wildcard);
-                let checked = if text.is_empty() {
-                    Err("is required".into())
-                } else {
-                    glob.check(&crate::Budget::for_policy())
-                };
-                checked.map(|()| glob).map_err(|problem| InvalidGrant { index, field, problem })
-            };
-            Ok(Rule {
-                effect: Effect::Allow,
-                target: Target::Tool(glob("tool", tool)?),
-                filter: if pattern == "*" {
-                    Filter::Any
-                } else {
-                    Filter::Subject(glob("pattern", pattern)?)
-                },
-                rank: 0,
-                replaces_default: false,
-                message: None,
-                location: tool.into(),
-                text: pattern.into(),
-            })
-        });
-        Ok(Self(File::new("session", rules.collect::<Result<_, _>>()?)))
+        let mut compiled = Vec::new();
+        for (index, (tool, pattern)) in grants.into_iter().enumerate() {
+            for (field, text) in [("tool", tool), ("pattern", pattern)] {
+                if text.is_empty() {
+                    return Err(InvalidGrant { index, field, problem: "is required".into() });
+                }
+            }
+            compiled.push(CompiledGrant::new(tool, pattern));
+        }
+        Ok(Self(compiled))
     }
 
-    /// The grant that lifts a soft ask on an action of a call to `tool`.
-    pub(super) fn lifting<'a>(
+    /// The grant that lifts a soft ask on an action of a call to the tool `called`.
+    pub(super) fn lifting<'s>(
         &self,
-        action: &Action<'a>,
-        is_confined: bool,
-        tool: ToolName<'a>,
-        line: &[&'a Command<'a>],
+        ruled: &RuledAction<'s>,
+        called: &Tool<'_>,
+        context: &'s MatchContext<'s>,
     ) -> Option<Cited<'_>> {
-        let find =
-            |action: &Action<'a>| self.0.find(Query { action, line, rules: Asked::All }, |_, _| {});
-        let own = (!matches!(action.subject, Subject::Directory(..))).then(|| find(action));
-        let own = own
-            .filter(|finding| finding.opens_path || !is_confined)
-            .and_then(|finding| finding.winner);
+        let find = |subject, tool: &Tool<'_>, must_name_path| {
+            let subject = PreparedSubject::new(subject, context);
+            let mut paid =
+                self.0.iter().take_while(|_| context.scratch.charge(GRANT_STEPS).is_ok());
+            let found = paid.find(|grant| {
+                grant.is_for(tool, context.scratch.budget) && grant.covers(&subject, must_name_path)
+            });
+            found.map(|grant| Cited { file: "session", rule: &grant.rule })
+        };
+        let own =
+            ruled.tool.and_then(|tool| find(ruled.action.subject, tool, ruled.ruling.is_outside));
         own.or_else(|| {
-            (action.origin == Origin::Shell).then(|| find(&covering(action, tool)).winner)?
+            ruled
+                .duty
+                .is_covered_by_shell
+                .then(|| find(shell_cover(ruled.action), called, false))?
         })
     }
+}
+
+impl CompiledGrant {
+    pub fn new(tool: &str, pattern: &str) -> Self {
+        let rule = Rule {
+            effect: Effect::Allow,
+            target: Target::Tool(Glob::new(tool, Syntax::Wildcard)),
+            filter: filter_of(pattern),
+            rank: 0,
+            replaces_default: false,
+            message: None,
+            location: tool.into(),
+            text: pattern.into(),
+        };
+        Self { rule, target: OnceLock::new(), matchers: Default::default() }
+    }
+
+    fn is_for(&self, tool: &Tool<'_>, budget: &Budget) -> bool {
+        let target =
+            compile_once(&self.target, budget, || TargetMatcher::new(&self.rule.target, budget).0);
+        target
+            .is_some_and(|target| target.matches_tool(tool, MAX_LAYERS, Strictness::Strict, budget))
+    }
+
+    fn covers(&self, prepared: &PreparedSubject<'_>, must_name_path: bool) -> bool {
+        let [command, path, url, other] = &self.matchers;
+        let slot = match prepared.subject {
+            Subject::Command(_) => command,
+            Subject::Path(..) => path,
+            Subject::Url(_) => url,
+            _ => other,
+        };
+        let budget = prepared.context.scratch.budget;
+        let matchers = compile_once(slot, budget, || compile(&self.rule.filter, prepared).into());
+        matchers.is_some_and(|matchers| any_covers(matchers, prepared, must_name_path))
+    }
+}
+
+/// Whether a grant of `pattern` would cover a subject. Outside the workspace it must name the path.
+pub(super) fn would_cover(
+    pattern: &str,
+    prepared: &PreparedSubject<'_>,
+    must_name_path: bool,
+) -> bool {
+    any_covers(&compile(&filter_of(pattern), prepared), prepared, must_name_path)
+}
+
+fn filter_of(pattern: &str) -> Filter {
+    if pattern == "*" { Filter::Any } else { Filter::Subject(Glob::new(pattern, Syntax::Wildcard)) }
+}
+
+fn compile(filter: &Filter, prepared: &PreparedSubject<'_>) -> Vec<Matcher> {
+    let kinds = SubjectKinds::only(prepared.subject);
+    Matcher::compile(filter, kinds, Strictness::Strict, prepared.context.scratch.budget)
+}
+
+fn any_covers(matchers: &[Matcher], prepared: &PreparedSubject<'_>, must_name_path: bool) -> bool {
+    let budget = prepared.context.scratch.budget;
+    matchers.iter().any(|matcher| {
+        matcher.matches(prepared) == Match::Yes
+            && (!must_name_path || matcher.names_path(prepared.subject, budget))
+    })
+}
+
+/// What is in `slot`, compiled now if need be. What the budget could not pay for is not kept.
+fn compile_once<'s, T>(
+    slot: &'s OnceLock<T>,
+    budget: &Budget,
+    compile: impl FnOnce() -> T,
+) -> Option<&'s T> {
+    slot.get().or_else(|| {
+        let compiled = compile();
+        (!budget.is_empty()).then(|| slot.get_or_init(|| compiled))
+    })
 }

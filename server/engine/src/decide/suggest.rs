@@ -1,51 +1,47 @@
-//! The grants that would lift a soft ask.
+//! The grants that would lift a soft ask. Each is offered only once the real matcher has passed it.
 
-use crate::Suggestion;
-use crate::call::{Action, Place, Subject, is_absolute};
-use crate::shell::{Arg, Command, Doubt};
-use crate::text::{UNKNOWN, is_name};
+use callgate_model::path::is_absolute;
+use callgate_model::{Access, Command, FilePath, Subject, Word};
 
-const MAX_WORD: usize = 256;
+use super::Judgement;
+use super::grants::would_cover;
+use super::ruling::{Outcome, RuledAction, shell_cover};
+use crate::decision::Suggestion;
+use crate::matcher::{MatchContext, PreparedSubject};
+
+const MAX_WORD_BYTES: usize = 256;
 /// More than a person could weigh at one prompt.
 const MAX_SUGGESTIONS: usize = 256;
+/// How many words after the program a narrow pattern may spell.
+const MAX_NARROW_WORDS: usize = 8;
+/// What a suggestion costs to make, and to compare with the others.
+const SUGGESTION_STEPS: usize = 2000;
 
-/// The usual and the narrow grant for an action, if a grant could lift it.
-fn suggest(action: &Action<'_>, is_confined: bool) -> Option<Suggestion> {
-    let any = || "*".to_owned();
-    let (pattern, narrow_pattern) = match action.subject {
-        Subject::Command(command) => for_command(command)?,
-        Subject::Directory(_, command) => {
-            let (pattern, narrow) = for_command(command)?;
-            let is_exact = command.assignments.is_empty() && command.words.iter().all(is_literal);
-            (pattern, if is_exact { command.text.into() } else { narrow })
-        }
-        Subject::Path(_, place) if is_confined => for_outside(place)?,
-        Subject::Path(_, place) => (any(), for_inside(place).unwrap_or_else(any)),
-        Subject::Url(address) => (any(), format!("{}/*", address.origin)),
-        Subject::Text(text) if (1..MAX_WORD).contains(&text.len()) => (any(), text.into()),
-        // For a shell tool this would allow every command, for the sake of a line that has none.
-        Subject::None if action.tool.row().is_some_and(|row| !row.command.is_empty()) => {
-            return None;
-        }
-        Subject::Text(_) | Subject::None | Subject::Hazard(_) => (any(), any()),
-    };
-    let tool =
-        if action.tool.chooser.is_some() { action.tool.canonical() } else { action.tool.sent };
-    (!tool.contains(['*', '?'])).then(|| Suggestion { tool: tool.into(), pattern, narrow_pattern })
+/// The usual pattern for an action, and a narrower one.
+struct Patterns {
+    usual: String,
+    narrow: String,
 }
 
-/// The suggestions for these actions, without duplicates. Those for one program on several files
-/// become one, since a grant for each file would be of no further use.
-pub(super) fn suggest_all<'a>(
-    asks: impl Iterator<Item = (&'a Action<'a>, bool)>,
-) -> Option<Vec<Suggestion>> {
+/// A grant for each soft ask, without duplicates. None at all, if one of them has none.
+pub(super) fn for_call<'s>(
+    call: &Judgement<'_>,
+    actions: &[RuledAction<'s>],
+    context: &'s MatchContext<'s>,
+) -> Vec<Suggestion> {
     let mut all = Vec::<Suggestion>::new();
-    for (action, is_confined) in asks {
-        let next = suggest(action, is_confined)?;
-        let is_on_files = action.command().is_some_and(|command| !command.has_subcommand());
+    for ruled in actions.iter().filter(|each| each.ruling.outcome == Outcome::SoftAsk) {
+        let is_paid = context.scratch.charge(SUGGESTION_STEPS).is_ok();
+        let Some(next) = is_paid.then(|| for_action(call, ruled, context)).flatten() else {
+            return Vec::new();
+        };
+        // Those for one program on several files become one, since a grant for each file would be
+        // of no further use.
+        let is_on_files =
+            || ruled.action.subject.command().is_some_and(|command| !command.has_subcommand());
         let is_twin = |kept: &&mut Suggestion| {
             (&kept.tool, &kept.pattern) == (&next.tool, &next.pattern)
-                && (is_on_files || kept.narrow_pattern == next.narrow_pattern)
+                && (kept.narrow_pattern == next.narrow_pattern || is_on_files())
         };
         match all.iter_mut().find(is_twin) {
             Some(kept) if kept.narrow_pattern != next.narrow_pattern => {
@@ -55,85 +51,130 @@ pub(super) fn suggest_all<'a>(
             None => all.push(next),
         }
         if all.len() > MAX_SUGGESTIONS {
-            return None;
+            return Vec::new();
         }
     }
-    Some(all)
+    all
+}
+
+fn for_action<'s>(
+    call: &Judgement<'_>,
+    ruled: &RuledAction<'s>,
+    context: &'s MatchContext<'s>,
+) -> Option<Suggestion> {
+    let mut must_name_path = ruled.ruling.is_outside;
+    let mut subject = ruled.action.subject;
+    let any = |narrow: String| Patterns { usual: "*".into(), narrow };
+    let Patterns { usual, narrow } = match subject {
+        Subject::Command(command) => for_command(command)?,
+        Subject::Path(Access::Chdir, _) => {
+            (subject, must_name_path) = (shell_cover(ruled.action), false);
+            for_directory(subject.command()?)?
+        }
+        Subject::Path(_, path) if must_name_path => for_outside(path)?,
+        Subject::Path(_, path) => any(for_inside(path).unwrap_or_else(|| "*".into())),
+        Subject::Url(url) => any(format!("{}/*", url.origin)),
+        Subject::Arguments(arguments) => any(arguments
+            .text
+            .filter(|text| (1..MAX_WORD_BYTES).contains(&text.len()))
+            .unwrap_or("*")
+            .into()),
+        // For a shell tool this would allow every command, for the sake of a line that has none.
+        Subject::Tool if call.runs_commands => return None,
+        Subject::Tool | Subject::Hazard(_) => any("*".into()),
+    };
+    let prepared = PreparedSubject::new(subject, context);
+    if !would_cover(&usual, &prepared, must_name_path) {
+        return None;
+    }
+    let is_narrow_fit = narrow == usual || would_cover(&narrow, &prepared, must_name_path);
+    let narrow_pattern = if is_narrow_fit { narrow } else { usual.clone() };
+
+    let tool = ruled.tool.unwrap_or(call.tool);
+    let name = if tool.case.is_some() { tool.name() } else { tool.sent };
+    (!name.contains(['*', '?'])).then(|| Suggestion {
+        tool: name.into(),
+        pattern: usual,
+        narrow_pattern,
+    })
 }
 
 /// `git *` and `git status *`, after any assignments that must be spelt out.
-fn for_command(command: &Command<'_>) -> Option<(String, String)> {
+fn for_command(command: &Command<'_>) -> Option<Patterns> {
     let mut start = String::new();
-    for assignment in command.weighty_assignments() {
-        match is_literal(&assignment.word) && !assignment.word.text.contains(['\'', '"', '\\']) {
-            // `env` takes names that no pattern can assign to.
-            _ if !is_name(assignment.name) => return None,
-            true => start.extend([assignment.word.text, " "]),
-            false => start.extend([assignment.name, "=* "]),
+    for assignment in command.risky_assignments() {
+        match literal(&assignment.word).filter(|text| !text.contains(['\'', '"', '\\'])) {
+            Some(text) => start.extend([text, " "]),
+            None => start.extend([assignment.name.known()?, "=* "]),
         }
     }
-    let Some((program, operands)) = command.words.split_first() else {
-        return Some((start.trim_end().into(), start.trim_end().into()));
+    let Some(program) = command.words.first() else {
+        return Some(Patterns { usual: start.trim_end().into(), narrow: start.trim_end().into() });
     };
-    // A name with a space matches only in its quotes, and so not in a line with an unknown word.
-    let name = match program.text.contains(char::is_whitespace) {
-        true if program.typed == program.text => return None,
-        true => operands.iter().all(Arg::is_known).then_some(program.typed)?,
-        false => program.text,
-    };
+    let name = if program.text.has_whitespace() { program.typed } else { program.text }.known()?;
     // A pattern cannot quote its wildcards, and must not cover another program.
-    if name.is_empty() || name.len() > MAX_WORD || name.contains(['*', '?', '=', '$', '`', UNKNOWN])
-    {
+    if !(1..=MAX_WORD_BYTES).contains(&name.len()) || name.contains(['*', '?', '$', '`']) {
         return None;
     }
     start.push_str(name);
-    if !command.spelt_out.is_empty() && !program.text.contains('/') {
-        for operand in operands {
-            match operand.text.split_inclusive('=').next() {
-                _ if is_literal(operand) => start.extend([" ", operand.text]),
-                Some(name) if name.ends_with('=') && is_literal(&operand.part(name)) => {
-                    start.extend([" ", name, "*"])
-                }
-                _ => return None,
-            }
-        }
-        let is_spelt_out = command.spelt_out.iter().all(|text| start.contains(text));
-        return is_spelt_out.then(|| (start.clone(), start));
+    if !command.exports.is_empty() {
+        return for_export(start, command);
     }
 
-    let pattern = format!("{start} *");
-    let operands = operands
-        .get(command.first_operand - 1..)
-        .filter(|_| name == program.text)
-        .unwrap_or_default();
+    let usual = format!("{start} *");
+    let operands =
+        command.words.iter().skip(command.first_operand).filter(|_| program.text == name);
     // Up to the first word that is neither an option nor the value of one.
     let mut is_value = false;
-    for operand in operands.iter().take(8).take_while(|operand| is_literal(operand)) {
-        start.extend([" ", operand.text]);
+    for operand in operands.take(MAX_NARROW_WORDS) {
+        let Some(text) = literal(operand) else { break };
+        start.extend([" ", text]);
         if !is_value && !operand.is_option() {
             break;
         }
         is_value = !is_value && command.takes_next(operand.text) == Some(true);
     }
-    Some((pattern, start + " *"))
+    Some(Patterns { usual, narrow: start + " *" })
 }
 
-/// Whether a word can stand in a pattern as itself.
-fn is_literal(word: &Arg<'_>) -> bool {
+/// The whole command, since an allow must spell out each variable.
+fn for_export(mut pattern: String, command: &Command<'_>) -> Option<Patterns> {
+    for operand in command.arguments() {
+        match literal(operand) {
+            Some(text) => pattern.extend([" ", text]),
+            None => pattern.extend([
+                " ",
+                literal(&operand.part(operand.text.split_once('=')?.0))?,
+                "=*",
+            ]),
+        }
+    }
+    Some(Patterns { usual: pattern.clone(), narrow: pattern })
+}
+
+/// `cd *`, and the `cd` itself.
+fn for_directory(cd: &Command<'_>) -> Option<Patterns> {
+    let patterns = for_command(cd)?;
+    let is_literal =
+        cd.assignments.is_empty() && cd.words.iter().all(|word| literal(word).is_some());
+    match cd.text.known().filter(|_| is_literal) {
+        Some(text) => Some(Patterns { narrow: text.into(), ..patterns }),
+        None => Some(patterns),
+    }
+}
+
+/// The text of a word that can stand in a pattern as itself.
+fn literal<'a>(word: &Word<'a>) -> Option<&'a str> {
     let is_special = |character: char| character.is_whitespace() || matches!(character, '*' | '?');
-    word.doubt == Doubt::None
-        && (1..MAX_WORD).contains(&word.text.len())
-        && !word.text.contains(is_special)
+    let text = word.text.known().filter(|text| (1..MAX_WORD_BYTES).contains(&text.len()))?;
+    (word.is_known() && !text.contains(is_special)).then_some(text)
 }
 
 /// The file's directory, or the file where that is the workspace itself.
-fn for_inside(place: &Place<'_>) -> Option<String> {
-    let path = place.exact.in_workspace.filter(|path| place.known && !path.contains('\\'))?;
-    let start = if path.is_empty() || path.starts_with(['~', '$']) || is_absolute(path) {
-        "./"
-    } else {
-        ""
-    };
+fn for_inside(path: &FilePath<'_>) -> Option<String> {
+    let path = path.exact.in_workspace?;
+    let looks_anchored = path.is_empty() || path.starts_with_any(&['~', '$']) || is_absolute(path);
+    let start = if looks_anchored { "./" } else { "" };
     Some(match path.rsplit_once('/') {
         Some((directory, _)) => format!("{start}{directory}/*"),
         None => format!("{start}{path}"),
@@ -141,18 +182,14 @@ fn for_inside(place: &Place<'_>) -> Option<String> {
 }
 
 /// The file's directory and the file, or the file twice where its directory is too much to offer.
-fn for_outside(place: &Place<'_>) -> Option<(String, String)> {
-    let (file, in_home) = (place.exact.full, place.exact.in_home);
-    if !place.known || file.contains('\\') || !(is_absolute(file) || in_home.is_some()) {
-        return None;
-    }
-    let directory = file
-        .rsplit_once('/')
-        .map(|(directory, _)| directory)
-        .filter(|directory| directory.contains('/'));
-    let is_near_home = in_home.is_some_and(|rest| !rest.contains('/'));
-    let pattern = directory
-        .filter(|_| !is_near_home)
-        .map_or_else(|| file.into(), |directory| format!("{directory}/*"));
-    Some((pattern, file.into()))
+fn for_outside(path: &FilePath<'_>) -> Option<Patterns> {
+    let file = path.exact.full.known()?;
+    let is_near_home = path.exact.in_home.is_some_and(|rest| !rest.contains("/"));
+    let usual = match file.rsplit_once('/') {
+        Some((directory, _)) if directory.contains('/') && !is_near_home => {
+            format!("{directory}/*")
+        }
+        _ => file.into(),
+    };
+    Some(Patterns { usual, narrow: file.into() })
 }

@@ -22,7 +22,9 @@ fn one_wrong_character_never_panics_or_misplaces_a_fault() {
                 let text = format!("{before}{slip}{after}");
                 let faults =
                     match Layer::load(Level::Baseline, [(file, &*text)], &Budget::for_policy()) {
-                        Ok(layer) => lint(&Policy::new(Arc::new(layer)), file, &text),
+                        Ok(layer) => {
+                            lint(&Policy::new(Arc::new(layer)), file, &text, &Budget::for_policy())
+                        }
                         Err(faults) => faults,
                     };
                 for (line, column) in faults.iter().filter_map(|fault| fault.position) {

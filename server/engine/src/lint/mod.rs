@@ -11,27 +11,53 @@ mod tools;
 
 use foldhash::{HashMap, HashSet};
 pub use risk::is_risky;
-pub use tools::reads_input;
 
-use crate::format::{self, Diagnostic, Fault, Source};
+use crate::decide::decide;
+use crate::format::{self, Diagnostic, Document, Severity, Source};
 use crate::rule::{Effect, Rule};
 use crate::{Budget, Context, Decision, Policy, Request, RuleRef};
 
-/// Warnings about one of the files that `policy` was loaded from.
-pub fn lint(policy: &Policy, file: &str, text: &str) -> Vec<Diagnostic> {
-    let Ok(document) = format::read(file, text, &Budget::for_policy()) else { return Vec::new() };
+/// What each sample call may take. A rule that takes more is not looked at.
+const SAMPLE_SHARE: usize = 1_000_000;
+/// What it costs to make a sample call, besides deciding it.
+const SAMPLE_STEPS: usize = 2000;
+
+/// Warnings about one of the files that `policy` was loaded from. If the budget runs out, the last
+/// says so.
+pub fn lint(policy: &Policy, file: &str, text: &str, budget: &Budget) -> Vec<Diagnostic> {
+    if budget.is_empty() || format::is_settings_file(file) {
+        return Vec::new();
+    }
+    let mut findings = match format::read(file, text, budget) {
+        Ok(document) => lint_document(policy, &document, Source::new(file, text), budget),
+        Err(_) => Vec::new(),
+    };
+    if budget.is_empty() {
+        let message = "the policy is too large to check whole, so later rules were not looked at";
+        findings.push(Diagnostic { severity: Severity::Warning, ..Diagnostic::new(file, message) });
+    }
+    findings
+}
+
+fn lint_document(
+    policy: &Policy,
+    document: &Document,
+    source: Source<'_>,
+    budget: &Budget,
+) -> Vec<Diagnostic> {
     let rules = Vec::from_iter(document.rules.iter().zip(document.offsets.iter().copied()));
     let by_name = rules.iter().map(|&(rule, at)| ((&*rule.location, &*rule.text), (rule, at)));
-    let source = Source::new(file, text);
-    let linter = Linter { policy, by_name: by_name.collect(), source };
+    let linter = Linter { policy, by_name: by_name.collect(), source, budget };
 
     let mut faults = Vec::new();
     // One entry of a file may lower to several rules, of which the first is the plainest.
     let entries = rules.chunk_by(|(a, _), (b, _)| (&a.location, &a.text) == (&b.location, &b.text));
     for &(rule, at) in entries.filter_map(<[_]>::first) {
         let Some(at) = at.filter(|_| rule.effect != Effect::Hold) else { continue };
+        if budget.charge(SAMPLE_STEPS + 4 * rule.text.len()).is_err() {
+            break;
+        }
         let fault = tools::unknown_name(&linter, rule)
-            .or_else(|| odd_space(rule))
             .or_else(|| tools::nothing_to_match(&linter, rule))
             .or_else(|| shadows::never_decides(&linter, rule))
             .or_else(|| shadows::loses_its_plainest_match(&linter, rule))
@@ -49,19 +75,13 @@ pub fn lint(policy: &Policy, file: &str, text: &str) -> Vec<Diagnostic> {
     diagnostics.filter(|each| seen.insert(each.message.clone())).collect()
 }
 
-/// A space that came with text pasted from a page, and that no command will hold.
-fn odd_space(rule: &Rule) -> Option<Fault> {
-    let space = rule.text.chars().find(|c| matches!(c, '\u{a0}' | '\u{200b}' | '\u{feff}'))?;
-    let message = format!("`{}` holds the unseen character U+{:04X}", rule.text, u32::from(space));
-    Some(Fault::warning(message).help("type the rule again, with plain spaces"))
-}
-
 /// A rule, and the offset where it is written unless its format only implies it.
 type Placed<'a> = (&'a Rule, Option<usize>);
 
 struct Linter<'a> {
     policy: &'a Policy,
     source: Source<'a>,
+    budget: &'a Budget,
     /// The file's rules by location and text, which is how a decision names them.
     by_name: HashMap<(&'a str, &'a str), Placed<'a>>,
 }
@@ -74,7 +94,11 @@ impl<'a> Linter<'a> {
         let input_json = &self.policy.input_for(tool, subject).unwrap_or("{}".into());
         let context = Context { workspace: "/qz/ws", home: "/qz/home", ..Context::default() };
         let request = Request { tool, input_json, context, explain: true, ..Request::default() };
-        self.policy.decide(&request).ok()
+        self.budget.charge(SAMPLE_STEPS + 8 * input_json.len()).ok()?;
+        let sample_budget = Budget::new(SAMPLE_SHARE);
+        let decision = decide(self.policy, &request, &sample_budget);
+        self.budget.charge(sample_budget.spent()).ok()?;
+        decision.ok().filter(|_| !sample_budget.ran_out())
     }
 
     /// The rule that a decision names, if it is in this file.

@@ -1,9 +1,11 @@
 //! Allows that nobody should be advised to add.
 
+use callgate_model::Budget;
+use callgate_model::path::is_absolute;
+
 use super::runners::RUNNERS;
 use crate::Policy;
-use crate::call::is_absolute;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Syntax};
 
 /// Commands that destroy, overwrite, run other code or reach the network, and so are worth a prompt.
 const WEIGHTY: &str = "rm,rmdir,mv,cp,dd,tee,patch,sed -i,chmod,chown,kill,pkill,killall,sudo,su,\
@@ -26,18 +28,21 @@ const TEST_RUNNERS: [&str; 4] = ["-m pytest ", "-m unittest ", "test ", "run "];
 /// Whether an allow of `pattern` would let through what a person should still be asked about.
 pub fn is_risky(policy: &Policy, tool: &str, pattern: &str) -> bool {
     let Some(row) = policy.tool(tool).row() else {
+        if policy.canonical_tool(tool).is_some() {
+            return false;
+        }
         // Of a tool that the table lacks, only its name is known.
         let name = tool.rsplit("__").next().unwrap_or(tool).to_lowercase();
         return !["get", "list", "read", "search", "find"]
             .iter()
             .any(|verb| name.starts_with(verb));
     };
-    if !row.command.is_empty() {
+    if row.runs_commands() {
         return is_risky_command(pattern);
     }
-    let is_on_paths = row.paths().iter().chain([&&*row.search]).any(|fields| !fields.is_empty());
+    let is_on_paths = row.touches_paths() || !row.search.is_empty();
     // Hidden files and folders hold hooks, CI and the agent's own settings.
-    let reaches_far = is_absolute(pattern) || pattern.starts_with(['~', '*', '.']);
+    let reaches_far = is_absolute(pattern.into()) || pattern.starts_with(['~', '*', '.']);
     !row.keys.is_empty() || (is_on_paths && reaches_far)
 }
 
@@ -46,10 +51,11 @@ fn is_risky_command(pattern: &str) -> bool {
     let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let interprets = INTERPRETERS.split(',').any(|name| name == unversioned)
         && (operands.contains('.') || !TEST_RUNNERS.iter().any(|run| operands.starts_with(run)));
-    let compiled = Pattern::wildcard(pattern);
+    let budget = &Budget::for_request();
+    let compiled = Pattern::of_text(pattern, Syntax::Wildcard, budget);
     let overlaps = |command: &str| {
         pattern.strip_prefix(command).is_some_and(|rest| rest.starts_with(' '))
-            || compiled.alternatives().any(|each| each.matches_command(command))
+            || compiled.alternatives().any(|each| each.matches_command(command.into(), budget))
     };
     // A script of the workspace's own, or an assignment that changes what a program does.
     program.contains(['/', '='])

@@ -1,5 +1,7 @@
 //! Calls that a rule matches.
 
+use callgate_model::Budget;
+
 use crate::pattern::Pattern;
 use crate::rule::{Access, ArgumentFilter, CommandFilter, Filter, Glob, Rule, Target};
 
@@ -7,9 +9,9 @@ use crate::rule::{Access, ArgumentFilter, CommandFilter, Filter, Glob, Rule, Tar
 pub const FILLERS: [&str; 3] = ["qzx", "qzx/qzy qzw", ""];
 
 /// A tool that `rule` is about.
-pub fn tool(rule: &Rule) -> Option<String> {
+pub fn tool(rule: &Rule, budget: &Budget) -> Option<String> {
     match &rule.target {
-        Target::Tool(name) => fill(name, FILLERS[0]).into_iter().next(),
+        Target::Tool(name) => fill(name, FILLERS[0], budget).into_iter().next(),
         Target::Access(Access::Read) => Some("read_file".into()),
         Target::Access(Access::Write) => Some("write_file".into()),
         Target::Outside => Some("list_dir".into()),
@@ -18,12 +20,12 @@ pub fn tool(rule: &Rule) -> Option<String> {
 }
 
 /// Subjects that `rule` matches, one for each alternative. None if one subject cannot stand for it.
-pub fn subjects(rule: &Rule, filler: &str) -> Vec<String> {
+pub fn subjects(rule: &Rule, filler: &str, budget: &Budget) -> Vec<String> {
     match &rule.filter {
         Filter::Any if rule.target == Target::Outside => vec![format!("/{filler}")],
         Filter::Any => vec![filler.into()],
-        Filter::Subject(glob) => fill(glob, filler),
-        Filter::Command(filter) => commands(filter, filler),
+        Filter::Subject(glob) => fill(glob, filler, budget),
+        Filter::Command(filter) => commands(filter, filler, budget),
         Filter::Arguments(filter) => match &**filter {
             ArgumentFilter {
                 path,
@@ -32,32 +34,34 @@ pub fn subjects(rule: &Rule, filler: &str) -> Vec<String> {
                 include: None,
                 model: None,
                 agent: None,
-            } => path.iter().chain(url).flat_map(|glob| fill(glob, filler)).collect(),
+            } => path.iter().chain(url).flat_map(|glob| fill(glob, filler, budget)).collect(),
             _ => Vec::new(),
         },
     }
 }
 
-fn fill(glob: &Glob, filler: &str) -> Vec<String> {
-    let samples: Option<_> = Pattern::new(glob).alternatives().map(|a| a.sample(filler)).collect();
-    samples.unwrap_or_default()
+fn fill(glob: &Glob, filler: &str, budget: &Budget) -> Vec<String> {
+    let samples: Option<Vec<_>> =
+        Pattern::new(glob, budget).alternatives().map(|a| a.sample(filler)).collect();
+    samples.into_iter().flatten().collect()
 }
 
-fn commands(filter: &CommandFilter, filler: &str) -> Vec<String> {
+fn commands(filter: &CommandFilter, filler: &str, budget: &Budget) -> Vec<String> {
     let CommandFilter { command, executable, subcommand, tokens, more_tokens, flags, .. } = filter;
     let (mut words, open_ended) = match (command, executable) {
-        (Some(command), _) => return fill(command, filler),
+        (Some(command), _) => return fill(command, filler, budget),
         _ if !tokens.is_empty() => (Vec::from_iter(tokens), *more_tokens),
         (None, Some(program)) => (Vec::from_iter([program].into_iter().chain(subcommand)), true),
         (None, None) => return Vec::new(),
     };
     words.extend(flags);
-    let choices = Vec::from_iter(words.into_iter().map(|word| fill(word, filler)));
+    let choices = Vec::from_iter(words.into_iter().map(|word| fill(word, filler, budget)));
     // Every alternative of every word appears in some line, though not in every combination.
     let lines = (0..choices.iter().map(Vec::len).max().unwrap_or(0)).map(|index| {
         let words = choices.iter().map(|word| word.get(index).or(word.last()).map(String::as_str));
         let words: Option<Vec<_>> = words.chain(open_ended.then_some(Some(filler))).collect();
         Some(words?.join(" "))
     });
-    lines.flatten().collect()
+    let paid = lines.flatten().take_while(|line| budget.charge(8 * line.len()).is_ok());
+    paid.collect()
 }

@@ -11,11 +11,11 @@ const MOVE_IT: &str = "the last match wins: move this rule below that one, or re
 
 /// A rule that a later one cancels, or an allow that something stronger always beats.
 pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
-    let tool = samples::tool(rule)?;
+    let tool = samples::tool(rule, linter.budget)?;
     let verdict = verdict_of(rule.effect);
     let mut fault = None;
     for filler in FILLERS {
-        for subject in samples::subjects(rule, filler) {
+        for subject in samples::subjects(rule, filler, linter.budget) {
             let Some(decision) = linter.decide(&tool, subject.trim()) else { continue };
             let is_this = |step: &Step| {
                 let own = step.rule.as_ref().and_then(|named| linter.own(named));
@@ -44,11 +44,12 @@ pub fn loses_its_plainest_match(linter: &Linter<'_>, rule: &Rule) -> Option<Faul
     let Filter::Subject(glob) = &rule.filter else { return None };
     let plainest = glob.text.strip_prefix('*').filter(|rest| rest.starts_with('.'))?;
     let plainest = Some(plainest).filter(|rest| !rest.contains(['*', '?']))?;
-    let decision = linter.decide(&samples::tool(rule)?, plainest)?;
+    let decision = linter.decide(&samples::tool(rule, linter.budget)?, plainest)?;
     let named = decision.rule.filter(|_| decision.verdict != verdict_of(rule.effect))?;
     let (later, _) = linter.own(&named).filter(|(own, _)| own.rank > rule.rank)?;
-    let names_it = |sample: &String| Pattern::new(glob).matches(sample);
-    let is_exception = samples::subjects(later, FILLERS[0]).iter().all(names_it);
+    let pattern = Pattern::new(glob, linter.budget);
+    let names_it = |sample: &String| pattern.matches(sample.as_str().into(), linter.budget);
+    let is_exception = samples::subjects(later, FILLERS[0], linter.budget).iter().all(names_it);
     // `*.md` is about files that end so, and no file is called `.md`.
     if is_exception || plainest.matches('.').count() < 2 {
         return None;
@@ -97,7 +98,7 @@ pub fn no_catch_all(linter: &Linter<'_>, table: &[Placed<'_>]) -> Option<Fault> 
     } else {
         // opencode's tables fall through, and one that lists allows is not meant to allow the rest.
         written().find(|(rule, _)| rule.effect == Effect::Allow)?;
-        let other = linter.decide(&samples::tool(first)?, FILLERS[0])?;
+        let other = linter.decide(&samples::tool(first, linter.budget)?, FILLERS[0])?;
         let (_, None) = linter.own(&other.rule?)? else { return None };
         "is allowed by opencode's defaults"
     };

@@ -2,9 +2,10 @@
 
 use super::Linter;
 use super::samples::{self, FILLERS};
+use crate::Verdict;
+use crate::call::{Fields, ToolRow};
 use crate::format::{Fault, nearest};
 use crate::rule::{Effect, Filter, Rule, Target};
-use crate::{Policy, Verdict};
 
 const WRITERS: [&str; 4] = ["write_file", "edit_file", "multi_edit", "apply_patch"];
 
@@ -18,21 +19,27 @@ fn exact_name(rule: &Rule) -> Option<&str> {
 /// A name that no tool has, and one tool nearly has.
 pub fn unknown_name(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
     let name = exact_name(rule).filter(|name| linter.policy.canonical_tool(name).is_none())?;
-    let near = nearest(name, linter.policy.tool_names())?;
+    let names = linter.policy.tool_names();
+    let near = nearest(
+        name,
+        names.take_while(|other| linter.budget.charge(8 + name.len() * other.len()).is_ok()),
+    )?;
     Some(Fault::warning(format!("unknown tool `{name}`")).help(format!("did you mean `{near}`?")))
 }
 
 /// A condition on something that the tool's calls do not have.
 pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
     let name = exact_name(rule)?;
-    let row = linter.policy.tool(name).row().cloned().unwrap_or_default();
-    let lacks = |fields: &[&str]| row.by.is_empty() && fields.iter().all(|field| field.is_empty());
+    let no_row = &ToolRow::default();
+    let row = linter.policy.tool(name).row().unwrap_or(no_row);
+    let lacks =
+        |fields: &[&Fields]| row.by.is_empty() && fields.iter().all(|field| field.is_empty());
     let missing = match &rule.filter {
         Filter::Any => None,
         Filter::Subject(_) => {
             (row.by.is_empty() && row.input_for("").is_none()).then_some("subject")
         }
-        Filter::Command(_) => lacks(&[&row.command]).then_some("command"),
+        Filter::Command(_) => lacks(&[&row.command, &row.lines]).then_some("command"),
         Filter::Arguments(filter) => [
             (filter.path.is_some() && lacks(&row.paths()) && lacks(&[&row.search]), "path"),
             (filter.url.is_some() && lacks(&[&row.url]), "URL"),
@@ -55,7 +62,7 @@ pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
 pub fn open_to_another_writer(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
     let name = exact_name(rule).filter(|_| rule.effect == Effect::Deny)?;
     let tool = linter.policy.canonical_tool(name).filter(|tool| WRITERS.contains(tool))?;
-    let path = samples::subjects(rule, FILLERS[0]).pop()?;
+    let path = samples::subjects(rule, FILLERS[0], linter.budget).pop()?;
     let gets = |tool, verdict| linter.decide(tool, &path).is_some_and(|d| d.verdict == verdict);
     let open = Vec::from_iter(WRITERS.into_iter().filter(|other| gets(other, Verdict::Allow)));
     if open.is_empty() || !gets(tool, Verdict::Deny) {
@@ -64,9 +71,4 @@ pub fn open_to_another_writer(linter: &Linter<'_>, rule: &Rule) -> Option<Fault>
     let open = open.join("`, `");
     let message = format!("`{}` stops `{name}`, but `{open}` may write the same files", rule.text);
     Some(Fault::warning(message).help(format!("give `{open}` the same deny")))
-}
-
-/// Whether any field of `tool`'s input bears on its decision.
-pub fn reads_input(policy: &Policy, tool: &str) -> bool {
-    policy.tool(tool).row().is_some_and(|row| row.fields().next().is_some())
 }

@@ -1,45 +1,65 @@
 //! From a pattern as written to its compiled alternatives.
 
-use super::{ANY, CLASS, DIRECTORIES, NEVER, ONE, ONE_IN_SEGMENT, SEGMENT};
-use super::{Glob, Syntax};
-use crate::braces::Braces;
-use crate::text::UNKNOWN;
+use callgate_model::braces::Braces;
+use callgate_model::{Budget, Text};
+use smallvec::{SmallVec, smallvec};
+
+use super::{ANY, CLASS, DIRECTORIES, Glob, NEVER, ONE, ONE_IN_SEGMENT, SEGMENT, Syntax};
 
 const MAX_LENGTH: usize = 16 * 1024;
+/// What an alternative costs to compile and keep, besides its bytes.
+const ALTERNATIVE_STEPS: usize = 128;
+/// What each of its bytes costs, in all the forms that a path or a URL pattern gives it.
+const BYTE_STEPS: usize = 12;
+
+/// The operations of each alternative. Nearly every pattern has one.
+pub(super) type Alternatives = SmallVec<[Vec<u8>; 1]>;
 
 /// Says what is wrong with a pattern, if anything.
-pub(super) fn check(glob: &Glob, budget: &callgate_model::Budget) -> Result<(), String> {
-    budget.charge(glob.text.len()).map_err(|error| error.to_string())?;
+pub(super) fn check(glob: &Glob, budget: &Budget) -> Result<(), String> {
     if glob.text.len() > MAX_LENGTH {
         return Err(format!("the pattern is longer than {MAX_LENGTH} bytes"));
     }
     match glob.syntax {
-        Syntax::Glob => expand_braces(&glob.text).map(drop),
+        Syntax::Glob => expand_braces(&glob.text, budget).map(drop),
         Syntax::Exact | Syntax::Wildcard => Ok(()),
     }
 }
 
-/// Compiles each alternative. With `segments`, a glob's `*` and `?` stop at `/`.
-pub(super) fn alternatives(glob: &Glob, segments: bool) -> Vec<Vec<u8>> {
-    let special = match glob.syntax {
-        Syntax::Exact => false,
-        Syntax::Wildcard => true,
-        // Readers refuse a glob that fails `check`.
-        Syntax::Glob => match expand_braces(&glob.text) {
-            Ok(texts) => return texts.iter().map(|text| compile_glob(text, segments)).collect(),
-            Err(_) => false,
-        },
-    };
-    let ops = glob.text.bytes().map(|byte| match byte {
-        b'*' if special => ANY,
-        b'?' if special => ONE,
-        0 => NEVER,
-        _ => byte,
+/// Compiles each alternative, or none if the budget runs out. With `segments`, a glob's `*` and
+/// `?` stop at `/`.
+pub(super) fn alternatives(
+    text: &str,
+    syntax: Syntax,
+    segments: bool,
+    budget: &Budget,
+) -> Alternatives {
+    let pay = |text: &str| budget.charge(ALTERNATIVE_STEPS + BYTE_STEPS * text.len()).is_ok();
+    // Readers refuse a glob that fails `check`, so only a piece of one can fail here: `{a` of `{a b}`.
+    if syntax == Syntax::Glob
+        && let Ok(texts) = expand_braces(text, budget)
+    {
+        let paid = texts.iter().take_while(|text| pay(text));
+        return paid.map(|text| compile_glob(text, segments)).collect();
+    }
+    if !pay(text) {
+        return Alternatives::new();
+    }
+    let ops = text.bytes().map(|byte| match byte {
+        b'*' if syntax == Syntax::Wildcard => ANY,
+        b'?' if syntax == Syntax::Wildcard => ONE,
+        _ => literally(byte),
     });
-    vec![ops.collect()]
+    smallvec![ops.collect()]
 }
 
-fn expand_braces(text: &str) -> Result<Vec<String>, String> {
+/// The operation that matches just this byte. Only a star matches a gap.
+fn literally(byte: u8) -> u8 {
+    if byte == Text::GAP_BYTE { NEVER } else { byte }
+}
+
+fn expand_braces(text: &str, budget: &Budget) -> Result<Vec<String>, String> {
+    budget.charge(4 * text.len()).map_err(|error| error.to_string())?;
     let (mut marks, mut depth, mut rest) = (Vec::new(), 0_usize, text);
     while let Some((character, after)) = split_first(rest) {
         let at = text.len() - rest.len();
@@ -59,7 +79,7 @@ fn expand_braces(text: &str) -> Result<Vec<String>, String> {
         return Err("a `{` is never closed".into());
     }
     let lone = |item: &str| (!item.contains('{')).then(|| vec![item.to_owned()]);
-    let braces = Braces { text, marks: &marks, lone };
+    let braces = Braces { text, marks: &marks, lone, budget };
     braces.expand().map_err(|_| "its braces stand for too many alternatives".into())
 }
 
@@ -86,12 +106,11 @@ fn compile_glob(text: &str, segments: bool) -> Vec<u8> {
                 ops.extend([one, CLASS].into_iter().chain(class.bytes()).chain([CLASS]));
                 rest = after;
             }
-            UNKNOWN => ops.push(NEVER),
             _ => {
                 if character == '\\' {
                     (character, rest) = split_first(rest).unwrap_or((character, rest));
                 }
-                ops.extend(character.encode_utf8(&mut [0; 4]).bytes());
+                ops.extend(character.encode_utf8(&mut [0; 4]).bytes().map(literally));
             }
         }
     }

@@ -2,6 +2,9 @@
 //!
 //! A policy may hold a great many patterns and a server a great many policies, so a compiled
 //! pattern is just its own text, with each wildcard replaced by a byte that UTF-8 never uses.
+//!
+//! Compiling and matching are charged to a budget. Once that has run out nothing matches, and
+//! whoever owns the budget refuses the policy or holds the call.
 
 mod compile;
 mod glob;
@@ -10,10 +13,14 @@ mod path;
 mod sample;
 #[cfg(test)]
 mod tests;
+mod text;
 mod url;
+
+use callgate_model::{Budget, Text};
 
 pub use glob::{Glob, Syntax};
 pub(crate) use path::PathPattern;
+pub(crate) use text::TextPattern;
 pub(crate) use url::UrlPattern;
 
 /// Any text.
@@ -33,16 +40,16 @@ const OR: u8 = 0xF9;
 /// Matches nothing.
 const NEVER: u8 = 0xF8;
 
-/// How a rule reads its pattern. Doubt never allows.
+/// How a rule takes its pattern. Doubt never allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reading {
+pub(crate) enum Strictness {
     /// As an allow: only what it plainly says.
     Strict,
     /// As a deny or an ask: through any spelling.
     Generous,
 }
 
-/// A compiled pattern over plain text: one or more alternatives.
+/// A compiled pattern: one or more alternatives.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern(Box<[u8]>);
 
@@ -52,30 +59,51 @@ pub(crate) struct Alternative<'p>(&'p [u8]);
 
 impl Pattern {
     /// Compiles a pattern whose `*` crosses `/`.
-    pub fn new(glob: &Glob) -> Self {
-        Self::from_alternatives(compile::alternatives(glob, false))
+    pub fn new(glob: &Glob, budget: &Budget) -> Self {
+        Self::from_alternatives(compile::alternatives(&glob.text, glob.syntax, false, budget))
     }
 
-    /// Compiles a pattern in which only `*` and `?` are special.
-    pub fn wildcard(text: &str) -> Self {
-        Self::new(&Glob::new(text, Syntax::Wildcard))
+    /// Compiles a part of a pattern.
+    pub fn of_text(text: &str, syntax: Syntax, budget: &Budget) -> Self {
+        Self::from_alternatives(compile::alternatives(text, syntax, false, budget))
     }
 
-    fn from_alternatives(alternatives: Vec<Vec<u8>>) -> Self {
-        Self(alternatives.join(&OR).into())
+    fn from_alternatives(mut alternatives: compile::Alternatives) -> Self {
+        match alternatives.pop() {
+            None => Self(Box::new([NEVER])),
+            Some(only) if alternatives.is_empty() => Self(only.into()),
+            Some(last) => {
+                alternatives.push(last);
+                Self(alternatives.join(&OR).into())
+            }
+        }
+    }
+
+    /// Its size in bytes, which is what one pass over its alternatives costs.
+    pub fn size(&self) -> usize {
+        self.0.len()
     }
 
     pub fn alternatives(&self) -> impl Iterator<Item = Alternative<'_>> + Clone {
         self.0.split(|&op| op == OR).map(Alternative)
     }
 
-    pub fn matches(&self, text: &str) -> bool {
-        self.alternatives().any(|each| each.matches(text))
+    /// Its alternatives, if the budget pays for a pass over them.
+    pub fn paid_alternatives(
+        &self,
+        budget: &Budget,
+    ) -> impl Iterator<Item = Alternative<'_>> + use<'_> {
+        let count = if budget.charge(2 * self.size()).is_ok() { usize::MAX } else { 0 };
+        self.alternatives().take(count)
+    }
+
+    pub fn matches(&self, text: Text<'_>, budget: &Budget) -> bool {
+        self.paid_alternatives(budget).any(|each| each.matches(text, budget))
     }
 
     /// Whether it matches every text, and so a subject that is missing too.
-    pub fn matches_anything(&self) -> bool {
-        self.alternatives().any(|each| each.0 == [ANY])
+    pub fn matches_anything(&self, budget: &Budget) -> bool {
+        self.paid_alternatives(budget).any(|each| each.0 == [ANY])
     }
 }
 
@@ -84,24 +112,26 @@ impl<'p> Alternative<'p> {
         Self(text.as_bytes())
     }
 
-    pub fn matches(self, text: &str) -> bool {
-        matcher::matches(self.0, text.as_bytes())
+    pub fn size(self) -> usize {
+        self.0.len()
+    }
+
+    pub fn matches(self, text: Text<'_>, budget: &Budget) -> bool {
+        matcher::matches(self.0, text.encoded(), budget)
     }
 
     /// Like `matches`, but a trailing ` *` also stands for no arguments.
-    pub fn matches_command(self, text: &str) -> bool {
-        self.matches(text)
-            || self.0.strip_suffix(&[b' ', ANY]).is_some_and(|bare| Self(bare).matches(text))
+    pub fn matches_command(self, text: Text<'_>, budget: &Budget) -> bool {
+        self.matches(text, budget)
+            || self
+                .0
+                .strip_suffix(&[b' ', ANY])
+                .is_some_and(|bare| Self(bare).matches(text, budget))
     }
 
     /// The text before its first wildcard.
     pub fn prefix(self) -> &'p str {
-        self.text_before(|op| op >= NEVER)
-    }
-
-    fn text_before(self, ends: impl Fn(u8) -> bool) -> &'p str {
-        let text = self.0.split(|&op| ends(op)).next().unwrap_or_default();
-        str::from_utf8(text).unwrap_or_default()
+        self.0.utf8_chunks().next().map_or("", |chunk| chunk.valid())
     }
 
     /// Its text, if it has no wildcard.
@@ -111,26 +141,34 @@ impl<'p> Alternative<'p> {
 
     /// Its first word up to any wildcard, and what follows if that is a space.
     pub fn split_word(self) -> (&'p str, Option<Self>) {
-        let word = self.text_before(|op| op == b' ' || op >= NEVER);
-        (word, self.0.get(word.len()..).and_then(|rest| rest.strip_prefix(b" ")).map(Self))
+        let end = self.0.iter().position(|&op| op == b' ' || op >= NEVER).unwrap_or(self.0.len());
+        let (word, rest) = self.0.split_at(end);
+        (Self(word).prefix(), rest.strip_prefix(b" ").map(Self))
+    }
+
+    /// Whether it spells out one of these characters.
+    pub fn holds_any(self, characters: &[u8]) -> bool {
+        self.0.iter().any(|op| characters.contains(op))
     }
 
     /// Whether it spells out this text.
-    pub fn holds(self, text: &str) -> bool {
-        memchr::memmem::find(self.0, text.as_bytes()).is_some()
+    pub fn holds(self, text: Text<'_>, budget: &Budget) -> bool {
+        budget.charge(SEARCH_STEPS + self.size() + text.len()).is_ok()
+            && memchr::memmem::find(self.0, text.encoded()).is_some()
     }
 
     /// What is left of it from each place, after its first word, where it spells out `word`, and
     /// whether all before that is spelt out too.
-    pub fn tails_from(self, word: &str) -> impl Iterator<Item = (Self, bool)> {
-        memchr::memmem::find_iter(self.0, word.as_bytes()).filter_map(move |at| {
+    pub fn tails_from(self, word: Text<'_>) -> impl Iterator<Item = (Self, bool)> {
+        const ENDINGS: [&[u8]; 5] = [b" +", b" \\;", b" ';'", b"'", b"\""];
+        let literal_bytes = self.prefix().len();
+        memchr::memmem::find_iter(self.0, word.encoded()).filter_map(move |at| {
             let (before, tail) = self.0.split_at_checked(at)?;
             let starts = matches!(before.last(), Some(b' ' | b'\'' | b'"'));
             let ends =
                 matches!(tail.get(word.len()), None | Some(&(b' ' | b'\'' | b'"' | b';' | ANY)));
-            let endings: [&[u8]; 5] = [b" +", b" \\;", b" ';'", b"'", b"\""];
-            let tail = endings.iter().find_map(|ending| tail.strip_suffix(*ending)).unwrap_or(tail);
-            (starts && ends).then_some((Self(tail), at < self.prefix().len()))
+            let tail = ENDINGS.iter().find_map(|ending| tail.strip_suffix(*ending)).unwrap_or(tail);
+            (starts && ends).then_some((Self(tail), at < literal_bytes))
         })
     }
 
@@ -148,3 +186,6 @@ impl<'p> Alternative<'p> {
         })
     }
 }
+
+/// What it costs to set up a search for a substring.
+const SEARCH_STEPS: usize = 64;

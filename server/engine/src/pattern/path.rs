@@ -1,12 +1,14 @@
 //! Patterns over paths.
 
-use super::{ANY, Alternative, DIRECTORIES, NEVER, Pattern, Reading, SEGMENT, compile};
-use super::{Glob, Syntax};
-use crate::call::{Place, below};
-use crate::text::lowercase;
+use callgate_model::path::{below, fold_dots};
+use callgate_model::text::fold_case;
+use callgate_model::{Budget, FilePath, Text};
 
-// Each alternative starts with a byte that says what it is relative to. A count of `../` is also
-// one: that many directories above the workspace.
+use super::compile::{self, Alternatives};
+use super::{ANY, Alternative, DIRECTORIES, Glob, NEVER, Pattern, SEGMENT, Strictness, Syntax};
+
+// Each alternative starts with an anchor: a byte that says what it is relative to. A count of `../`
+// is also one: that many directories above the workspace.
 const ROOT: u8 = b'/';
 const HOME: u8 = b'~';
 const WORKSPACE: u8 = 0;
@@ -14,18 +16,18 @@ const MAX_PARENTS: u8 = 32;
 
 /// A compiled pattern over paths.
 #[derive(Clone, Debug)]
-pub(crate) struct PathPattern(Pattern, Reading);
+pub(crate) struct PathPattern(Pattern, Strictness);
 
 impl PathPattern {
-    pub fn new(glob: &Glob, reading: Reading) -> Self {
-        let generous = reading == Reading::Generous;
-        let mut text = if generous { lowercase(&glob.text) } else { glob.text.to_string() };
+    pub fn new(glob: &Glob, strictness: Strictness, budget: &Budget) -> Self {
+        let generous = strictness == Strictness::Generous;
+        let mut text = if generous { fold_case(&glob.text) } else { glob.text.to_string() };
         if glob.syntax != Syntax::Glob {
             text = text.replace('\\', "/");
         }
         let any_depth = generous && glob.syntax != Syntax::Wildcard && !text.contains('/');
-        let mut alternatives = Vec::new();
-        for ops in compile::alternatives(&Glob { text: text.into(), ..*glob }, true) {
+        let mut alternatives = Alternatives::new();
+        for ops in compile::alternatives(&text, glob.syntax, true, budget) {
             let (anchor, mut body) = normalise(&ops, generous);
             if let Some(rest) = body.strip_prefix(&[ANY, ANY, b'/']) {
                 body = [&[DIRECTORIES], rest].concat();
@@ -41,79 +43,88 @@ impl PathPattern {
             }
             add(&body);
         }
-        Self(Pattern::from_alternatives(alternatives), reading)
+        Self(Pattern::from_alternatives(alternatives), strictness)
     }
 
-    /// The alternatives, without what they are relative to.
-    pub fn alternatives(&self) -> impl Iterator<Item = Alternative<'_>> + Clone {
-        self.anchored().map(|(_, body)| body)
+    /// The alternatives, without their anchors.
+    pub fn alternatives(&self) -> impl Iterator<Item = Alternative<'_>> {
+        self.0.alternatives().filter_map(anchored).map(|(_, body)| body)
     }
 
-    fn anchored(&self) -> impl Iterator<Item = (u8, Alternative<'_>)> + Clone {
-        let split = self.0.alternatives().filter_map(|each| each.0.split_first());
-        split.map(|(&anchor, body)| (anchor, Alternative(body)))
-    }
-
-    pub fn matches(&self, place: &Place<'_>) -> bool {
-        self.anchored().any(|(anchor, body)| self.matches_from(anchor, body, place))
+    pub fn matches(&self, path: &FilePath<'_>, budget: &Budget) -> bool {
+        let mut all = self.0.paid_alternatives(budget).filter_map(anchored);
+        all.any(|(anchor, body)| self.matches_from(anchor, body, path, budget))
     }
 
     /// Whether it matches by an absolute or `~` path, which alone reaches past the workspace.
-    pub fn names(&self, place: &Place<'_>) -> bool {
-        let mut absolute = self.anchored().filter(|(anchor, _)| matches!(*anchor, ROOT | HOME));
-        absolute.any(|(anchor, body)| self.matches_from(anchor, body, place))
+    pub fn names(&self, path: &FilePath<'_>, budget: &Budget) -> bool {
+        let all = self.0.paid_alternatives(budget).filter_map(anchored);
+        let mut absolute = all.filter(|(anchor, _)| matches!(*anchor, ROOT | HOME));
+        absolute.any(|(anchor, body)| self.matches_from(anchor, body, path, budget))
     }
 
-    fn matches_from(&self, anchor: u8, body: Alternative<'_>, place: &Place<'_>) -> bool {
-        let spelling = match self.1 {
-            Reading::Strict if !place.known => return false,
-            Reading::Strict => &place.exact,
-            Reading::Generous => &place.folded,
+    fn matches_from(
+        &self,
+        anchor: u8,
+        body: Alternative<'_>,
+        path: &FilePath<'_>,
+        budget: &Budget,
+    ) -> bool {
+        let forms = match self.1 {
+            Strictness::Strict if !path.is_known => return false,
+            Strictness::Strict => &path.exact,
+            Strictness::Generous => &path.folded,
         };
-        let floats = self.1 == Reading::Generous
+        let floats = self.1 == Strictness::Generous
             && matches!(body.0.first(), Some(&(ANY | SEGMENT | DIRECTORIES)));
         let subject = match anchor {
-            ROOT => Some(spelling.full),
-            HOME => spelling.in_home,
-            WORKSPACE => spelling.in_workspace.or(floats.then_some(spelling.full)),
-            parents => {
-                let above = spelling.workspace.rsplitn(usize::from(parents) + 1, '/').last();
-                below(spelling.full, above.unwrap_or_default())
-            }
+            ROOT => Some(forms.full),
+            HOME => forms.in_home,
+            WORKSPACE => forms.in_workspace.or(floats.then_some(forms.full)),
+            _ if budget.charge(forms.workspace.len()).is_err() => None,
+            parents => below(forms.full, ancestor(forms.workspace, parents)),
         };
-        let directory =
-            body.0.strip_suffix(&[b'/', ANY]).filter(|_| place.is_searched).map(Alternative);
-        subject.is_some_and(|subject| {
-            body.matches(subject) || directory.is_some_and(|it| it.matches(subject))
-        })
+        let Some(subject) = subject else { return false };
+        let directory = body.0.strip_suffix(&[b'/', ANY]).filter(|_| path.is_searched);
+        body.matches(subject, budget)
+            || directory.is_some_and(|directory| Alternative(directory).matches(subject, budget))
     }
 }
 
-/// What a pattern is relative to, and the rest of it without `.`, `..` or doubled slashes.
-fn normalise(ops: &[u8], folded: bool) -> (u8, Vec<u8>) {
+fn anchored(alternative: Alternative<'_>) -> Option<(u8, Alternative<'_>)> {
+    let (&anchor, body) = alternative.0.split_first().filter(|(anchor, _)| **anchor != NEVER)?;
+    Some((anchor, Alternative(body)))
+}
+
+fn ancestor(mut directory: Text<'_>, parents: u8) -> Text<'_> {
+    for _ in 0..parents {
+        directory = directory.rsplit_once('/').map_or(directory, |(parent, _)| parent);
+    }
+    directory
+}
+
+/// A pattern's anchor, and the rest of it without `.`, `..` or doubled slashes.
+fn normalise(ops: &[u8], is_folded: bool) -> (u8, Vec<u8>) {
     let mut segments = ops.split(|&op| op == b'/').peekable();
-    let (mut anchor, mut root) = (WORKSPACE, Vec::new());
-    match segments.peek().copied().unwrap_or_default() {
-        b"" if !ops.is_empty() => (anchor, root) = (ROOT, vec![b'/']),
-        [drive, b':'] if drive.is_ascii_alphabetic() => {
-            let drive = if folded { *drive } else { drive.to_ascii_uppercase() };
-            (anchor, root) = (ROOT, vec![drive, b':', b'/']);
+    let (mut anchor, mut body) = match segments.peek().copied() {
+        Some(b"") if !ops.is_empty() => (ROOT, vec![b'/']),
+        Some(&[drive, b':']) if drive.is_ascii_alphabetic() => {
+            (ROOT, vec![if is_folded { drive } else { drive.to_ascii_uppercase() }, b':', b'/'])
         }
-        b"~" | b"$HOME" => anchor = HOME,
-        b"$home" if folded => anchor = HOME,
-        _ => {}
+        Some(b"~" | b"$HOME") => (HOME, Vec::new()),
+        Some(b"$home") if is_folded => (HOME, Vec::new()),
+        _ => (WORKSPACE, Vec::new()),
+    };
+    let mut names = fold_dots(segments.skip(usize::from(anchor != WORKSPACE)));
+    let parents = names.iter().take_while(|name| **name == b"..").count();
+    if anchor == ROOT {
+        names.drain(..parents);
+    } else if anchor == WORKSPACE {
+        anchor = u8::try_from(parents).map_or(MAX_PARENTS, |parents| parents.min(MAX_PARENTS));
+        names.drain(..usize::from(anchor));
     }
-    let mut kept: Vec<&[u8]> = Vec::new();
-    for segment in segments.skip(usize::from(anchor != WORKSPACE)) {
-        match segment {
-            b"" | b"." => {}
-            b".." if kept.pop().is_some() => {}
-            b".." if anchor < MAX_PARENTS => anchor += 1,
-            _ => kept.push(segment),
-        }
-    }
-    root.extend(kept.join(&b'/'));
-    (anchor, root)
+    body.extend(names.join(&b'/'));
+    (anchor, body)
 }
 
 /// The `dir` of `dir/*`.

@@ -16,8 +16,10 @@ fn plainly_matches(pattern: &[char], text: &[char]) -> bool {
     }
 }
 
-fn glob(text: &str, segments: bool) -> Pattern {
-    Pattern::from_alternatives(compile::alternatives(&Glob::new(text, Syntax::Glob), segments))
+fn matches(pattern: &str, syntax: Syntax, text: &str) -> bool {
+    let budget = &Budget::for_request();
+    let pattern = Pattern::from_alternatives(compile::alternatives(pattern, syntax, true, budget));
+    pattern.matches(Text::new(text), budget)
 }
 
 proptest! {
@@ -27,7 +29,7 @@ proptest! {
     fn wildcards_agree_with_a_plain_matcher(pattern in "[ab/é*?\\[]{0,7}", text in "[ab/é\n\\[]{0,8}") {
         let characters = |text: &str| text.chars().collect::<Vec<_>>();
         let expected = plainly_matches(&characters(&pattern), &characters(&text));
-        prop_assert_eq!(Pattern::wildcard(&pattern).matches(&text), expected);
+        prop_assert_eq!(matches(&pattern, Syntax::Wildcard, &text), expected);
     }
 
     #[test]
@@ -38,23 +40,35 @@ proptest! {
         let pattern = segments.join("/");
         let mut builder = globset::GlobBuilder::new(&pattern);
         let oracle = builder.literal_separator(true).empty_alternates(true).build().unwrap();
-        prop_assert_eq!(glob(&pattern, true).matches(&text), oracle.compile_matcher().is_match(&text));
+        prop_assert_eq!(matches(&pattern, Syntax::Glob, &text), oracle.compile_matcher().is_match(&text));
     }
 }
 
 #[test]
 fn only_a_star_matches_an_unknown_part() {
-    assert!(Pattern::wildcard("a*").matches("a\0"));
-    assert!(!Pattern::wildcard("a?").matches("a\0"));
-    assert!(!Pattern::wildcard("a\0").matches("a\0"));
-    assert!(!glob("a[!b]", false).matches("a\0"));
+    assert!(matches("a*", Syntax::Wildcard, "a\0"));
+    assert!(!matches("a?", Syntax::Wildcard, "a\0"));
+    assert!(!matches("a\0", Syntax::Wildcard, "a\0"));
+    assert!(!matches("a[!b]", Syntax::Glob, "a\0"));
 }
 
 #[test]
 fn a_faulty_glob_is_explained() {
     let fault =
-        |text: &str| Glob::new(text, Syntax::Glob).check(&crate::Budget::for_policy()).unwrap_err();
+        |text: &str| Glob::new(text, Syntax::Glob).check(&Budget::for_policy()).unwrap_err();
     assert_eq!(fault("a{b,c"), "a `{` is never closed");
     assert_eq!(fault("a[bc"), "a `[` is never closed");
     assert!(fault(&"{a,b}".repeat(20)).contains("too many"));
+}
+
+#[test]
+fn a_match_that_multiplies_stops_with_its_budget() {
+    let pattern = format!("*{}b", "?".repeat(1000));
+    let pattern = Pattern::of_text(&pattern, Syntax::Wildcard, &Budget::for_policy());
+    let text = "a".repeat(5000) + "b";
+    assert!(pattern.matches(Text::new(&text), &Budget::for_request()));
+
+    let small = Budget::new(100_000);
+    assert!(!pattern.matches(Text::new(&text), &small));
+    assert!(small.ran_out());
 }

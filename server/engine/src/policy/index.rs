@@ -4,6 +4,7 @@
 //! head, each is filed under the rarest four characters that whatever it matches must hold, and an
 //! action with that head has its text searched for those.
 
+use callgate_model::{Budget, Text};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
@@ -18,7 +19,9 @@ const FEW: u32 = 8;
 /// Filed in place of the entries that only a search of the text finds.
 const SEARCH: u32 = u32::MAX;
 /// What every character but a letter or a digit counts as.
-const GAP: u8 = b' ';
+const SPACE: u8 = b' ';
+/// What it costs to count, weigh and file one key.
+const KEY_STEPS: usize = 32;
 
 type Entries = SmallVec<[u32; 16]>;
 
@@ -35,7 +38,7 @@ pub(super) struct Clues<'p> {
     /// Every action that it matches has one of these.
     pub heads: SmallVec<[Key; 1]>,
     /// Patterns that must each match some text of the action, each as its alternatives.
-    pub musts: Vec<Vec<Alternative<'p>>>,
+    pub required: Vec<Vec<Alternative<'p>>>,
     /// The programs whose unknown words could make it match without that.
     pub doubted: Vec<&'p str>,
 }
@@ -43,6 +46,7 @@ pub(super) struct Clues<'p> {
 /// A search under way.
 pub(super) struct Search<'i> {
     index: &'i Index,
+    budget: &'i Budget,
     found: Entries,
 }
 
@@ -59,13 +63,13 @@ impl Key {
     }
 
     /// The head of a command's text.
-    pub fn program(text: &str) -> Self {
-        Self::hash(3, text.bytes().take_while(|&byte| byte != b' '))
+    pub fn program(text: Text<'_>) -> Self {
+        Self::hash(3, text.encoded().iter().copied().take_while(|&byte| byte != b' '))
     }
 
     /// The head of a command with unknown words, which an empty name stands for any of.
-    pub fn doubted(program: &str) -> Self {
-        Self::hash(4, program.bytes().rev().take_while(|&byte| byte != b'/'))
+    pub fn doubted(program: Text<'_>) -> Self {
+        Self::hash(4, program.encoded().iter().copied().rev().take_while(|&byte| byte != b'/'))
     }
 
     fn hash(seed: u32, bytes: impl Iterator<Item = u8>) -> Self {
@@ -80,7 +84,12 @@ impl Key {
 }
 
 impl Index {
-    pub fn new(entries: &[Clues<'_>]) -> Self {
+    /// If the budget runs out, it is not whole and must not be used.
+    pub fn new(entries: &[Clues<'_>], budget: &Budget) -> Self {
+        let keys: usize = entries.iter().map(|clues| clues.heads.len() + clues.doubted.len()).sum();
+        if budget.charge(4 * KEY_STEPS * keys).is_err() {
+            return Self::default();
+        }
         let mut counts = HashMap::<Key, u32>::default();
         let mut count = |key| *counts.entry(key).or_default() += 1;
         entries.iter().flat_map(|clues| &clues.heads).copied().for_each(&mut count);
@@ -88,17 +97,24 @@ impl Index {
             |clues: &Clues<'_>| clues.heads.iter().filter_map(|head| counts.get(head)).sum();
         let sharers: Vec<u32> = entries.iter().map(sharers).collect();
         for (clues, _) in entries.iter().zip(&sharers).filter(|(_, sharers)| **sharers > FEW) {
-            let fragments = clues.musts.iter().flatten().flat_map(|each| fragments(each.outline()));
+            let bytes: usize = clues.required.iter().flatten().map(|each| 4 + each.size()).sum();
+            if budget.charge(KEY_STEPS * bytes).is_err() {
+                return Self::default();
+            }
+            let fragments =
+                clues.required.iter().flatten().flat_map(|each| fragments(each.outline()));
             fragments.for_each(|key| *counts.entry(key).or_default() += 1);
         }
 
         let mut filed = Vec::with_capacity(entries.len());
         for ((entry, clues), sharers) in (0..).zip(entries).zip(sharers) {
-            let rare = (sharers > FEW).then(|| rarest(&clues.musts, &counts)).flatten();
+            let rare = (sharers > FEW).then(|| rarest(&clues.required, &counts)).flatten();
             let under_head = if rare.is_some() { SEARCH } else { entry };
             filed.extend(clues.heads.iter().map(|&head| (head, under_head)));
             filed.extend(rare.into_iter().flatten().map(|(_, key)| (key, entry)));
-            filed.extend(clues.doubted.iter().map(|program| (Key::doubted(program), entry)));
+            filed.extend(
+                clues.doubted.iter().map(|program| (Key::doubted(Text::new(program)), entry)),
+            );
         }
         filed.sort_unstable();
         filed.dedup();
@@ -111,8 +127,8 @@ impl Index {
         Self { filter: filter.into(), filed: filed.into() }
     }
 
-    pub fn search(&self) -> Search<'_> {
-        let mut search = Search { index: self, found: Entries::new() };
+    pub fn search<'i>(&'i self, budget: &'i Budget) -> Search<'i> {
+        let mut search = Search { index: self, budget, found: Entries::new() };
         search.add(Key::ANY);
         search
     }
@@ -132,6 +148,9 @@ impl Search<'_> {
         let filed = &self.index.filed;
         let first = filed.partition_point(|&(other, _)| other < key);
         for &(_, entry) in filed.iter().skip(first).take_while(|(other, _)| *other == key) {
+            if self.budget.charge(KEY_STEPS).is_err() {
+                return;
+            }
             self.found.push(entry);
         }
         // A long text may hold one key a great many times.
@@ -145,12 +164,21 @@ impl Search<'_> {
         self.found.contains(&SEARCH)
     }
 
-    pub fn add_text(&mut self, text: &str) {
-        fragments(text.bytes().map(Some)).for_each(|key| self.add(key));
+    /// Adds the head of a command that is spelt so.
+    pub fn add_program(&mut self, spelling: Text<'_>) {
+        if self.budget.charge(spelling.len()).is_ok() {
+            self.add(Key::program(spelling));
+        }
+    }
+
+    pub fn add_text(&mut self, text: Text<'_>) {
+        if self.budget.charge(4 * text.len()).is_ok() {
+            fragments(text.encoded().iter().copied().map(Some)).for_each(|key| self.add(key));
+        }
     }
 
     /// The entries that could match, in order.
-    pub fn finish(mut self) -> impl Iterator<Item = usize> {
+    pub fn finish(mut self) -> impl Iterator<Item = usize> + use<> {
         self.tidy();
         self.found.into_iter().filter(|&entry| entry != SEARCH).map(|entry| entry as usize)
     }
@@ -162,29 +190,32 @@ impl Search<'_> {
 }
 
 /// Of the pattern that fewest others resemble, the rarest fragment of each alternative.
-fn rarest(musts: &[Vec<Alternative<'_>>], counts: &HashMap<Key, u32>) -> Option<Vec<(u32, Key)>> {
+fn rarest(
+    required: &[Vec<Alternative<'_>>],
+    counts: &HashMap<Key, u32>,
+) -> Option<Vec<(u32, Key)>> {
     let counted = |key| (counts.get(&key).copied().unwrap_or(0), key);
     let of_one =
         |alternative: &Alternative<'_>| fragments(alternative.outline()).map(counted).min();
     let choices =
-        musts.iter().filter_map(|must| must.iter().map(of_one).collect::<Option<Vec<_>>>());
+        required.iter().filter_map(|must| must.iter().map(of_one).collect::<Option<Vec<_>>>());
     choices.min_by_key(|keys| keys.iter().map(|(count, _)| count).sum::<u32>())
 }
 
 /// Each run of four known characters that stays within one word, ignoring case and punctuation.
 fn fragments(text: impl Iterator<Item = Option<u8>>) -> impl Iterator<Item = Key> {
-    let mut window = u32::from(GAP);
-    text.chain([Some(GAP)]).filter_map(move |byte| {
+    let mut window = u32::from(SPACE);
+    text.chain([Some(SPACE)]).filter_map(move |byte| {
         window = byte.map_or(0, |byte| window << 8 | u32::from(class(byte)));
         let [first, second, third, _] = window.to_be_bytes();
-        ((first != 0) & (second != GAP) & (third != GAP)).then_some(Key(window))
+        ((first != 0) & (second != SPACE) & (third != SPACE)).then_some(Key(window))
     })
 }
 
 #[expect(clippy::indexing_slicing, reason = "a byte cannot index past 256 entries")]
 fn class(byte: u8) -> u8 {
     const CLASSES: [u8; 256] = {
-        let (mut classes, mut index) = ([GAP; 256], 0);
+        let (mut classes, mut index) = ([SPACE; 256], 0);
         while index < classes.len() {
             let byte = index as u8;
             if byte.is_ascii_alphanumeric() || !byte.is_ascii() {

@@ -1,13 +1,16 @@
 //! The compiled files of one folder.
 
-use callgate_model::Budget;
+use std::sync::Arc;
+
+use callgate_model::{Budget, Escaped};
 use sha2::{Digest, Sha256};
 
-use super::file::File;
-use super::guard::Guard;
-use super::settings::Settings;
-use crate::call::Tools;
+use super::file::{BuiltInTools, RuleFile};
+use super::finding::{Cited, Finding, Query};
+use super::settings::{CompiledSettings, Settings};
+use crate::decision::RuleRef;
 use crate::format::{self, Diagnostic};
+use crate::rule::{Effect, Rule};
 
 /// Which of the three layers a set of files is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,19 +26,12 @@ pub enum Level {
 /// The compiled files of one folder. The default is a folder with no files.
 #[derive(Debug, Default)]
 pub struct Layer {
-    pub(super) files: Box<[File]>,
-    pub(super) setup: Option<Box<Setup>>,
+    files: Box<[RuleFile]>,
+    pub(super) settings: Option<Arc<CompiledSettings>>,
+    /// Its rows read some built-in tool otherwise than the built-in table does.
+    pub(super) redefines_built_in: bool,
     pub(super) digest: [u8; 32],
     warnings: Box<[Diagnostic]>,
-}
-
-/// A settings file, compiled.
-#[derive(Debug)]
-pub(super) struct Setup {
-    pub file: String,
-    pub settings: Settings,
-    pub tools: Tools,
-    pub guard: Option<Guard>,
 }
 
 impl Layer {
@@ -46,7 +42,7 @@ impl Layer {
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
         budget: &Budget,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let (mut compiled, mut setup, mut digest) = (Vec::new(), None, None::<Sha256>);
+        let (mut rule_files, mut settings, mut digest) = (Vec::new(), None, None::<Sha256>);
         let (mut warnings, mut faults) = (Vec::new(), Vec::new());
         for (name, text) in files {
             for piece in [name, text] {
@@ -54,26 +50,48 @@ impl Layer {
                 digest.update((piece.len() as u64).to_le_bytes());
                 digest.update(piece);
             }
-            let outcome = if !format::is_settings_file(name) {
+            let read = if !format::is_settings_file(name) {
                 format::read(name, text, budget).map(|document| {
                     warnings.extend(document.warnings);
-                    compiled.push(File::new(name, document.rules));
+                    rule_files.push((name, document.rules));
                 })
-            } else if setup.is_some() {
+            } else if settings.is_some() {
                 Err(vec![Diagnostic::new(name, "this folder already has a settings file")])
             } else {
-                Setup::load(level, name, text, budget).map(|loaded| setup = Some(Box::new(loaded)))
+                load_settings(level, name, text, budget)
+                    .map(|loaded| settings = Some(Arc::new(loaded)))
             };
-            faults.extend(outcome.err().into_iter().flatten());
+            faults.extend(read.err().into_iter().flatten());
             if budget.ran_out() {
-                break;
+                return Err(if faults.is_empty() { over_budget(name) } else { faults });
             }
         }
         if !faults.is_empty() {
             return Err(faults);
         }
-        let digest = digest.map(|digest| digest.finalize().into()).unwrap_or_default();
-        Ok(Self { files: compiled.into(), setup, digest, warnings: warnings.into() })
+
+        let redefines_built_in = settings.as_ref().is_some_and(|it| it.tools.redefines_built_in());
+        let built_in =
+            if redefines_built_in { BuiltInTools::Redefined } else { BuiltInTools::AsBuiltIn };
+        Ok(Self {
+            files: compile(rule_files, built_in, budget)?,
+            settings,
+            redefines_built_in,
+            digest: digest.map_or([0; 32], |digest| digest.finalize().into()),
+            warnings: warnings.into(),
+        })
+    }
+
+    /// This layer, for use inside one that redefines a built-in tool.
+    pub(super) fn for_redefined_tools(&self) -> Result<Self, Vec<Diagnostic>> {
+        let rules_of = |file: &RuleFile| file.rules().map(|cited| cited.rule.clone()).collect();
+        let files = self.files.iter().map(|file| (&*file.name, rules_of(file))).collect();
+        Ok(Self {
+            files: compile(files, BuiltInTools::Redefined, &Budget::for_policy())?,
+            settings: self.settings.clone(),
+            warnings: self.warnings.clone(),
+            ..*self
+        })
     }
 
     /// What the files say that was not honoured as written.
@@ -82,59 +100,72 @@ impl Layer {
     }
 
     /// Its deny rules, so that a reload can say which it drops.
-    pub fn denies(&self) -> impl Iterator<Item = crate::RuleRef> {
-        self.files.iter().flat_map(File::denies)
+    pub fn denies(&self) -> impl Iterator<Item = RuleRef> {
+        let rules = self.files.iter().flat_map(RuleFile::rules);
+        rules.filter(|cited| cited.rule.effect == Effect::Deny).map(Cited::to_ref)
+    }
+
+    pub(crate) fn has_rules(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// Puts a query to each file, as the layer at `depth`. It tells `matched` of each rule that
+    /// matches, with the numbers of its file and of itself.
+    pub(crate) fn find<'l>(
+        &'l self,
+        query: Query<'_, '_>,
+        depth: usize,
+        mut matched: impl FnMut((usize, usize), &'l Rule),
+    ) -> Finding<'l> {
+        let mut finding = Finding::default();
+        for (index, file) in self.files.iter().enumerate() {
+            if query.subject.context.scratch.budget.is_empty() {
+                break;
+            }
+            finding = finding.beside(
+                file.find(query, depth, &mut |number, rule| matched((index, number), rule)),
+            );
+        }
+        finding
     }
 }
 
-impl Setup {
-    fn load(
-        level: Level,
-        file: &str,
-        text: &str,
-        budget: &Budget,
-    ) -> Result<Self, Vec<Diagnostic>> {
-        let mut settings: Settings =
-            format::deserialize(file, text, budget).map_err(|fault| vec![fault])?;
-        let mut faults = Vec::new();
-        if level != Level::Baseline && (settings.programs.is_some() || settings.guard.is_some()) {
-            faults.push("only the baseline may set `programs` or `guard`".to_owned());
+fn load_settings(
+    level: Level,
+    file: &str,
+    text: &str,
+    budget: &Budget,
+) -> Result<CompiledSettings, Vec<Diagnostic>> {
+    let settings: Settings =
+        format::deserialize(file, text, budget).map_err(|fault| vec![fault])?;
+    if level != Level::Baseline && settings.is_for_baseline() {
+        return Err(vec![Diagnostic::new(file, "only the baseline may set `programs` or `guard`")]);
+    }
+    settings.compile(budget).map_err(|faults| match budget.ran_out() {
+        true => over_budget(file),
+        false => {
+            faults.iter().map(|fault| Diagnostic::new(file, Escaped(fault).to_string())).collect()
         }
-        if settings.repeat.limit.is_some_and(|limit| limit < 2) {
-            faults.push("`repeat.limit` must be at least 2, or every call would be held".into());
-        }
+    })
+}
 
-        let tools = Tools::new(std::mem::take(&mut settings.tools), false);
-        for name in tools.names() {
-            if Tools::built_in().get(name).is_some() {
-                faults.push(format!("`tools` cannot redefine the built-in tool `{name}`"));
-            }
-            let cases = tools.get(name).into_iter().flat_map(|tool| tool.row.cases.values());
-            for case in
-                cases.filter(|case| Tools::built_in().get(case).or(tools.get(case)).is_none())
-            {
-                faults.push(format!("`tools.{name}.cases` names the unknown tool `{case}`"));
-            }
-        }
-
-        let entries = settings.guard.as_mut().and_then(|guard| guard.entries.take());
-        for (name, entry) in entries.iter().flat_map(|table| &table.0) {
-            faults.extend(
-                entry.check().err().map(|problem| format!("`guard.entries.{name}`: {problem}")),
-            );
-        }
-        let guard = entries.map(Guard::new);
-        for name in settings.guard.iter().flat_map(|guard| guard.exempt.values().flatten()) {
-            if !guard.as_ref().unwrap_or_else(|| Guard::built_in()).has(name) {
-                faults.push(format!(
-                    "`guard.exempt` names `{name}`, which is not an entry of the guard"
-                ));
-            }
-        }
-
-        match faults.is_empty() {
-            true => Ok(Self { file: file.into(), settings, tools, guard }),
-            false => Err(faults.into_iter().map(|fault| Diagnostic::new(file, fault)).collect()),
+fn compile(
+    files: Vec<(&str, Vec<Rule>)>,
+    built_in: BuiltInTools,
+    budget: &Budget,
+) -> Result<Box<[RuleFile]>, Vec<Diagnostic>> {
+    let mut compiled = Vec::with_capacity(files.len());
+    for (name, rules) in files {
+        compiled.push(RuleFile::new(name, rules, built_in, budget));
+        if budget.ran_out() {
+            return Err(over_budget(name));
         }
     }
+    Ok(compiled.into())
+}
+
+fn over_budget(file: &str) -> Vec<Diagnostic> {
+    let message = "the policy takes more work to load than callgate allows";
+    let help = Some("use fewer rules, braces or aliases".into());
+    vec![Diagnostic { help, ..Diagnostic::new(file, message) }]
 }

@@ -1,29 +1,28 @@
-//! One rule model, compiled to immutable layers.
+//! Rules and settings, compiled to immutable layers.
 
 mod file;
+mod finding;
 mod guard;
 mod index;
 mod layer;
-mod matcher;
 mod settings;
+mod sql;
 
 use std::sync::Arc;
 
+use callgate_model::program::Programs;
 use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
 
-pub(crate) use file::{Asked, Cited, Compiled, File, Finding, Query};
-pub(crate) use guard::Named as GuardEntry;
+pub(crate) use finding::{Cited, Finding, Query, RuleSet};
+pub(crate) use guard::{Guard, GuardEntry};
 pub use layer::{Layer, Level};
-pub(crate) use matcher::Match;
 pub use settings::Settings;
 
-use crate::call::{Action, ToolName, Tools};
+use crate::call::{MAX_LAYERS, Tool, ToolTable, ToolTables};
 use crate::format::Diagnostic;
-use crate::shell::Programs;
-use crate::{Decision, InvalidRequest, Judgement, Mode, Request, Scratch, SessionState};
-use guard::Guard;
-use layer::Setup;
+use crate::request::Mode;
+use settings::CompiledSettings;
 
 const REPEAT_LIMIT: u32 = 3;
 
@@ -31,14 +30,11 @@ const REPEAT_LIMIT: u32 = 3;
 #[derive(Clone, Debug)]
 pub struct Policy {
     /// Outermost first.
-    layers: SmallVec<[Arc<Layer>; 3]>,
+    layers: SmallVec<[Arc<Layer>; MAX_LAYERS]>,
     /// The guard entries that do not apply to this tenant.
     exempt: Box<[String]>,
     revision: Box<str>,
 }
-
-/// A rule's place among all of a policy's: its layer, its file and its number.
-pub(crate) type Order = (usize, usize, u32);
 
 impl Default for Policy {
     fn default() -> Self {
@@ -52,7 +48,7 @@ impl Policy {
         Self::of(smallvec::smallvec![baseline], Box::default())
     }
 
-    fn of(layers: SmallVec<[Arc<Layer>; 3]>, exempt: Box<[String]>) -> Self {
+    fn of(layers: SmallVec<[Arc<Layer>; MAX_LAYERS]>, exempt: Box<[String]>) -> Self {
         let mut hash = Sha256::new();
         layers.iter().for_each(|layer| hash.update(layer.digest));
         hash.update(exempt.join(" "));
@@ -60,24 +56,27 @@ impl Policy {
         Self { layers, exempt, revision: format!("{short:016x}").into() }
     }
 
-    /// This policy with a tenant's layer inside it. Fails if the tenant redefines a tool.
+    /// This policy with a tenant's layer inside it.
     pub fn with_tenant(&self, name: &str, layer: Arc<Layer>) -> Result<Self, Vec<Diagnostic>> {
-        let exempt =
-            self.setups().find_map(|setup| setup.settings.guard.as_ref()?.exempt.get(name));
-        self.around(layer, exempt.cloned().unwrap_or_default().into())
+        let exempt = self.settings().find_map(|settings| settings.exempt.get(name));
+        self.around(layer, exempt.into_iter().flatten().cloned().collect())
     }
 
-    /// This policy with a profile's layer inside it. Fails if the profile redefines a tool.
+    /// This policy with a profile's layer inside it.
     pub fn with_profile(&self, layer: Arc<Layer>) -> Result<Self, Vec<Diagnostic>> {
         self.around(layer, self.exempt.clone())
     }
 
-    fn around(&self, layer: Arc<Layer>, exempt: Box<[String]>) -> Result<Self, Vec<Diagnostic>> {
-        if let Some(setup) = &layer.setup
-            && let Some(name) = setup.tools.names().find(|name| self.canonical_tool(name).is_some())
-        {
-            let message = format!("`tools` cannot redefine `{name}`, which an outer layer defines");
-            return Err(vec![Diagnostic::new(&setup.file, message)]);
+    fn around(
+        &self,
+        mut layer: Arc<Layer>,
+        exempt: Box<[String]>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        if self.layers.len() == MAX_LAYERS {
+            return Err(vec![Diagnostic::new(".", "nothing can stand inside a profile")]);
+        }
+        if self.layers.iter().any(|outer| outer.redefines_built_in) && !layer.redefines_built_in {
+            layer = Arc::new(layer.for_redefined_tools()?);
         }
         Ok(Self::of(self.layers.iter().cloned().chain([layer]).collect(), exempt))
     }
@@ -89,18 +88,18 @@ impl Policy {
 
     /// Whether every layer lets callers ask for `mode`.
     pub fn permits(&self, mode: Mode) -> bool {
-        let mut lists = self.setups().filter_map(|setup| setup.settings.modes.as_ref());
+        let mut lists = self.settings().filter_map(|settings| settings.modes.as_ref());
         mode == Mode::Standard || lists.all(|modes| modes.contains(&mode))
     }
 
-    /// The first name of the row that `tool` is in, if the tool table knows it.
-    pub fn canonical_tool(&self, tool: &str) -> Option<&str> {
-        self.tables().find_map(|tools| tools.get(tool)).map(|tool| tool.name())
+    /// The first name of the row that `tool` is in, if a tool table knows it.
+    pub fn canonical_tool<'a>(&'a self, tool: &'a str) -> Option<&'a str> {
+        Some(self.tool(tool)).filter(Tool::is_known).map(|tool| tool.name())
     }
 
-    /// Every name that the tool table knows.
+    /// Every name that the tool tables know.
     pub fn tool_names(&self) -> impl Iterator<Item = &str> {
-        self.tables().flat_map(Tools::names)
+        self.tool_tables().names()
     }
 
     /// The JSON input that gives `tool` the one `subject`, such as `{"command": "ls"}`.
@@ -108,76 +107,48 @@ impl Policy {
         self.tool(tool).row()?.input_for(subject)
     }
 
-    /// Reads the call and applies the guard and the rules: all that needs no session.
-    pub fn judge<'a>(
-        &'a self,
-        scratch: &'a Scratch,
-        request: &Request<'a>,
-    ) -> Result<Judgement<'a>, InvalidRequest> {
-        Judgement::new(&scratch.0, self, request)
+    /// Whether any field of `tool`'s input bears on its decision.
+    pub fn reads_input(&self, tool: &str) -> bool {
+        self.tool(tool).row().is_some()
     }
 
-    /// Decides a call that has no session.
-    pub fn decide(&self, request: &Request<'_>) -> Result<Decision, InvalidRequest> {
-        Ok(self.judge(&Scratch::default(), request)?.conclude(&SessionState::default()))
+    /// Outermost first.
+    pub(crate) fn layers(&self) -> &[Arc<Layer>] {
+        &self.layers
     }
 
-    /// Reads the built-in tables now, so that the first call does not wait for them.
-    pub fn warm_up() {
-        let request = Request {
-            tool: "bash",
-            input_json: r#"{"command": "A=1 true < a"}"#,
-            ..Request::default()
-        };
-        drop(Self::default().decide(&request));
+    fn settings(&self) -> impl Iterator<Item = &CompiledSettings> {
+        self.layers.iter().filter_map(|layer| layer.settings.as_deref())
     }
 
-    fn setups(&self) -> impl Iterator<Item = &Setup> {
-        self.layers.iter().filter_map(|layer| layer.setup.as_deref())
+    pub(crate) fn tool_tables(&self) -> ToolTables<'_> {
+        let own = |depth: usize| Some(&self.layers.get(depth)?.settings.as_ref()?.tools);
+        ToolTables([Some(ToolTable::built_in()), own(0), own(1), own(2)])
     }
 
-    fn tables(&self) -> impl Iterator<Item = &Tools> {
-        [Tools::built_in()].into_iter().chain(self.setups().map(|setup| &setup.tools))
-    }
-
-    pub(crate) fn tool<'a>(&'a self, sent: &'a str) -> ToolName<'a> {
-        ToolName { sent, tool: self.tables().find_map(|tools| tools.get(sent)), chooser: None }
+    pub(crate) fn tool<'a>(&'a self, sent: &'a str) -> Tool<'a> {
+        self.tool_tables().tool(sent)
     }
 
     pub(crate) fn programs(&self) -> Option<&Programs> {
-        self.setups().find_map(|setup| setup.settings.programs.as_ref())
+        self.settings().find_map(|settings| settings.programs.as_ref())
     }
 
     pub(crate) fn repeat_limit(&self) -> u32 {
-        self.setups().filter_map(|setup| setup.settings.repeat.limit).min().unwrap_or(REPEAT_LIMIT)
+        self.settings().filter_map(|settings| settings.repeat.limit).min().unwrap_or(REPEAT_LIMIT)
     }
 
     pub(crate) fn repeats_across_edits(&self) -> bool {
-        self.setups().any(|setup| setup.settings.repeat.across_edits)
+        self.settings().any(|settings| settings.repeat.across_edits)
     }
 
-    /// The guard entry that an action matches, or may.
-    pub(crate) fn guard(&self, action: &Action<'_>) -> Option<(&GuardEntry, Match)> {
-        let own = self.setups().find_map(|setup| setup.guard.as_ref());
-        own.unwrap_or_else(|| Guard::built_in()).check(action, &self.exempt)
+    pub(crate) fn guard(&self) -> &Guard {
+        let own = self.settings().find_map(|settings| settings.guard.as_ref());
+        own.unwrap_or_else(|| Guard::built_in())
     }
 
-    /// Puts a query to every file, and tells `matched` of each rule that matches.
-    pub(crate) fn find<'p>(
-        &'p self,
-        query: Query<'_, '_>,
-        mut matched: impl FnMut(Order, &'p Compiled),
-    ) -> Finding<'p> {
-        let mut outer = Finding::default();
-        for (depth, layer) in
-            self.layers.iter().enumerate().filter(|(_, layer)| !layer.files.is_empty())
-        {
-            let files = layer.files.iter().enumerate();
-            let findings = files.map(|(index, file)| {
-                file.find(query, |number, rule| matched((depth, index, number), rule))
-            });
-            outer = outer.around(findings.reduce(Finding::beside).unwrap_or_default());
-        }
-        outer
+    /// The guard entries that do not apply.
+    pub(crate) fn exempt(&self) -> &[String] {
+        &self.exempt
     }
 }

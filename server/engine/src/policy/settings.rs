@@ -2,29 +2,33 @@
 
 use std::collections::BTreeMap;
 
+use callgate_model::Budget;
+use callgate_model::program::Programs;
+use callgate_model::table::Table;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::guard::Entry;
-use crate::Mode;
-use crate::call::Row;
-use crate::shell::Programs;
-use crate::table::Table;
+use super::guard::{Guard, GuardEntry};
+use crate::call::{ToolRow, ToolTable};
+use crate::request::Mode;
+
+/// What a name or a field of a tool's row costs to keep, for each of its bytes.
+const ROW_STEPS: usize = 32;
 
 /// The settings of one layer.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The modes that callers may ask for, besides `standard`. All, when left out.
-    pub modes: Option<Vec<Mode>>,
+    modes: Option<Vec<Mode>>,
     /// When an identical call is held.
-    pub(super) repeat: Repeat,
+    repeat: Repeat,
     /// More rows for the tool table. The names in one key, separated by spaces, are one tool.
-    pub(super) tools: Table<Row>,
+    tools: Table<ToolRow>,
     /// More rows for the program table, or rows in place of built-in ones. Baseline only.
-    pub(super) programs: Option<Programs>,
+    programs: Option<Programs>,
     /// Changes to the guard. Baseline only.
-    pub(super) guard: Option<GuardSettings>,
+    guard: Option<GuardSettings>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
@@ -40,9 +44,72 @@ pub(super) struct Repeat {
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct GuardSettings {
+struct GuardSettings {
     /// Entries by name, in place of the built-in list.
-    pub entries: Option<Table<Entry>>,
+    entries: Option<Table<GuardEntry>>,
     /// For each tenant, the names of the entries that do not apply to it.
+    exempt: BTreeMap<String, Vec<String>>,
+}
+
+/// A layer's settings, checked and ready for use.
+#[derive(Debug)]
+pub(super) struct CompiledSettings {
+    pub modes: Option<Vec<Mode>>,
+    pub repeat: Repeat,
+    pub tools: ToolTable,
+    pub programs: Option<Programs>,
+    pub guard: Option<Guard>,
     pub exempt: BTreeMap<String, Vec<String>>,
+}
+
+impl Settings {
+    /// Whether it says what only the baseline may.
+    pub(super) fn is_for_baseline(&self) -> bool {
+        self.programs.is_some() || self.guard.is_some()
+    }
+
+    /// An error is each thing that is wrong with it.
+    pub(super) fn compile(self, budget: &Budget) -> Result<CompiledSettings, Vec<String>> {
+        let Self { modes, repeat, tools, programs, guard } = self;
+        let GuardSettings { entries, exempt } = guard.unwrap_or(GuardSettings::default());
+        let mut faults = Vec::new();
+        if repeat.limit.is_some_and(|limit| limit < 2) {
+            faults.push("`repeat.limit` must be at least 2, or every call would be held".into());
+        }
+
+        let bytes: usize = tools.0.iter().map(|(names, _)| 64 + 4 * names.len()).sum();
+        budget.charge(ROW_STEPS * bytes).map_err(|error| vec![error.to_string()])?;
+        let tools = ToolTable::new(tools);
+        faults.extend(unknown_case(&tools));
+
+        for (name, entry) in entries.iter().flat_map(|table| &table.0) {
+            faults.extend(
+                entry
+                    .check(budget)
+                    .err()
+                    .map(|problem| format!("`guard.entries.{name}`: {problem}")),
+            );
+        }
+        let guard = entries.map(|entries| Guard::new(entries, budget));
+        for name in exempt.values().flatten() {
+            if !guard.as_ref().unwrap_or_else(|| Guard::built_in()).has(name) {
+                faults.push(format!(
+                    "`guard.exempt` names `{name}`, which is not an entry of the guard"
+                ));
+            }
+        }
+        if faults.is_empty() {
+            Ok(CompiledSettings { modes, repeat, tools, programs, guard, exempt })
+        } else {
+            Err(faults)
+        }
+    }
+}
+
+fn unknown_case(tools: &ToolTable) -> Option<String> {
+    let is_unknown = |case: &&String| ToolTable::built_in().get(case).or(tools.get(case)).is_none();
+    tools.rows().find_map(|named| {
+        let (name, case) = (named.names().next()?, named.row.cases.values().find(is_unknown)?);
+        Some(format!("`tools.{name:.80}.cases` names the unknown tool `{case:.80}`"))
+    })
 }

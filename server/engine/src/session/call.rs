@@ -38,7 +38,7 @@ pub(super) enum CallKind {
 impl HashedCall {
     pub fn new(secret: &Secret, scope: &CallScope<'_>, judgement: &Judgement<'_>) -> Self {
         let request = judgement.request();
-        let content = secret.hash((judgement.tool(), fingerprint(secret, request.input_json)));
+        let content = secret.hash((judgement.tool(), fingerprint(secret, judgement)));
         let context = &request.context;
         let mut links = SmallVec::<[_; 4]>::from_slice(context.resolved_paths);
         links.sort_unstable();

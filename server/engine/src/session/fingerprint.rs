@@ -7,13 +7,31 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use smallvec::SmallVec;
 
 use super::Secret;
+use crate::call::Json;
+use crate::decide::Judgement;
 
 /// Beyond this, different whole numbers round to the same `f64`.
 const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-/// Hashes the value of `json`. Text whose value cannot be had exactly (a huge number, half a
-/// surrogate pair, very deep nesting) is the same only as itself.
-pub(super) fn fingerprint(secret: &Secret, json: &str) -> u64 {
+/// Hashes a call's input, without its remarks.
+pub(super) fn fingerprint(secret: &Secret, judgement: &Judgement<'_>) -> u64 {
+    let Some(members) = judgement.input.members else {
+        return secret.hash((Kind::Text, judgement.request().input_json));
+    };
+    // No key is given twice, so a sum of keyed hashes stands for them in any order.
+    let mut sum = 0_u64;
+    for &(key, value) in members.iter().filter(|(key, _)| !judgement.is_remark(key)) {
+        sum = sum.wrapping_add(match value {
+            Json::String(text) => secret.hash((key, Kind::String, text)),
+            Json::Raw(json) => secret.hash((key, Kind::Text, of_json(secret, json))),
+        });
+    }
+    sum
+}
+
+/// Text whose value cannot be had exactly (a huge number, half a surrogate pair, very deep nesting)
+/// is the same only as itself.
+fn of_json(secret: &Secret, json: &str) -> u64 {
     Fingerprint(secret)
         .deserialize(&mut serde_json::Deserializer::from_str(json))
         .unwrap_or_else(|_| secret.hash((Kind::Text, json)))
@@ -106,7 +124,7 @@ mod tests {
 
     fn same(a: &str, b: &str) -> bool {
         let secret = Secret::random();
-        fingerprint(&secret, a) == fingerprint(&secret, b)
+        of_json(&secret, a) == of_json(&secret, b)
     }
 
     #[test]

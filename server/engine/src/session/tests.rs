@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::*;
-use crate::{Budget, Cause, Context, Layer, Level, Policy, Request, Scratch, Verdict};
+use crate::{
+    Arena, Budget, Cause, Context, Judgement, Layer, Level, Policy, Request, Scratch, Verdict,
+};
 
 const POLICY: &str = r#"{"permission": {
     "edit_file": "allow",
@@ -45,8 +47,13 @@ impl Fixture {
         let input_json = &self.policy.input_for(tool, subject).unwrap_or_else(|| subject.into());
         let (context, headless) = (self.context, self.headless);
         let request = Request { tool, input_json, context, headless, ..Request::default() };
-        let scratch = Scratch::default();
-        self.store.decide(&self.scope, &self.policy.judge(&scratch, &request).unwrap(), self.now)
+        let (arena, budget) = (Arena::new(), Budget::for_request());
+        let scratch = Scratch { arena: &arena, budget: &budget };
+        self.store.decide(
+            &self.scope,
+            &Judgement::new(scratch, &self.policy, &request).unwrap(),
+            self.now,
+        )
     }
 
     fn call(&self, tool: &str, subject: &str) -> Cause {
@@ -279,9 +286,15 @@ impl Log {
     /// The decision without a spend, and the spend that is due.
     fn call(&mut self, request_id: &str) -> (Decided, Option<Event>) {
         let input_json = r#"{"command": "git push"}"#;
-        let (request, scratch) =
-            (Request { tool: "bash", input_json, ..Request::default() }, Scratch::default());
-        let judgement = self.fixture.policy.judge(&scratch, &request).unwrap();
+        let (request, arena) =
+            (Request { tool: "bash", input_json, ..Request::default() }, Arena::new());
+        let budget = Budget::for_request();
+        let judgement = Judgement::new(
+            Scratch { arena: &arena, budget: &budget },
+            &self.fixture.policy,
+            &request,
+        )
+        .unwrap();
         let scope = CallScope { call_id: "c", request_id, ..self.fixture.scope };
         let event =
             Event::call(&self.secret, &scope, &judgement, Limits::DEFAULT, self.fixture.now);

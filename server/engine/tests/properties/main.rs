@@ -14,8 +14,8 @@ mod suggestions;
 use std::sync::Arc;
 
 use callgate_engine::{
-    Answer, Budget, Context, Decision, Grants, Layer, Level, Mode, Policy, Request, Scratch,
-    SessionState,
+    Answer, Arena, Budget, Context, Decision, Grants, Judgement, Layer, Level, Mode, Policy,
+    Request, Scratch, SessionState,
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -63,7 +63,10 @@ fn decide(
         answer: approved.then_some(Answer::Approved),
         degraded: false,
     };
-    policy.judge(&Scratch::default(), &request).unwrap().conclude(&session)
+    let (arena, budget) = (Arena::new(), Budget::for_request());
+    Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, &request)
+        .unwrap()
+        .conclude(&session)
 }
 
 fn plainly(policy: &Policy, call: &Call) -> Decision {

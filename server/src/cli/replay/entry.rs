@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use callgate_engine::{
-    Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch, SessionState,
-    lint,
+    Arena, Budget, Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch,
+    SessionState,
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -55,8 +55,8 @@ impl LogLine<'_> {
     pub fn lacks_input_for(&self, policy: &Policy) -> bool {
         self.event.is_some()
             && self.input.is_some_and(|subject| subject.get() == "{}")
-            && lint::reads_input(policy, &self.tool)
-            && !lint::reads_input(&Policy::default(), &self.tool)
+            && policy.reads_input(&self.tool)
+            && !Policy::default().reads_input(&self.tool)
     }
 
     /// Decides the call on its own, as the first of a new session.
@@ -66,7 +66,7 @@ impl LogLine<'_> {
 
     /// The call's input, without file contents or other fields that no decision rests on.
     pub fn essential_input(&self, policy: &Policy) -> Result<String, InvalidRequest> {
-        self.judge(policy, |judgement| judgement.essential_input().to_string())
+        self.judge(policy, |judgement| judgement.essential_input().value.to_string())
     }
 
     fn judge<T>(
@@ -88,6 +88,7 @@ impl LogLine<'_> {
         let Self { tool, mode, headless, .. } = self;
         let (mode, headless) = (*mode, *headless);
         let request = Request { tool, input_json, context, mode, headless, explain: true };
-        Ok(then(&policy.judge(&Scratch::default(), &request)?))
+        let (arena, budget) = (Arena::new(), Budget::for_request());
+        Ok(then(&Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, &request)?))
     }
 }

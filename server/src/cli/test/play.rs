@@ -4,7 +4,9 @@ use std::time::SystemTime;
 
 use anyhow::{Context as _, ensure};
 use callgate_engine::session::{CallScope, Decided, Name, Operation, Store};
-use callgate_engine::{Context, Decision, Escaped, Request, Scratch, Verdict};
+use callgate_engine::{
+    Arena, Budget, Context, Decision, Escaped, Judgement, Request, Scratch, Verdict,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -83,8 +85,12 @@ impl<'a> Player<'a> {
         let name = Name { session, ..SESSION };
         let scope =
             CallScope { name, profile, agent, turn, call_id, request_id, dry_run: *dry_run };
-        let scratch = Scratch::default();
-        Ok(self.store.decide(&scope, &policy.judge(&scratch, &request)?, SystemTime::now())?)
+        let (arena, budget) = (Arena::new(), Budget::for_request());
+        Ok(self.store.decide(
+            &scope,
+            &Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, &request)?,
+            SystemTime::now(),
+        )?)
     }
 
     fn last(&self) -> anyhow::Result<(&Decided, Name<'_>)> {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use callgate_engine::session::Store;
-use callgate_engine::{Budget, Layer, Level, Policy, Scratch, Verdict};
+use callgate_engine::{Arena, Budget, Judgement, Layer, Level, Policy, Scratch, Verdict, decide};
 
 use crate::bench::Bench;
 use crate::stats::{median, micros};
@@ -71,12 +71,13 @@ impl<'a> Engine<'a> {
     ) -> Result<Self> {
         let first = policies.first().context("no policy")?;
         for call in calls::read(Path::new(calls::BUNDLED))? {
-            let verdict = first.decide(&call.request())?.verdict;
+            let verdict = decide(first, &call.request(), &Budget::for_request())?.verdict;
             call.settle(verdict)?;
         }
         let visits = traffic::plan(&bench.calls, spread).into_iter().step_by(bench.scale(1, 17));
         let expect = |visit: Visit<'a>| {
-            let verdict = first.decide(&visit.call.recorded.request())?.verdict;
+            let verdict =
+                decide(first, &visit.call.recorded.request(), &Budget::for_request())?.verdict;
             Ok((visit, verdict))
         };
         let visits = visits.map(expect).collect::<Result<_>>()?;
@@ -88,9 +89,15 @@ impl Decider for Engine<'_> {
     fn pass(&self) -> Result<usize> {
         for (visit, expected) in &self.visits {
             let policy = self.policies.get(visit.tenant_number).context("no such tenant")?;
-            let (call, scratch) = (&visit.call.recorded, Scratch::default());
-            let judgement = policy.judge(&scratch, &call.request())?;
-            let decided = self.store.decide(&visit.origin(), &judgement, SystemTime::now())?;
+            let call = &visit.call.recorded;
+            let (arena, budget) =
+                (Arena::with_capacity(Scratch::USUAL_BYTES), Budget::for_request());
+            let judgement = Judgement::new(
+                Scratch { arena: &arena, budget: &budget },
+                policy,
+                &call.request(),
+            )?;
+            let decided = self.store.decide(&visit.scope(), &judgement, SystemTime::now())?;
             let verdict = black_box(decided).decision.verdict;
             ensure!(verdict == *expected, "{:?} got {verdict:?}, not {expected:?}", call.line());
         }

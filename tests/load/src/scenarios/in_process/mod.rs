@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow, ensure};
 use callgate_engine::session::{CallScope, Limits, Name, Store};
-use callgate_engine::{Scratch, Verdict};
+use callgate_engine::{Arena, Budget, Judgement, Scratch, Verdict, decide};
 use engine::{Decider, Engine, compile, race};
 
 use crate::bench::Bench;
@@ -93,13 +93,18 @@ fn joint_rate(engines: &[(&Engine, Core)], length: Duration) -> Result<f64> {
 /// Fills a store, lets every session expire, and fills it again with others.
 pub fn sessions(bench: &Bench, report: &mut Report) -> Result<()> {
     let (count, idle) = (bench.scale(1_000_000, 2000), Duration::from_secs(3600));
-    let (policy, scratch) = (compile(&rules::ordered(&rules::usual()))?, Scratch::default());
+    let policy = compile(&rules::ordered(&rules::usual()))?;
+    let (arena, budget) = (Arena::new(), Budget::for_request());
     // Distinct and allowed, so that a session has to remember each one.
     let (mut judgements, mut seen) = (Vec::new(), HashSet::new());
     for call in bench.calls.iter().map(|call| &call.recorded) {
-        let verdict = policy.decide(&call.request())?.verdict;
+        let verdict = decide(&policy, &call.request(), &Budget::for_request())?.verdict;
         if verdict == Verdict::Allow && seen.insert(call.line()) {
-            judgements.push(policy.judge(&scratch, &call.request())?);
+            judgements.push(Judgement::new(
+                Scratch { arena: &arena, budget: &budget },
+                &policy,
+                &call.request(),
+            )?);
         }
     }
     ensure!(judgements.len() >= CALL_IDS.len(), "too few of the calls are allowed");

@@ -1,0 +1,177 @@
+//! A call's input, cut down to what its decision rests on.
+
+use callgate_model::program::Programs;
+use callgate_model::{Command, PathResolver, Text, patch};
+use callgate_shell::Line;
+use serde_json::{Map, Number, Value};
+
+use super::ToolRow;
+use super::fields::members_named;
+use super::input::{Input, Json};
+use super::row::{Field, Fields, Within};
+
+/// A call's input with only the fields that were read, and no file contents.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EssentialInput {
+    /// A JSON object.
+    pub value: Value,
+    /// It is judged as the whole input is. If not, more had to be cut than file contents.
+    pub is_exact: bool,
+}
+
+/// What is cut out of a field.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cut {
+    Nothing,
+    /// The file contents in a line, or in the words of a command.
+    FromCommand,
+    /// Those in each line of a list.
+    FromLines,
+    /// All but its markers.
+    FromPatch,
+    /// All but the fact that something was typed.
+    Keys,
+}
+
+struct Cutter<'a, 'c> {
+    paths: &'a PathResolver<'a>,
+    programs: Option<&'a Programs>,
+    judges_input: &'c dyn Fn(&Command<'_>) -> bool,
+    is_exact: bool,
+}
+
+/// `judges_input` says whether the text on a command's input bears on its ruling.
+pub(crate) fn essential_input<'a>(
+    input: Input<'a>,
+    rows: &[&ToolRow],
+    programs: Option<&'a Programs>,
+    paths: &'a PathResolver<'a>,
+    judges_input: &dyn Fn(&Command<'_>) -> bool,
+) -> EssentialInput {
+    let mut wanted = Vec::new();
+    for row in rows {
+        for fields in row.fields() {
+            wanted.extend(fields.iter().map(|field| (cut_for(row, fields), field)));
+        }
+    }
+    // Where two rows read one field, the one that cuts more comes last and stands.
+    wanted.sort_by_key(|(cut, _)| *cut);
+
+    let mut cutter = Cutter { paths, programs, judges_input, is_exact: input.members.is_some() };
+    let mut kept = Map::new();
+    for (cut, field) in wanted {
+        if paths.scratch().charge(input.lookup_steps()).is_ok()
+            && let Some(json) = input.get(&field.key)
+        {
+            cutter.keep(field, json, cut, kept.entry(&*field.key).or_insert(Value::Null));
+        }
+    }
+    kept.retain(|_, value| !value.is_null());
+    let is_exact = cutter.is_exact && !paths.scratch().budget.ran_out();
+    EssentialInput { value: Value::Object(kept), is_exact }
+}
+
+fn cut_for(row: &ToolRow, fields: &Fields) -> Cut {
+    let cuts = [
+        (&row.command, Cut::FromCommand),
+        (&row.lines, Cut::FromLines),
+        (&row.patch, Cut::FromPatch),
+        (&row.keys, Cut::Keys),
+    ];
+    let found = cuts.into_iter().find(|(other, _)| *other == fields);
+    found.map_or(Cut::Nothing, |(_, cut)| cut)
+}
+
+impl<'a> Cutter<'a, '_> {
+    /// Adds what `field` is of `json` to what is `kept` of it.
+    fn keep(&mut self, field: &Field, json: Json<'a>, cut: Cut, kept: &mut Value) {
+        let scratch = self.paths.scratch();
+        match (&field.within, json.items(scratch)) {
+            (Within::Whole, _) => *kept = self.value(json, cut),
+            (Within::MemberOfEach(name), Some(items)) => {
+                if !kept.is_array() {
+                    *kept = vec![Value::Object(Map::new()); items.len()].into();
+                }
+                for (item, kept) in items.iter().zip(kept.as_array_mut().into_iter().flatten()) {
+                    self.keep_member(*item, name, cut, kept);
+                }
+            }
+            (Within::Member(name) | Within::MemberOfEach(name), _) => {
+                self.keep_member(json, name, cut, kept)
+            }
+        }
+    }
+
+    fn keep_member(&mut self, object: Json<'a>, name: &str, cut: Cut, kept: &mut Value) {
+        let found = members_named(self.paths.scratch(), object, name);
+        self.is_exact &= found.len() <= 1;
+        let Some(&member) = found.last() else { return };
+        if kept.is_null() {
+            *kept = Value::Object(Map::new());
+        }
+        if let Some(kept) = kept.as_object_mut() {
+            kept.insert(name.into(), self.value(member, cut));
+        }
+    }
+
+    fn value(&mut self, json: Json<'a>, cut: Cut) -> Value {
+        let scratch = self.paths.scratch();
+        let raw = match json {
+            Json::String(text) => return self.text(text, cut).into(),
+            Json::Raw(raw) => raw,
+        };
+        if let Some(items) = json.items(scratch) {
+            let words: Option<Vec<&str>> = items.iter().map(|item| item.string()).collect();
+            return match words.filter(|_| cut == Cut::FromCommand) {
+                Some(words) => {
+                    self.command(Line::Words(scratch.arena.alloc_slice_copy(&words))).into()
+                }
+                None => items.iter().map(|item| self.value(*item, cut)).collect(),
+            };
+        }
+        if let Some(members) = json.members(scratch) {
+            return members.iter().map(|(key, member)| (*key, self.value(*member, cut))).collect();
+        }
+        match raw {
+            "null" => Value::Null,
+            "true" | "false" => Value::Bool(raw == "true"),
+            // Text that is not Unicode, or that the budget could not pay for.
+            _ if raw.starts_with(['"', '[', '{']) => {
+                self.is_exact = false;
+                "…".into()
+            }
+            _ => self.number(raw),
+        }
+    }
+
+    /// A number with more digits than a JSON reader keeps is written as text.
+    fn number(&mut self, raw: &str) -> Value {
+        let digits = raw.bytes().filter(u8::is_ascii_digit).count();
+        let number = raw.parse::<Number>().ok().filter(|number| !number.is_f64() || digits <= 15);
+        number.map_or_else(|| raw.into(), Value::Number)
+    }
+
+    fn text(&mut self, text: &'a str, cut: Cut) -> String {
+        if self.paths.scratch().charge(text.len()).is_err() {
+            return "…".into();
+        }
+        match cut {
+            Cut::Nothing => text.into(),
+            Cut::FromCommand | Cut::FromLines => self.command(Line::Text(text)).concat(),
+            Cut::FromPatch => {
+                let markers = patch::markers(Text::new(text));
+                let paid = markers.take_while(|_| self.paths.scratch().charge(256).is_ok());
+                Vec::from_iter(paid.map(|marker| marker.line.to_string())).join("\n")
+            }
+            Cut::Keys if text.is_empty() => String::new(),
+            Cut::Keys => "…".into(),
+        }
+    }
+
+    fn command(&mut self, line: Line<'a>) -> Vec<String> {
+        let redacted =
+            callgate_shell::without_contents(line, self.programs, self.paths, self.judges_input);
+        self.is_exact &= redacted.is_exact;
+        redacted.texts
+    }
+}

@@ -1,0 +1,182 @@
+//! A row of the tool table: what a tool does, and which input fields say to what.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::decision::Verdict;
+
+/// What a tool does. Each subject is named by the input fields that may hold it, separated by
+/// spaces. `files[].path` is the `path` of each item of `files`, and `action.command` is the
+/// `command` of `action`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ToolRow {
+    /// The verdict where no rule gives one. Ask, when left out.
+    pub default: Option<Verdict>,
+    /// A shell command, as a line or as a list of words.
+    pub command: Fields,
+    /// A list of shell lines.
+    pub lines: Fields,
+    /// The directory that the command runs in.
+    pub directory: Fields,
+    /// A file that is read. Credentials are denied by default.
+    pub read: Fields,
+    /// A path that is looked at, with no file's content shown.
+    pub list: Fields,
+    /// A file that is written or deleted.
+    pub write: Fields,
+    /// A file that is read and written.
+    pub edit: Fields,
+    /// A new name for the file that is edited, where a call gives one.
+    pub rename: Fields,
+    /// A file that is moved away.
+    pub r#move: Fields,
+    /// A patch with `*** Add File:` markers and their like.
+    pub patch: Fields,
+    /// A URL that is fetched.
+    pub url: Fields,
+    /// Plain text for patterns to match. A number is read as its text, and a list item by item.
+    pub text: Fields,
+    /// What a search looks for.
+    pub pattern: Fields,
+    /// A glob that a search lists the files of.
+    pub glob: Fields,
+    /// A glob for the files that a search looks in.
+    pub include: Fields,
+    /// Where a search looks.
+    pub search: Fields,
+    /// The model that a subagent runs on.
+    pub model: Fields,
+    /// The type of subagent.
+    pub agent: Fields,
+    /// The type of subagent where a call names none.
+    pub default_agent: Option<String>,
+    /// Remarks that change nothing, so that a call which differs only in them is a repeat.
+    pub remarks: Fields,
+    /// A call may leave its subject out.
+    pub optional: bool,
+    /// A call needs only one of the row's subjects.
+    pub any_subject: bool,
+    /// It only waits on something, so it is allowed by default and is never a repeat.
+    pub poll: bool,
+    /// Text typed into a running program. A call that has some is no poll.
+    pub keys: Fields,
+    /// The field whose value picks one of `cases`.
+    pub by: Fields,
+    /// The tool that a call is judged as, for each value of the `by` field.
+    pub cases: BTreeMap<String, String>,
+}
+
+/// The input fields that may hold one subject.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(from = "String")]
+#[schemars(with = "String", inline)]
+pub(crate) struct Fields(Box<[Field]>);
+
+/// One place in a tool's input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Field {
+    /// A key of the input.
+    pub key: Box<str>,
+    pub within: Within,
+}
+
+/// Where a field stands within the value of its key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Within {
+    Whole,
+    Member(Box<str>),
+    MemberOfEach(Box<str>),
+}
+
+impl From<String> for Fields {
+    fn from(names: String) -> Self {
+        let mut fields = Vec::new();
+        for name in names.split_ascii_whitespace() {
+            if let Some((key, rest)) = name.split_once('[') {
+                let member = rest.trim_start_matches([']', '.']);
+                fields.push(Field { key: key.into(), within: Within::MemberOfEach(member.into()) });
+                continue;
+            }
+            // A key may itself have a dot in it, so such a name is looked for both ways.
+            fields.push(Field { key: name.into(), within: Within::Whole });
+            if let Some((key, member)) = name.split_once('.') {
+                fields.push(Field { key: key.into(), within: Within::Member(member.into()) });
+            }
+        }
+        Self(fields.into())
+    }
+}
+
+impl Fields {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Field> {
+        self.0.iter()
+    }
+}
+
+impl std::fmt::Display for Field {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.within {
+            Within::Whole => write!(out, "{:.80}", self.key),
+            Within::Member(member) => write!(out, "{:.80}.{member:.80}", self.key),
+            Within::MemberOfEach(member) => write!(out, "{:.80}[].{member:.80}", self.key),
+        }
+    }
+}
+
+impl ToolRow {
+    /// The fields that name files.
+    pub fn paths(&self) -> [&Fields; 6] {
+        [&self.read, &self.list, &self.write, &self.patch, &self.edit, &self.r#move]
+    }
+
+    /// The fields that hold what a call is for.
+    pub fn subjects(&self) -> impl Iterator<Item = &Fields> {
+        let others = [&self.command, &self.lines, &self.url, &self.text, &self.pattern, &self.glob];
+        self.paths().into_iter().chain(others)
+    }
+
+    /// Every field that a decision may rest on.
+    pub fn fields(&self) -> impl Iterator<Item = &Fields> {
+        let Self { directory, rename, include, search, model, agent, keys, by, .. } = self;
+        self.subjects().chain([directory, rename, include, search, model, agent, keys, by])
+    }
+
+    /// Whether it reads anything of a call's input.
+    pub fn has_fields(&self) -> bool {
+        self.fields().any(|fields| !fields.is_empty())
+    }
+
+    /// Whether it finds the same actions in every call as `other` does.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.fields().eq(other.fields())
+            && (&self.cases, &self.default_agent) == (&other.cases, &other.default_agent)
+            && (self.optional, self.any_subject) == (other.optional, other.any_subject)
+    }
+
+    pub fn runs_commands(&self) -> bool {
+        !self.command.is_empty() || !self.lines.is_empty()
+    }
+
+    pub fn touches_paths(&self) -> bool {
+        self.paths().iter().any(|fields| !fields.is_empty())
+    }
+
+    /// The JSON input that gives it one subject, if it takes one.
+    pub fn input_for(&self, subject: &str) -> Option<String> {
+        let Field { key, within } = self.subjects().flat_map(Fields::iter).next()?;
+        let value = match within {
+            Within::Whole => json!(subject),
+            Within::Member(member) => json!({ &**member: subject }),
+            Within::MemberOfEach(member) => json!([{ &**member: subject }]),
+        };
+        Some(json!({ &**key: value }).to_string())
+    }
+}

@@ -1,0 +1,214 @@
+//! From a judgement and its session to the decision: grants → mode → holds → answers → headless.
+
+use std::sync::Arc;
+
+use bumpalo::collections::Vec as List;
+use callgate_model::{Arena, Role, Scratch};
+use foldhash::HashSet;
+
+use super::roles::Need;
+use super::ruling::{Basis, Outcome, RuledAction, Ruling};
+use super::{Grants, Judgement, reason, suggest};
+use crate::decision::{Cause, Decision, Step, Verdict};
+use crate::matcher::MatchContext;
+use crate::request::Mode;
+use crate::rule::Effect;
+
+/// What a byte of the reply costs: it is copied, encoded and sent. A share pays for some 3 MB.
+const REPLY_STEPS: usize = 16;
+/// What a step of the trace weighs, besides its text.
+const STEP_BYTES: usize = 64;
+
+/// What a call's session adds to its judgement. The default is no session.
+#[derive(Clone, Debug, Default)]
+pub struct SessionState {
+    /// The session's live grants.
+    pub grants: Option<Arc<Grants>>,
+    /// How many times this call has been made in this turn, this time included.
+    pub repeats: u32,
+    /// What a person's answer means for this call.
+    pub answer: Option<Answer>,
+    /// The session could not be read. A person may have rejected the call, so no mode lifts an ask.
+    pub degraded: bool,
+}
+
+/// What a person's answer to an ask means for a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The approval is spent on this request.
+    Approved,
+    /// The approval was spent on another request.
+    AlreadyRun,
+    /// The call was rejected.
+    Rejected {
+        /// What the person said, if anything.
+        note: Arc<str>,
+    },
+}
+
+impl Judgement<'_> {
+    /// Applies grants, the mode, holds, a person's answer and headless.
+    pub fn conclude(&self, session: &SessionState) -> Decision {
+        self.budget.next_share();
+        let arena = Arena::new();
+        let context = &self.match_context(&arena);
+        let actions = self.lifted(session, context);
+        let trace = if self.request.explain { self.trace(actions) } else { Vec::new() };
+        let deciding = self.deciding(actions, session);
+        let outcome = deciding.ruling.outcome;
+        let mut decision = Decision {
+            verdict: outcome.verdict(),
+            cause: deciding.ruling.cause(),
+            reason: reason::of_call(&deciding, actions, self.tool),
+            rule: deciding.rule(),
+            messages: self.messages(outcome.verdict()),
+            suggestions: Vec::new(),
+            trace,
+        };
+        // The rule is cited even if this cannot be paid. The charge tells a batch when to stop.
+        let cited_bytes = decision.rule.as_ref().map_or(0, |rule| rule.size());
+        let _ = self.budget.charge(REPLY_STEPS * (decision.reason.len() + cited_bytes));
+
+        if decision.verdict == Verdict::Ask && self.request.headless {
+            (decision.verdict, decision.cause) = (Verdict::Deny, Cause::Headless);
+            decision.reason.push_str(" Nobody can be asked in a headless run, so it is denied.");
+        } else if outcome == Outcome::SoftAsk {
+            decision.suggestions = suggest::for_call(self, actions, context);
+        }
+        decision
+    }
+
+    /// Whether the call is sure to end as a headless deny, unless a grant or approval lifts it.
+    pub fn is_unanswerable(&self) -> bool {
+        let is_left = |each: &RuledAction<'_>| {
+            each.ruling.outcome > Outcome::Allow && !self.mode_lifts(each.ruling.outcome)
+        };
+        self.request.headless && (self.budget.ran_out() || self.actions.iter().any(is_left))
+    }
+
+    fn match_context<'s>(&'s self, arena: &'s Arena) -> MatchContext<'s> {
+        MatchContext {
+            scratch: Scratch { arena, budget: self.budget },
+            home: self.home,
+            commands: self.commands,
+        }
+    }
+
+    fn mode_lifts(&self, outcome: Outcome) -> bool {
+        self.request.mode != Mode::Standard
+            && matches!(outcome, Outcome::SoftAsk | Outcome::FirmAsk)
+    }
+
+    /// The actions, with their rulings after grants and the mode.
+    fn lifted<'s>(
+        &'s self,
+        session: &'s SessionState,
+        context: &'s MatchContext<'s>,
+    ) -> &'s [RuledAction<'s>] {
+        if session.grants.is_none() && self.request.mode == Mode::Standard {
+            return self.actions;
+        }
+        let mut actions = List::from_iter_in(self.actions.iter().copied(), context.scratch.arena);
+        for each in &mut actions {
+            let grants =
+                session.grants.as_deref().filter(|_| each.ruling.outcome == Outcome::SoftAsk);
+            if let Some(grant) = grants.and_then(|grants| grants.lifting(each, self.tool, context))
+            {
+                each.ruling = Ruling::new(Outcome::Allow, Basis::Grant(grant));
+            } else if self.mode_lifts(each.ruling.outcome) && !session.degraded {
+                each.ruling = Ruling::new(Outcome::Allow, Basis::Mode);
+            }
+        }
+        actions.into_bump_slice()
+    }
+
+    /// The ruling that decides the call, on the action that it is about.
+    fn deciding<'s>(
+        &'s self,
+        actions: &[RuledAction<'s>],
+        session: &'s SessionState,
+    ) -> RuledAction<'s> {
+        let strictest = actions
+            .iter()
+            .copied()
+            .reduce(|best, next| if weight(&next) > weight(&best) { next } else { best });
+        let mut deciding = strictest.unwrap_or_else(|| RuledAction::unread(self.tool));
+        let hold = |basis| Ruling::new(Outcome::Hold, basis);
+        let mut ruling = deciding.ruling;
+        if self.budget.ran_out() {
+            ruling = ruling.or_stricter(hold(Basis::Unreadable("it is too large to judge")));
+        }
+        if session.repeats >= self.policy.repeat_limit() {
+            ruling = ruling.or_stricter(hold(Basis::Repeat(session.repeats)));
+        }
+        deciding.ruling = match (ruling.outcome.verdict(), &session.answer) {
+            (Verdict::Deny, _) | (_, None) | (Verdict::Allow, Some(Answer::Approved)) => ruling,
+            (Verdict::Ask, Some(Answer::Approved)) => Ruling::new(Outcome::Allow, Basis::Approval),
+            (_, Some(Answer::AlreadyRun)) => Ruling::new(Outcome::Deny, Basis::AlreadyRun),
+            (_, Some(Answer::Rejected { note })) => {
+                Ruling::new(Outcome::Deny, Basis::Rejected(note))
+            }
+        };
+        deciding
+    }
+
+    /// The messages of the matching rules that share the verdict.
+    fn messages(&self, verdict: Verdict) -> Vec<String> {
+        let effect = match verdict {
+            _ if self.reminders.is_empty() || self.request.mode == Mode::Bypass => {
+                return Vec::new();
+            }
+            Verdict::Ask => return Vec::new(),
+            Verdict::Allow => Effect::Allow,
+            Verdict::Deny => Effect::Deny,
+        };
+        let (mut messages, mut seen) = (Vec::new(), HashSet::default());
+        for (_, rule) in self.reminders.iter().filter(|(_, rule)| rule.effect == effect) {
+            let Some(message) = rule.message.as_deref() else { continue };
+            if self.budget.charge(REPLY_STEPS * message.len()).is_err() {
+                break;
+            }
+            if seen.insert(message) {
+                messages.push(message.into());
+            }
+        }
+        messages
+    }
+
+    fn trace(&self, actions: &[RuledAction<'_>]) -> Vec<Step> {
+        let (mut steps, mut seen) = (Vec::new(), HashSet::default());
+        for each in actions {
+            // A path that needs nothing is worth showing only where it decided something.
+            let is_command = each.action.subject.command().is_some();
+            if each.duty.need == Need::Nothing
+                && !is_command
+                && each.ruling.outcome == Outcome::Free
+            {
+                continue;
+            }
+            let step = each.step(self.tool);
+            let bytes =
+                STEP_BYTES + step.subject.len() + step.rule.as_ref().map_or(0, |rule| rule.size());
+            if self.budget.charge(REPLY_STEPS * bytes).is_err() {
+                break;
+            }
+            if seen.insert(step.clone()) {
+                steps.push(step);
+            }
+        }
+        steps
+    }
+}
+
+/// Of equally strict rulings, the one that tells most is cited.
+fn weight(ruled: &RuledAction<'_>) -> (Outcome, u8, bool) {
+    let RuledAction { action, ruling, .. } = ruled;
+    let telling = match ruling.basis {
+        Basis::Unreadable(_) => 3,
+        Basis::Guard(_) | Basis::Mode => 2,
+        Basis::Grant(_) => 1,
+        _ => 0,
+    };
+    let is_central = matches!(action.role, Role::Main | Role::Helper);
+    (ruling.outcome, telling, ruling.outcome > Outcome::Allow || is_central)
+}

@@ -1,0 +1,287 @@
+//! Puts the actions of one reading to the guard, the rules and the defaults.
+
+use bumpalo::collections::Vec as List;
+use callgate_model::{Access, Action, Arena, FilePath, Role, Subject};
+
+use super::passes::{Pass, Say};
+use super::roles::{Duty, Need, PathRules};
+use super::ruling::{Basis, Outcome, RuledAction, Ruling, shell_cover};
+use crate::call::{Reading, Tool};
+use crate::decision::Verdict;
+use crate::matcher::{Match, MatchContext, PreparedSubject};
+use crate::policy::{Cited, Finding, Policy, Query, RuleSet};
+use crate::rule::Rule;
+
+/// A rule that matched and has a message, after its place: its layer, its file and its number.
+pub(super) type Reminder<'a> = ((usize, usize, usize), &'a Rule);
+
+/// Judges one pass. What lives for `'s` is dropped once the rulings are made.
+pub(super) struct Judge<'a, 's> {
+    pub policy: &'a Policy,
+    pub pass: &'s Pass<'a>,
+    pub reading: Reading<'a>,
+    pub context: &'s MatchContext<'s>,
+    /// The call's own arena.
+    pub arena: &'a Arena,
+    pub is_poll: bool,
+    /// The rule by which the outer layers allow the whole call, if they read it by another row.
+    pub outer_allow: Option<Cited<'a>>,
+    pub reminders: &'s mut Vec<Reminder<'a>>,
+}
+
+/// An action, and what has been found of it so far.
+struct Hearing<'a, 's> {
+    ruled: RuledAction<'a>,
+    subject: PreparedSubject<'s>,
+    /// What the rules of its own tool and kind of access say.
+    own: Finding<'a>,
+    /// For a path, what the rules about the boundary say. For a command, those of `bash`.
+    other: Finding<'a>,
+}
+
+impl<'a: 's, 's> Judge<'a, 's> {
+    /// Rules on each action. The guard and then each layer hears them all before the next hears any,
+    /// and `next_layer` is called in between, so that no layer can spend an outer one's budget.
+    pub fn rule_all(&mut self, next_layer: impl Fn()) -> List<'a, RuledAction<'a>> {
+        let mut hearings = self.hearings();
+        for hearing in &mut hearings {
+            hearing.ruled.ruling = self.guard(&hearing.subject);
+        }
+        for (depth, layer) in self.policy.layers().iter().enumerate() {
+            if layer.has_rules() {
+                if depth > 0 {
+                    next_layer();
+                }
+                hearings.iter_mut().for_each(|hearing| self.hear(hearing, depth));
+            }
+        }
+        let mut ruled = List::with_capacity_in(hearings.len(), self.arena);
+        ruled.extend(
+            hearings
+                .iter()
+                .map(|hearing| RuledAction { ruling: self.rule(hearing), ..hearing.ruled }),
+        );
+        self.settle_lone_helpers(&mut ruled);
+        if let Some((why, last)) = self.reading.unreadable.zip(ruled.last_mut()) {
+            last.ruling =
+                Ruling::new(Outcome::Hold, Basis::Unreadable(why)).or_stricter(last.ruling);
+        }
+        ruled
+    }
+
+    /// One for each action. A helper with no other command to serve is heard again, as an ordinary one.
+    fn hearings(&self) -> List<'s, Hearing<'a, 's>> {
+        let actions = self.reading.actions;
+        let mut hearings = List::with_capacity_in(actions.len(), self.context.scratch.arena);
+        hearings.extend(actions.iter().map(|action| self.hearing(action, Duty::of(action))));
+        if !actions
+            .iter()
+            .any(|action| action.role == Role::Main && action.subject.command().is_some())
+        {
+            for helper in actions.iter().filter(|action| action.role == Role::Helper) {
+                hearings.push(self.hearing(helper, Duty { need: Need::Allow, ..Duty::of(helper) }));
+            }
+        }
+        hearings
+    }
+
+    fn hearing(&self, action: &'a Action<'a>, duty: Duty) -> Hearing<'a, 's> {
+        let file_tool = |name| Some(&*self.arena.alloc(self.policy.tool(name)));
+        let (tool, is_called_tool) = match (action.subject, duty.path_rules) {
+            (Subject::Path(Access::Chdir, _), _) | (Subject::Path(..), PathRules::NoTool) => {
+                (None, false)
+            }
+            (Subject::Path(Access::Read, _), PathRules::FileTool) => {
+                (file_tool("read_file"), false)
+            }
+            (Subject::Path(Access::Write, _), PathRules::FileTool) => {
+                (file_tool("write_file"), false)
+            }
+            _ => (Some(self.reading.tool), true),
+        };
+        Hearing {
+            ruled: RuledAction { action, duty, tool, ruling: Ruling::FREE },
+            subject: PreparedSubject::new(action.subject, self.context),
+            own: Finding {
+                winner: self.outer_allow.filter(|_| is_called_tool),
+                ..Finding::default()
+            },
+            other: Finding::default(),
+        }
+    }
+
+    /// Helpers with nothing to serve are ordinary commands, of which one that is allowed carries the
+    /// rest. Their second rulings follow those of the actions.
+    fn settle_lone_helpers(&self, ruled: &mut List<'a, RuledAction<'a>>) {
+        let (all, ordinary) = ruled.split_at_mut(self.reading.actions.len());
+        let is_allowed = |each: &RuledAction<'_>| each.ruling.outcome == Outcome::Allow;
+        let one_is_allowed = ordinary.iter().any(is_allowed);
+        let helpers = all.iter_mut().filter(|each| each.action.role == Role::Helper);
+        for (ordinary, helper) in ordinary.iter().zip(helpers) {
+            if !one_is_allowed || is_allowed(ordinary) {
+                *helper = *ordinary;
+            }
+        }
+        ruled.truncate(self.reading.actions.len());
+    }
+
+    fn guard(&self, subject: &PreparedSubject<'s>) -> Ruling<'a> {
+        match self.policy.guard().check(subject, self.policy.exempt()) {
+            Some((entry, Match::Yes)) => Ruling::new(Outcome::Deny, Basis::Guard(entry)),
+            Some((entry, _)) => Ruling::new(Outcome::Hold, Basis::Guard(entry)),
+            None => Ruling::FREE,
+        }
+    }
+
+    /// Puts an action to one layer.
+    fn hear(&mut self, hearing: &mut Hearing<'a, 's>, depth: usize) {
+        let Hearing { ruled: RuledAction { action, duty, tool, .. }, ref subject, .. } = *hearing;
+        let rules = match (action.subject, duty.need) {
+            (Subject::Hazard(_), _) => return,
+            (Subject::Path(..), _) | (_, Need::Allow) => RuleSet::All,
+            _ => RuleSet::Narrow,
+        };
+        hearing.own = hearing.own.around(self.ask_layer(Query { subject, tool, rules }, depth));
+        let other = match action.subject {
+            Subject::Path(_, path) if !path.is_inside() => {
+                self.ask_layer(Query { subject, tool: None, rules: RuleSet::Outside }, depth)
+            }
+            Subject::Path(..) => return,
+            // What may not run in `bash` may not run in another shell tool either.
+            _ if self.is_another_shell() => self
+                .ask_layer(Query { subject, tool: Some(&self.policy.tool("bash")), rules }, depth),
+            _ => return,
+        };
+        hearing.other = hearing.other.around(other);
+    }
+
+    fn is_another_shell(&self) -> bool {
+        self.reading.row.is_some_and(|row| row.runs_commands())
+            && self.reading.tool.name() != "bash"
+    }
+
+    fn ask_layer(&mut self, query: Query<'_, 's>, depth: usize) -> Finding<'a> {
+        let say = self.pass.say_of(depth, self.reading.tool);
+        let Some(layer) = self.policy.layers().get(depth).filter(|_| say != Say::Nothing) else {
+            return Finding::default();
+        };
+        let mut finding = layer.find(query, depth, |(file, number), rule| {
+            if rule.message.is_some() && query.subject.context.scratch.charge(64).is_ok() {
+                self.reminders.push(((depth, file, number), rule));
+            }
+        });
+        if say == Say::NarrowRestrictions {
+            finding.winner = finding.winner.filter(|winner| !winner.rule.is_catch_all());
+        }
+        if say == Say::Anything { finding } else { finding.restriction() }
+    }
+
+    /// What every layer says of the called tool on a subject that is no action of the call.
+    fn ask_about(&mut self, subject: Subject<'a>) -> Finding<'a> {
+        let subject = &PreparedSubject::new(subject, self.context);
+        let query = Query { subject, tool: Some(self.reading.tool), rules: RuleSet::All };
+        let outer = Finding { winner: self.outer_allow, ..Finding::default() };
+        (0..self.policy.layers().len())
+            .fold(outer, |outer, depth| outer.around(self.ask_layer(query, depth)))
+    }
+
+    /// The ruling that all that was found comes to.
+    fn rule(&mut self, hearing: &Hearing<'a, 's>) -> Ruling<'a> {
+        let RuledAction { action, duty, ruling: guarded, .. } = hearing.ruled;
+        let ruling = guarded.or_stricter(match action.subject {
+            Subject::Hazard(_) => Ruling::FREE,
+            Subject::Path(access, path) => self.rule_on_path(hearing, access, path),
+            _ => self.by_need(hearing).or_stricter(Ruling::restriction_in(&hearing.other)),
+        });
+        // A rule about the boundary itself stands, even where the shell may run anything.
+        let is_fenced = ruling.is_outside && matches!(ruling.basis, Basis::Rule(_));
+        if ruling.outcome == Outcome::SoftAsk && duty.is_covered_by_shell && !is_fenced {
+            let cover = Ruling::of(&self.ask_about(shell_cover(action)));
+            return cover.filter(|cover| cover.outcome == Outcome::Allow).unwrap_or(ruling);
+        }
+        ruling
+    }
+
+    /// What the action's own rules say, as far as its need lets them.
+    fn by_need(&self, hearing: &Hearing<'a, 's>) -> Ruling<'a> {
+        let is_named = hearing.own.winner.is_some_and(|winner| !winner.rule.is_catch_all());
+        match (hearing.ruled.duty.need, Ruling::of(&hearing.own)) {
+            (Need::Allow, None) => self.default_of(hearing.ruled.tool),
+            (Need::Allow, Some(found)) => found,
+            (Need::WorkspaceAndNoAsk, Some(found)) if is_named => found,
+            _ => Ruling::restriction_in(&hearing.own),
+        }
+    }
+
+    fn default_of(&self, tool: Option<&Tool<'a>>) -> Ruling<'a> {
+        let outcome = match tool.and_then(Tool::default) {
+            _ if self.is_poll => Outcome::Allow,
+            Some(Verdict::Allow) => Outcome::Allow,
+            Some(Verdict::Ask) | None => Outcome::SoftAsk,
+            Some(Verdict::Deny) => Outcome::Deny,
+        };
+        Ruling::new(outcome, Basis::Default)
+    }
+
+    fn rule_on_path(
+        &mut self,
+        hearing: &Hearing<'a, 's>,
+        access: Access,
+        path: &FilePath<'a>,
+    ) -> Ruling<'a> {
+        let RuledAction { action, duty, .. } = hearing.ruled;
+        let mut ruling = self.by_need(hearing);
+        if access == Access::Read
+            && self.shows_content(duty.path_rules)
+            && let Some(pattern) = credential_pattern(path)
+        {
+            // A table that asks in place of the credential deny must not let `cat` read unasked.
+            if duty.need != Need::Nothing {
+                ruling = Ruling::of(&hearing.own).unwrap_or(ruling);
+            }
+            if !hearing.own.replaces_default {
+                ruling = ruling.or_stricter(Ruling::new(Outcome::Deny, Basis::Credential(pattern)));
+            }
+        }
+        if path.is_inside() {
+            return ruling;
+        }
+
+        ruling = ruling.or_stricter(Ruling::restriction_in(&hearing.other));
+        let ask = match Ruling::of(&hearing.other) {
+            _ if duty.need == Need::Nothing => return ruling,
+            Some(boundary) if boundary.outcome == Outcome::Allow => return ruling,
+            Some(boundary) => boundary,
+            None if hearing.own.opens_path || self.parent_opens_path(action) => return ruling,
+            None => Ruling::new(Outcome::SoftAsk, Basis::Outside),
+        };
+        Ruling { is_outside: true, ..ask }.or_stricter(ruling)
+    }
+
+    /// Whether a read under these rules shows what is in the file.
+    fn shows_content(&self, path_rules: PathRules) -> bool {
+        match path_rules {
+            PathRules::CalledTool => self.reading.row.is_some_and(|row| !row.read.is_empty()),
+            PathRules::FileTool => true,
+            PathRules::NoTool => false,
+        }
+    }
+
+    /// Whether the tool's own allow takes the edit or the search that this read is part of past the
+    /// boundary.
+    fn parent_opens_path(&mut self, action: &Action<'a>) -> bool {
+        let parent = action.parent.filter(|_| matches!(action.role, Role::Edited | Role::Searched));
+        parent.is_some_and(|parent| self.ask_about(parent).opens_path_to_tool)
+    }
+}
+
+/// The default deny on reading this file, if it looks like one that holds credentials.
+fn credential_pattern(path: &FilePath<'_>) -> Option<&'static str> {
+    match path.folded.in_workspace.unwrap_or(path.folded.full) {
+        path if path.ends_with(".env.example") => None,
+        path if path.ends_with(".env") => Some("*.env"),
+        path if path.ends_with(".pem") => Some("*.pem"),
+        path if path.contains(".env.") => Some("*.env.*"),
+        _ => None,
+    }
+}

@@ -1,0 +1,205 @@
+//! A call, read and judged: all that needs no session.
+
+use bumpalo::collections::Vec as List;
+use callgate_model::{Access, Arena, Budget, Command, PathResolver, Scratch, Subject, Text};
+
+use super::judge::{Judge, Reminder};
+use super::passes::passes;
+use super::roles::Need;
+use super::ruling::{Basis, Outcome, RuledAction};
+use crate::call::{self, EssentialInput, Input, Reading, Tool};
+use crate::matcher::MatchContext;
+use crate::policy::{Cited, Policy};
+use crate::request::{InvalidRequest, Request};
+
+const MAX_TOOL_NAME_BYTES: usize = 256;
+
+/// A call that has been read, and put to the guard and the rules. It is `Send`.
+#[derive(Debug)]
+pub struct Judgement<'a> {
+    pub(super) request: Request<'a>,
+    pub(super) policy: &'a Policy,
+    pub(super) budget: &'a Budget,
+    pub(crate) input: Input<'a>,
+    /// The tool as the innermost layer reads it.
+    pub(super) tool: &'a Tool<'a>,
+    pub(super) runs_commands: bool,
+    /// Never empty.
+    pub(super) actions: &'a [RuledAction<'a>],
+    /// Every command of the call, in order of position.
+    pub(super) commands: &'a [&'a Command<'a>],
+    pub(super) home: Text<'a>,
+    /// In the order of their files.
+    pub(super) reminders: Vec<Reminder<'a>>,
+    is_poll: bool,
+}
+
+impl<'a> Judgement<'a> {
+    /// Reads a call, and applies the guard and the rules.
+    pub fn new(
+        scratch: Scratch<'a>,
+        policy: &'a Policy,
+        request: &Request<'a>,
+    ) -> Result<Self, InvalidRequest> {
+        let Scratch { arena, budget } = scratch;
+        budget.next_share();
+        let invalid = |field, problem| InvalidRequest { field, problem };
+        if request.tool.is_empty() || request.tool.len() > MAX_TOOL_NAME_BYTES {
+            return Err(invalid(
+                "tool",
+                format!("must be a name of 1 to {MAX_TOOL_NAME_BYTES} bytes"),
+            ));
+        }
+        let input = Input::parse(scratch, request.input_json)
+            .map_err(|problem| invalid("input_json", problem))?;
+        let paths = PathResolver::new(scratch, &request.context);
+        let paths = &*arena
+            .alloc(paths.map_err(|field| invalid(field.0, "must be an absolute path".into()))?);
+        let tool = &*arena.alloc(policy.tool(request.tool));
+        let mut this = Self {
+            request: *request,
+            policy,
+            budget,
+            input,
+            tool,
+            runs_commands: false,
+            actions: &[],
+            commands: &[],
+            home: paths.home(),
+            reminders: Vec::new(),
+            is_poll: false,
+        };
+
+        let (mut restricted, mut outer_allow) = (List::new_in(arena), None);
+        let passes = passes(tool, input, policy.layers().len());
+        for (number, pass) in passes.iter().enumerate() {
+            if number > 0 {
+                budget.next_share();
+            }
+            let reading =
+                call::read(input, tool, pass.row, policy.tool_tables(), policy.programs(), paths)?;
+            this.take_up(scratch, reading);
+
+            // Spellings are made in an arena of their own, which reading cannot have filled.
+            let scratch = Scratch { arena: &Arena::new(), budget };
+            let context = &MatchContext { scratch, home: this.home, commands: this.commands };
+            let (is_poll, reminders) = (this.is_poll, &mut this.reminders);
+            let mut judge =
+                Judge { policy, pass, reading, context, arena, is_poll, outer_allow, reminders };
+            // The first pass has a share for each layer, and each later pass one in all.
+            let next_share = || {
+                if number == 0 {
+                    budget.next_share();
+                }
+            };
+            next_share();
+            let mut ruled = judge.rule_all(next_share);
+
+            if number + 1 == passes.len() || ruled.iter().any(denies_for_good) {
+                ruled.extend(restricted);
+                this.actions = ruled.into_bump_slice();
+                break;
+            }
+            outer_allow = allow_of_all(&ruled);
+            restricted.extend(
+                ruled
+                    .into_iter()
+                    .filter(|each| each.ruling.outcome > Outcome::SoftAsk && !is_default(each)),
+            );
+        }
+        this.reminders.sort_by_key(|(place, _)| *place);
+        this.reminders.dedup_by_key(|(place, _)| *place);
+        Ok(this)
+    }
+
+    /// Makes `reading` the one that the call is known by.
+    fn take_up(&mut self, scratch: Scratch<'a>, reading: Reading<'a>) {
+        let commands = reading.actions.iter().filter_map(|action| action.subject.command());
+        let mut commands = List::from_iter_in(commands, scratch.arena);
+        commands.sort_by_key(|command| (command.position.script, command.position.index));
+        self.commands = commands.into_bump_slice();
+        self.tool = reading.tool;
+        self.runs_commands = reading.row.is_some_and(|row| row.runs_commands());
+        // Only the outermost row can make a poll of a tool.
+        let row = reading.tool.outermost_row().filter(|row| row.poll);
+        self.is_poll = row.is_some_and(|row| call::is_idle(scratch, self.input, row));
+    }
+
+    /// The request that was judged.
+    pub fn request(&self) -> &Request<'a> {
+        &self.request
+    }
+
+    /// The tool's first name in the tool table, or its name as sent.
+    pub fn tool(&self) -> &'a str {
+        self.tool.name()
+    }
+
+    /// Whether a rule or the guard denies the call, so that no session can change the verdict.
+    pub fn is_denied(&self) -> bool {
+        self.actions.iter().any(|each| each.ruling.outcome == Outcome::Deny)
+    }
+
+    /// Whether the call only waits on something, and so is never a repeat.
+    pub fn is_poll(&self) -> bool {
+        self.is_poll
+    }
+
+    /// Whether the call writes a file.
+    pub fn writes(&self) -> bool {
+        let mut sure = self.actions.iter().filter(|each| each.duty.need != Need::Nothing);
+        sure.any(|each| matches!(each.action.subject, Subject::Path(Access::Write, _)))
+    }
+
+    /// Whether the policy counts repeats across edits.
+    pub fn repeats_across_edits(&self) -> bool {
+        self.policy.repeats_across_edits()
+    }
+
+    /// Whether this key of the input holds only a remark, which changes nothing that the call does.
+    pub(crate) fn is_remark(&self, key: &str) -> bool {
+        let remarks = self.tool.outermost_row().map(|row| row.remarks.iter());
+        remarks.into_iter().flatten().any(|field| *field.key == *key)
+    }
+
+    /// The input cut down to the fields that the decision rests on, with no file contents.
+    pub fn essential_input(&self) -> EssentialInput {
+        let (arena, budget) = (Arena::new(), self.budget);
+        budget.next_share();
+        let Ok(paths) = PathResolver::new(Scratch { arena: &arena, budget }, &self.request.context)
+        else {
+            return EssentialInput { value: serde_json::json!({}), is_exact: false };
+        };
+        let rows = Vec::from_iter(self.tool.all_rows());
+        let judges_input =
+            |command: &Command<'_>| self.policy.guard().judges_input(command, budget);
+        call::essential_input(self.input, &rows, self.policy.programs(), &paths, &judges_input)
+    }
+
+    /// Every path that the call touches and that is fully known. One that has `..` in it is also
+    /// given as written, since what that means after a symlink is for the disk to say.
+    pub fn paths(&self) -> impl Iterator<Item = &'a str> {
+        let paths = self.actions.iter().filter_map(|each| each.action.subject.path());
+        paths
+            .flat_map(|path| [Some(path.exact.full), path.with_dots])
+            .filter_map(|path| path?.known())
+    }
+}
+
+/// A default gives way to any rule, in any pass.
+fn is_default(ruled: &RuledAction<'_>) -> bool {
+    matches!(ruled.ruling.basis, Basis::Default)
+}
+
+fn denies_for_good(ruled: &RuledAction<'_>) -> bool {
+    ruled.ruling.outcome == Outcome::Deny && !is_default(ruled)
+}
+
+/// A rule that allows some of these actions, if all of them may run.
+fn allow_of_all<'a>(ruled: &[RuledAction<'a>]) -> Option<Cited<'a>> {
+    let may_run = ruled.iter().all(|each| each.ruling.outcome <= Outcome::Allow);
+    ruled.iter().filter(|_| may_run).find_map(|each| match each.ruling.basis {
+        Basis::Rule(cited) => Some(cited),
+        _ => None,
+    })
+}

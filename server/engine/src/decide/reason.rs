@@ -1,0 +1,224 @@
+//! Puts a decision into words.
+
+use callgate_model::{Access, Command, Escaped, Subject, Text};
+use foldhash::HashSet;
+
+use super::explain::describe;
+use super::ruling::{Basis, Outcome, RuledAction};
+use crate::call::Tool;
+use crate::decision::{Cause, Verdict};
+use crate::policy::Cited;
+
+/// The most that is shown of one command, path or rule.
+const MAX_QUOTED_BYTES: usize = 240;
+/// The most that is shown of one word of a command that is too long to show whole.
+const MAX_WORD_BYTES: usize = 60;
+/// Once a reason is this long, whatever else needs approval is only counted. With the longest phrase
+/// after that, an ask's reason stays within 2,000 bytes.
+const FULL_REASON_BYTES: usize = 1200;
+
+/// The reason for a call that `deciding` decides. An ask names every action that needs approval.
+pub(super) fn of_call(
+    deciding: &RuledAction<'_>,
+    actions: &[RuledAction<'_>],
+    tool: &Tool<'_>,
+) -> String {
+    let mut reason = Reason { text: String::with_capacity(160), tool: tool.sent };
+    let names_action = reason.sentence(deciding);
+    if deciding.ruling.outcome.verdict() == Verdict::Ask {
+        let asks = actions.iter().filter(|each| each.ruling.outcome.verdict() == Verdict::Ask);
+        // The stand-in for what could not be read is no action to name.
+        let others = asks.filter(|each| !matches!(each.action.subject, Subject::Tool));
+        if others.clone().count() > usize::from(names_action) {
+            reason.list(others, names_action.then_some(deciding));
+        }
+    }
+    reason.text
+}
+
+struct Reason<'a> {
+    text: String,
+    /// The tool, as sent.
+    tool: &'a str,
+}
+
+impl Reason<'_> {
+    fn add(&mut self, words: &str) -> &mut Self {
+        self.text.push_str(words);
+        self
+    }
+
+    /// Writes the first sentence, and says whether it names the action.
+    fn sentence(&mut self, ruled: &RuledAction<'_>) -> bool {
+        match ruled.ruling.basis {
+            Basis::Unreadable(why) => {
+                self.add("This call needs approval, because what it would do cannot be told: ");
+                self.shown(why.into(), 2 * MAX_QUOTED_BYTES).add(".")
+            }
+            Basis::Repeat(count) => self.add(&format!(
+                "This call needs approval, because the same call has now been made {count} times in this turn."
+            )),
+            Basis::Approval => self.add("This call is allowed once, because a person approved it."),
+            Basis::AlreadyRun => self.add("This call is denied, because it was approved once and has already run."),
+            Basis::Rejected("") => self.add("This call is denied, because a person rejected it."),
+            Basis::Rejected(note) => {
+                self.add(&format!("This call is denied, because a person rejected it: {}", Escaped(note)))
+            }
+            _ => {
+                let start = self.text.len();
+                self.action(ruled.action.subject);
+                self.text.get_mut(start..=start).into_iter().for_each(str::make_ascii_uppercase);
+                self.predicate(ruled);
+                return true;
+            }
+        };
+        false
+    }
+
+    /// What is said of an action.
+    fn predicate(&mut self, ruled: &RuledAction<'_>) {
+        let verdict = match ruled.ruling.outcome {
+            Outcome::Free | Outcome::Allow => " is allowed",
+            Outcome::SoftAsk | Outcome::FirmAsk | Outcome::Hold => " needs approval",
+            Outcome::Deny => " is denied",
+        };
+        match (ruled.ruling.basis, ruled.ruling.cause()) {
+            (Basis::Guard(entry), Cause::Guard) => {
+                self.add(" is refused, because it ")
+                    .shown(entry.why.as_str().into(), MAX_QUOTED_BYTES);
+                self.add(". If it is needed, hand the command to the user to run.")
+            }
+            (Basis::Guard(entry), _) => {
+                self.add(" needs approval, because an unknown word could make it a command that ");
+                self.shown(entry.why.as_str().into(), MAX_QUOTED_BYTES)
+                    .add(". Spell the word out, or quote it.")
+            }
+            (Basis::Rule(cited), Cause::MisspeltRule) => self
+                .add(" needs approval, because it matches ")
+                .rule(cited)
+                .add(", whose decision is misspelt."),
+            (Basis::Rule(cited), Cause::Unreadable) => self
+                .add(" needs approval, because an unknown word could make it match ")
+                .rule(cited)
+                .add("."),
+            (Basis::Rule(cited), _) => self.add(verdict).add(" by the rule ").rule(cited).add("."),
+            (Basis::Grant(cited), _) => self
+                .add(" is allowed by this session's grant of ")
+                .quoted((*cited.rule.text).into())
+                .add("."),
+            (Basis::Mode, _) => self.add(" is allowed, because this mode does not ask."),
+            (Basis::Credential(_), _) => {
+                self.add(" is denied by default, because such files hold credentials.")
+            }
+            (Basis::Outside, _) => {
+                self.add(" needs approval, because that is not known to be inside the workspace.")
+            }
+            _ => self.add(verdict).add(" by default."),
+        };
+    }
+
+    /// Names each of `others` once, but for the one that is `named` already.
+    fn list<'r, 'a: 'r>(
+        &mut self,
+        others: impl Iterator<Item = &'r RuledAction<'a>>,
+        named: Option<&RuledAction<'a>>,
+    ) {
+        let mut seen = HashSet::from_iter(named.map(|named| identity(named.action.subject)));
+        let (mut listed, mut left_out) = (0, 0);
+        for other in others.filter(|other| seen.insert(identity(other.action.subject))) {
+            if listed > 0 && self.text.len() >= FULL_REASON_BYTES {
+                left_out += 1;
+                continue;
+            }
+            self.add(if listed == 0 { " Approval is also needed for " } else { ", " });
+            self.action(other.action.subject);
+            listed += 1;
+        }
+        if left_out > 0 {
+            self.add(&format!(", and {left_out} more"));
+        }
+        if listed > 0 {
+            self.add(".");
+        }
+    }
+
+    /// An action as a noun, such as "running `ls`".
+    fn action(&mut self, subject: Subject<'_>) {
+        let tool = Text::new(self.tool);
+        match subject {
+            Subject::Hazard(_) => self.add("this line"),
+            Subject::Command(command) => self.add("running ").command(command),
+            Subject::Path(Access::Read, path) => self.add("reading ").quoted(path.exact.full),
+            Subject::Path(Access::Write, path) => self.add("writing ").quoted(path.exact.full),
+            Subject::Path(Access::Chdir, path) => self.add("entering ").quoted(path.exact.full),
+            Subject::Url(url) => self.add("fetching ").quoted(url.text.into()),
+            Subject::Arguments(arguments) if let Some(text) = arguments.text => {
+                self.add("using ").quoted(tool).add(" on ").quoted(text.into())
+            }
+            Subject::Tool | Subject::Arguments(_) => self.add("using ").quoted(tool),
+        };
+    }
+
+    /// A command as it was typed, with its assignments. In a long one each word is cut short, so that
+    /// no word can push the others out of sight.
+    fn command(&mut self, command: &Command<'_>) -> &mut Self {
+        let is_typed = command.words.first().is_none_or(|first| !first.typed.is_empty());
+        let words = command.assignments.iter().map(|each| &each.word).chain(command.words);
+        let words = words
+            .map(|word| if is_typed { word.typed } else { word.text })
+            .filter(|word| !word.is_empty());
+        let length: usize = words.clone().map(|word| word.len() + 1).sum();
+        let word_limit = if length > MAX_QUOTED_BYTES { MAX_WORD_BYTES } else { MAX_QUOTED_BYTES };
+        self.add("`");
+        let start = self.text.len();
+        for word in words {
+            let room = MAX_QUOTED_BYTES.saturating_sub(self.text.len() - start);
+            if self.text.len() > start {
+                self.add(" ");
+            }
+            if room == 0 {
+                self.add("…");
+                break;
+            }
+            // The lines of a heredoc are file contents, and the reason is logged.
+            match word.split_once('\n').filter(|_| word.contains("<<")) {
+                Some((first_line, _)) => self.shown(first_line, word_limit.min(room)).add("…"),
+                None => self.shown(word, word_limit.min(room)),
+            };
+        }
+        self.add("`")
+    }
+
+    fn rule(&mut self, cited: Cited<'_>) -> &mut Self {
+        self.quoted((*cited.rule.text).into())
+            .add(" in ")
+            .shown(cited.file.into(), MAX_QUOTED_BYTES)
+    }
+
+    fn quoted(&mut self, text: Text<'_>) -> &mut Self {
+        self.add("`").shown(text, MAX_QUOTED_BYTES).add("`")
+    }
+
+    /// Text from a call or a rule, made safe to show, and cut short with `…` past `limit` bytes.
+    fn shown(&mut self, text: Text<'_>, limit: usize) -> &mut Self {
+        let end = self.text.len() + limit;
+        let cut = (0..=limit).rev().find_map(|at| text.split_at(at.min(text.len())));
+        let (start, rest) = cut.unwrap_or((Text::default(), text));
+        match start.known().filter(|start| start.bytes().all(|byte| matches!(byte, b' '..=b'~'))) {
+            Some(plain) => self.add(plain),
+            None => self.add(&Escaped(&start.to_string()).to_string()),
+        };
+        if !rest.is_empty() || self.text.len() > end {
+            self.text.truncate(self.text.floor_char_boundary(end));
+            self.add("…");
+        }
+        self
+    }
+}
+
+/// What tells two actions apart to a reader.
+fn identity(subject: Subject<'_>) -> (&'static str, Text<'_>, Vec<Text<'_>>) {
+    let (verb, object) = describe(subject, "");
+    let assignments = subject.command().into_iter().flat_map(Command::risky_assignments);
+    (verb, object, assignments.take(8).map(|assignment| assignment.name).collect())
+}

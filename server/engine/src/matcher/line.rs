@@ -1,0 +1,209 @@
+//! Matches a command by a pattern over its whole text.
+
+use callgate_model::text::is_name;
+use callgate_model::{Assignment, Budget, Command, Text, Unknown, Word};
+
+use super::cursor::{Cursor, may_supply_flag, pass_steps};
+use super::{Match, Spellings};
+use crate::pattern::{Alternative, Glob, Pattern, Strictness, Syntax};
+
+/// A pattern for one simple command.
+#[derive(Debug)]
+pub(crate) struct LinePattern {
+    /// The `NAME=value` words that it starts with, which match in any order.
+    assignments: Box<[Pattern]>,
+    words: Pattern,
+    pub(super) strictness: Strictness,
+}
+
+impl LinePattern {
+    pub fn new(glob: &Glob, strictness: Strictness, budget: &Budget) -> Self {
+        let (mut assignments, mut rest) = (Vec::new(), glob.text.trim_matches(' '));
+        while rest.split_once('=').is_some_and(|(name, _)| is_name(name)) {
+            let space = unquoted(rest, glob.syntax).find(|&(_, byte)| byte == b' ');
+            let (assignment, after) = rest.split_at(space.map_or(rest.len(), |(at, _)| at));
+            assignments.push(Pattern::of_text(assignment, glob.syntax, budget));
+            rest = after.trim_start();
+        }
+        // A deny of `NAME=*` is about every command that has it set.
+        let words =
+            if rest.is_empty() && strictness == Strictness::Generous && !assignments.is_empty() {
+                Pattern::of_text("*", Syntax::Wildcard, budget)
+            } else {
+                Pattern::of_text(rest, glob.syntax, budget)
+            };
+        Self { assignments: assignments.into(), words, strictness }
+    }
+
+    pub fn alternatives(&self) -> impl Iterator<Item = Alternative<'_>> {
+        self.words.alternatives()
+    }
+
+    /// The program of each alternative, or an empty name where a wildcard is part of that.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.alternatives().map(|each| match each.split_word() {
+            (program, Some(_)) => program,
+            (_, None) => each.literal().unwrap_or(""),
+        })
+    }
+
+    pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
+        let mut alternatives = self.words.paid_alternatives(spelt.scratch().budget);
+        match self.strictness {
+            Strictness::Strict => alternatives
+                .any(|each| self.allows(each, spelt) || self.allows_within(each, spelt))
+                .into(),
+            Strictness::Generous if self.has_its_assignments(spelt) => {
+                alternatives.map(|each| restricts(each, spelt)).fold(Match::No, Match::max)
+            }
+            Strictness::Generous => Match::No,
+        }
+    }
+
+    /// Whether it allows a wrapper of the command, and spells the command out within it.
+    pub(super) fn allows_through_wrapper(&self, spelt: &Spellings<'_>) -> bool {
+        self.words
+            .paid_alternatives(spelt.scratch().budget)
+            .any(|each| self.allows_within(each, spelt))
+    }
+
+    fn has_its_assignments(&self, spelt: &Spellings<'_>) -> bool {
+        let budget = spelt.scratch().budget;
+        let is_set =
+            |pattern| spelt.command.assignments.iter().any(|each| sets(pattern, each, budget));
+        self.assignments.iter().all(is_set)
+    }
+
+    fn allows(&self, pattern: Alternative<'_>, spelt: &Spellings<'_>) -> bool {
+        let (command, budget) = (spelt.command, spelt.scratch().budget);
+        let is_spelt_out =
+            |assignment| self.assignments.iter().any(|each| sets(each, assignment, budget));
+        budget.charge(pass_steps(command)).is_ok()
+            && fits(pattern, spelt)
+            && spells_out_risks(pattern, command, budget)
+            && self.has_its_assignments(spelt)
+            && command.risky_assignments().all(is_spelt_out)
+    }
+
+    fn allows_within(&self, pattern: Alternative<'_>, spelt: &Spellings<'_>) -> bool {
+        let (command, budget) = (spelt.command, spelt.scratch().budget);
+        let covers_command = |(tail, is_spelt_out): (Alternative<'_>, bool)| {
+            is_spelt_out
+                || tail.matches_command(command.text, budget)
+                || spelt.typed().is_some_and(|typed| tail.matches_command(typed, budget))
+        };
+        let names_variable = |assignment: &Assignment<'_>| {
+            let name = Text::concat(spelt.scratch(), [assignment.name, "=".into()]);
+            assignment.is_harmless || pattern.holds(name, budget)
+        };
+        spelt.wrappers().iter().any(|wrapper| {
+            let mut added = command.assignments.iter().skip(wrapper.command.assignments.len());
+            !command.path().is_empty()
+                && self.allows(pattern, wrapper)
+                && pattern.holds(command.path(), budget)
+                && pattern.tails_from(command.path()).any(covers_command)
+                && added.all(names_variable)
+                && spells_out_risks(pattern, command, budget)
+        })
+    }
+}
+
+/// Whether one of the spellings that an allow believes matches.
+fn fits(pattern: Alternative<'_>, spelt: &Spellings<'_>) -> bool {
+    let (command, budget) = (spelt.command, spelt.scratch().budget);
+    let matches = |text: Option<Text<'_>>| {
+        text.is_some_and(|text| !text.is_empty() && pattern.matches_command(text, budget))
+    };
+    // Without its quotes, `"a b"` would pass for the program `a`.
+    if command.path().has_whitespace() {
+        return matches(spelt.typed()) && means_typed_text(pattern, command);
+    }
+    if pattern.matches_command(command.text, budget) {
+        return true;
+    }
+    let [plain, plain_typed] = spelt.without_leading_options();
+    matches(plain)
+        || (pattern.holds_any(b"~") && matches(spelt.with_tilde()))
+        || ((matches(spelt.typed()) || matches(plain_typed)) && means_typed_text(pattern, command))
+        || (pattern.holds_any(b"<>") && spelt.redirected().iter().any(|each| matches(Some(*each))))
+}
+
+/// Whether an allow that matches the typed text means it. What an unknown word expands to could be
+/// anything, unless the pattern itself spells an expansion, or the quotes around one.
+fn means_typed_text(pattern: Alternative<'_>, command: &Command<'_>) -> bool {
+    let has_quotes = pattern.holds_any(b"\"");
+    let is_quoted = |word: &Word<'_>| word.unknown < Unknown::Words && word.typed.starts_with("\"");
+    pattern.holds_any(b"$`")
+        || command.words.iter().all(|word| word.is_known() || (has_quotes && is_quoted(word)))
+}
+
+/// Whether the pattern holds, letter for letter, what no star of an allow may stand for.
+fn spells_out_risks(pattern: Alternative<'_>, command: &Command<'_>, budget: &Budget) -> bool {
+    risks(command).all(|risk| pattern.holds(risk, budget))
+}
+
+/// The variables that a command exports, and any `..` in its program: `scripts/*` does not cover
+/// `scripts/../../anything`.
+pub(super) fn risks<'a>(command: &Command<'a>) -> impl Iterator<Item = Text<'a>> + use<'a> {
+    let has_directory = command.path().len() != command.name.len();
+    let climbs = (has_directory && command.path().contains("/../")).then_some(Text::new("/../"));
+    command.exports.iter().copied().chain(climbs)
+}
+
+fn sets(pattern: &Pattern, assignment: &Assignment<'_>, budget: &Budget) -> bool {
+    pattern.matches(assignment.word.text, budget) || pattern.matches(assignment.word.typed, budget)
+}
+
+/// Matches as a deny does: through any spelling, and past options before each word of a subcommand.
+fn restricts(pattern: Alternative<'_>, spelt: &Spellings<'_>) -> Match {
+    let (command, budget) = (spelt.command, spelt.scratch().budget);
+    if spelt.all().iter().any(|each| pattern.matches_command(*each, budget)) {
+        return Match::Yes;
+    }
+    let (program, Some(mut rest)) = pattern.split_word() else { return Match::No };
+    if !program.as_bytes().eq_ignore_ascii_case(command.name.encoded()) && command.path() != program
+    {
+        return Match::No;
+    }
+    let mut cursor = Cursor::new(command);
+    while budget.charge(pass_steps(command)).is_ok() {
+        let ahead = cursor.past_options();
+        let mut tails = ahead.places().flat_map(|at| spelt.tails(at)).flatten();
+        if tails.any(|tail| rest.matches_command(tail, budget)) {
+            return Match::Yes;
+        }
+        let (word, after) = rest.split_word();
+        let is_subcommand =
+            word.starts_with(char::is_alphanumeric) && !word.contains(['/', '.', '=']);
+        if !is_subcommand {
+            let may_have_flag =
+                cursor.places().next().is_some() && rest.has_flag() && may_supply_flag(command);
+            return if cursor.is_doubtful() || may_have_flag { Match::Doubt } else { Match::No };
+        }
+        cursor = ahead.past_word(|each| {
+            if each.may_be(word) { Match::Doubt } else { (each.text == word).into() }
+        });
+        match after {
+            Some(after) if !cursor.is_finished() => rest = after,
+            _ => return if cursor.is_doubtful() { Match::Doubt } else { Match::No },
+        }
+    }
+    Match::No
+}
+
+/// The bytes of a pattern that are not quoted, escaped or within a glob's brackets.
+pub(super) fn unquoted(text: &str, syntax: Syntax) -> impl Iterator<Item = (usize, u8)> {
+    let (mut closer, mut is_escaped) = (None, false);
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        match (closer, byte) {
+            _ if is_escaped => is_escaped = false,
+            (Some(end), _) => closer = closer.filter(|_| byte != end),
+            (_, b'\\') => is_escaped = true,
+            (_, b'\'' | b'"') => closer = Some(byte),
+            (_, b'{') if syntax == Syntax::Glob => closer = Some(b'}'),
+            (_, b'[') if syntax == Syntax::Glob => closer = Some(b']'),
+            _ => return true,
+        }
+        false
+    })
+}

@@ -1,0 +1,64 @@
+//! Finds a keyword in the SQL that a command is given.
+
+use callgate_model::{Budget, Command, Text, Word};
+
+/// What a byte of SQL costs to search for one keyword.
+const BYTE_STEPS: usize = 16;
+/// How many letters of `-Ne…` may be options before the SQL starts.
+const MAX_BUNDLED_LETTERS: usize = 16;
+
+/// Whether any word of the command, or its input, is SQL that uses `keyword`.
+pub(super) fn is_given(command: &Command<'_>, keyword: &str, budget: &Budget) -> bool {
+    // One word after an option is a name, as in `-d drop`.
+    let is_name = |[before, word]: &&[Word<'_>; 2]| {
+        command.takes_next(before.text) == Some(true)
+            && word.text.known().is_some_and(|text| text.chars().all(char::is_alphanumeric))
+    };
+    let words = command.words.array_windows().filter(|pair| !is_name(pair));
+    let texts = words.flat_map(|[_, word]| option_values(word.text)).chain([command.input]);
+    let mut paid = texts.take_while(|sql| budget.charge(64 + BYTE_STEPS * sql.len()).is_ok());
+    paid.any(|sql| uses(&sql.to_string(), keyword))
+}
+
+/// What could be the value in `--command=…` or `-Ne…`, or else the word.
+fn option_values(word: Text<'_>) -> impl Iterator<Item = Text<'_>> {
+    let starts = match word.encoded() {
+        [b'-', b'-', ..] => {
+            let name =
+                word.split_once('=').map(|(name, _)| name).filter(|name| !name.has_whitespace());
+            let start = name.map_or(0, |name| name.len() + 1);
+            start..=start
+        }
+        [b'-', rest @ ..] => {
+            let letters = rest.iter().take(MAX_BUNDLED_LETTERS);
+            2..=1 + letters.take_while(|byte| byte.is_ascii_alphanumeric()).count()
+        }
+        _ => 0..=0,
+    };
+    starts.filter_map(move |start| Some(word.split_at(start)?.1))
+}
+
+/// Whether SQL, with `…` for what is unknown, uses a keyword other than in a string or as a function.
+fn uses(sql: &str, keyword: &str) -> bool {
+    let is_part = |character: char| character.is_alphanumeric() || character == '_';
+    let (mut in_string, mut starts_statement, mut rest) = (false, true, sql);
+    for piece in sql.split_inclusive(|character| !is_part(character)) {
+        let word = piece.trim_end_matches(|character| !is_part(character));
+        let (_, after) = rest.split_at(word.len());
+        // At the start of a statement quotes are not trusted, as dialects escape them differently.
+        if word.eq_ignore_ascii_case(keyword) && (starts_statement || !in_string) {
+            let next = after.trim_start();
+            let is_apart = next.len() < after.len()
+                || next.is_empty()
+                || next.starts_with(['/', '"', '`', '…']);
+            if is_apart && !next.starts_with(['(', '=', ',']) && (!next.is_empty() || word == sql) {
+                return true;
+            }
+        }
+        in_string ^= piece.ends_with('\'');
+        starts_statement =
+            piece.ends_with([';', '\n']) || (starts_statement && piece.trim().is_empty());
+        (_, rest) = rest.split_at(piece.len());
+    }
+    false
+}
