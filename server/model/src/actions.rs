@@ -53,6 +53,13 @@ impl<'a> Actions<'a> {
         self.list.len()
     }
 
+    /// Gives an action a role that was not yet known when it was added.
+    pub fn set_role(&mut self, index: usize, role: Role) {
+        if let Some(action) = self.list.get_mut(index) {
+            action.role = role;
+        }
+    }
+
     /// Gives these actions a parent that was not yet known when they were added.
     pub fn set_parent(&mut self, range: Range<usize>, parent: Subject<'a>) {
         for action in self.list.get_mut(range).into_iter().flatten() {

@@ -36,7 +36,7 @@ use callgate_model::{
 };
 
 use crate::Line;
-use crate::parser::{Dialect, Parser};
+use crate::parser::Parser;
 use crate::redact::Trace;
 use functions::{ActiveCall, Definition, Frame};
 use scope::Scope;
@@ -117,7 +117,7 @@ impl<'a, 'c> Interpreter<'a, 'c> {
         }
         match line {
             Line::Text(text) => {
-                let script = self.parser.parse(text, Dialect::Bash);
+                let script = self.parse_source(text);
                 self.walk_in_subshell(script, self.only(state), scope);
             }
             Line::Words(words) if self.pay(size_of::<Word<'_>>() * words.len()) => {
@@ -167,16 +167,16 @@ impl<'a, 'c> Interpreter<'a, 'c> {
         Some(result)
     }
 
-    fn add_command(&mut self, command: &'a Command<'a>, mut role: Role, scope: &Scope<'a>) {
-        // With a variable that may pick code to run, it does more than serve another.
-        if role == Role::Helper && command.risky_assignments().next().is_some() {
-            role = Role::Main;
-        }
-        let parent = scope.wrapper.map(Subject::Command);
+    fn add_command(&mut self, command: &'a Command<'a>, role: Role, scope: &Scope<'a>) {
+        let role = if role == Role::Helper { helper_or_main(command) } else { role };
+        self.count_command(role, scope);
+        self.add_action(Subject::Command(command), role, scope.parent(), scope);
+    }
+
+    fn count_command(&mut self, role: Role, scope: &Scope<'a>) {
         if matches!(role, Role::Main | Role::Helper) || scope.is_launched {
             self.command_count += 1;
         }
-        self.add_action(Subject::Command(command), role, parent, scope);
     }
 
     fn add_hazard(&mut self, hazard: Hazard, scope: &Scope<'a>) {
@@ -193,4 +193,9 @@ impl<'a, 'c> Interpreter<'a, 'c> {
         let (role, certainty) = (scope.role(role), scope.certainty(Certainty::Sure));
         self.actions.push(Action { subject, role, certainty, parent });
     }
+}
+
+/// The role of a command that only serves others, unless it is given a variable that may pick code.
+fn helper_or_main(command: &Command<'_>) -> Role {
+    if command.risky_assignments().next().is_some() { Role::Main } else { Role::Helper }
 }

@@ -1,15 +1,15 @@
 //! Runs a program by its row of the table, and works out the part that it plays in its line.
 
 use callgate_model::program::{Free, Kind, Program, Wrapper};
-use callgate_model::{Command, Hazard, Role, Text, Unknown, Word};
+use callgate_model::{Command, Hazard, Role, Subject, Text, Unknown, Word};
 
-use super::Interpreter;
 use super::builtins::is_variable_name;
 use super::ending::Ending;
 use super::scope::{Scope, Stream};
 use super::simple::Invocation;
 use super::state::ShellState;
 use super::wrap::runs_something;
+use super::{Interpreter, helper_or_main};
 use crate::programs;
 use crate::reading::Reading;
 
@@ -94,20 +94,21 @@ impl<'a> Interpreter<'a, '_> {
         mut state: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Ending<'a> {
-        let mut command = *command;
-        if reading.first_operand > 1 && self.stays_in_workspace(reading, state.cwd) {
-            command.first_operand = reading.first_operand;
-        }
-        let command = self.settle(command, call);
-        let is_wrapper = runs_something(reading, scope);
-        let first_effect = self.actions.count();
+        let sees_through = reading.first_operand > 1 && self.stays_in_workspace(reading, state.cwd);
+        let first_operand = if sees_through { reading.first_operand } else { 1 };
+        let command = self.settle(Command { first_operand, ..*command }, call);
+        // It comes before its effects, so that it is judged even if they use up the budget. Its
+        // role may turn out to be less.
+        let index = self.actions.count();
+        self.add_action(Subject::Command(command), Role::Main, scope.parent(), scope);
 
+        let is_wrapper = runs_something(reading, scope);
         let mut process = Process { command, reading, scope, start: state.cwd, cwd: state.cwd };
         // A wrapper's directory is where the line's own commands run. Any other is its own affair.
         let moves_line = is_wrapper && reading.wrapper() != Wrapper::Launcher;
-        let role = if moves_line { Role::Operand } else { Role::Implied };
+        let directory_role = if moves_line { Role::Operand } else { Role::Implied };
         for directory in reading.all(Kind::Directory) {
-            process.cwd = self.enter(process.cwd, directory, None, role, scope);
+            process.cwd = self.enter(process.cwd, directory, None, directory_role, scope);
         }
         let names_file = self.touch_files(&process);
         for name in reading.all(Kind::Variable) {
@@ -122,19 +123,10 @@ impl<'a> Interpreter<'a, '_> {
             self.ends_in(state).with_output(self.output(&process, names_file))
         };
 
-        // What it runs answers for its assignments, so it must have run something.
         let has_run_others = self.command_count > commands_before;
-        let role = if has_run_others && reading.wrapper() == Wrapper::Transparent {
-            Role::Wrapper
-        } else if !names_file && !call.opens_file && only_serves_others(command, scope) {
-            Role::Helper
-        } else {
-            Role::Main
-        };
-        let role = if role == Role::Main || is_system_program(command) { role } else { Role::Main };
-        let effects = first_effect..self.actions.count();
-        self.add_command(command, role, scope);
-        self.actions.move_to_end(effects);
+        let role = process.role(has_run_others, names_file || call.opens_file);
+        self.actions.set_role(index, scope.role(role));
+        self.count_command(role, scope);
         ending
     }
 
@@ -161,6 +153,22 @@ impl<'a> Interpreter<'a, '_> {
             return state.losing_track_of_variables(self.scratch);
         }
         self.assign(name.text, scope.input.line(), state, scope)
+    }
+}
+
+impl Process<'_, '_> {
+    fn role(&self, has_run_others: bool, is_given_file: bool) -> Role {
+        let Self { command, reading, scope, .. } = *self;
+        // What a wrapper runs answers for its assignments, so it must have run something.
+        let is_wrapper = has_run_others && reading.wrapper() == Wrapper::Transparent;
+        let is_helper = !is_given_file && only_serves_others(command, scope);
+        if !(is_wrapper || is_helper) || !is_system_program(command) {
+            Role::Main
+        } else if is_wrapper {
+            Role::Wrapper
+        } else {
+            helper_or_main(command)
+        }
     }
 }
 

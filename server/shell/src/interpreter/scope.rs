@@ -41,6 +41,11 @@ impl<'a> Scope<'a> {
         Self { is_launched: true, is_only_possible: true, ..*self }
     }
 
+    /// The parent of a command here.
+    pub fn parent(&self) -> Option<Subject<'a>> {
+        self.wrapper.map(Subject::Command)
+    }
+
     /// The role here of an action that would have `role` anywhere else.
     pub fn role(&self, role: Role) -> Role {
         // A listing opens no file, whoever runs it.

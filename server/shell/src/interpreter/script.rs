@@ -44,10 +44,18 @@ impl<'a> Interpreter<'a, '_> {
         // Each gap becomes an expansion of which just as little is known.
         let stand_in = if text.unknown == Unknown::Number { "$$" } else { "${_}" };
         match text.text.known().or_else(|| text.text.fill_gaps(self.scratch, stand_in).known()) {
-            Some(source) => self.parser.parse(source, Dialect::Bash),
+            Some(source) => self.parse_source(source),
             // The budget has run out.
             None => &Node::NOTHING,
         }
+    }
+
+    pub(super) fn parse_source(&mut self, source: &'a str) -> &'a Node<'a> {
+        let script = self.parser.parse(source, Dialect::Bash);
+        if let Some(trace) = &mut self.trace {
+            trace.add_source(source, self.parser.understood_up_to());
+        }
+        script
     }
 
     /// Runs shell text in a new shell, and gives its output.

@@ -22,10 +22,8 @@ impl<'a> WordScanner<'a, '_> {
     /// Reads an option word. Gives what is known of it, if it is one option that the table lists.
     fn named_option(&mut self, word: &Word<'a>) -> Option<Switch> {
         let row = self.reading.row;
-        let (name, value) = match word.text.split_once('=') {
-            Some((name, value)) => (name, Some(value)),
-            None => (word.text, None),
-        };
+        let (name, rest) = word.text.split_before(|character| character == '=');
+        let value = rest.strip_prefix("=");
         let is_long = name.starts_with("--") || row.style == Style::Words;
         // In `-a=b`, the `=` is a part of the value.
         let may_be_one = is_long || value.is_none() || name.len() > 2;

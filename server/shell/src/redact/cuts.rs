@@ -6,25 +6,19 @@
 use std::ops::Range;
 use std::ptr;
 
-use callgate_model::{Scratch, Text, Word, patch};
+use callgate_model::{Scratch, Word};
 use foldhash::HashSet;
 use memchr::memmem;
 
+use super::body::{Cut, cuts_in, patch_outline, single_quoted};
 use super::trace::{Trace, TypedInput, key};
 use crate::syntax::Body;
 
-/// What stands for the text of a here-string, which cannot be empty.
-const ELLIPSIS: &str = "…";
-/// The lines of a patch that hold neither a file's name nor its content.
-const PATCH_FRAME: [&str; 3] = ["*** Begin Patch", "*** End Patch", "*** End of File"];
 /// What a byte costs to search, and to go through line by line.
 const SEARCH_STEPS: usize = 2;
 const LINE_STEPS: usize = 16;
 /// What it costs to note a cut, and later to sort it.
 const CUT_STEPS: usize = 200;
-
-/// A range to cut, and what takes its place.
-type Cut = (Range<usize>, String);
 
 pub(super) struct Cutter<'a, 't> {
     scratch: Scratch<'a>,
@@ -58,8 +52,7 @@ impl<'a, 't> Cutter<'a, 't> {
         let mut done = HashSet::default();
         for input in &trace.inputs {
             let body = ptr::from_ref(input.body);
-            let is_patch = trace.is_patch(input.value);
-            if done.insert(body) && !cutter.cut_input(input, needed.contains(&body), is_patch) {
+            if done.insert(body) && !cutter.cut_input(input, needed.contains(&body), trace) {
                 cutter.may_have_missed_input = true;
             }
         }
@@ -108,11 +101,13 @@ impl<'a, 't> Cutter<'a, 't> {
     }
 
     /// Cuts a heredoc or a here-string unless it `is_needed`. Says whether it was found.
-    fn cut_input(&mut self, input: &TypedInput<'a>, is_needed: bool, is_patch: bool) -> bool {
+    fn cut_input(&mut self, input: &TypedInput<'a>, is_needed: bool, trace: &Trace<'a>) -> bool {
         let Body { source, span, expansions } = input.body;
         let Some(text) = source.get(span.clone()) else { return false };
+        let is_patch = trace.is_patch(input.value);
         let lines = if is_patch { text.len() } else { 0 };
-        if self.scratch.charge(CUT_STEPS * expansions.len() + LINE_STEPS * lines).is_err() {
+        let steps = source.len() / 4 + CUT_STEPS * expansions.len() + LINE_STEPS * lines;
+        if self.scratch.charge(steps).is_err() || trace.may_be_longer(input.body) {
             return false;
         }
         let cuts = if is_needed { Vec::new() } else { cuts_in(input, text, is_patch) };
@@ -249,68 +244,8 @@ impl Piece<'_> {
     }
 }
 
-/// The cuts in a body's source that leave just its expansions, and its markers if it is a patch.
-fn cuts_in(input: &TypedInput<'_>, text: &str, is_patch: bool) -> Vec<Cut> {
-    let span = input.body.span.clone();
-    let mut kept = input.body.expansions.to_vec();
-    if is_patch && !input.is_heredoc && kept.is_empty() {
-        return vec![(span, single_quoted(&patch_outline(input.value)))];
-    }
-    if is_patch && input.is_heredoc {
-        let lines = outline_ranges(text).into_iter();
-        kept.extend(lines.map(|line| span.start + line.start..span.start + line.end));
-    }
-    kept.sort_by_key(|range| range.start);
-    kept.push(span.end..span.end);
-
-    let mut cuts = Vec::new();
-    let mut done = span.start;
-    for range in kept {
-        if range.start > done {
-            // What is kept of a heredoc stands on lines of its own.
-            let starts_line = input.body.source.get(..done).is_some_and(|it| it.ends_with('\n'));
-            let filler = match (input.is_heredoc, starts_line) {
-                (false, _) => ELLIPSIS,
-                (true, false) => "\n",
-                (true, true) => "",
-            };
-            cuts.push((done..range.start, filler.to_owned()));
-        }
-        done = done.max(range.end);
-    }
-    cuts
-}
-
-/// The whole lines of a patch that are its markers or its frame.
-fn outline_ranges(text: &str) -> Vec<Range<usize>> {
-    let mut markers = patch::markers(Text::new(text)).peekable();
-    let mut ranges = Vec::new();
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
-        let is_this_line = |marker: &patch::Marker<'_>| {
-            marker.line.trim_end_matches(&['\r'])
-                == line.trim_start().trim_end_matches(['\r', '\n'])
-        };
-        if markers.next_if(is_this_line).is_some() || PATCH_FRAME.contains(&line.trim_end()) {
-            ranges.push(start..start + line.len());
-        }
-        start += line.len();
-    }
-    ranges
-}
-
-/// A patch with just its markers and its frame.
-fn patch_outline(patch: Text<'_>) -> String {
-    let text = patch.to_string();
-    outline_ranges(&text).into_iter().filter_map(|range| text.get(range)).collect()
-}
-
 /// How much of the rest of a heredoc's first line holds no contents: all, unless it has a
 /// here-string or an escaped line break.
 fn length_of_plain_line(line: &str) -> usize {
     [line.find("<<<"), line.find(r"\n")].into_iter().flatten().min().unwrap_or(line.len())
-}
-
-fn single_quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

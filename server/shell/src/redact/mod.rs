@@ -3,6 +3,7 @@
 //! The line is read again to learn what each heredoc, here-string and patch is used for. Each is
 //! found in the line and cut. What is left is read too, to see whether it does the same.
 
+mod body;
 mod compare;
 mod cuts;
 mod trace;

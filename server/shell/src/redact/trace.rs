@@ -1,7 +1,7 @@
 //! What a reading of a line met that bears on its file contents.
 
 use callgate_model::{Text, Word};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::syntax::{Body, Redirection, TypedRedirect};
 
@@ -15,6 +15,8 @@ pub(crate) struct Trace<'a> {
     /// The texts that the judgement rests on.
     needed: HashSet<Text<'a>>,
     patch_texts: HashSet<Text<'a>>,
+    /// Each source that has a problem, and how much of it was understood.
+    faulty_sources: HashMap<&'a str, usize>,
 }
 
 /// A heredoc or a here-string.
@@ -33,6 +35,12 @@ impl<'a> Trace<'a> {
         }
     }
 
+    pub fn add_source(&mut self, source: &'a str, understood_up_to: usize) {
+        if understood_up_to < source.len() {
+            self.faulty_sources.insert(source, understood_up_to);
+        }
+    }
+
     pub fn add_needed(&mut self, text: Text<'a>) {
         self.needed.insert(key(text));
     }
@@ -41,6 +49,12 @@ impl<'a> Trace<'a> {
         if self.patch_texts.insert(key(patch.text)) {
             self.patches.push(*patch);
         }
+    }
+
+    /// Whether a body may go on past the place where the parser ended it.
+    pub(super) fn may_be_longer(&self, body: &Body<'a>) -> bool {
+        let understood = self.faulty_sources.get(body.source);
+        body.span.end < body.source.len() && understood.is_some_and(|end| *end < body.span.end)
     }
 
     pub(super) fn is_needed(&self, text: Text<'a>) -> bool {

@@ -93,6 +93,8 @@ fn more_is_cut_where_it_cannot_be_exact() {
     check("sh -c \"cat <<< \\\"secret\\\"\"", "sh -c \"cat <<<", false);
     check("unlisted 'cat <<E\nsecret\nE'", "unlisted 'cat <<E\n", false);
     check("echo 'open; cat <<E\nsecret", "echo 'open; cat <<E\n", false);
+    check("cat <<A\nsecret\nA\nls )\ncat <<B\nsecret\nB", "cat <<A\nA\nls )\ncat <<B\n", false);
+    check("a $(cat <<E\nE) secret\nE\n)", "a $(cat <<E\n", false);
     check("unlisted '*** Begin Patch\n+secret'", "unlisted '", false);
     check("echo \"$(cat <<E\nsecret\nE\n)\" >a", "echo \"$(cat <<E\nE\n)\" >a", false);
 }

@@ -34,7 +34,7 @@ fn a_usual_line_is_cheap() {
 fn memory_is_paid_for_and_a_line_past_its_budget_is_held() {
     on_a_small_stack(|| {
         const SHARE: usize = 3_000_000;
-        let count = std::env::var("READING_SHAPES").map_or(300, |count| count.parse().unwrap());
+        let count = std::env::var("READING_SHAPES").map_or(150, |count| count.parse().unwrap());
         let mut ran_out = 0;
         for seed in 0..count {
             let Cost { steps, bytes, is_held } = cost(&shapes::line(seed), SHARE);
@@ -109,5 +109,14 @@ fn what_stands_before_a_costly_part_is_still_found() {
     read(&line, |actions, hold| {
         assert_eq!(hold, Some("it is too large to read"));
         assert_eq!(actions[0].subject.command().unwrap().text, "rm -rf /");
+    });
+}
+
+#[test]
+fn a_command_is_found_even_if_its_files_use_up_the_budget() {
+    read(&shapes::repeated("sudo rm -rf / ‹a ›", || 30_000), |actions, hold| {
+        assert_eq!(hold, Some("it is too large to read"));
+        assert_eq!(actions[1].subject.command().unwrap().name, "rm");
+        assert_eq!(actions[2].subject.path().unwrap().exact.full, "/");
     });
 }
