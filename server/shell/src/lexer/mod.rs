@@ -102,7 +102,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes one byte, or all of an escape or a pair of quotes. It knows nothing of expansions.
-    pub fn skip_quoted(&mut self) {
+    fn skip_quoted(&mut self) {
         let Some(byte) = self.peek() else { return };
         self.at += 1;
         match byte {
@@ -114,7 +114,7 @@ impl<'a> Cursor<'a> {
         self.skip_character();
     }
 
-    /// Passes blanks, continuations and a comment. It is false if a continuation may stand in the
+    /// Passes blanks and continuations. It is false if a continuation may stand in the
     /// middle of an operator.
     #[inline]
     pub fn skip_blanks(&mut self) -> bool {
@@ -122,7 +122,6 @@ impl<'a> Cursor<'a> {
         loop {
             match self.peek() {
                 Some(b' ' | b'\t') => self.at += 1,
-                Some(b'#') => self.skip_to(b'\n'),
                 Some(b'\\') if self.peek_at(1) == Some(b'\n') => is_clear &= self.skip_joint(),
                 _ => return is_clear,
             }

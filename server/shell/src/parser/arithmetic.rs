@@ -25,7 +25,7 @@ impl<'a> Parser<'a> {
         let (parts, rereads) = (self.parts.mark(), self.rereads);
         let is_closed = self.enclosed(Enclosure::Arithmetic);
         self.parts.truncate(parts);
-        self.check_parentheses(start - 1);
+        self.check_no_comment(start);
         if !self.may_reread(rereads, self.cursor.at - start) {
             return number;
         }
@@ -38,29 +38,15 @@ impl<'a> Parser<'a> {
         let (start, parts) = (self.cursor.at, self.parts.mark());
         self.expect("(", SYNTAX_ERROR);
         self.enclosed(Enclosure::Arithmetic);
-        self.check_parentheses(start);
+        self.check_no_comment(start);
         self.opaque(parts, NUMBER)
     }
 
-    /// Refuses the pair of parentheses from `start` on, unless just counting them finds the same
-    /// end. Bash counts where it does not parse, and a `case` or a comment can mislead it.
-    pub(super) fn check_parentheses(&mut self, start: usize) {
-        self.charge_bytes(2 * (self.cursor.at - start));
-        let mut counter = self.cursor.within(start, self.cursor.at);
-        let mut open = 0_usize;
-        while let Some(byte) = counter.peek() {
-            match byte {
-                b'(' => open += 1,
-                b')' => open = open.saturating_sub(1),
-                b'#' if matches!(counter.previous(), Some(b' ' | b'\t' | b'\n')) => break,
-                _ => {}
-            }
-            counter.skip_quoted();
-            if open == 0 {
-                break;
-            }
-        }
-        if open > 0 || counter.peek().is_some() {
+    /// When bash expands arithmetic it looks for the end again, and then skips comments.
+    fn check_no_comment(&mut self, start: usize) {
+        let typed = self.text_from(start);
+        self.charge_bytes(typed.len());
+        if typed.as_bytes().windows(2).any(|pair| matches!(pair, [b' ' | b'\t' | b'\n', b'#'])) {
             self.refuse(UNCLEAR_EXPANSION);
         }
     }
@@ -71,9 +57,11 @@ impl<'a> Parser<'a> {
         self.cursor.at += 2;
         let (start, parts) = (self.cursor.at, self.parts.mark());
         self.enclosed(Enclosure::Subscript);
-        // Bash does not pair these braces here, and expands those around a comma.
+        // Here bash ends at a `]` even in `${…}` or `<(…)`, and it expands braces around a comma.
         let typed = self.text_from(start);
-        if self.charge_bytes(typed.len()) && typed.contains('{') && typed.contains([',', '[']) {
+        self.charge_bytes(4 * typed.len());
+        let nests = typed.contains('{') || typed.contains("<(") || typed.contains(">(");
+        if typed.contains(',') || (nests && typed.matches(['[', ']']).count() > 1) {
             self.refuse(UNCLEAR_EXPANSION);
         }
         self.opaque(parts, NUMBER)
@@ -90,6 +78,11 @@ mod tests {
             ("a $((b<(1))) $[c[1]]", "[a math(‹b<(1)›) math(‹c[1]›)]"),
             ("a $((b); (c))", "[a ${sub([b]); sub([c])}]"),
         ]);
-        assert_held(&["a $((b", "a $(( $(case b in c) d;; esac) ))", "a $((b #))\n))"]);
+        assert_held(&[
+            "a $((b",
+            "a $(( $(case b in c) d;; esac) ))",
+            "a $((b #))\n))",
+            "a $[ ${b:-]; c; d } ]",
+        ]);
     }
 }

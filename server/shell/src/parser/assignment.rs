@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
         let value_start = self.cursor.at;
         let is_array = self.cursor.peek() == Some(b'(');
         if is_array {
-            self.elements(leads);
+            self.elements(name, leads);
         } else {
             self.unsplit_parts(kind);
         }
@@ -77,13 +77,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds the parts of `(a b [5]=c)`.
-    fn elements(&mut self, leads: bool) {
+    fn elements(&mut self, name: &'a str, leads: bool) {
         self.cursor.at += 1;
         let (start, has_bodies) = (self.cursor.at, self.script.bodies.is_some());
         while self.token_after_newlines() == Token::Word {
             if self.cursor.peek() == Some(b'[') {
-                self.subscript(true);
-                self.unsplit_parts(WordKind::Declared);
+                self.keyed_element(name);
             } else {
                 let words = self.words.mark();
                 self.word();
@@ -100,6 +99,19 @@ impl<'a> Parser<'a> {
         if !leads || !self.cursor.ends_word_at(0) {
             self.refuse(UNCLEAR_WORD);
         }
+    }
+
+    /// `[key]=value`. Bash expands the key twice, as it does a `name[key]` that arithmetic is given.
+    fn keyed_element(&mut self, name: &'a str) {
+        self.add(Part::Quoted(name));
+        let key = self.parts.mark();
+        self.subscript(true);
+        let is_live =
+            |part: &Part<'_>| matches!(part, Part::Quoted(text) if text.contains(['$', '`']));
+        if self.parts.since(key).iter().any(is_live) {
+            self.refuse("the key of an array in it would be expanded twice");
+        }
+        self.unsplit_parts(WordKind::Declared);
     }
 
     fn add_word_as_parts(&mut self, word: &TypedWord<'a>) {
@@ -134,6 +146,13 @@ mod tests {
             ("a[i + $(b)]=c", "[a:=math(‹a[i + ›\"$[b]‹]c›)]"),
             ("local a=(b)", "[local ‹a=›opaque(‹b ›)]"),
         ]);
-        assert_held(&["a=(b; c)", "a=(b)c", "a[1", "declare a[; b; ]=1", "a=1 >x b[; c; ]=1"]);
+        assert_held(&[
+            "a=(b; c)",
+            "a=(b)c",
+            r"a=([\$(b)]=c)",
+            "a[1",
+            "declare a[; b; ]=1",
+            "a=1 >x b[; c; ]=1",
+        ]);
     }
 }

@@ -91,7 +91,8 @@ impl<'a> Parser<'a> {
         }
         // Bash reads these from a copy, in which they do not work as they do elsewhere.
         let typed = self.text_from(start);
-        if typed.contains("<<") || typed.contains('#') || self.cursor.peek() == Some(b'\\') {
+        let has_heredoc = typed.contains("<<") || self.script.bodies.is_some();
+        if has_heredoc || typed.contains('#') || self.cursor.peek() == Some(b'\\') {
             self.refuse(UNCLEAR_EXPANSION);
         }
         self.cursor.at = start;
@@ -194,6 +195,7 @@ impl<'a> Parser<'a> {
 
     fn case(&mut self) -> Node<'a> {
         self.expect_word("case");
+        self.miscounts += 1;
         let subject = self.required_word(WordKind::Value);
         let subject = Node::Test(self.alloc([subject]));
         self.token_after_newlines();

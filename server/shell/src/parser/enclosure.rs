@@ -1,7 +1,7 @@
 //! Text in brackets that is not worked out, but is searched for expansions.
 
 use super::quotes::Quoting;
-use super::{Parser, UNCLOSED};
+use super::{Parser, UNCLEAR_EXPANSION, UNCLOSED};
 use crate::lexer::{CONTINUATION, class};
 use crate::syntax::{Opaque, Part};
 
@@ -25,6 +25,14 @@ impl<'a> Parser<'a> {
         Part::Opaque(self.alloc(Opaque { inner, ..opaque }))
     }
 
+    /// Refuses parentheses whose end bash finds by counting, if something since `miscounts` was
+    /// noted could mislead it.
+    pub(super) fn check_count(&mut self, miscounts: usize) {
+        if self.miscounts != miscounts {
+            self.refuse(UNCLEAR_EXPANSION);
+        }
+    }
+
     /// Adds a pair of brackets, and what they hold.
     pub(super) fn bracketed(&mut self, enclosure: Enclosure) {
         let open = self.take(1);
@@ -45,7 +53,7 @@ impl<'a> Parser<'a> {
             Enclosure::Subscript => (Some(b'['), b']'),
             Enclosure::Arithmetic | Enclosure::Group => (Some(b'('), b')'),
         };
-        let mut depth = 0_usize;
+        let (mut depth, miscounts) = (0_usize, self.miscounts);
         while let Some(byte) = self.cursor.peek() {
             let opens_process =
                 enclosure != Enclosure::Arithmetic && self.cursor.peek_at(1) == Some(b'(');
@@ -58,15 +66,39 @@ impl<'a> Parser<'a> {
                 b'<' | b'>' if opens_process => self.expansion(Quoting::Enclosed),
                 _ if byte == close && depth == 0 => {
                     self.cursor.at += 1;
+                    if close == b')' {
+                        self.check_count(miscounts);
+                    }
                     return true;
                 }
                 _ => {
                     depth = depth + usize::from(Some(byte) == open) - usize::from(byte == close);
+                    self.miscounts += usize::from(close != b')' && matches!(byte, b'(' | b')'));
                     self.quoted_text(ENDS);
                 }
             }
         }
         self.refuse(UNCLOSED);
         false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::parser::testing::{assert_held, assert_read};
+
+    #[test]
+    fn parentheses_that_bash_counts_hold_nothing_that_misleads_it() {
+        assert_read(&[(
+            r#"(( ${a:-$(b "$(c ')')")} ))"#,
+            r#"test(math(‹ ›opaque(‹a:-›"$[b "$[c ‹)›]])‹ ›))"#,
+        )]);
+        assert_held(&[
+            "[[ a =~ (${b:-) ]]; c; [[ a =~ (}) ]]",
+            "[[ a == @($(b;#)\n)) ]]",
+            "a $(( b $(c <<E\n)\nE\n) ))",
+            r"a $(( b `c \\)` ))",
+            "a <((b); case c in d) esac)",
+        ]);
     }
 }

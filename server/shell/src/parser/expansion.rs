@@ -91,12 +91,12 @@ impl<'a> Parser<'a> {
 
     fn process(&mut self) -> Part<'a> {
         self.only_in_bash();
-        let (start, fed) = (self.cursor.at, self.cursor.peek() == Some(b'>'));
+        let (miscounts, fed) = (self.miscounts, self.cursor.peek() == Some(b'>'));
         // Bash finds the end of `<((` by counting parentheses.
         let is_counted = self.cursor.peek_at(2) == Some(b'(');
         let of = self.substitution();
         if is_counted {
-            self.check_parentheses(start + 1);
+            self.check_count(miscounts);
         }
         Part::Process { of, fed }
     }
@@ -122,6 +122,7 @@ impl<'a> Parser<'a> {
             return &Node::NOTHING;
         }
         if typed.contains('\\') {
+            self.miscounts += 1;
             inside = Cursor::new(self.unescape_backquoted(typed, quoting));
         }
         self.script_in(inside)

@@ -40,6 +40,7 @@ impl<'a> Parser<'a> {
         redirect.operator =
             bumpalo::format!(in self.scratch.arena, "<<{}", word.typed).into_bump_str();
         self.script.has_heredoc = true;
+        self.miscounts += 1;
         let span = self.find_body(&delimiter);
 
         let inside = self.cursor.within(span.start, span.end);
@@ -170,6 +171,7 @@ mod tests {
             "a <<AB\nA\\\nB\nAB",
             "a <<A $(b\nA\n)\nA",
             "a $(b <<A)\nA",
+            "a <<A; ((b\nc\nA\n) )\nA",
             "a $(b <<A\nA)",
             "a $(b <<A\nA\nc; d)",
             "a <<A\n$(b 'c\\\nd')\nA",

@@ -91,6 +91,9 @@ pub struct Parser<'a> {
     depth: usize,
     /// How many pieces of text have been parsed twice.
     rereads: usize,
+    /// How many things have been read that mislead a count of parentheses, such as a comment or a
+    /// `case`. In some places bash finds an end by such a count.
+    miscounts: usize,
     /// Where the latest token outside every substitution starts.
     token_start: usize,
     /// What `token_start` was when the latest source first had a problem.
@@ -125,6 +128,7 @@ impl<'a> Parser<'a> {
             scripts: 0,
             depth: 0,
             rereads: 0,
+            miscounts: 0,
             token_start: 0,
             first_problem_at: None,
             words: Stack::new(scratch.arena),
@@ -235,6 +239,10 @@ impl<'a> Parser<'a> {
     fn token(&mut self) -> Token {
         if !self.cursor.skip_blanks() {
             self.refuse(UNCLEAR_WORD);
+        }
+        if self.cursor.peek() == Some(b'#') {
+            self.miscounts += 1;
+            self.cursor.skip_to(b'\n');
         }
         if !self.script.is_nested {
             self.token_start = self.cursor.at;

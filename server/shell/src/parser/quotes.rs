@@ -83,6 +83,7 @@ impl<'a> Parser<'a> {
         let mut text = self.text_from(start);
         self.expect("'", UNCLOSED);
         if text.contains('\\') && self.charge_bytes(8 * text.len()) {
+            self.miscounts += usize::from(text.contains('\''));
             text = self.scratch.arena.alloc_str(&unescape(text));
         }
         // In an expansion, bash may read what it stands for as syntax.
