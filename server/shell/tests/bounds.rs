@@ -191,9 +191,10 @@ fn mixes_of_constructs_are_held_before_the_stack_ends() {
 #[test]
 fn long_runs_take_no_stack() {
     on_a_small_stack(|| {
-        for unit in ["a; ", "a && ", "a | ", "time ", "! ", ">x time ", "coproc a|", "a=b "] {
+        for unit in ["a; ", "a && ", "a | ", "time ", "! ", "coproc a|", "a=b "] {
             assert_eq!(parse(&(unit.repeat(10_000) + "a")).problem, None, "{unit}");
         }
+        assert!(parse(&">x time ".repeat(10_000)).problem.is_some());
         let arms = format!("if a; then b; {}fi", "elif a; then b; ".repeat(10_000));
         let test = format!("[[ {}a{} ]]", "! ( ".repeat(10_000), " )".repeat(10_000));
         assert_eq!([arms, test].map(|text| parse(&text).problem), [None, None]);

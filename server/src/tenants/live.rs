@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use arc_swap::{ArcSwap, Guard};
+use callgate_engine::Escaped;
 use callgate_engine::format::Diagnostic;
 use callgate_engine::session::Name;
-use callgate_engine::Escaped;
 use tokio::runtime::Handle;
 use tracing::field::display;
 

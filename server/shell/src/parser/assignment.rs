@@ -104,11 +104,10 @@ impl<'a> Parser<'a> {
     /// `[key]=value`. Bash expands the key twice, as it does a `name[key]` that arithmetic is given.
     fn keyed_element(&mut self, name: &'a str) {
         self.add(Part::Quoted(name));
-        let key = self.parts.mark();
+        let (start, key) = (self.cursor.at, self.parts.mark());
         self.subscript(true);
-        let is_live =
-            |part: &Part<'_>| matches!(part, Part::Quoted(text) if text.contains(['$', '`']));
-        if self.parts.since(key).iter().any(is_live) {
+        self.charge_bytes(self.cursor.at - start);
+        if self.parts.since(key).iter().any(has_live_text) {
             self.refuse("the key of an array in it would be expanded twice");
         }
         self.unsplit_parts(WordKind::Declared);
@@ -121,6 +120,16 @@ impl<'a> Parser<'a> {
         for part in word.parts {
             self.add(*part);
         }
+    }
+}
+
+/// Whether the part has text that would start an expansion if it were read again.
+fn has_live_text(part: &Part<'_>) -> bool {
+    match part {
+        Part::Quoted(text) => text.contains(['$', '`']),
+        Part::Defaulted { otherwise, .. } => otherwise.parts.iter().any(has_live_text),
+        Part::Opaque(opaque) => opaque.inner.iter().any(has_live_text),
+        _ => false,
     }
 }
 

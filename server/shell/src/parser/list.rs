@@ -231,7 +231,6 @@ mod tests {
             ("! time -p ! time a", "{time; [a]}"),
             ("time", "{time; {}}"),
             ("a | time b", "pipe([a], [time b])"),
-            (">x time a", "[time a >Write:x]"),
         ]);
         assert_held(&["a | ! b", "!(a)", "time | a"]);
     }

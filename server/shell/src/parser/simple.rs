@@ -19,10 +19,9 @@ impl<'a> Parser<'a> {
                 Token::Word => match class::assigned_name_length(self.cursor.rest()) {
                     Some(name) if has_program => self.declared(name, redirects.is_empty()),
                     Some(name) => assignments.push(self.assignment(name, redirects.is_empty())),
+                    None if has_program => self.word(),
                     None => {
-                        let word_start = self.cursor.at;
-                        self.word();
-                        declares |= !has_program && is_declaration(self.text_from(word_start));
+                        declares = is_declaration(self.program(redirects.is_empty()));
                         has_program = true;
                     }
                 },
@@ -40,6 +39,19 @@ impl<'a> Parser<'a> {
             return Node::NOTHING;
         }
         self.finish_simple(assignments.into_bump_slice(), words, redirects.into_bump_slice())
+    }
+
+    /// Adds the first word, and gives it as typed. It `leads` if no redirect stands before it.
+    fn program(&mut self, leads: bool) -> &'a str {
+        let (start, is_keyword) = (self.cursor.at, !leads && self.cursor.keyword().is_some());
+        self.word();
+        let typed = self.text_from(start);
+        // Bash writes a substitution or an exported function out with its redirects last, and reads
+        // that again. Then `>a ! b` and `time >a -p b` both run `b`.
+        if is_keyword || (self.script.is_nested && matches!(typed, "-p" | "--")) {
+            self.refuse("a word in it could be a program or a keyword");
+        }
+        typed
     }
 
     /// Takes back the words since the mark, if they are one plain word.
@@ -80,7 +92,7 @@ mod tests {
     #[test]
     fn assignments_come_before_the_program_and_redirects_anywhere() {
         assert_read(&[("a=1 >x b+=2 c d=3 <y if", "[a:=‹1› b+=‹2› c d=3 if >Write:x <Read:y]")]);
-        assert_held(&["a b (c)", "a=1 f() { b; }"]);
+        assert_held(&["a b (c)", "a=1 f() { b; }", "a $(>b ! c)", "a $(time >b -p c)"]);
     }
 
     #[test]
