@@ -61,7 +61,8 @@ impl<'a> Parser<'a> {
         // Bash keeps some control characters for its own marks.
         let is_special =
             |each: char| each.is_ascii_control() && each != '\r' || matches!(each, '$' | '`');
-        if text.is_none() || word.typed.contains(is_special) {
+        // It writes a substitution out and reads that again, which makes `<< -E` into `<<-E`.
+        if text.is_none() || word.typed.contains(is_special) || word.typed.starts_with('-') {
             self.refuse(UNCLEAR_HEREDOC);
         }
         Delimiter {
@@ -168,6 +169,7 @@ mod tests {
         assert_held(&[
             "a <<A",
             "a <<$A\n$A",
+            "a $(b << -A\nA\nc\n-A\n)",
             "a <<AB\nA\\\nB\nAB",
             "a <<A $(b\nA\n)\nA",
             "a $(b <<A)\nA",
