@@ -395,9 +395,9 @@
   - [deny, bash, "declare -a 'a=($(npm publish))'"]
   - [ask, bash, "rm {x}y,-rf} a"]
   - [ask, bash, "rm <&--rf a"]
-  - [ask, bash, "cat <<E \\\n a\nE\nnpm publish"]
-  - [ask, bash, "npm 3<<E publish\nE"]
-  - [ask, bash, "v=<(ls) npm publish"]
+  - [deny, bash, "cat <<E \\\n a\nE\nnpm publish"]
+  - [deny, bash, "npm 3<<E publish\nE"]
+  - [deny, bash, "v=<(ls) npm publish"]
   - [ask, bash, "ls >&'$(npm publish)'"]
   - [ask, bash, "a='x[$'; b='(npm publish)]'; (( $a$b ))"]
   - [ask, bash, "exec <<< 'npm publish'; bash"]
@@ -437,7 +437,7 @@
   - [deny, bash, export LD_PRELOAD=a; ls]
   - [deny, bash, 'printf ''make deploy\n'' | sh']
   - [deny, bash, "sh -c 'v=test; v=deploy :; make $v'"]
-  - [ask, bash, "ls <<E> }\nE"]
+  - [allow, bash, "ls <<E> }\nE"]
 - name: options and variables are told from SQL and files
   policy: {permission: {bash: {"*": ask, "psql *": allow, "awk *": allow, "ls *": allow, "grep *": allow}}}
   steps:
