@@ -52,9 +52,18 @@ pub enum Effect {
     /// An ask that no grant lifts.
     FirmAsk,
     /// A misspelt decision. It takes no part in the ranking, and holds whatever it matches.
-    Hold,
+    Misspelt,
+    /// A deny whose condition cannot be tested. It holds whatever it might be about, in the same way.
+    Untestable,
     /// Refuses.
     Deny,
+}
+
+impl Effect {
+    /// Whether it holds what it matches.
+    pub fn holds(self) -> bool {
+        matches!(self, Self::Misspelt | Self::Untestable)
+    }
 }
 
 /// What a rule is about.

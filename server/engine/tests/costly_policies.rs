@@ -148,7 +148,7 @@ fn files_share_one_budget_and_none_is_read_after_it_runs_out() {
 fn every_misspelt_decision_holds_though_few_are_listed() {
     let text = format!("permission: {{bash: {{{}}}}}", numbered("é@: dney, ", 5000));
     let document = read("a.yaml", &text, &Budget::for_policy()).unwrap();
-    assert_eq!(document.rules.iter().filter(|rule| rule.effect == Effect::Hold).count(), 5000);
+    assert_eq!(document.rules.iter().filter(|rule| rule.effect == Effect::Misspelt).count(), 5000);
     assert_eq!(document.warnings.len(), 101);
     let column = text.split("é99: ").next().unwrap().chars().count() + "e99: ".len() + 1;
     assert_eq!(document.warnings[99].position, Some((1, column)));

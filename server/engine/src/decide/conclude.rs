@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction, Ruling};
 use super::{Grants, Judgement, reason, suggest};
-use crate::decision::{Cause, Decision, Step, Verdict};
+use crate::decision::{Cause, Decision, RuleRef, Step, Verdict};
 use crate::matcher::MatchContext;
 use crate::request::Mode;
 use crate::rule::Effect;
@@ -54,28 +54,41 @@ impl Judgement<'_> {
         let context = &self.match_context(&arena);
         let actions = self.lifted(session, context);
         let trace = if self.request.explain { self.trace(actions) } else { Vec::new() };
-        let deciding = self.deciding(actions, session);
-        let outcome = deciding.ruling.outcome;
-        let mut decision = Decision {
-            verdict: outcome.verdict(),
-            cause: deciding.ruling.cause(),
-            reason: reason::of_call(&deciding, actions, self.tool),
-            rule: deciding.rule(),
-            messages: self.messages(outcome.verdict()),
-            suggestions: Vec::new(),
-            trace,
-        };
-        // The rule is cited even if this cannot be paid. The charge tells a batch when to stop.
-        let cited_bytes = decision.rule.as_ref().map_or(0, |rule| rule.size());
-        let _ = self.budget.charge(REPLY_STEPS * (decision.reason.len() + cited_bytes));
+        let mut deciding = self.deciding(actions, session);
+        let mut decision = self.reply(&deciding, actions);
+        // Running out over the reply holds the call, as it does anywhere else.
+        if self.budget.ran_out() && deciding.ruling.outcome < Outcome::Hold {
+            deciding = self.deciding(actions, session);
+            decision = self.reply(&deciding, actions);
+        }
+        decision.trace = trace;
 
         if decision.verdict == Verdict::Ask && self.request.headless {
             (decision.verdict, decision.cause) = (Verdict::Deny, Cause::Headless);
             decision.reason.push_str(" Nobody can be asked in a headless run, so it is denied.");
-        } else if outcome == Outcome::SoftAsk {
+        } else if deciding.ruling.outcome == Outcome::SoftAsk {
             decision.suggestions = suggest::for_call(self, actions, context);
         }
         decision
+    }
+
+    fn reply(&self, deciding: &RuledAction<'_>, actions: &[RuledAction<'_>]) -> Decision {
+        let verdict = deciding.ruling.outcome.verdict();
+        let (reason, rule) = (reason::of_call(deciding, actions, self.tool), deciding.rule());
+        // These two are given even if they cannot be paid for.
+        let _ = self
+            .budget
+            .charge(REPLY_STEPS * (reason.len() + rule.as_ref().map_or(0, RuleRef::size)));
+        let (cause, messages) = (deciding.ruling.cause(), self.messages(verdict));
+        Decision {
+            verdict,
+            cause,
+            reason,
+            rule,
+            messages,
+            suggestions: Vec::new(),
+            trace: Vec::new(),
+        }
     }
 
     /// Whether the call is sure to end as a headless deny, unless a grant or approval lifts it.

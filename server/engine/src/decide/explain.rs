@@ -11,7 +11,7 @@ use crate::rule::Effect;
 impl Ruling<'_> {
     pub(super) fn cause(&self) -> Cause {
         match self.basis {
-            Basis::Rule(cited) if cited.rule.effect == Effect::Hold => Cause::MisspeltRule,
+            Basis::Rule(cited) if cited.rule.effect == Effect::Misspelt => Cause::MisspeltRule,
             Basis::Rule(_) | Basis::Guard(_) if self.outcome == Outcome::Hold => Cause::Unreadable,
             Basis::Unreadable(_) => Cause::Unreadable,
             Basis::Default | Basis::Credential(_) | Basis::Outside => Cause::Default,

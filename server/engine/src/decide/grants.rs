@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use callgate_model::{Budget, Subject};
+use callgate_model::{Budget, Role, Subject};
 
 use super::ruling::{RuledAction, shell_cover};
 use crate::call::{MAX_LAYERS, Tool};
@@ -72,8 +72,9 @@ impl Grants {
             });
             found.map(|grant| Cited { file: "session", rule: &grant.rule })
         };
-        let own =
-            ruled.tool.and_then(|tool| find(ruled.action.subject, tool, ruled.ruling.is_outside));
+        // A grant to edit a file covers the read that is part of the edit.
+        let tool = if ruled.action.role == Role::Edited { Some(called) } else { ruled.tool };
+        let own = tool.and_then(|tool| find(ruled.action.subject, tool, ruled.ruling.is_outside));
         own.or_else(|| {
             ruled
                 .duty

@@ -8,6 +8,7 @@ use super::ruling::{Basis, Outcome, RuledAction};
 use crate::call::Tool;
 use crate::decision::{Cause, Verdict};
 use crate::policy::Cited;
+use crate::rule::Effect;
 
 /// The most that is shown of one command, path or rule.
 const MAX_QUOTED_BYTES: usize = 240;
@@ -97,6 +98,10 @@ impl Reason<'_> {
                 .add(" needs approval, because it matches ")
                 .rule(cited)
                 .add(", whose decision is misspelt."),
+            (Basis::Rule(cited), _) if cited.rule.effect == Effect::Untestable => self
+                .add(" needs approval, because callgate cannot tell whether ")
+                .rule(cited)
+                .add(" denies it."),
             (Basis::Rule(cited), Cause::Unreadable) => self
                 .add(" needs approval, because an unknown word could make it match ")
                 .rule(cited)

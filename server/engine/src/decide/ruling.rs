@@ -86,7 +86,7 @@ impl<'a> Ruling<'a> {
                 Effect::AskUnlessAllowed | Effect::SoftAsk => Outcome::SoftAsk,
                 Effect::Allow => Outcome::Allow,
                 Effect::FirmAsk => Outcome::FirmAsk,
-                Effect::Hold => Outcome::Hold,
+                Effect::Misspelt | Effect::Untestable => Outcome::Hold,
                 Effect::Deny => Outcome::Deny,
             };
             Self::new(outcome, Basis::Rule(winner))

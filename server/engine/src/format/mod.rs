@@ -22,7 +22,7 @@ use schemars::{Schema, schema_for};
 use serde::de::DeserializeOwned;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use diagnostic::{Problem, Problem as Fault, Source, nearest};
+pub(crate) use diagnostic::{Problem, Source, nearest};
 pub use document::Document;
 use document::{DocumentBuilder, pattern, rule, tool_name, tools};
 use tree::{Node, Pair, Value};

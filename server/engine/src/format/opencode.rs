@@ -100,7 +100,7 @@ fn add(
                 out.warn(Problem::unhonoured("this `doom_loop`").at(at).help(help))?;
             }
             // Misspelt, it is kept for `validate` to see; it names no real tool.
-            Vec::from_iter((effect == Effect::Hold).then_some((tool, Filter::Any)))
+            Vec::from_iter((effect == Effect::Misspelt).then_some((tool, Filter::Any)))
         }
         ("*", _) => vec![(tool, filter.clone()), (Target::Outside, filter)],
         ("edit", _) => vec![(Target::Access(Access::Write), filter)],

@@ -48,7 +48,7 @@ pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Proble
             ..rule(effect, Target::Tool(tool.clone()), filter, &location, text)
         };
         let written = written_rules(table, out)?;
-        if written.iter().any(|each| each.effect != Effect::Hold) {
+        if written.iter().any(|each| each.effect != Effect::Misspelt) {
             order += 1;
             let rank = if base == EXACT { EXACT } else { order };
             let fallback =
@@ -119,7 +119,7 @@ fn add_readings(
         "deny" => Effect::Deny,
         _ => {
             out.warn(Problem::unknown("decision", &decision, &DECISIONS).at(node.at))?;
-            Effect::Hold
+            Effect::Misspelt
         }
     };
     let text = [&quoted(&pasted::likeliest(key)), ": ", &quoted(&decision)].concat();

@@ -14,7 +14,7 @@ pub use risk::is_risky;
 
 use crate::decide::decide;
 use crate::format::{self, Diagnostic, Document, Severity, Source};
-use crate::rule::{Effect, Rule};
+use crate::rule::Rule;
 use crate::{Budget, Context, Decision, Policy, Request, RuleRef};
 
 /// What each sample call may take. A rule that takes more is not looked at.
@@ -49,29 +49,29 @@ fn lint_document(
     let by_name = rules.iter().map(|&(rule, at)| ((&*rule.location, &*rule.text), (rule, at)));
     let linter = Linter { policy, by_name: by_name.collect(), source, budget };
 
-    let mut faults = Vec::new();
+    let mut problems = Vec::new();
     // One entry of a file may lower to several rules, of which the first is the plainest.
     let entries = rules.chunk_by(|(a, _), (b, _)| (&a.location, &a.text) == (&b.location, &b.text));
     for &(rule, at) in entries.filter_map(<[_]>::first) {
-        let Some(at) = at.filter(|_| rule.effect != Effect::Hold) else { continue };
+        let Some(at) = at.filter(|_| !rule.effect.holds()) else { continue };
         if budget.charge(SAMPLE_STEPS + 4 * rule.text.len()).is_err() {
             break;
         }
-        let fault = tools::unknown_name(&linter, rule)
+        let problem = tools::unknown_name(&linter, rule)
             .or_else(|| tools::nothing_to_match(&linter, rule))
             .or_else(|| shadows::never_decides(&linter, rule))
             .or_else(|| shadows::loses_its_plainest_match(&linter, rule))
             .or_else(|| tools::open_to_another_writer(&linter, rule));
-        faults.extend(fault.map(|fault| fault.at(at)));
+        problems.extend(problem.map(|problem| problem.at(at)));
     }
     for table in rules.chunk_by(|(a, _), (b, _)| a.location == b.location) {
-        faults.extend(shadows::no_catch_all(&linter, table));
+        problems.extend(shadows::no_catch_all(&linter, table));
     }
-    faults.extend(runners::runs_anything(&linter));
+    problems.extend(runners::runs_anything(&linter));
 
     // A table's entries share their tool's name, and tables may share entries through an anchor.
     let mut seen = HashSet::default();
-    let diagnostics = faults.into_iter().map(|fault| linter.source.report(fault));
+    let diagnostics = problems.into_iter().map(|problem| linter.source.report(problem));
     diagnostics.filter(|each| seen.insert(each.message.clone())).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use super::Linter;
 use crate::Verdict;
-use crate::format::Fault;
+use crate::format::Problem;
 use crate::rule::Filter;
 
 /// Ways to run whatever code the caller likes, each followed by that code or its name.
@@ -12,8 +12,8 @@ pub const RUNNERS: &str = "python -c,python2 -c,python3 -c,pypy -c,node -e,deno 
     pipx run,uv run,poetry run,bundle exec,mise x,mise exec,docker run,podman run";
 
 /// The allows in the file that let a caller run any code at all. A catch-all says so already.
-pub fn runs_anything(linter: &Linter<'_>) -> Vec<Fault> {
-    let mut found: Vec<(usize, Fault)> = Vec::new();
+pub fn runs_anything(linter: &Linter<'_>) -> Vec<Problem> {
+    let mut found: Vec<(usize, Problem)> = Vec::new();
     for runner in RUNNERS.split(',') {
         let decision = linter.decide("bash", &format!("{runner} qzx"));
         let allowed = decision.filter(|decision| decision.verdict == Verdict::Allow);
@@ -23,8 +23,8 @@ pub fn runs_anything(linter: &Linter<'_>) -> Vec<Fault> {
         {
             let message = format!("`{}` lets the agent run anything, as `{runner} …`", rule.text);
             let help = "allow only the subcommands or scripts that are needed, each by name";
-            found.push((at, Fault::warning(message).at(at).help(help)));
+            found.push((at, Problem::warning(message).at(at).help(help)));
         }
     }
-    found.into_iter().map(|(_, fault)| fault).collect()
+    found.into_iter().map(|(_, problem)| problem).collect()
 }

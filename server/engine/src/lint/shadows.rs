@@ -2,7 +2,7 @@
 
 use super::samples::{self, FILLERS};
 use super::{Linter, Placed};
-use crate::format::Fault;
+use crate::format::Problem;
 use crate::pattern::Pattern;
 use crate::rule::{Effect, Filter, Rule};
 use crate::{Cause, Step, Verdict};
@@ -10,10 +10,10 @@ use crate::{Cause, Step, Verdict};
 const MOVE_IT: &str = "the last match wins: move this rule below that one, or remove it";
 
 /// A rule that a later one cancels, or an allow that something stronger always beats.
-pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
+pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let tool = samples::tool(rule, linter.budget)?;
     let verdict = verdict_of(rule.effect);
-    let mut fault = None;
+    let mut problem = None;
     for filler in FILLERS {
         for subject in samples::subjects(rule, filler, linter.budget) {
             let Some(decision) = linter.decide(&tool, subject.trim()) else { continue };
@@ -31,16 +31,16 @@ pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
                 let mut steps =
                     decision.trace.iter().filter(|step| step.verdict == decision.verdict);
                 let beaten = steps.find_map(|step| beaten_by(linter, rule, step));
-                fault.get_or_insert(beaten.filter(|_| decision.verdict != verdict)?);
+                problem.get_or_insert(beaten.filter(|_| decision.verdict != verdict)?);
             }
         }
     }
-    fault
+    problem
 }
 
 /// A rule such as `*.env.example` that loses `.env.example` itself, to a later rule that was not
 /// written as an exception to it.
-pub fn loses_its_plainest_match(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
+pub fn loses_its_plainest_match(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let Filter::Subject(glob) = &rule.filter else { return None };
     let plainest = glob.text.strip_prefix('*').filter(|rest| rest.starts_with('.'))?;
     let plainest = Some(plainest).filter(|rest| !rest.contains(['*', '?']))?;
@@ -56,37 +56,37 @@ pub fn loses_its_plainest_match(linter: &Linter<'_>, rule: &Rule) -> Option<Faul
     }
     let message =
         format!("`{}` is cancelled for `{plainest}` by {}", rule.text, linter.name(&named));
-    Some(Fault::warning(message).help(MOVE_IT))
+    Some(Problem::warning(message).help(MOVE_IT))
 }
 
-fn beaten_by(linter: &Linter<'_>, rule: &Rule, step: &Step) -> Option<Fault> {
+fn beaten_by(linter: &Linter<'_>, rule: &Rule, step: &Step) -> Option<Problem> {
     let named = step.rule.as_ref()?;
     let (text, winner) = (&rule.text, linter.name(named));
     let own = linter.own(named).map(|(own, _)| own);
-    let fault = match own {
+    let problem = match own {
         Some(own) if own.rank > rule.rank => {
-            Fault::warning(format!("`{text}` is cancelled by {winner}")).help(MOVE_IT)
+            Problem::warning(format!("`{text}` is cancelled by {winner}")).help(MOVE_IT)
         }
         Some(own) if own.rank < rule.rank => return None,
         _ if rule.effect != Effect::Allow => return None,
         _ if step.cause == Cause::Guard => {
-            Fault::warning(format!("`{text}` never allows: the guard refuses {winner}"))
+            Problem::warning(format!("`{text}` never allows: the guard refuses {winner}"))
                 .help("remove it; only the baseline's callgate.yaml can exempt a tenant")
         }
         // A soft ask in another file yields to this allow, or tightens it on purpose.
         _ if step.verdict == Verdict::Deny
             || own.is_some_and(|own| own.effect == Effect::FirmAsk) =>
         {
-            Fault::warning(format!("`{text}` never allows: {winner} beats it"))
+            Problem::warning(format!("`{text}` never allows: {winner} beats it"))
                 .help("narrow that rule, or remove this one")
         }
         _ => return None,
     };
-    Some(fault)
+    Some(problem)
 }
 
 /// An ordered table that leaves unmatched calls to a rule that nobody wrote.
-pub fn no_catch_all(linter: &Linter<'_>, table: &[Placed<'_>]) -> Option<Fault> {
+pub fn no_catch_all(linter: &Linter<'_>, table: &[Placed<'_>]) -> Option<Problem> {
     let written = || table.iter().filter_map(|&(rule, at)| Some((rule, at?)));
     let (first, at) = written().next()?;
     let key = first.location.strip_prefix("permission.")?;
@@ -103,13 +103,14 @@ pub fn no_catch_all(linter: &Linter<'_>, table: &[Placed<'_>]) -> Option<Fault> 
         "is allowed by opencode's defaults"
     };
     let message = format!("`{key}` has no `*` entry, so a call that no pattern matches {outcome}");
-    Some(Fault::warning(message).at(at).help(r#"start the table with one, such as `"*": "ask"`"#))
+    Some(Problem::warning(message).at(at).help(r#"start the table with one, such as `"*": "ask"`"#))
 }
 
 fn verdict_of(effect: Effect) -> Verdict {
     match effect {
         Effect::Allow => Verdict::Allow,
         Effect::Deny => Verdict::Deny,
-        Effect::AskUnlessAllowed | Effect::SoftAsk | Effect::FirmAsk | Effect::Hold => Verdict::Ask,
+        Effect::AskUnlessAllowed | Effect::SoftAsk | Effect::FirmAsk => Verdict::Ask,
+        Effect::Misspelt | Effect::Untestable => Verdict::Ask,
     }
 }

@@ -4,7 +4,7 @@ use super::Linter;
 use super::samples::{self, FILLERS};
 use crate::Verdict;
 use crate::call::{Fields, ToolRow};
-use crate::format::{Fault, nearest};
+use crate::format::{Problem, nearest};
 use crate::rule::{Effect, Filter, Rule, Target};
 
 const WRITERS: [&str; 4] = ["write_file", "edit_file", "multi_edit", "apply_patch"];
@@ -17,18 +17,18 @@ fn exact_name(rule: &Rule) -> Option<&str> {
 }
 
 /// A name that no tool has, and one tool nearly has.
-pub fn unknown_name(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
+pub fn unknown_name(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let name = exact_name(rule).filter(|name| linter.policy.canonical_tool(name).is_none())?;
     let names = linter.policy.tool_names();
     let near = nearest(
         name,
         names.take_while(|other| linter.budget.charge(8 + name.len() * other.len()).is_ok()),
     )?;
-    Some(Fault::warning(format!("unknown tool `{name}`")).help(format!("did you mean `{near}`?")))
+    Some(Problem::warning(format!("unknown tool `{name}`")).help(format!("did you mean `{near}`?")))
 }
 
 /// A condition on something that the tool's calls do not have.
-pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
+pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let name = exact_name(rule)?;
     let no_row = &ToolRow::default();
     let row = linter.policy.tool(name).row().unwrap_or(no_row);
@@ -55,11 +55,11 @@ pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
         None => "decide for the whole tool, or describe its input under `tools` in callgate.yaml",
     };
     let message = format!("`{}` never matches: `{name}` has no {missing}", rule.text);
-    Some(Fault::warning(message).help(help))
+    Some(Problem::warning(message).help(help))
 }
 
 /// A path that is denied to one tool that writes, and allowed to another.
-pub fn open_to_another_writer(linter: &Linter<'_>, rule: &Rule) -> Option<Fault> {
+pub fn open_to_another_writer(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let name = exact_name(rule).filter(|_| rule.effect == Effect::Deny)?;
     let tool = linter.policy.canonical_tool(name).filter(|tool| WRITERS.contains(tool))?;
     let path = samples::subjects(rule, FILLERS[0], linter.budget).pop()?;
@@ -70,5 +70,5 @@ pub fn open_to_another_writer(linter: &Linter<'_>, rule: &Rule) -> Option<Fault>
     }
     let open = open.join("`, `");
     let message = format!("`{}` stops `{name}`, but `{open}` may write the same files", rule.text);
-    Some(Fault::warning(message).help(format!("give `{open}` the same deny")))
+    Some(Problem::warning(message).help(format!("give `{open}` the same deny")))
 }

@@ -101,7 +101,7 @@ impl RuleFile {
             }
             let cited = Cited { file: &self.name, rule };
             match (matcher.matches(query.subject), rule.effect) {
-                (Match::Yes | Match::Doubt, Effect::Hold) => finding.hold = Some(cited),
+                (Match::Yes | Match::Doubt, effect) if effect.holds() => finding.hold = Some(cited),
                 (Match::Doubt, Effect::FirmAsk | Effect::Deny) if beats(rule, doubt) => {
                     doubt = Some(cited)
                 }

@@ -36,7 +36,7 @@ pub(crate) struct Cited<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Finding<'a> {
     pub winner: Option<Cited<'a>>,
-    /// A misspelt rule that matches, or a deny or firm ask that would win if an unknown word let it.
+    /// A rule that matches and holds, or a deny or firm ask that would win if an unknown word let it.
     pub hold: Option<Cited<'a>>,
     /// The built-in credential denies do not apply.
     pub replaces_default: bool,

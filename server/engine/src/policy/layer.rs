@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use callgate_model::{Budget, Escaped};
+use callgate_model::{Budget, Escaped, OverBudget};
 use sha2::{Digest, Sha256};
 
 use super::file::{BuiltInTools, RuleFile};
 use super::finding::{Cited, Finding, Query};
 use super::settings::{CompiledSettings, Settings};
 use crate::decision::RuleRef;
-use crate::format::{self, Diagnostic};
+use crate::format::{self, Diagnostic, Source};
 use crate::rule::{Effect, Rule};
 
 /// Which of the three layers a set of files is.
@@ -165,7 +165,5 @@ fn compile(
 }
 
 fn over_budget(file: &str) -> Vec<Diagnostic> {
-    let message = "the policy takes more work to load than callgate allows";
-    let help = Some("use fewer rules, braces or aliases".into());
-    vec![Diagnostic { help, ..Diagnostic::new(file, message) }]
+    vec![Source::new(file, "").report(OverBudget.into())]
 }

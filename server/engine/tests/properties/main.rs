@@ -7,6 +7,7 @@
 )]
 
 mod calls;
+mod layers;
 mod matching;
 mod restraint;
 mod suggestions;
@@ -55,7 +56,8 @@ fn decide(
 ) -> Decision {
     let input_json = &call.input.to_string();
     let context = Context { workspace: "/ws", home: "/home/dev", ..Context::default() };
-    let request = Request { tool: call.tool, input_json, context, mode, ..Request::default() };
+    let request =
+        Request { tool: call.tool, input_json, context, mode, explain: true, ..Request::default() };
     let grants = Some(Arc::new(Grants::new(grants.iter().copied()).unwrap()));
     let session = SessionState {
         grants,

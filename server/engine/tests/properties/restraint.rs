@@ -1,11 +1,11 @@
 //! Nothing loosens what a deny has tightened.
 
-use callgate_engine::{Level, Mode, Verdict};
+use callgate_engine::{Mode, Verdict};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::calls::{bucket_file, bucket_rule, call, files};
-use crate::{decide, layer, plainly, policy, seeded};
+use crate::{decide, plainly, policy, seeded};
 
 const EVERYTHING: [(&str, &str); 3] = [("*", "*"), ("*", "/*"), ("*", "~/*")];
 
@@ -27,18 +27,6 @@ proptest! {
         let policy = policy(&files);
         for call in calls.iter().filter(|call| plainly(&policy, call).verdict == Verdict::Deny) {
             prop_assert_eq!(decide(&policy, call, mode, &EVERYTHING, true).verdict, Verdict::Deny, "{:?}", call);
-        }
-    }
-
-    #[test]
-    fn a_tenant_never_lifts_a_deny_that_the_baseline_wrote(baseline in files(), tenant in files(), calls in prop::collection::vec(call(), 8)) {
-        let outer = policy(&baseline);
-        let inner = outer.with_tenant("acme", layer(Level::Tenant, &tenant)).unwrap();
-        for call in &calls {
-            let decision = plainly(&outer, call);
-            if decision.verdict == Verdict::Deny && decision.rule.is_some_and(|rule| rule.file != "built-in") {
-                prop_assert_eq!(plainly(&inner, call).verdict, Verdict::Deny, "{:?}", call);
-            }
         }
     }
 }

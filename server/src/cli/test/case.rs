@@ -15,7 +15,7 @@ use serde::{Deserialize, Deserializer};
 pub struct Case {
     /// What the steps show.
     pub name: String,
-    /// A baseline policy. With this or any of the next three, the files beside the test are not read.
+    /// A baseline policy. With this or any of the next four, the files beside the test are not read.
     pub baseline: Option<Inline>,
     /// A tenant's policy.
     pub policy: Option<Inline>,
@@ -23,6 +23,8 @@ pub struct Case {
     pub planner: Option<Inline>,
     /// The baseline's `callgate.yaml`.
     pub settings: Option<Inline>,
+    /// The tenant's `callgate.yaml`.
+    pub tenant_settings: Option<Inline>,
     /// Calls with the verdicts that they should get, and what happens between them.
     pub steps: Vec<Step>,
 }

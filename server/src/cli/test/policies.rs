@@ -43,13 +43,15 @@ impl Policies {
 
     /// Those written in the case, if any are.
     pub fn inline(case: &Case) -> anyhow::Result<Option<Self>> {
-        let Case { baseline, policy, planner, settings, .. } = case;
-        if [baseline, policy, planner, settings].iter().all(|file| file.is_none()) {
+        let Case { baseline, policy, planner, settings, tenant_settings, .. } = case;
+        if [baseline, policy, planner, settings, tenant_settings].iter().all(|file| file.is_none())
+        {
             return Ok(None);
         }
         let baseline =
             layer(Level::Baseline, &[("baseline", baseline), ("callgate.yaml", settings)]);
-        let tenant = layer(Level::Tenant, &[("policy", policy)])?;
+        let tenant =
+            layer(Level::Tenant, &[("policy", policy), ("callgate.yaml", tenant_settings)])?;
         let tenant = Policy::new(baseline?).with_tenant("acme", tenant).map_err(unloadable)?;
         let planner = tenant.with_profile(layer(Level::Profile, &[("planner", planner)])?);
         let profiles = [("planner".into(), planner.map_err(unloadable)?), (String::new(), tenant)];

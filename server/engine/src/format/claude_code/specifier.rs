@@ -51,7 +51,7 @@ pub fn rules(
     }
     out.warn(item.place(Problem::warning(format!("{message}, so every `{name}` call asks"))))?;
     // yolo lifts an ask, and must not lift what was written as a deny.
-    let effect = if effect == Effect::Deny { Effect::Hold } else { Effect::FirmAsk };
+    let effect = if effect == Effect::Deny { Effect::Untestable } else { Effect::FirmAsk };
     rules.insert(0, item.rule(effect, Target::Tool(tool), Filter::Any));
     Ok(rules)
 }
