@@ -457,3 +457,11 @@
   steps:
   - [ask, bash, "v=$({ cat <<E\nE\n} && rm a; -r)"]
   - [allow, bash, "v=$(cat <<E\na; b\nE\n); ls; ls"]
+- name: a command in a subscript is held, however the brackets nest
+  policy: {permission: {bash: allow}}
+  steps:
+  - [ask, bash, "let 'a[b[0]+$(npm publish)]'"]
+  - [ask, bash, "test -v 'a[b[0]$(npm publish)]'"]
+  - [ask, bash, "let 'a[\"]\"$(npm publish)]'"]
+  - [ask, bash, "x='$(npm publish)'; a=([b[0]+$x]=1)"]
+  - [allow, bash, "note='see a[0], then `make`'; echo \"$note\""]

@@ -6,15 +6,25 @@ use callgate_model::text::is_name;
 /// What either scan costs for a byte of text.
 pub(crate) const BYTE_STEPS: usize = 12;
 
-/// Whether it has a substitution in `name[…]`, which arithmetic runs even if it was quoted.
+/// Whether it has a substitution in `name[…]` or in the `[…]=` of an array's element, which arithmetic
+/// runs even if it was quoted.
 pub(crate) fn has_command_in_subscript(text: Text<'_>) -> bool {
-    let (mut in_subscript, mut previous) = (false, b' ');
+    if !text.contains("[") {
+        return false;
+    }
+    let has_elements = text.contains("]=") || text.contains("]+=");
+    let (mut depth, mut previous) = (0_usize, b' ');
+    // After a quote in a subscript, any `]` may be text.
+    let mut may_close = true;
     for &byte in text.encoded() {
         match byte {
-            b'[' => in_subscript = is_name_character(previous.into()),
-            b']' => in_subscript = false,
-            b'`' if in_subscript => return true,
-            b'(' if in_subscript && previous == b'$' => return true,
+            b'[' if depth > 0 || has_elements || is_name_character(previous.into()) => depth += 1,
+            _ if depth == 0 => {}
+            b']' if may_close => depth -= 1,
+            b'\'' | b'"' | b'\\' => may_close = false,
+            b'{' if previous == b'$' => may_close = false,
+            b'`' => return true,
+            b'(' if previous == b'$' => return true,
             _ => {}
         }
         previous = byte;

@@ -88,13 +88,12 @@ impl<'a: 's, 's> Judge<'a, 's> {
     fn hearing(&self, action: &'a Action<'a>, duty: Duty) -> Hearing<'a, 's> {
         let file_tool = |name| Some(&*self.arena.alloc(self.policy.tool(name)));
         let (tool, is_called_tool) = match (action.subject, duty.path_rules) {
-            (Subject::Path(Access::Chdir, _), _) | (Subject::Path(..), PathRules::NoTool) => {
-                (None, false)
-            }
-            (Subject::Path(Access::Read, _), PathRules::FileTool) => {
+            (Subject::Path(Access::Chdir, _), _)
+            | (Subject::Path(..), PathRules::FilesystemOnly) => (None, false),
+            (Subject::Path(Access::Read, _), PathRules::ReadOrWriteFile) => {
                 (file_tool("read_file"), false)
             }
-            (Subject::Path(Access::Write, _), PathRules::FileTool) => {
+            (Subject::Path(Access::Write, _), PathRules::ReadOrWriteFile) => {
                 (file_tool("write_file"), false)
             }
             _ => (Some(self.reading.tool), true),
@@ -262,8 +261,8 @@ impl<'a: 's, 's> Judge<'a, 's> {
     fn shows_content(&self, path_rules: PathRules) -> bool {
         match path_rules {
             PathRules::CalledTool => self.reading.row.is_some_and(|row| !row.read.is_empty()),
-            PathRules::FileTool => true,
-            PathRules::NoTool => false,
+            PathRules::ReadOrWriteFile => true,
+            PathRules::FilesystemOnly => false,
         }
     }
 

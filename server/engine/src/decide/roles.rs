@@ -21,8 +21,8 @@ pub(super) enum PathRules {
     /// The tool that was called.
     CalledTool,
     /// `read_file` or `write_file`.
-    FileTool,
-    NoTool,
+    ReadOrWriteFile,
+    FilesystemOnly,
 }
 
 /// How an action is judged.
@@ -36,16 +36,16 @@ pub(super) struct Duty {
 
 impl Duty {
     pub fn of(action: &Action<'_>) -> Self {
-        use PathRules::{CalledTool, FileTool, NoTool};
+        use PathRules::{CalledTool, FilesystemOnly, ReadOrWriteFile};
         let (need, path_rules, is_covered_by_shell) = match action.role {
             Role::Main => (Need::Allow, CalledTool, false),
             Role::Helper | Role::Wrapper => (Need::Nothing, CalledTool, false),
-            Role::Implied | Role::Launched => (Need::Nothing, FileTool, false),
-            Role::Operand => (Need::Workspace, FileTool, true),
-            Role::Output => (Need::Allow, FileTool, true),
-            Role::Listed => (Need::Nothing, NoTool, false),
-            Role::Searched => (Need::WorkspaceAndNoAsk, FileTool, false),
-            Role::Edited => (Need::WorkspaceAndNoAsk, NoTool, false),
+            Role::Implied | Role::Launched => (Need::Nothing, ReadOrWriteFile, false),
+            Role::Operand => (Need::Workspace, ReadOrWriteFile, true),
+            Role::Output => (Need::Allow, ReadOrWriteFile, true),
+            Role::Listed => (Need::Nothing, FilesystemOnly, false),
+            Role::Searched => (Need::WorkspaceAndNoAsk, ReadOrWriteFile, false),
+            Role::Edited => (Need::WorkspaceAndNoAsk, FilesystemOnly, false),
         };
         let need = if action.certainty == Certainty::Sure { need } else { Need::Nothing };
         Self { need, path_rules, is_covered_by_shell }
