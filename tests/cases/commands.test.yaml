@@ -465,3 +465,8 @@
   - [ask, bash, "let 'a[\"]\"$(npm publish)]'"]
   - [ask, bash, "x='$(npm publish)'; a=([b[0]+$x]=1)"]
   - [allow, bash, "note='see a[0], then `make`'; echo \"$note\""]
+- name: a function in an alias is only stored
+  policy: {permission: {bash: {"*": allow, "npm publish *": deny}}}
+  steps:
+  - [allow, bash, "alias p='f() { $1; }'"]
+  - [deny, bash, "alias p='f() { npm publish; }'"]

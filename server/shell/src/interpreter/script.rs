@@ -166,7 +166,11 @@ impl<'a> Interpreter<'a, '_> {
         self.is_in_stored_text = true;
         let scope = Scope::default().only_possible();
         let script = self.parse(text, &scope);
+        let uncalled = std::mem::take(&mut self.uncalled);
         self.walk_in_subshell(script, self.only(state), &scope);
+        // The functions that it defines are stored text too.
+        self.walk_uncalled_functions();
+        self.uncalled = uncalled;
         (self.is_in_stored_text, self.command_count, self.parser.problem) = before;
     }
 }
