@@ -68,6 +68,9 @@ pub enum Certainty {
     Sure,
     /// It may: a word that may be a file, a name that a glob may match, the text of an alias.
     Possible,
+    /// It is only suspected, as where a word of a program that is not in the table looks like a path.
+    /// What would deny it holds the call, since a person may know better.
+    Guess,
 }
 
 /// A way to touch a path.

@@ -37,6 +37,10 @@ pub struct Program {
     pub free: Option<Free>,
     pub language: Option<Language>,
     pub subcommands: Option<Programs>,
+    pub other_options: Option<OtherOptions>,
+    pub means: Option<String>,
+    pub groups: String,
+    pub dashed: bool,
     base: Behaviour,
     when: Vec<Behaviour>,
 }
@@ -94,6 +98,12 @@ pub enum Kind {
     Setting,
     Words,
     Entrypoint,
+    Prose,
+    Refspec,
+    Host,
+    Remote,
+    Project,
+    Module,
 }
 
 /// What a program's `code` is written in.
@@ -102,6 +112,7 @@ pub enum Kind {
 pub enum Language {
     Sed,
     Awk,
+    Other,
 }
 
 /// How options are written.
@@ -144,6 +155,27 @@ pub enum Stdin {
     Script,
     Arguments,
     Patch,
+    Code,
+}
+
+/// What a form of a command does, at worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CommandEffect {
+    Read,
+    Write,
+    Destroy,
+    Secret,
+    /// It has none: the table does not say.
+    Unknown,
+}
+
+/// What an option that a row does not list does to its effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OtherOptions {
+    Plain,
+    Unknown,
 }
 
 /// What a program's output is.
@@ -179,6 +211,8 @@ pub struct Behaviour {
     pub stdin: Option<Stdin>,
     pub prints: Option<Prints>,
     pub edits: Option<bool>,
+    pub effect: Option<CommandEffect>,
+    pub dry_run: Option<bool>,
 }
 
 /// A program as the table describes it. Each list of options is one string.
@@ -200,6 +234,14 @@ struct Description {
     placeholders: String,
     names: String,
     variables: String,
+    prose: String,
+    selects: String,
+    other_options: Option<OtherOptions>,
+    means: Option<String>,
+    groups: String,
+    dashed: bool,
+    effect: Option<CommandEffect>,
+    dry_run: Option<bool>,
     takes: BTreeMap<Kind, String>,
     style: Style,
     language: Option<Language>,
@@ -223,8 +265,7 @@ impl From<Table<Program>> for Programs {
     fn from(table: Table<Program>) -> Self {
         let mut this = Self::default();
         for (names, program) in table.0 {
-            this.by_name
-                .extend(names.split_whitespace().map(|name| (name.into(), this.programs.len())));
+            this.by_name.extend(each_name(&names).map(|name| (name.into(), this.programs.len())));
             this.programs.push(program);
         }
         this
@@ -279,6 +320,12 @@ impl Program {
     }
 }
 
+/// The names in a list. `|` joins those of one option or subcommand.
+pub fn each_name(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|character: char| character.is_whitespace() || character == '|')
+        .filter(|name| !name.is_empty())
+}
+
 /// Whether `short` is a long option cut short. `--force` is not short for `--force-with-lease`.
 pub fn abbreviates(Text(short): Text<'_>, long: &str) -> bool {
     short.len() > 2
@@ -292,6 +339,8 @@ impl From<Description> for Program {
             (&it.flags, Takes::Nothing),
             (&it.harmless, Takes::Harmless),
             (&it.values, Takes::Value(Kind::Text)),
+            (&it.prose, Takes::Value(Kind::Prose)),
+            (&it.selects, Takes::Value(Kind::Text)),
             (&it.reads, Takes::Value(Kind::Read)),
             (&it.writes, Takes::Value(Kind::Write)),
             (&it.uploads, Takes::Value(Kind::Upload)),
@@ -307,18 +356,15 @@ impl From<Description> for Program {
         let mut options = BTreeMap::<&str, Switch>::new();
         let others = it.takes.iter().map(|(kind, names)| (names, Takes::Value(*kind)));
         for (names, takes) in lists.into_iter().chain(others) {
-            names
-                .split_whitespace()
-                .for_each(|name| options.entry(name).or_default().takes = takes);
+            each_name(names).for_each(|name| options.entry(name).or_default().takes = takes);
         }
-        for name in it.attached.split_whitespace() {
+        for name in each_name(&it.attached) {
             let Switch { takes, .. } = options.entry(name).or_default();
             *takes =
                 Takes::Attached(if let Takes::Value(kind) = takes { *kind } else { Kind::Text });
         }
         for (index, (names, _)) in it.when.0.iter().enumerate().take(u64::BITS as usize) {
-            names
-                .split_whitespace()
+            each_name(names)
                 .for_each(|name| options.entry(name).or_default().turns_on |= 1 << index);
         }
         let (mut letters, mut letter_switches) = (Vec::new(), Vec::new());
@@ -329,7 +375,7 @@ impl From<Description> for Program {
             }
         }
         let options = options.into_iter().map(|(name, switch)| (name.into(), switch)).collect();
-        let Description { operands, wrapper, stdin, prints, edits, .. } = it;
+        let Description { operands, wrapper, stdin, prints, edits, effect, dry_run, .. } = it;
         Self {
             options,
             letters,
@@ -338,7 +384,11 @@ impl From<Description> for Program {
             free: it.free,
             language: it.language,
             subcommands: it.subcommands,
-            base: Behaviour { operands, wrapper, stdin, prints, edits },
+            other_options: it.other_options,
+            means: it.means,
+            groups: it.groups,
+            dashed: it.dashed,
+            base: Behaviour { operands, wrapper, stdin, prints, edits, effect, dry_run },
             when: it.when.0.into_iter().map(|(_, entry)| entry).take(u64::BITS as usize).collect(),
         }
     }

@@ -5,11 +5,17 @@
 use std::sync::{LazyLock, OnceLock};
 
 use callgate_model::Text;
-use callgate_model::program::{Program, Programs};
+use callgate_model::program::{Program, Programs, each_name};
 use callgate_model::table::{Table, embedded};
 use foldhash::HashMap;
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 12] = [
+    include_str!("../data/programs/git.yaml"),
+    include_str!("../data/programs/cloud.yaml"),
+    include_str!("../data/programs/containers.yaml"),
+    include_str!("../data/programs/packages.yaml"),
+    include_str!("../data/programs/interpreters.yaml"),
+    include_str!("../data/programs/sets.yaml"),
     include_str!("../data/programs/shells.yaml"),
     include_str!("../data/programs/wrappers.yaml"),
     include_str!("../data/programs/files.yaml"),
@@ -72,7 +78,7 @@ impl Index {
             None => row.split_once(':'),
         };
         let Some((names, _)) = key.filter(|_| starts_row(row)) else { return };
-        for name in names.split(' ') {
+        for name in each_name(names) {
             self.by_name.insert(name.as_bytes(), self.rows.len());
         }
         // An alias needs the earlier row that has its anchor.
@@ -100,7 +106,7 @@ mod tests {
     fn each_name_finds_the_row_that_its_whole_file_gives_it() {
         let mut count = 0;
         for (names, whole) in FILES.iter().flat_map(|file| embedded::<Table<Program>>(file).0) {
-            for name in names.split_whitespace() {
+            for name in each_name(&names) {
                 let found = find(None, Text::new(name)).expect(name);
                 // Subcommands are in a hash map, whose order differs.
                 let sorted = |program: &Program| {

@@ -12,7 +12,11 @@ impl Ruling<'_> {
     pub(super) fn cause(&self) -> Cause {
         match self.basis {
             Basis::Rule(cited) if cited.rule.effect == Effect::Misspelt => Cause::MisspeltRule,
-            Basis::Rule(_) | Basis::Guard(_) if self.outcome == Outcome::Hold => Cause::Unreadable,
+            Basis::Rule(_) | Basis::Guard(_) | Basis::Credential(_)
+                if self.outcome == Outcome::Hold =>
+            {
+                Cause::Unreadable
+            }
             Basis::Unreadable(_) => Cause::Unreadable,
             Basis::Default | Basis::Credential(_) | Basis::Outside => Cause::Default,
             Basis::Rule(_) => Cause::Rule,

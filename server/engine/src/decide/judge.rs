@@ -1,7 +1,7 @@
 //! Puts the actions of one reading to the guard, the rules and the defaults.
 
 use bumpalo::collections::Vec as List;
-use callgate_model::{Access, Action, Arena, FilePath, Role, Subject};
+use callgate_model::{Access, Action, Arena, Certainty, FilePath, Role, Subject};
 
 use super::passes::{Pass, Say};
 use super::roles::{Duty, Need, PathRules};
@@ -137,6 +137,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let Hearing { ruled: RuledAction { action, duty, tool, .. }, ref subject, .. } = *hearing;
         let rules = match (action.subject, duty.need) {
             (Subject::Hazard(_), _) => return,
+            _ if action.certainty == Certainty::Guess => RuleSet::Narrow,
             (Subject::Path(..), _) | (_, Need::Allow) => RuleSet::All,
             _ => RuleSet::Narrow,
         };
@@ -192,6 +193,9 @@ impl<'a: 's, 's> Judge<'a, 's> {
             Subject::Path(access, path) => self.rule_on_path(hearing, access, path),
             _ => self.by_need(hearing).or_stricter(Ruling::restriction_in(&hearing.other)),
         });
+        if action.certainty == Certainty::Guess {
+            return Ruling { outcome: ruling.outcome.min(Outcome::Hold), ..ruling };
+        }
         // A rule about the boundary itself stands, even where the shell may run anything.
         let is_fenced = ruling.is_outside && matches!(ruling.basis, Basis::Rule(_));
         if ruling.outcome == Outcome::SoftAsk && duty.is_covered_by_shell && !is_fenced {

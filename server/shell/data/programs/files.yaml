@@ -10,38 +10,6 @@ du df stat: {values: -B -d -t --exclude --format --printf, reads: --files0-from,
 tree: {values: -H -I -L -P -T --filelimit, writes: -o, operands: tree...}
 realpath readlink dirname basename: {}
 mktemp: {flags: -d -q -t -u --directory, values: -p --suffix, prints: word}
-find gfind:
-  style: words
-  values: -regex -iregex -regextype -lname -ilname -type -xtype -maxdepth -mindepth -size -perm -user -group -uid -gid -links -inum -samefile -fstype -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -used -newer -anewer -cnewer -newermt -newerat -newerct -newerBt -printf -D
-  names: -name -iname -path -ipath -wholename -iwholename
-  reads: -files0-from
-  writes: -fprint -fprint0 -fprintf -fls
-  commands: -exec -execdir -ok -okdir
-  operands: tree...
-  prints: paths
-  when:
-    -printf -ls: {prints: text}
-    -delete: {edits: true, prints: paths}
-fd fdfind:
-  values: -c --color -d --max-depth --min-depth -e --extension -E --exclude -j --threads -o --owner -S --size -t --type --changed-before --changed-within --max-results
-  directory: --base-directory
-  commands: -x --exec -X --exec-batch
-  operands: text tree...
-  prints: paths
-  when:
-    -l --list-details --format: {prints: text}
-cp gcp:
-  values: -S --suffix
-  writes: -t --target-directory
-  operands: read... target
-  when:
-    -t --target-directory: {operands: read...}
-mv gmv:
-  values: -S --suffix
-  writes: -t --target-directory
-  operands: edit... target
-  when:
-    -t --target-directory: {operands: edit...}
 ln link:
   values: -S --suffix
   writes: -t --target-directory
@@ -56,7 +24,6 @@ install:
   when:
     -t --target-directory: {operands: read...}
     -d --directory: {operands: write...}
-rm rmdir unlink trash: {operands: write...}
 shred: {values: -n --iterations -s --size --random-source, operands: write...}
 mkdir mkfifo: {values: -m --mode, operands: write...}
 mknod: {values: -m --mode, operands: write text...}
@@ -85,22 +52,6 @@ md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum shasum sum:
   values: -a --algorithm -l --length
   operands: read...
 md5: {values: -s, operands: read...}
-tar gtar bsdtar:
-  style: bundled
-  values: -b -H --format -K -L -N --newer -V --exclude --group --mode --mtime --owner --strip-components --transform --xform
-  reads: -T --files-from -X --exclude-from
-  takes: {archive: -f --file, setting: --checkpoint-action}
-  directory: -C --directory
-  scripts: -F --info-script --new-volume-script -I --use-compress-program --rsh-command --to-command
-  when:
-    -c --create -r --append -u --update: {operands: read...}
-    -x --extract --get: {operands: write..., edits: true}
-    -O --to-stdout --to-command: {operands: maybe..., edits: false}
-zip:
-  values: -b -i -n -P -t -x
-  writes: -O --out
-  scripts: --unzip-command
-  operands: write read...
 unzip: {values: -P -x, writes: -d, operands: read text...}
 gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4 compress uncompress:
   values: -S --suffix -T --threads

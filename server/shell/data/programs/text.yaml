@@ -9,31 +9,6 @@ less more most: {values: -b -h -j -p --pattern -P -t -x -y -z, writes: -o -O --l
 bat batcat: {values: -H -l --language -r --line-range --color --paging --style --theme, scripts: --pager, operands: read...}
 vi vim nvim view ex ed nano emacs: {values: -c --cmd --eval, reads: -S -u, operands: edit...}
 man: {values: -M -S, scripts: -P --pager}
-grep egrep fgrep ggrep zgrep bzgrep xzgrep:
-  flags: -E -F -G -i -P -v -w -x -z
-  values: -e --regexp -m --max-count -A --after-context -B --before-context -C --context -d --directories -D --devices --binary-files --exclude --exclude-dir --group-separator --label
-  attached: --color --colour
-  reads: -f --file --exclude-from
-  names: --include
-  operands: text read...
-  prints: input
-  when:
-    -e --regexp -f --file: {operands: read...}
-    -l --files-with-matches -L --files-without-match: {prints: paths}
-rg:
-  flags: -F -i -S -v -w -x
-  values: -e --regexp -m --max-count -A --after-context -B --before-context -C --context -d --max-depth -E --encoding -j --threads -M --max-columns -r --replace -t --type -T --type-not --color --colors --context-separator --engine --max-filesize --path-separator --pre-glob --sort --sortr --type-add --type-clear
-  reads: -f --file --ignore-file
-  scripts: --pre --hostname-bin
-  names: -g --glob --iglob
-  operands: text read...
-  prints: input
-  when:
-    -e --regexp -f --file: {operands: read...}
-    -r --replace: {prints: text}
-    -l --files-with-matches --files-without-match: {prints: paths}
-    --files: {operands: tree..., prints: paths}
-ag ack: {values: -A -B -C -G -m --ignore --ignore-dir, scripts: --pager, operands: text read...}
 sed gsed:
   language: sed
   values: -l --line-length
@@ -93,11 +68,6 @@ column: {values: -c -N -o -R -s, operands: read...}
 fold fmt: {values: -g -p -w --width, operands: read...}
 expand unexpand: {values: -t --tabs, operands: read...}
 pr: {values: -h -l -o -w -W, attached: -e -i -n -s -S, operands: read...}
-diff colordiff sdiff diff3:
-  values: -C -D -F -I --ignore-matching-lines -L --label -S -U -W --width -x --exclude
-  reads: -X --exclude-from --from-file --to-file
-  scripts: --diff-program
-  operands: read...
 cmp: {values: -i -n, operands: read read text...}
 od: {values: -A -j -N -S -t, attached: -w, operands: read...}
 hexdump hd: {values: -e -n -s, reads: -f, operands: read...}

@@ -34,6 +34,7 @@ pub(crate) fn mentions<'a>(
     let found = match language {
         Language::Sed => sed::mentions(code.text),
         Language::Awk => awk::mentions(code.text),
+        Language::Other => Vec::new(),
     };
     let to_word = |Mention { kind, text, is_whole }| {
         if is_whole {

@@ -1,0 +1,16 @@
+# Interpreters.
+
+deno: {subcommands: {}}
+node tsx ts-node tsc pytest java php: {}
+python python2 python3:
+  wrapper: launcher
+  flags: -b -B -E -I -m -O -q -s -S -u -v
+  values: -c -W -X
+  when:
+    -m: {operands: command}
+perl ruby:
+  values: -e -E -I
+  attached: -i -C -F -m -M -x
+  when:
+    -n -p: {operands: read...}
+    -i: {operands: read..., edits: true}
