@@ -1,10 +1,13 @@
 //! The callgate server and command line. Every decision is made by `callgate-engine`.
+//!
+//! Each module uses only those before it, which a test checks:
+//!
+//! ```text
+//! service     all that callgate does around the engine, whatever carries a request
+//! grpc        the gRPC front
+//! cli         the command line and the hooks
+//! ```
 
-mod audit;
-mod auth;
 pub mod cli;
 mod grpc;
-mod metrics;
-mod sessions;
-mod tenants;
-mod watch;
+mod service;

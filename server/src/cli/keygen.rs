@@ -7,7 +7,7 @@ use anyhow::Context;
 use callgate_engine::Mode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::auth::{Caller, Role, add_key};
+use crate::service::callers::{Caller, KeyRole, add_key};
 
 /// Make a key, print it once, and add its hash to a key file.
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Args {
     profile: Option<String>,
     /// What it may call.
     #[arg(long = "role", value_name = "ROLES", value_delimiter = ',', default_value = "decide")]
-    roles: Vec<Role>,
+    roles: Vec<KeyRole>,
     /// The modes that it may ask for, where the policy permits them too.
     #[arg(long = "mode", value_name = "MODES", value_delimiter = ',', value_parser = mode())]
     modes: Vec<Mode>,

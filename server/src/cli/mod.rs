@@ -1,13 +1,14 @@
 //! The command line: a module for each subcommand.
 
+mod backend;
 mod check;
-mod gate;
 mod grant;
 mod hook;
 mod init;
 mod keygen;
 mod remote;
 mod replay;
+mod reply;
 mod report;
 mod reset_turn;
 mod schema;

@@ -13,12 +13,12 @@ use miette::{
 };
 use serde::Serialize;
 
-use crate::tenants::{Catalog, Folder, NoPolicy, Tenant};
+use crate::service::tenants::{Catalog, NoPolicy, PolicyFolder, Tenant};
 
 /// Loads one policy, or with no path the built-in defaults. Its errors go to standard error.
 pub fn load(path: Option<&Path>, tenant: &str, profile: &str) -> anyhow::Result<Policy> {
     let Some(path) = path else { return Ok(Catalog::default().policy(tenant, profile)?.clone()) };
-    let folder = Folder::new(path);
+    let folder = PolicyFolder::new(path);
     let catalog = Catalog::load_one(&folder, tenant, profile);
     match catalog.policy(tenant, profile) {
         Ok(policy) => {
@@ -41,7 +41,7 @@ pub fn load(path: Option<&Path>, tenant: &str, profile: &str) -> anyhow::Result<
 
 /// Writes diagnostics about the files of `folder`.
 pub fn show<'a>(
-    folder: &Folder,
+    folder: &PolicyFolder,
     diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     mut out: impl Write + IsTerminal,
 ) -> anyhow::Result<()> {
@@ -66,7 +66,7 @@ pub fn show<'a>(
 }
 
 /// The path of a diagnostic's file from the working directory.
-pub fn path_of(folder: &Folder, diagnostic: &Diagnostic) -> String {
+pub fn path_of(folder: &PolicyFolder, diagnostic: &Diagnostic) -> String {
     let root = folder.path();
     let path = if root.is_dir() { &root.join(&diagnostic.file) } else { root };
     path.strip_prefix("./").unwrap_or(path).to_string_lossy().into()

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use callgate_engine::Escaped;
@@ -11,12 +12,12 @@ use tokio::runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
-use crate::audit::{self, Audit};
-use crate::auth;
-use crate::grpc::{Address, Gate, Listener, Router, Server};
-use crate::metrics::{self, Metrics};
-use crate::sessions::{self, Sessions};
-use crate::tenants::{ENGINE_STACK_BYTES, Folder, Live, cores};
+use crate::grpc::{Address, Listener, Router, Server};
+use crate::service::audit::{self, Audit};
+use crate::service::metrics::{self, Metrics};
+use crate::service::sessions::{self, Sessions};
+use crate::service::tenants::PolicyFolder;
+use crate::service::{LiveCatalog, Service, callers, cores};
 
 /// Run the gRPC server.
 #[derive(clap::Args)]
@@ -49,7 +50,7 @@ pub struct Args {
     #[arg(long, env = "CALLGATE_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
     log_level: tracing::Level,
     #[command(flatten)]
-    auth: auth::Args,
+    auth: callers::Args,
     #[command(flatten)]
     sessions: sessions::Args,
     #[command(flatten)]
@@ -70,16 +71,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         1 => runtime::Builder::new_current_thread(),
         _ => runtime::Builder::new_multi_thread(),
     };
-    let runtime = builder.thread_stack_size(ENGINE_STACK_BYTES).enable_all().build()?;
-    // A thread of our own, since the main one's stack is whatever `ulimit -s` says.
-    let thread = std::thread::Builder::new().name("server".into()).stack_size(ENGINE_STACK_BYTES);
-    let served = thread.spawn(move || {
-        let served = runtime.block_on(serve(args));
-        // Whatever still runs has outlasted the drain.
-        runtime.shutdown_background();
-        served
-    })?;
-    served.join().map_or(Ok(ExitCode::FAILURE), |served| served.map(|()| ExitCode::SUCCESS))
+    let runtime = builder.enable_all().build()?;
+    let served = runtime.block_on(serve(args));
+    // Whatever still runs has outlasted the drain.
+    runtime.shutdown_background();
+    served.map(|()| ExitCode::SUCCESS)
 }
 
 async fn serve(args: Args) -> anyhow::Result<()> {
@@ -92,12 +88,13 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     let (authenticator, tls) = (args.auth.authenticator(&metrics)?, args.auth.tls()?);
     let audit = Audit::start(&args.audit, &metrics)?;
     let sessions = Sessions::start(&args.sessions, &metrics).await?;
-    let folder = args.policies.as_deref().map(Folder::new);
-    let policies = Live::start(folder, sessions.clone(), audit.clone(), metrics.clone())?;
-    let tenants = policies.current().tenants().len();
+    let folder = args.policies.as_deref().map(PolicyFolder::new);
+    let catalog = LiveCatalog::start(folder, sessions.clone(), audit.clone(), metrics.clone())?;
+    let tenants = catalog.current().tenants().len();
 
-    let gate = Gate::new(policies, sessions, audit.clone(), metrics, args.tenant_rate);
-    let server = Server::new(Router::new(gate, authenticator).await?, tls);
+    let service =
+        Service::new(authenticator, catalog, sessions, audit.clone(), metrics, args.tenant_rate);
+    let server = Server::new(Router::new(Arc::new(service)).await?, tls);
     let listener = Listener::bind(&args.listen).await?;
     tracing::info!(tenants, "listening on {}", listener.address()?);
 

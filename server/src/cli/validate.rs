@@ -10,7 +10,7 @@ use clap::builder::BoolishValueParser;
 use serde_json::json;
 
 use super::report::{self, count, shown};
-use crate::tenants::{self, Catalog, Folder};
+use crate::service::tenants::{self, Catalog, PolicyFolder};
 
 /// What the linter may spend on one tenant. Only the author waits, so it is more than a server gives.
 const LINT_STEPS: usize = 50 * Budget::POLICY_SHARE;
@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let folder = Folder::new(&args.path);
+    let folder = PolicyFolder::new(&args.path);
     let catalog = Catalog::load(&folder);
     let (mut files, mut findings) = (0, Vec::new());
     let tenants = catalog.tenants().filter_map(|each| Some((each, folder.tenant(&each.name)?)));
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn as_json(folder: &Folder, finding: &Diagnostic) -> serde_json::Value {
+fn as_json(folder: &PolicyFolder, finding: &Diagnostic) -> serde_json::Value {
     let (line, column) = finding.position.unzip();
     json!({
         "severity": finding.severity,

@@ -1,209 +1,127 @@
 //! `AdminService`.
 
-use callgate_engine::Budget;
 use callgate_engine::format::Diagnostic;
-use callgate_engine::session::Name;
 use callgate_proto::v1;
 use callgate_proto::v1::admin_service_server::AdminService;
-use prost::Message;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 
-use super::{Handler, Reply};
-use crate::auth::Role;
-use crate::tenants::{LoadState, Stored, Tenant, check_name, findings};
-
-/// Enough to work from, and few enough that a list of tenants fits in a reply.
-const MOST_DIAGNOSTICS: usize = 100;
+use super::{Rpc, RpcResult};
+use crate::service::tenants::LoadState;
+use crate::service::{DeleteTenant, PutTenant, TenantReport, UploadedFile};
 
 #[tonic::async_trait]
-impl AdminService for Handler {
+impl AdminService for Rpc {
     async fn list_tenants(
         &self,
         request: Request<v1::ListTenantsRequest>,
-    ) -> Reply<v1::ListTenantsResponse> {
-        self.caller.require(Role::Admin)?;
-        let own = self.caller.tenant("")?.to_owned();
-        self.off_thread(own, request, async |this, own, request: v1::ListTenantsRequest| {
-            let catalog = this.gate.policies.current();
-            let visible = |tenant: &&Tenant| own.is_empty() || *tenant.name == own;
-            let remaining = |tenant: &&Tenant| *tenant.name > *request.page_token;
-            let mut tenants = Vec::from_iter(catalog.tenants().filter(visible).filter(remaining));
-            tenants.sort_by_key(|tenant| &tenant.name);
-            let mut next_page_token = String::new();
-            if (1..tenants.len()).contains(&(request.page_size as usize)) {
-                tenants.truncate(request.page_size as usize);
-                next_page_token.extend(tenants.last().map(|last| &*last.name));
-            }
-            Ok(v1::ListTenantsResponse {
-                tenants: tenants.into_iter().map(describe).collect(),
-                next_page_token,
-                baseline: own.is_empty().then(|| describe(catalog.baseline())),
-            })
-        })
-        .await
+    ) -> RpcResult<v1::ListTenantsResponse> {
+        let v1::ListTenantsRequest { page_size, page_token } = request.into_inner();
+        let Self { service, caller, job } = self;
+        let page = service.list_tenants(caller, job, page_size as usize, &page_token).await?;
+        Ok(Response::new(v1::ListTenantsResponse {
+            tenants: page.tenants.into_iter().map(tenant).collect(),
+            next_page_token: page.next_page_token,
+            baseline: page.baseline.map(tenant),
+        }))
     }
 
     async fn get_tenant(
         &self,
         request: Request<v1::GetTenantRequest>,
-    ) -> Reply<v1::GetTenantResponse> {
-        let name = self.managed(&request.get_ref().tenant)?;
-        self.off_thread(name, request, async |this, name, _| {
-            let (tenant, stored) = this.gate.policies.get(&name)?;
-            let files = stored.all_files().map(|file| v1::PolicyFile {
-                path: file.path_in_tenant().into(),
-                content: file.text.clone(),
-            });
-            let mut files = Vec::from_iter(files);
-            files.sort_by(|a, b| a.path.cmp(&b.path));
-            Ok(v1::GetTenantResponse { tenant: Some(describe(&tenant)), files })
-        })
-        .await
+    ) -> RpcResult<v1::GetTenantResponse> {
+        let name = &request.get_ref().tenant;
+        let (report, files) = self.service.get_tenant(&self.caller, &self.job, name).await?;
+        let file = |UploadedFile { path, content }| v1::PolicyFile { path, content };
+        let files = files.into_iter().map(file).collect();
+        Ok(Response::new(v1::GetTenantResponse { tenant: Some(tenant(report)), files }))
     }
 
     async fn validate_tenant(
         &self,
         request: Request<v1::ValidateTenantRequest>,
-    ) -> Reply<v1::ValidateTenantResponse> {
-        let name = self.managed(&request.get_ref().tenant)?;
-        self.off_thread(name, request, async |this, name, request: v1::ValidateTenantRequest| {
-            let upload = upload(&name, request.files);
-            let tenant = this.gate.policies.current().compile(&name, &upload);
-            let v1::Tenant { errors, mut warnings, .. } = describe(&tenant);
-            if !errors.is_empty() {
-                // These would be about the files that are in force now.
-                warnings.clear();
-            }
-            let valid = errors.is_empty() && warnings.is_empty();
-            let findings = diagnostics(&findings(&tenant, &upload, &Budget::for_policy()));
-            Ok(v1::ValidateTenantResponse { valid, errors, warnings, findings })
-        })
-        .await
+    ) -> RpcResult<v1::ValidateTenantResponse> {
+        let v1::ValidateTenantRequest { tenant, files } = request.into_inner();
+        let Self { service, caller, job } = self;
+        let validation = service.validate_tenant(caller, job, &tenant, uploaded(files)).await?;
+        Ok(Response::new(v1::ValidateTenantResponse {
+            valid: validation.is_valid,
+            errors: diagnostics(validation.errors),
+            warnings: diagnostics(validation.warnings),
+            findings: diagnostics(validation.findings),
+        }))
     }
 
     async fn put_tenant(
         &self,
         request: Request<v1::PutTenantRequest>,
-    ) -> Reply<v1::PutTenantResponse> {
-        let name = self.managed(&request.get_ref().tenant)?;
-        self.off_thread(name, request, async |this, name, request: v1::PutTenantRequest| {
-            let (by, upload) = (this.by(&request.actor)?, upload(&name, request.files));
-            let expected = request.expected_revision.as_deref();
-            let tenant =
-                this.gate.policies.put(by, &name, &upload, expected, request.allow_warnings)?;
-            let findings = diagnostics(&findings(&tenant, &upload, &Budget::for_policy()));
-            Ok(v1::PutTenantResponse { tenant: Some(describe(&tenant)), findings })
-        })
-        .await
+    ) -> RpcResult<v1::PutTenantResponse> {
+        let request = request.into_inner();
+        let put = PutTenant {
+            tenant: request.tenant,
+            files: uploaded(request.files),
+            expected_revision: request.expected_revision,
+            actor: request.actor,
+            allow_warnings: request.allow_warnings,
+        };
+        let (report, findings) = self.service.put_tenant(&self.caller, &self.job, put).await?;
+        let findings = diagnostics(findings);
+        Ok(Response::new(v1::PutTenantResponse { tenant: Some(tenant(report)), findings }))
     }
 
     async fn delete_tenant(
         &self,
         request: Request<v1::DeleteTenantRequest>,
-    ) -> Reply<v1::DeleteTenantResponse> {
-        let name = self.managed(&request.get_ref().tenant)?;
-        self.off_thread(name, request, async |this, name, request: v1::DeleteTenantRequest| {
-            let expected = request.expected_revision.as_deref();
-            this.gate.policies.delete(this.by(&request.actor)?, &name, expected)?;
-            // A task of its own, so that hanging up leaves no grants to a later tenant of this name.
-            let ended = tokio::spawn(async move { this.end_sessions(&name, &request.actor).await });
-            ended.await.unwrap_or_else(|_| Err(super::status::crashed())).map_err(|status| {
-                let message = "the tenant is deleted, but call EndTenantSessions for its sessions";
-                Status::new(status.code(), format!("{message}: {}", status.message()))
-            })?;
-            Ok(v1::DeleteTenantResponse {})
-        })
-        .await
+    ) -> RpcResult<v1::DeleteTenantResponse> {
+        let v1::DeleteTenantRequest { tenant, expected_revision, actor } = request.into_inner();
+        let delete = DeleteTenant { tenant, expected_revision, actor };
+        self.service.delete_tenant(&self.caller, &self.job, delete).await?;
+        Ok(Response::new(v1::DeleteTenantResponse {}))
     }
 
     async fn end_tenant_sessions(
         &self,
         request: Request<v1::EndTenantSessionsRequest>,
-    ) -> Reply<v1::EndTenantSessionsResponse> {
-        let name = self.managed(&request.get_ref().tenant)?;
-        self.off_thread(name, request, async |this, name, request: v1::EndTenantSessionsRequest| {
-            this.end_sessions(&name, &request.actor).await?;
-            // Sessions may outlive their tenant, but a mistyped name must not pass for success.
-            this.gate.policies.current().tenant(&name)?;
-            Ok(v1::EndTenantSessionsResponse {})
-        })
-        .await
+    ) -> RpcResult<v1::EndTenantSessionsResponse> {
+        let v1::EndTenantSessionsRequest { tenant, actor } = request.get_ref();
+        self.service.end_tenant_sessions(&self.caller, &self.job, tenant, actor).await?;
+        Ok(Response::new(v1::EndTenantSessionsResponse {}))
     }
 }
 
-impl Handler {
-    /// The name of the tenant that an admin call is about, which need not exist.
-    fn managed(&self, named: &str) -> Result<String, Status> {
-        self.caller.require(Role::Admin)?;
-        let name = self.caller.tenant(named)?;
-        check_name(name)
-            .map_err(|problem| Status::invalid_argument(format!("tenant: {problem}")))?;
-        Ok(name.into())
-    }
-
-    /// Runs work that compiles or touches the disk, within the quota of the tenant it is about.
-    async fn off_thread<M: Message, T: Send + 'static, Work>(
-        &self,
-        tenant: String,
-        request: Request<M>,
-        work: impl FnOnce(Self, String, M) -> Work,
-    ) -> Reply<T>
-    where
-        Work: Future<Output = Result<T, Status>> + Send + 'static,
-    {
-        let quota = {
-            let catalog = self.gate.policies.current();
-            catalog
-                .tenant(&tenant)
-                .map_or(&catalog.baseline().quota, |tenant| &tenant.quota)
-                .clone()
-        };
-        let bytes = request.get_ref().encoded_len();
-        let work = work(self.clone(), tenant, request.into_inner());
-        self.gate.offload.run(&quota, bytes, work).await.map(Response::new)
-    }
-
-    async fn end_sessions(&self, tenant: &str, actor: &str) -> Result<(), Status> {
-        let by = self.by(actor)?;
-        self.gate.sessions.end_tenant(tenant).await?;
-        self.gate.audit.ended(by, Name { tenant, session: "" });
-        Ok(())
-    }
+fn uploaded(files: Vec<v1::PolicyFile>) -> Vec<UploadedFile> {
+    let file = |v1::PolicyFile { path, content }| UploadedFile { path, content };
+    files.into_iter().map(file).collect()
 }
 
-fn upload(tenant: &str, files: Vec<v1::PolicyFile>) -> Stored {
-    Stored::from_upload(tenant, files.into_iter().map(|file| (file.path, file.content)).collect())
-}
-
-fn describe(tenant: &Tenant) -> v1::Tenant {
-    let state = match tenant.state() {
+fn tenant(from: TenantReport) -> v1::Tenant {
+    let state = match from.state {
         LoadState::Loaded => v1::LoadState::Loaded,
         LoadState::Stale => v1::LoadState::Stale,
         LoadState::Failed => v1::LoadState::Failed,
     };
     v1::Tenant {
-        name: tenant.name.to_string(),
-        revision: tenant.revision.clone(),
+        name: from.name,
+        revision: from.revision,
         state: state.into(),
-        policy_revision: tenant.policy_revision("").into(),
-        profiles: tenant.profiles().map(Into::into).collect(),
-        errors: diagnostics(&tenant.errors),
-        warnings: diagnostics(tenant.warnings()),
+        policy_revision: from.policy_revision,
+        profiles: from.profiles,
+        errors: diagnostics(from.errors),
+        warnings: diagnostics(from.warnings),
     }
 }
 
-fn diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<v1::Diagnostic> {
-    all.into_iter().take(MOST_DIAGNOSTICS).map(diagnostic).collect()
+fn diagnostics(all: Vec<Diagnostic>) -> Vec<v1::Diagnostic> {
+    all.into_iter().map(diagnostic).collect()
 }
 
-/// Its texts quote rules of any length, so they are cut to keep the reply within a client's limit.
-fn diagnostic(from: &Diagnostic) -> v1::Diagnostic {
-    let (line, column) = from.position.unwrap_or_default();
+/// In protobuf, what is not given is zero or empty.
+fn diagnostic(from: Diagnostic) -> v1::Diagnostic {
+    let (line, column) = from.position.unwrap_or((0, 0));
     v1::Diagnostic {
-        file: from.file.clone(),
+        file: from.file,
         line: line as u32,
         column: column as u32,
-        message: format!("{:.2000}", from.message),
-        help: format!("{:.2000}", from.help.as_deref().unwrap_or("")),
+        message: from.message,
+        help: from.help.unwrap_or_default(),
     }
 }

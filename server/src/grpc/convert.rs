@@ -1,54 +1,72 @@
-//! Between the engine's types and the API's.
+//! Between the service's types and those of `DecisionService`.
 
 use callgate_engine as engine;
-use callgate_engine::InvalidRequest;
-use callgate_proto::v1;
+use callgate_engine::session::{Decided, Grant};
+use callgate_proto::v1::{self, batch_result};
 
-/// The pairs that [`request`] borrows.
-pub fn resolved_paths(from: &v1::DecideRequest) -> Vec<(&str, &str)> {
-    let pairs = from.context.iter().flat_map(|context| &context.resolved_paths);
-    pairs.map(|(path, target)| (path.as_str(), target.as_str())).collect()
-}
+use super::status;
+use crate::service::{Call, CallContext, CallReply, Error};
 
-/// The part of a request that the engine judges.
-pub fn request<'a>(
-    from: &'a v1::DecideRequest,
-    resolved_paths: &'a [(&'a str, &'a str)],
-) -> Result<engine::Request<'a>, InvalidRequest> {
+pub fn call(from: v1::DecideRequest) -> Result<Call, Error> {
     let mode = match v1::Mode::try_from(from.mode) {
         Ok(v1::Mode::Unspecified) => engine::Mode::Standard,
         Ok(v1::Mode::Yolo) => engine::Mode::Yolo,
         Ok(v1::Mode::Bypass) => engine::Mode::Bypass,
-        Err(unknown) => return Err(InvalidRequest { field: "mode", problem: unknown.to_string() }),
+        Err(unknown) => return Err(Error::invalid(format!("mode: {unknown}"))),
     };
-    let context = from.context.as_ref().map(|context| engine::Context {
-        workspace: &context.workspace,
-        cwd: &context.cwd,
-        home: &context.home,
-        resolved_paths,
-    });
-    Ok(engine::Request {
-        tool: &from.tool,
-        input_json: &from.input_json,
-        context: context.unwrap_or_default(),
+    // A context that is left out is one whose fields all are.
+    let v1::Context { workspace, cwd, home, resolved_paths } = from.context.unwrap_or_default();
+    Ok(Call {
+        tenant: from.tenant,
+        profile: from.profile,
+        session: from.session,
+        agent: from.agent,
+        turn: from.turn,
+        call_id: from.call_id,
+        request_id: from.request_id,
+        tool: from.tool,
+        input_json: from.input_json,
+        context: CallContext { workspace, cwd, home, resolved_paths },
         mode,
         headless: from.headless,
+        dry_run: from.dry_run,
         explain: from.explain,
     })
 }
 
-/// The reply that tells of a decision. What a session adds (`decision_id`, `degraded`) is unset.
-pub fn response(from: engine::Decision, policy_revision: &str) -> v1::DecideResponse {
+pub fn response(from: CallReply) -> v1::DecideResponse {
+    let Decided { decision, id, degraded } = from.decided;
     v1::DecideResponse {
-        verdict: verdict(from.verdict).into(),
-        cause: cause(from.cause).into(),
-        reason: from.reason,
-        rule: from.rule.map(rule),
-        messages: from.messages,
-        suggestions: from.suggestions.into_iter().map(suggestion).collect(),
-        policy_revision: policy_revision.into(),
-        trace: from.trace.into_iter().map(step).collect(),
-        ..Default::default()
+        verdict: verdict(decision.verdict).into(),
+        cause: cause(decision.cause).into(),
+        reason: decision.reason,
+        rule: decision.rule.map(rule),
+        messages: decision.messages,
+        suggestions: decision.suggestions.into_iter().map(suggestion).collect(),
+        decision_id: id,
+        policy_revision: from.policy_revision,
+        trace: decision.trace.into_iter().map(step).collect(),
+        degraded,
+    }
+}
+
+pub fn batch_result(from: Result<CallReply, Error>) -> v1::BatchResult {
+    let result = match from {
+        Ok(reply) => batch_result::Result::Decision(response(reply)),
+        Err(Error { kind, message }) => {
+            batch_result::Result::Error(v1::BatchError { code: status::code(kind).into(), message })
+        }
+    };
+    v1::BatchResult { result: Some(result) }
+}
+
+pub fn active_grant(from: Grant) -> v1::ActiveGrant {
+    v1::ActiveGrant {
+        id: from.id,
+        tool: from.tool,
+        pattern: from.pattern,
+        actor: from.actor,
+        expire_time: from.expires.map(Into::into),
     }
 }
 

@@ -1,18 +1,16 @@
-//! The gRPC server.
+//! The gRPC front.
 //!
 //! ```text
-//! listener → server → router → decision, admin → gate → the engine and the session store
-//!            HTTP/2   keys     validate, convert  decide, audit, count
+//! listener → server → router → body → decision, admin → the service
+//!            HTTP/2   keys     limits  convert
 //! ```
 
 mod admin;
-pub mod convert;
+mod body;
+mod convert;
+mod deadline;
 mod decision;
-mod gate;
-mod intake;
-mod limits;
 mod listener;
-mod offload;
 mod router;
 mod server;
 mod status;
@@ -20,27 +18,18 @@ mod stream;
 
 use std::sync::Arc;
 
-pub use gate::Gate;
 pub use listener::{Address, Listener};
 pub use router::Router;
 pub use server::Server;
 
-use crate::audit::By;
-use crate::auth::Caller;
+use crate::service::callers::Caller;
+use crate::service::{Job, Service};
 
-type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
+type RpcResult<T> = Result<tonic::Response<T>, tonic::Status>;
 
-/// Both services, as one authenticated caller sees them. There is no way to an RPC without one.
-#[derive(Clone)]
-struct Handler {
-    gate: Arc<Gate>,
+/// One RPC of an authenticated caller. There is no way to a handler without one.
+struct Rpc {
+    service: Arc<Service>,
     caller: Arc<Caller>,
-}
-
-impl Handler {
-    /// Who made a change, for the audit log.
-    fn by<'a>(&'a self, actor: &'a str) -> Result<By<'a>, tonic::Status> {
-        limits::name("actor", actor)?;
-        Ok(By { caller: &self.caller.name, actor })
-    }
+    job: Job,
 }

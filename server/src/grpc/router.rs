@@ -1,14 +1,11 @@
 //! Sends each request to its service.
 
 use std::convert::Infallible;
-use std::future::{poll_fn, ready};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::Pin;
 use std::sync::Arc;
-use std::task::Poll;
 
 use callgate_proto::v1::admin_service_server::{self, AdminServiceServer};
 use callgate_proto::v1::decision_service_server::{self, DecisionServiceServer};
+use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use tonic::body::Body;
 use tonic::service::Routes;
@@ -16,16 +13,18 @@ use tonic::{Code, Status};
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 use tonic_reflection::server::Builder as Reflection;
-use tower::Service;
+use tower::Service as _;
 
-use super::intake::Metered;
-use super::limits::{OPEN_REQUEST_BYTES, REQUEST_BYTES};
-use super::{Gate, Handler, status};
-use crate::auth::Authenticator;
+use super::body::MeteredBody;
+use super::{Rpc, deadline};
+use crate::service::limits::REQUEST_BYTES;
+use crate::service::{Job, Service};
 
 type Request = http::Request<Incoming>;
 type Response = http::Response<Body>;
-type Answer = Pin<Box<dyn Future<Output = Result<Response, Infallible>> + Send>>;
+
+/// For health and reflection, which anyone may call.
+const OPEN_REQUEST_BYTES: usize = 4 << 10;
 
 /// The names that health answers for. The empty one is the whole server.
 const SERVICES: [&str; 3] =
@@ -33,15 +32,14 @@ const SERVICES: [&str; 3] =
 
 /// The API behind keys, and health and reflection open to all.
 pub struct Router {
-    gate: Arc<Gate>,
-    authenticator: Authenticator,
+    service: Arc<Service>,
     health: HealthReporter,
     open_services: Routes,
 }
 
 impl Router {
     /// A router whose health is SERVING.
-    pub async fn new(gate: Gate, authenticator: Authenticator) -> anyhow::Result<Self> {
+    pub async fn new(service: Arc<Service>) -> anyhow::Result<Self> {
         let (health, health_service) = tonic_health::server::health_reporter();
         let reflection = || {
             Reflection::configure()
@@ -55,7 +53,7 @@ impl Router {
                     reflection().build_v1alpha()?.max_decoding_message_size(OPEN_REQUEST_BYTES),
                 )
                 .prepare();
-        let router = Self { gate: Arc::new(gate), authenticator, health, open_services };
+        let router = Self { service, health, open_services };
         router.report_health(ServingStatus::Serving).await;
         Ok(router)
     }
@@ -73,70 +71,73 @@ impl Router {
         }
     }
 
-    /// Whether any call to the API is being read or answered. Each holds the gate.
+    /// Whether any call to the API is being read or answered. Each holds the service.
     pub(super) fn is_busy(&self) -> bool {
-        Arc::strong_count(&self.gate) > 1
+        Arc::strong_count(&self.service) > 1
     }
 
-    /// Answers a request, whatever goes wrong.
-    pub(super) fn answer(
-        &self,
-        request: Request,
-    ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
-        let answer =
-            self.route(request).unwrap_or_else(|status| Box::pin(ready(Ok(status.into_http()))));
-        let gate = self.gate.clone();
-        async move {
-            let response = contain_panic(answer).await;
-            // Only a call that failed has its status among the headers.
-            if let Some(code) = response.headers().get(Status::GRPC_STATUS) {
-                gate.metrics.failed(Code::from_bytes(code.as_bytes()));
-            }
-            Ok(response)
-        }
-    }
-
-    /// The key is checked before any of the body is read.
-    fn route(&self, request: Request) -> Result<Answer, Status> {
-        let admit = |request: Request| {
-            let caller = self.authenticator.caller(request.headers())?;
-            let handler = Handler { gate: self.gate.clone(), caller };
-            Ok::<_, Status>((request.map(|body| Metered::new(body, handler.clone())), handler))
-        };
-        Ok(match request.uri().path().split('/').nth(1) {
+    /// Answers a request, whatever goes wrong. Its work stops if the future is dropped.
+    pub(super) async fn answer(self: Arc<Self>, request: Request) -> Result<Response, Infallible> {
+        let response = match request.uri().path().split('/').nth(1) {
             Some(decision_service_server::SERVICE_NAME) => {
-                let (request, handler) = admit(request)?;
-                DecisionServiceServer::new(handler)
-                    .max_decoding_message_size(REQUEST_BYTES)
-                    .call(request)
+                let handle = |rpc, request| {
+                    DecisionServiceServer::from_arc(rpc)
+                        .max_decoding_message_size(REQUEST_BYTES)
+                        .call(request)
+                };
+                self.run_rpc(request, handle).await
             }
             Some(admin_service_server::SERVICE_NAME) => {
-                let (request, handler) = admit(request)?;
-                AdminServiceServer::new(handler)
-                    .max_decoding_message_size(REQUEST_BYTES)
-                    .call(request)
+                let handle = |rpc, request| {
+                    AdminServiceServer::from_arc(rpc)
+                        .max_decoding_message_size(REQUEST_BYTES)
+                        .call(request)
+                };
+                self.run_rpc(request, handle).await
             }
-            _ => Box::pin(self.open_services.clone().call(request)),
-        })
+            _ => Ok(self.open_services.clone().call(request).await?),
+        };
+        let response = response.unwrap_or_else(Status::into_http);
+        // Only a call that failed has its status among the headers.
+        if let Some(code) = response.headers().get(Status::GRPC_STATUS) {
+            self.service.metrics.failed(Code::from_bytes(code.as_bytes()));
+        }
+        Ok(response)
+    }
+
+    /// Decodes, handles and encodes an RPC as one job. The key is checked before the body is read.
+    async fn run_rpc<Handling>(
+        &self,
+        request: Request,
+        handle: impl FnOnce(Arc<Rpc>, http::Request<MeteredBody>) -> Handling,
+    ) -> Result<Response, Status>
+    where
+        Handling: Future<Output = Result<Response, Infallible>> + Send + 'static,
+    {
+        let caller = self.service.authenticator.caller(request.headers())?;
+        let timeout = deadline::timeout(request.headers());
+        let job = Job::default();
+        let rpc = Arc::new(Rpc { service: self.service.clone(), caller, job: job.clone() });
+        let handling = handle(rpc.clone(), request.map(|body| MeteredBody::new(body, rpc.clone())));
+        let running = job.run(Box::pin(async move {
+            let Ok(response) = handling.await;
+            if rpc.job.is_aside() { encoded(response).await } else { Ok(response) }
+        }));
+        match timeout {
+            None => running.await?,
+            Some(timeout) => match tokio::time::timeout(timeout, running).await {
+                Ok(result) => result?,
+                Err(_) => Err(Status::deadline_exceeded("the deadline passed")),
+            },
+        }
     }
 }
 
-async fn contain_panic(mut answer: Answer) -> Response {
-    let Ok(response) = poll_fn(|context| {
-        catch_unwind(AssertUnwindSafe(|| answer.as_mut().poll(context)))
-            .unwrap_or_else(|_| Poll::Ready(Ok(status::crashed().into_http())))
-    })
-    .await;
-    response
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_panic_becomes_an_internal_error() {
-        let response = contain_panic(Box::pin(async { panic!("a bug") })).await;
-        assert_eq!(Status::from_header_map(response.headers()).unwrap().code(), Code::Internal);
+/// Encodes a reply now, which would otherwise be done on a runtime thread as it is sent.
+async fn encoded(response: Response) -> Result<Response, Status> {
+    if response.headers().contains_key(Status::GRPC_STATUS) {
+        return Ok(response);
     }
+    let (head, body) = response.into_parts();
+    Ok(Response::from_parts(head, Body::new(body.collect().await?)))
 }

@@ -19,7 +19,7 @@ use tonic_health::ServingStatus;
 
 use super::stream::Stream;
 use super::{Listener, Router};
-use crate::auth::Tls;
+use crate::service::callers::Tls;
 
 const STREAMS_PER_CONNECTION: u32 = 1024;
 /// How long a new connection has to finish TLS and begin HTTP/2.
@@ -115,7 +115,10 @@ async fn serve_connection(
         .max_pending_accept_reset_streams(STREAMS_PER_CONNECTION as usize)
         // Several streams' worth, so that one large upload does not hold up the calls beside it.
         .initial_connection_window_size(4 << 20)
-        .serve_connection(TokioIo::new(stream), service_fn(move |request| router.answer(request)));
+        .serve_connection(
+            TokioIo::new(stream),
+            service_fn(move |request| router.clone().answer(request)),
+        );
     let mut connection = pin!(connection);
     tokio::select! {
         ended = &mut connection => return Ok(ended?),

@@ -1,52 +1,26 @@
 //! The gRPC status of each way to fail.
 
-use callgate_engine::InvalidRequest;
 use tonic::{Code, Status};
 
-use crate::tenants::{NoPolicy, Refusal};
+use crate::service::{Error, ErrorKind};
 
-/// A request that the engine will not read.
-pub fn invalid(error: InvalidRequest) -> Status {
-    status(Code::InvalidArgument, &error)
-}
-
-/// A bug in callgate, which the panic hook has logged.
-pub fn crashed() -> Status {
-    Status::internal("callgate failed on this request; its log has the cause")
-}
-
-impl From<NoPolicy> for Status {
-    fn from(error: NoPolicy) -> Self {
-        match error {
-            NoPolicy::UnknownTenant(_) | NoPolicy::UnknownProfile(_) => {
-                status(Code::NotFound, &error)
-            }
-            NoPolicy::Broken(_) => {
-                status(Code::FailedPrecondition, &format_args!("the policy does not load: {error}"))
-            }
-        }
+pub fn code(kind: ErrorKind) -> Code {
+    match kind {
+        ErrorKind::InvalidArgument => Code::InvalidArgument,
+        ErrorKind::Unauthenticated => Code::Unauthenticated,
+        ErrorKind::PermissionDenied => Code::PermissionDenied,
+        ErrorKind::NotFound => Code::NotFound,
+        ErrorKind::FailedPrecondition => Code::FailedPrecondition,
+        ErrorKind::Aborted => Code::Aborted,
+        ErrorKind::ResourceExhausted => Code::ResourceExhausted,
+        ErrorKind::Unavailable => Code::Unavailable,
+        ErrorKind::Cancelled => Code::Cancelled,
+        ErrorKind::Internal => Code::Internal,
     }
 }
 
-impl From<Refusal> for Status {
-    fn from(error: Refusal) -> Self {
-        let code = match error {
-            Refusal::Missing(error) => return error.into(),
-            Refusal::Sessions(error) => return error.into(),
-            Refusal::Errors(_) | Refusal::Warnings(_) => Code::InvalidArgument,
-            Refusal::Conflict(_) => Code::Aborted,
-            Refusal::NoFolder | Refusal::InTheWay | Refusal::ReadOnly(_) => {
-                Code::FailedPrecondition
-            }
-            Refusal::Disk(_) => Code::Internal,
-        };
-        status(code, &error)
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        Self::new(code(error.kind), error.message)
     }
-}
-
-/// A status travels in a header, and clients drop one that is long.
-fn status(code: Code, error: &dyn std::fmt::Display) -> Status {
-    let mut message = error.to_string();
-    message.truncate(message.floor_char_boundary(2000));
-    Status::new(code, message)
 }

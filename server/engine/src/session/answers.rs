@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::HashedCall;
 use super::secret::AskId;
-use super::{Refusal, size};
+use super::{SessionError, size};
 use crate::Answer;
 
 /// How many spends of one approval, and how many cancelled ones in a session, are told apart.
@@ -73,14 +73,14 @@ impl Answers {
         rejection: Option<&str>,
         turn: Option<u64>,
         limit: usize,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), SessionError> {
         let key = (ask.call, ask.number);
         if let Some(earlier) = self.by_ask.get(&key) {
             let is_same = matches!(earlier, Record::Rejected { .. }) == rejection.is_some();
-            return if is_same { Ok(()) } else { Err(Refusal::AlreadyAnswered) };
+            return if is_same { Ok(()) } else { Err(SessionError::AlreadyAnswered) };
         }
         if self.by_ask.len() >= limit {
-            return Err(Refusal::Limit(format!(
+            return Err(SessionError::Limit(format!(
                 "a session holds at most {limit} answered asks; start a new session"
             )));
         }

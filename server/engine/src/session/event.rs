@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::call::{CallKind, HashedCall};
 use super::grants::first_lapse;
 use super::secret::{AskId, nonce, random_id};
-use super::{Applied, CallScope, Decided, Grant, Limits, Operation, Refusal, Secret, size};
-use crate::{Cause, Grants, InvalidGrant, Judgement, SessionState, Verdict};
+use super::{Applied, CallScope, Decided, Grant, Limits, Operation, Secret, SessionError, size};
+use crate::{Cause, Grants, InvalidGrant, Judgement, Verdict};
 
 /// The most bytes in a grant's tool or pattern: room for the longest path.
 const MAX_GRANT_TEXT: usize = 8 * 1024;
@@ -86,7 +86,7 @@ impl Event {
         operation: &Operation<'_>,
         limits: Limits,
         time: SystemTime,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, SessionError> {
         let change = match *operation {
             Operation::Grant { grants, ttl, actor } => {
                 let expires = ttl.map(|ttl| expiry(time, ttl)).transpose()?;
@@ -95,12 +95,12 @@ impl Event {
             Operation::Revoke { grant_id } => Change::Revoke { grant_id: grant_id.into() },
             Operation::Resolve { decision_id, approved, note } => {
                 if note.len() > MAX_NOTE {
-                    return Err(Refusal::Invalid(format!(
+                    return Err(SessionError::Invalid(format!(
                         "note: {} bytes is over the limit of {MAX_NOTE}",
                         note.len()
                     )));
                 }
-                let ask = secret.open(decision_id).ok_or_else(Refusal::unknown_ask)?;
+                let ask = secret.open(decision_id).ok_or_else(SessionError::unknown_ask)?;
                 // An escape such as `\n` would join the next word, and hide a credential from masking.
                 let rejection = (!approved).then(|| note.replace(char::is_control, " "));
                 Change::Resolve { ask, rejection }
@@ -116,7 +116,7 @@ impl Event {
     }
 
     /// The event to apply next, if this one's call found an approval.
-    pub fn spend(&self, applied: &Applied) -> Option<Self> {
+    pub(super) fn spend(&self, applied: &Applied) -> Option<Self> {
         match self.change {
             Change::Call(call) if applied.has_approval => Some(self.then(Change::Spend(call))),
             _ => None,
@@ -160,7 +160,7 @@ impl Event {
 
     /// Decides the call that this event was made from. An event that comes with the decision is
     /// to be applied next: it records what could not be known beforehand.
-    pub fn conclude(
+    pub(super) fn conclude(
         &self,
         secret: &Secret,
         judgement: &Judgement<'_>,
@@ -194,21 +194,10 @@ impl Event {
     }
 }
 
-impl Decided {
-    /// Decides a call that has no session.
-    pub fn alone(judgement: &Judgement<'_>) -> Self {
-        Self {
-            decision: judgement.conclude(&SessionState::default()),
-            id: random_id(),
-            degraded: false,
-        }
-    }
-}
-
-fn expiry(now: SystemTime, ttl: Duration) -> Result<SystemTime, Refusal> {
-    now.checked_add(ttl)
-        .filter(|_| !ttl.is_zero() && ttl <= MAX_TTL)
-        .ok_or_else(|| Refusal::Invalid("ttl: must be above zero and at most 100 years".into()))
+fn expiry(now: SystemTime, ttl: Duration) -> Result<SystemTime, SessionError> {
+    now.checked_add(ttl).filter(|_| !ttl.is_zero() && ttl <= MAX_TTL).ok_or_else(|| {
+        SessionError::Invalid("ttl: must be above zero and at most 100 years".into())
+    })
 }
 
 fn new_grants(
@@ -216,22 +205,24 @@ fn new_grants(
     expires: Option<SystemTime>,
     actor: &str,
     limits: Limits,
-) -> Result<Vec<Grant>, Refusal> {
+) -> Result<Vec<Grant>, SessionError> {
     if pairs.is_empty() {
-        return Err(Refusal::Invalid("grants: at least one is required".into()));
+        return Err(SessionError::Invalid("grants: at least one is required".into()));
     }
     if pairs.len() > limits.grants {
-        return Err(Refusal::too_many_grants(limits.grants));
+        return Err(SessionError::too_many_grants(limits.grants));
     }
     for (index, (tool, pattern)) in pairs.iter().enumerate() {
         for (field, text) in [("tool", tool), ("pattern", pattern)] {
             if text.len() > MAX_GRANT_TEXT {
                 let problem = format!("over the limit of {MAX_GRANT_TEXT} bytes");
-                return Err(Refusal::Invalid(InvalidGrant { index, field, problem }.to_string()));
+                return Err(SessionError::Invalid(
+                    InvalidGrant { index, field, problem }.to_string(),
+                ));
             }
         }
     }
-    Grants::new(pairs.iter().copied()).map_err(|error| Refusal::Invalid(error.to_string()))?;
+    Grants::new(pairs.iter().copied()).map_err(|error| SessionError::Invalid(error.to_string()))?;
     let grant = |&(tool, pattern): &(&str, &str)| Grant {
         id: random_id(),
         tool: tool.into(),

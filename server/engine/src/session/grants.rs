@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grant, Refusal, size};
+use super::{Grant, SessionError, size};
 use crate::Grants;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -50,12 +50,17 @@ impl GrantList {
         self.grants.iter().filter(move |grant| is_live(grant.expires, now))
     }
 
+    /// Whether they have changed, or some have lapsed, since they were compiled.
+    pub fn is_stale(&self, now: SystemTime) -> bool {
+        !self.compiled.as_ref().is_some_and(|compiled| is_live(compiled.until, now))
+    }
+
     /// The live grants, compiled again only when they have changed.
     pub fn compiled(&mut self, now: SystemTime) -> Option<Arc<Grants>> {
         if self.grants.is_empty() {
             return None;
         }
-        if !self.compiled.as_ref().is_some_and(|compiled| is_live(compiled.until, now)) {
+        if self.is_stale(now) {
             let pairs = self.live(now).map(|grant| (&*grant.tool, &*grant.pattern));
             self.compiled = Some(Compiled {
                 grants: Grants::new(pairs).ok().map(Arc::new),
@@ -66,7 +71,7 @@ impl GrantList {
     }
 
     /// Adds all of `new` or none, and returns their ids.
-    pub fn add(&mut self, new: &[Grant], limit: usize) -> Result<Vec<String>, Refusal> {
+    pub fn add(&mut self, new: &[Grant], limit: usize) -> Result<Vec<String>, SessionError> {
         let mut grants = self.grants.clone();
         let mut ids = Vec::with_capacity(new.len());
         for grant in new {
@@ -80,15 +85,15 @@ impl GrantList {
             }
         }
         if grants.len() > limit.max(self.grants.len()) {
-            return Err(Refusal::too_many_grants(limit));
+            return Err(SessionError::too_many_grants(limit));
         }
         *self = Self::new(grants);
         Ok(ids)
     }
 
-    pub fn revoke(&mut self, id: &str) -> Result<(), Refusal> {
+    pub fn revoke(&mut self, id: &str) -> Result<(), SessionError> {
         if !self.grants.iter().any(|grant| grant.id == id) {
-            return Err(Refusal::unknown_grant());
+            return Err(SessionError::unknown_grant());
         }
         self.keep(|grant| grant.id != id);
         Ok(())

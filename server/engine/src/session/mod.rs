@@ -9,6 +9,7 @@ mod call;
 mod event;
 mod fingerprint;
 mod grants;
+mod recorded;
 mod secret;
 mod size;
 mod state;
@@ -21,6 +22,7 @@ mod usage;
 use std::time::{Duration, SystemTime};
 
 pub use event::Event;
+pub use recorded::RecordedCall;
 pub use secret::Secret;
 use serde::{Deserialize, Serialize};
 pub use state::{Applied, Session};
@@ -148,7 +150,7 @@ impl Limits {
 
 /// Why a session did not take a call or an operation. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum SessionError {
     /// The operation is malformed.
     #[error("{0}")]
     Invalid(String),
@@ -163,7 +165,7 @@ pub enum Refusal {
     Limit(String),
 }
 
-impl Refusal {
+impl SessionError {
     /// The tenant has no room for another session.
     pub fn too_many_sessions(limit: usize) -> Self {
         Self::Limit(format!(

@@ -9,7 +9,7 @@ use super::call::HashedCall;
 use super::event::Change;
 use super::grants::GrantList;
 use super::turn::{Attempt, Turns};
-use super::{Event, Grant, Refusal, size};
+use super::{Event, Grant, SessionError, size};
 use crate::{Answer, SessionState};
 
 /// One session. The default has had no event.
@@ -32,20 +32,13 @@ pub struct Applied {
     pub(super) first_event: u64,
     /// The call was not made before in this turn.
     pub(super) is_new: bool,
-    /// The call has an approval, which does not count until [`Event::spend`] has spent it.
+    /// The call has an approval, which does not count until it is spent.
     pub(super) has_approval: bool,
-}
-
-impl Applied {
-    /// Adds what came of the call's [`Event::spend`].
-    pub fn add_spend(&mut self, spend: Self) {
-        self.state.answer = spend.state.answer;
-    }
 }
 
 impl Session {
     /// Takes the next event. The result depends on the events alone, never on a clock or setting.
-    pub fn apply(&mut self, event: &Event) -> Result<Applied, Refusal> {
+    pub fn apply(&mut self, event: &Event) -> Result<Applied, SessionError> {
         let &Event { id, time, limits, ref change } = event;
         let mut applied = Applied::default();
         if !event.is_dry_run() {
@@ -86,11 +79,11 @@ impl Session {
                 applied.grant_ids = self.grants.get_or_insert_default().add(new, limits.grants)?;
             }
             Change::Revoke { grant_id } => {
-                self.grants.as_mut().ok_or_else(Refusal::unknown_grant)?.revoke(grant_id)?;
+                self.grants.as_mut().ok_or_else(SessionError::unknown_grant)?.revoke(grant_id)?;
             }
             Change::Resolve { ask, rejection } => {
                 if ask.first_event != applied.first_event {
-                    return Err(Refusal::unknown_ask());
+                    return Err(SessionError::unknown_ask());
                 }
                 let turn = ask.agent.and_then(|agent| self.turns.current(agent, None));
                 let turn = turn.map(|turn| turn.first_event);
@@ -116,6 +109,14 @@ impl Session {
         let grants = self.grants.as_ref().map_or(0, |grants| grants.bytes());
         let answers = self.answers.as_ref().map_or(0, |answers| answers.bytes());
         size::SESSION + self.turns.bytes() + grants + answers
+    }
+
+    /// The bytes of grants that the next call has to go through, since they have changed.
+    pub fn stale_bytes(&self, now: SystemTime) -> usize {
+        self.grants
+            .as_ref()
+            .filter(|grants| grants.is_stale(now))
+            .map_or(0, |grants| grants.bytes())
     }
 
     /// The answer that denies the event's call, if it is a call and one does.

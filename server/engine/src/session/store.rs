@@ -2,12 +2,13 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use dashmap::try_result::TryResult;
 use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
 
-use super::{Applied, CallScope, Decided, Event, Grant, Limits, Name, Operation, Refusal};
-use super::{Charge, Secret, Session, Usage};
-use crate::{Answer, Judgement};
+use super::{Applied, CallScope, Event, Grant, Limits, Name, Operation, SessionError};
+use super::{Charge, RecordedCall, Secret, Session, Usage};
+use crate::Judgement;
 
 /// Enough that threads seldom meet, and that a sweep or a rehash holds few sessions at a time.
 const SHARDS: usize = 1024;
@@ -18,11 +19,11 @@ pub struct Store {
     limits: Limits,
     idle: Duration,
     /// Boxed, so that the table's empty slots are small.
-    sessions: DashMap<[u8; 16], Box<Stored>, RandomState>,
+    sessions: DashMap<[u8; 16], Box<StoredSession>, RandomState>,
     usage: Usage,
 }
 
-struct Stored {
+struct StoredSession {
     charge: Charge,
     /// In milliseconds since the epoch.
     expires: u64,
@@ -47,41 +48,25 @@ impl Store {
         }
     }
 
-    /// Decides a judged call in its session, if it has one.
-    pub fn decide(
+    /// Records a judged call in its session.
+    pub fn record(
         &self,
         scope: &CallScope<'_>,
         judgement: &Judgement<'_>,
         now: SystemTime,
-    ) -> Result<Decided, Refusal> {
-        if scope.name.session.is_empty() {
-            return Ok(Decided::alone(judgement));
-        }
+    ) -> Result<RecordedCall, SessionError> {
         let event = Event::call(&self.secret, scope, judgement, self.limits, now);
-        let mut applied = self.apply(scope.name, &event)?;
-        if let Some(spend) = event.spend(&applied) {
-            applied.add_spend(self.apply(scope.name, &spend)?);
-        }
-        let (decided, follow_up) = event.conclude(&self.secret, judgement, &applied);
-        if let Some(follow_up) = follow_up {
-            self.apply(scope.name, &follow_up)?;
-        }
-        Ok(decided)
+        let applied = self.apply(scope.name, &event)?;
+        Ok(RecordedCall::new(self.secret, event, applied))
     }
 
-    /// Decides a call whose session is in a shared store that does not answer. This store only
-    /// counts its repeats. `denial` is what was last known of the real session.
-    pub fn decide_degraded(
-        &self,
-        scope: &CallScope<'_>,
-        judgement: &Judgement<'_>,
-        denial: Option<Answer>,
-        now: SystemTime,
-    ) -> Result<Decided, Refusal> {
-        let event = Event::call(&self.secret, scope, judgement, self.limits, now);
-        let mut applied = self.apply(scope.name, &event)?;
-        (applied.state.answer, applied.state.degraded) = (denial, true);
-        Ok(event.conclude(&self.secret, judgement, &applied).0)
+    /// [`Session::stale_bytes`], or none if another thread is at work there and would be waited for.
+    pub fn stale_bytes(&self, name: Name<'_>, now: SystemTime) -> Option<usize> {
+        match self.sessions.try_get(&self.secret.session_key(name)) {
+            TryResult::Present(stored) => Some(stored.session.stale_bytes(now)),
+            TryResult::Absent => Some(0),
+            TryResult::Locked => None,
+        }
     }
 
     /// Carries out an operation, and returns the ids of any grants that it made.
@@ -90,7 +75,7 @@ impl Store {
         name: Name<'_>,
         operation: &Operation<'_>,
         now: SystemTime,
-    ) -> Result<Vec<String>, Refusal> {
+    ) -> Result<Vec<String>, SessionError> {
         let event = Event::operation(&self.secret, operation, self.limits, now)?;
         Ok(self.apply(name, &event)?.grant_ids)
     }
@@ -130,7 +115,8 @@ impl Store {
         self.sessions.len()
     }
 
-    fn apply(&self, name: Name<'_>, event: &Event) -> Result<Applied, Refusal> {
+    /// Applies an event to a session.
+    pub fn apply(&self, name: Name<'_>, event: &Event) -> Result<Applied, SessionError> {
         let now = millis(event.time);
         let expires = now.saturating_add(self.idle.as_millis().try_into().unwrap_or(u64::MAX));
         match self.sessions.entry(self.secret.session_key(name)) {
@@ -148,8 +134,8 @@ impl Store {
             Entry::Vacant(entry) => {
                 let limit = self.limits.sessions;
                 let charge = self.usage.add_session(name.tenant, limit);
-                let charge = charge.ok_or_else(|| Refusal::too_many_sessions(limit))?;
-                let mut stored = Stored { charge, expires, session: Session::default() };
+                let charge = charge.ok_or_else(|| SessionError::too_many_sessions(limit))?;
+                let mut stored = StoredSession { charge, expires, session: Session::default() };
                 let applied = stored.apply(event)?;
                 entry.insert(Box::new(stored));
                 Ok(applied)
@@ -158,12 +144,12 @@ impl Store {
     }
 }
 
-impl Stored {
+impl StoredSession {
     /// Applies an event, if the tenant has room for all that it could add.
-    fn apply(&mut self, event: &Event) -> Result<Applied, Refusal> {
+    fn apply(&mut self, event: &Event) -> Result<Applied, SessionError> {
         self.drop_lapsed_grants(event.time);
         if !self.charge.reserve(event.growth(), event.limits.bytes) {
-            return Err(Refusal::too_many_bytes(event.limits.bytes));
+            return Err(SessionError::too_many_bytes(event.limits.bytes));
         }
         let applied = self.session.apply(event);
         self.charge.set(self.session.bytes());

@@ -43,17 +43,25 @@ impl Fixture {
         }
     }
 
-    fn try_call(&self, tool: &str, subject: &str) -> Result<Decided, Refusal> {
+    fn try_call(&self, tool: &str, subject: &str) -> Result<Decided, SessionError> {
         let input_json = &self.policy.input_for(tool, subject).unwrap_or_else(|| subject.into());
         let (context, headless) = (self.context, self.headless);
         let request = Request { tool, input_json, context, headless, ..Request::default() };
         let (arena, budget) = (Arena::new(), Budget::for_request());
         let scratch = Scratch { arena: &arena, budget: &budget };
-        self.store.decide(
-            &self.scope,
-            &Judgement::new(scratch, &self.policy, &request).unwrap(),
-            self.now,
-        )
+        let judgement = Judgement::new(scratch, &self.policy, &request).unwrap();
+        let mut recorded = match self.scope.name.session {
+            "" => RecordedCall::default(),
+            _ => self.store.record(&self.scope, &judgement, self.now)?,
+        };
+        if let Some(spend) = recorded.spend() {
+            let _ = recorded.confirm(self.store.apply(self.scope.name, &spend)?);
+        }
+        let (decided, follow_up) = recorded.conclude(&judgement);
+        if let Some(follow_up) = follow_up {
+            self.store.apply(self.scope.name, &follow_up)?;
+        }
+        Ok(decided)
     }
 
     fn call(&self, tool: &str, subject: &str) -> Cause {
@@ -64,11 +72,11 @@ impl Fixture {
         self.try_call("bash", command).unwrap().decision.verdict
     }
 
-    fn run(&self, operation: Operation<'_>) -> Result<Vec<String>, Refusal> {
+    fn run(&self, operation: Operation<'_>) -> Result<Vec<String>, SessionError> {
         self.store.run(self.scope.name, &operation, self.now)
     }
 
-    fn grant(&self, pattern: &str, ttl: Option<Duration>) -> Result<Vec<String>, Refusal> {
+    fn grant(&self, pattern: &str, ttl: Option<Duration>) -> Result<Vec<String>, SessionError> {
         self.run(Operation::Grant { grants: &[("bash", pattern)], ttl, actor: "" })
     }
 
@@ -76,7 +84,7 @@ impl Fixture {
         self.try_call("bash", command).unwrap().id
     }
 
-    fn answer(&self, decision_id: &str, approved: bool) -> Result<(), Refusal> {
+    fn answer(&self, decision_id: &str, approved: bool) -> Result<(), SessionError> {
         self.run(Operation::Resolve { decision_id, approved, note: "" }).map(drop)
     }
 }
@@ -164,7 +172,7 @@ fn the_first_answer_stands() {
     let fixture = Fixture::new();
     let id = fixture.ask("git push");
     fixture.answer(&id, false).unwrap();
-    assert_eq!(fixture.answer(&id, true), Err(Refusal::AlreadyAnswered));
+    assert_eq!(fixture.answer(&id, true), Err(SessionError::AlreadyAnswered));
     assert_eq!(fixture.call("bash", "git push"), Cause::Rejected);
 }
 
@@ -172,7 +180,7 @@ fn the_first_answer_stands() {
 fn only_an_ask_of_this_very_session_can_be_answered() {
     let mut fixture = Fixture::new();
     let refused =
-        |fixture: &Fixture, id: &str| fixture.answer(id, true) == Err(Refusal::unknown_ask());
+        |fixture: &Fixture, id: &str| fixture.answer(id, true) == Err(SessionError::unknown_ask());
     let id = fixture.ask("git push");
     for place in 0..id.len() {
         let mut altered = id.clone();
@@ -248,7 +256,7 @@ fn a_refused_call_keeps_its_approval() {
     fixture.answer(&fixture.ask("git push"), true).unwrap();
     reset();
     fixture.bash("pytest");
-    assert!(matches!(fixture.try_call("bash", "git push"), Err(Refusal::Limit(_))));
+    assert!(matches!(fixture.try_call("bash", "git push"), Err(SessionError::Limit(_))));
     reset();
     assert_eq!(fixture.call("bash", "git push"), Cause::Approval);
 }
@@ -372,7 +380,7 @@ fn counts_and_answers_take_room_and_a_reset_gives_that_of_counts_back() {
     };
     let (ask, calls) = (fixture.ask("git push"), fill(&fixture));
     assert!((500..1000).contains(&calls), "{calls}");
-    assert_eq!(fixture.answer(&ask, true), Err(Refusal::too_many_bytes(20_000)));
+    assert_eq!(fixture.answer(&ask, true), Err(SessionError::too_many_bytes(20_000)));
     assert_eq!(fixture.bash("kubectl get"), Verdict::Deny);
 
     fixture.run(Operation::ResetTurn { agent: "" }).unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::call::{CallKind, HashedCall};
-use super::{Limits, Refusal, size};
+use super::{Limits, SessionError, size};
 
 /// The turns that are under way in a session.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl Turns {
         had_approval: bool,
         event: u64,
         limits: Limits,
-    ) -> Result<(Attempt, bool), Refusal> {
+    ) -> Result<(Attempt, bool), SessionError> {
         if let Err(place) = self.place(call.agent)
             && self.turns.len() < limits.agents
         {
@@ -82,7 +82,7 @@ impl Turns {
         }
         match self.change(call.agent, |turn| turn.record(call, had_approval, limits.turn_calls)) {
             Some(recorded) => recorded,
-            None => Err(Refusal::Limit(format!(
+            None => Err(SessionError::Limit(format!(
                 "a session holds at most {} agents; reset the turns of those that are finished",
                 limits.agents
             ))),
@@ -146,7 +146,7 @@ impl Turn {
         call: &HashedCall,
         had_approval: bool,
         limit: usize,
-    ) -> Result<(Attempt, bool), Refusal> {
+    ) -> Result<(Attempt, bool), SessionError> {
         if let Some(attempt) = self.retried(call) {
             return Ok((attempt, false));
         }
@@ -173,12 +173,12 @@ impl Turn {
         earlier.map_or(1, |count| count.times.saturating_add(1))
     }
 
-    fn count(&mut self, call: &HashedCall, times: u16, limit: usize) -> Result<(), Refusal> {
+    fn count(&mut self, call: &HashedCall, times: u16, limit: usize) -> Result<(), SessionError> {
         if call.kind == CallKind::Poll {
             return Ok(());
         }
         if self.counts.len() >= limit && !self.counts.contains_key(&call.content) {
-            return Err(Refusal::Limit(format!(
+            return Err(SessionError::Limit(format!(
                 "a turn holds at most {limit} distinct calls; start a new turn"
             )));
         }

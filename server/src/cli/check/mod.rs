@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use callgate_client::{Verdict, v1};
-use callgate_engine::Policy;
+use callgate_engine::{Policy, Verdict};
 use clap::builder::BoolishValueParser;
 use serde::de::IgnoredAny;
 
-use super::gate::{self, Gate, GateFlags, Mode};
+use super::backend::{self, Backend, BackendFlags, ModeFlag};
 use super::remote::is_flag;
+use crate::service::Call;
 
 const EXAMPLE: &str = "callgate check bash 'git status'";
 
@@ -45,12 +45,12 @@ pub struct Args {
     home: Option<PathBuf>,
     /// How far asks are waived.
     #[arg(long, env = "CALLGATE_MODE", value_enum, default_value_t)]
-    mode: Mode,
+    mode: ModeFlag,
     /// Nobody can answer a prompt, so an ask becomes a deny.
     #[arg(long, env = "CALLGATE_HEADLESS", value_parser = BoolishValueParser::new())]
     headless: bool,
     #[command(flatten)]
-    gate: GateFlags,
+    backend: BackendFlags,
     /// The session whose grants and repeat counts apply.
     #[arg(long, env = "CALLGATE_SESSION", value_name = "ID")]
     session: Option<String>,
@@ -69,17 +69,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     ensure!(args.unquoted.is_empty(), "put the command in quotes, as in: {EXAMPLE}");
     let is_command = args.subject.is_none() && args.tool.contains(char::is_whitespace);
     ensure!(!is_command, "name the tool before the command, as in: {EXAMPLE}");
-    let gate = Gate::open(&args.gate, gate::load_aloud)?;
-    if let (Some(session), None) = (&args.session, gate.server) {
+    let backend = Backend::open(&args.backend, backend::load_aloud)?;
+    if let (Some(session), None) = (&args.session, backend.server) {
         let is_from_flag = is_flag(session, "CALLGATE_SESSION");
         ensure!(!is_from_flag, "--session needs --server, since only a server keeps sessions");
         eprintln!("note: CALLGATE_SESSION plays no part without --server");
     }
     let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
-    let decision = gate.decide(v1::DecideRequest {
-        input_json: input(&gate.policy, &args.tool, args.subject)?,
+    let decision = backend.decide(Call {
+        input_json: input(&backend.policy, &args.tool, args.subject)?,
         tool: args.tool,
-        context: Some(gate::context(&args.workspace, cwd, args.home)?),
+        context: backend::context(&args.workspace, cwd, args.home)?,
         mode: args.mode.into(),
         headless: args.headless,
         session: args.session.unwrap_or_default(),

@@ -2,25 +2,26 @@
 
 use std::io::{self, Write};
 
-use callgate_client::{Cause, Decision, Verdict, v1};
-use callgate_engine::Escaped;
+use callgate_engine::{Cause, Escaped, RuleRef, Suggestion, Verdict};
 use serde::Serialize;
 use serde_json::{Serializer, Value, json};
 
-use crate::audit::Visible;
+use crate::cli::reply::{Reply, ReplyStep};
+use crate::cli::report::plain;
+use crate::service::audit::Visible;
 
 /// The verdict, then each action and what decided it. The call's text never starts a line.
-pub fn text(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
-    writeln!(out, "{}: {}", verdict(decision.verdict), Escaped(&decision.reason))?;
+pub fn text(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
+    writeln!(out, "{}: {}", decision.verdict.name(), Escaped(&decision.reason))?;
     for step in &decision.trace {
         let (action, subject) = (Escaped(&step.action), Escaped(&step.subject));
-        writeln!(out, "  {:5}  {action} {subject}", word(step.verdict().as_str_name()))?;
+        writeln!(out, "  {:5}  {action} {subject}", word(step.verdict))?;
         writeln!(out, "         {}", Escaped(&grounds(step)))?;
     }
     for message in &decision.messages {
         writeln!(out, "message: {}", Escaped(message))?;
     }
-    for v1::Suggestion { tool, pattern, narrow_pattern } in &decision.suggestions {
+    for Suggestion { tool, pattern, narrow_pattern } in &decision.suggestions {
         write!(out, "grant to allow: {} `{}`", Escaped(tool), Escaped(pattern))?;
         if narrow_pattern != pattern {
             write!(out, ", or just `{}`", Escaped(narrow_pattern))?;
@@ -36,13 +37,13 @@ pub fn text(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
     Ok(())
 }
 
-fn grounds(step: &v1::Step) -> String {
-    let cause = word(step.cause().as_str_name()).replace('_', " ");
-    match (&step.rule, step.cause()) {
-        (Some(v1::Rule { file, location, text }), _) => {
+fn grounds(step: &ReplyStep) -> String {
+    let cause = word(step.cause).replace('_', " ");
+    match (&step.rule, step.cause) {
+        (Some(RuleRef { file, location, text }), _) => {
             format!("{cause}: {text}  ({file}, {location})")
         }
-        (None, Cause::Default | Cause::Rule) if step.verdict() == v1::Verdict::Allow => {
+        (None, Some(Cause::Default | Cause::Rule)) if step.verdict == Some(Verdict::Allow) => {
             "needs no rule".into()
         }
         (None, _) => cause,
@@ -50,7 +51,7 @@ fn grounds(step: &v1::Step) -> String {
 }
 
 /// The fields of `DecideResponse` on one line, with verdicts and causes as plain words.
-pub fn json(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
+pub fn json(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
     let suggestions = decision.suggestions.iter().map(|each| {
         json!({"tool": each.tool, "pattern": each.pattern, "narrow_pattern": each.narrow_pattern})
     });
@@ -58,14 +59,14 @@ pub fn json(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
         json!({
             "action": step.action,
             "subject": step.subject,
-            "verdict": word(step.verdict().as_str_name()),
-            "cause": word(step.cause().as_str_name()),
+            "verdict": word(step.verdict),
+            "cause": word(step.cause),
             "rule": step.rule.as_ref().map(rule),
         })
     });
     let report = json!({
-        "verdict": verdict(decision.verdict),
-        "cause": word(decision.cause.as_str_name()),
+        "verdict": decision.verdict.name(),
+        "cause": word(decision.cause),
         "reason": decision.reason,
         "rule": decision.rule.as_ref().map(rule),
         "messages": decision.messages,
@@ -79,19 +80,11 @@ pub fn json(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
     writeln!(out)
 }
 
-fn rule(rule: &v1::Rule) -> Value {
+fn rule(rule: &RuleRef) -> Value {
     json!({"file": rule.file, "location": rule.location, "text": rule.text})
 }
 
-fn verdict(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Allow => "allow",
-        Verdict::Ask => "ask",
-        Verdict::Deny => "deny",
-    }
-}
-
-/// `misspelt_rule` for `CAUSE_MISSPELT_RULE`.
-fn word(name: &str) -> String {
-    name.split_once('_').map_or(name, |(_, word)| word).to_lowercase()
+/// A verdict or a cause, which may be one that this release does not know.
+fn word(value: Option<impl Serialize>) -> String {
+    value.map_or_else(|| "unspecified".into(), |known| plain(&known))
 }

@@ -1,13 +1,13 @@
 //! A decision, in terms that the host enforces.
 
-use callgate_client::{Cause, Decision, Verdict};
-use callgate_engine::Escaped;
+use callgate_engine::{Cause, Escaped, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::event::{Event, PRE_TOOL_USE, PermissionMode};
 use super::{Args, Host};
 use crate::cli::remote::Remote;
+use crate::cli::reply::Reply;
 
 /// The tools that Claude Code's acceptEdits mode is about.
 const EDIT_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
@@ -28,12 +28,7 @@ struct Output {
 }
 
 /// What to print, if there is anything to say.
-pub fn to(
-    event: &Event,
-    decision: &Decision,
-    args: &Args,
-    server: Option<&Remote>,
-) -> Option<Value> {
+pub fn to(event: &Event, decision: &Reply, args: &Args, server: Option<&Remote>) -> Option<Value> {
     let permission = permission(args.host, event, decision);
     let unanswerable = decision.verdict == Verdict::Ask && permission == Some("deny");
     let mut reason = format!("callgate: {}", Escaped(&decision.reason));
@@ -61,7 +56,7 @@ pub fn to(
     })
 }
 
-fn permission(host: Host, event: &Event, decision: &Decision) -> Option<&'static str> {
+fn permission(host: Host, event: &Event, decision: &Reply) -> Option<&'static str> {
     match (host, decision.verdict, event.permission_mode) {
         (_, Verdict::Deny, _) => Some("deny"),
         // Codex takes `ask` and `allow` for a broken hook, and runs the tool.
@@ -80,16 +75,16 @@ fn permission(host: Host, event: &Event, decision: &Decision) -> Option<&'static
 }
 
 /// An edit that no rule speaks of, inside the workspace: `*` does not reach outside it.
-fn is_ordinary_edit(event: &Event, decision: &Decision) -> bool {
+fn is_ordinary_edit(event: &Event, decision: &Reply) -> bool {
     event.tool_name.as_deref().is_some_and(|tool| EDIT_TOOLS.contains(&tool))
-        && decision.cause == Cause::Default
+        && decision.cause == Some(Cause::Default)
         && matches!(decision.suggestions.as_slice(), [only] if only.pattern == "*")
 }
 
 /// Tells the person, and not the model, how to answer an ask.
-fn approval(event: &Event, decision: &Decision, args: &Args, server: &Remote) -> Option<String> {
+fn approval(event: &Event, decision: &Reply, args: &Args, server: &Remote) -> Option<String> {
     let mut command = vec!["callgate", "grant", "--server", server.server.as_ref()?];
-    if let Some(tenant) = &args.gate.tenant {
+    if let Some(tenant) = &args.backend.tenant {
         command.extend(["--tenant", tenant]);
     }
     command.extend(["--session", event.session_id.as_ref()?, "--once", &decision.id]);

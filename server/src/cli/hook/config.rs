@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::event::PRE_TOOL_USE;
 use super::{Args, Host};
-use crate::cli::gate::{Gate, absolute, load_aloud};
+use crate::cli::backend::{Backend, absolute, load_aloud};
 
 /// Blocks the call when callgate cannot say so itself: it was removed, or killed.
 const LAST_RESORT: &str = "sh -c 'cat >/dev/null; echo The call was not run. >&2; exit 2'";
@@ -18,12 +18,12 @@ const MARGIN_SECONDS: u64 = 25;
 
 /// Prints the settings on standard output, and where they go on standard error.
 pub fn print(args: &Args) -> anyhow::Result<()> {
-    let gate = Gate::open(&args.gate, load_aloud)?;
-    let command = shlex::try_join(command(args, &gate)?.iter().map(String::as_str))?;
+    let backend = Backend::open(&args.backend, load_aloud)?;
+    let command = shlex::try_join(command(args, &backend)?.iter().map(String::as_str))?;
     let hook = json!({
         "type": "command",
         "command": format!("{command} || {LAST_RESORT}"),
-        "timeout": args.gate.remote.timeout.as_secs().saturating_add(MARGIN_SECONDS),
+        "timeout": args.backend.remote.timeout.as_secs().saturating_add(MARGIN_SECONDS),
     });
     let settings = json!({"hooks": {PRE_TOOL_USE: [{"matcher": "*", "hooks": [hook]}]}});
 
@@ -32,23 +32,23 @@ pub fn print(args: &Args) -> anyhow::Result<()> {
         Host::Codex => ".codex/hooks.json or ~/.codex/hooks.json, and trust it in /hooks",
     };
     eprintln!("Merge this into {place}.");
-    if gate.server.is_some_and(|remote| remote.key.is_some() && remote.key_file.is_none()) {
+    if backend.server.is_some_and(|remote| remote.key.is_some() && remote.key_file.is_none()) {
         eprintln!("The key is left out: start the agent with CALLGATE_KEY, or use --key-file.");
     }
     Ok(writeln!(io::stdout(), "{settings:#}")?)
 }
 
 /// This command, with paths that hold wherever the agent goes.
-fn command(args: &Args, gate: &Gate) -> anyhow::Result<Vec<String>> {
+fn command(args: &Args, backend: &Backend) -> anyhow::Result<Vec<String>> {
     let mut paths = vec![("--workspace", &args.workspace)];
     let mut values = vec![
-        ("--tenant", args.gate.tenant.clone()),
-        ("--profile", args.gate.profile.clone()),
+        ("--tenant", args.backend.tenant.clone()),
+        ("--profile", args.backend.profile.clone()),
         ("--mode", args.mode.and_then(name)),
-        ("--timeout", Some(humantime::format_duration(args.gate.remote.timeout).to_string())),
+        ("--timeout", Some(humantime::format_duration(args.backend.remote.timeout).to_string())),
     ];
-    match gate.server {
-        None => paths.push(("--policies", &args.gate.policies)),
+    match backend.server {
+        None => paths.push(("--policies", &args.backend.policies)),
         Some(remote) => {
             values.push(("--server", remote.server.as_deref().map(absolute_address).transpose()?));
             paths.extend([

@@ -4,12 +4,12 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use callgate_client::v1;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Args, Host};
-use crate::cli::gate::{self, Mode};
+use crate::cli::backend::{self, ModeFlag};
+use crate::service::Call;
 
 /// The one event that a hook can stop a call in.
 pub const PRE_TOOL_USE: &str = "PreToolUse";
@@ -60,24 +60,24 @@ impl<'a> Event<'a> {
         }
     }
 
-    pub fn request(&self, args: &Args) -> anyhow::Result<v1::DecideRequest> {
+    pub fn call(&self, args: &Args) -> anyhow::Result<Call> {
         let (mode, headless) = match (args.host, self.permission_mode) {
-            (Host::ClaudeCode, Some(PermissionMode::DontAsk)) => (Mode::Standard, true),
+            (Host::ClaudeCode, Some(PermissionMode::DontAsk)) => (ModeFlag::Standard, true),
             // In this mode some releases run a call that a hook asks about, so holds must deny.
-            (Host::ClaudeCode, Some(PermissionMode::BypassPermissions)) => (Mode::Yolo, true),
+            (Host::ClaudeCode, Some(PermissionMode::BypassPermissions)) => (ModeFlag::Yolo, true),
             // Codex's bypassPermissions means only that it is set never to prompt.
-            _ => (Mode::Standard, false),
+            _ => (ModeFlag::Standard, false),
         };
         let cwd = self.cwd.as_deref().unwrap_or(Path::new("."));
         let workspace = args.workspace.clone().or_else(|| project(args.host));
-        Ok(v1::DecideRequest {
+        Ok(Call {
             tool: self.tool_name.clone().context("the event has no tool_name")?,
             input_json: self.tool_input.context("the event has no tool_input")?.get().into(),
             session: self.session_id.clone().unwrap_or_default(),
             agent: self.agent_id.clone().unwrap_or_default(),
             turn: self.turn_id.clone().or(self.prompt_id.clone()).unwrap_or_default(),
             call_id: self.tool_use_id.clone().unwrap_or_default(),
-            context: Some(gate::context(workspace.as_deref().unwrap_or(cwd), cwd, None)?),
+            context: backend::context(workspace.as_deref().unwrap_or(cwd), cwd, None)?,
             mode: args.mode.unwrap_or(mode).into(),
             headless,
             ..Default::default()

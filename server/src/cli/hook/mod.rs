@@ -1,7 +1,7 @@
 //! `callgate hook`.
 //!
 //! ```text
-//! event → request → gate → decision → answer
+//! event → call → backend → decision → answer
 //! ```
 //!
 //! A host runs the tool when its hook crashes or times out. What it does enforce is exit status 2
@@ -19,12 +19,12 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{anyhow, ensure};
-use callgate_client::{Code, Decision, Error, v1};
-use callgate_engine::Escaped;
+use callgate_engine::{Escaped, Mode};
 
 use self::event::Event;
-use super::gate::{Gate, GateFlags, Mode};
-use crate::tenants::{self, ENGINE_STACK_BYTES};
+use super::backend::{Backend, BackendFlags, ModeFlag, is_permission_denied};
+use super::reply::Reply;
+use crate::service::{Call, tenants};
 
 const BLOCK: u8 = 2;
 const MAX_EVENT_BYTES: usize = 16 << 20;
@@ -45,9 +45,9 @@ pub struct Args {
     workspace: Option<PathBuf>,
     /// How far asks are waived [default: from the agent's permission mode]
     #[arg(long, env = "CALLGATE_MODE")]
-    mode: Option<Mode>,
+    mode: Option<ModeFlag>,
     #[command(flatten)]
-    gate: GateFlags,
+    backend: BackendFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.print_config {
         return config::print(&args).map(|()| ExitCode::SUCCESS);
     }
-    let limit = args.gate.remote.timeout.saturating_add(OWN_TIME);
+    let limit = args.backend.remote.timeout.saturating_add(OWN_TIME);
     let Err(error) = supervised(limit, move || respond(&args)) else {
         return Ok(ExitCode::SUCCESS);
     };
@@ -82,7 +82,7 @@ fn supervised<T: Send + 'static>(
     work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
 ) -> anyhow::Result<T> {
     let (done, result) = mpsc::channel();
-    thread::Builder::new().stack_size(ENGINE_STACK_BYTES).spawn(move || done.send(work()))?;
+    thread::Builder::new().spawn(move || done.send(work()))?;
     result.recv_timeout(limit).map_err(|error| match error {
         RecvTimeoutError::Timeout => anyhow!("it took more than {limit:?}"),
         RecvTimeoutError::Disconnected => anyhow!("callgate crashed"),
@@ -92,9 +92,9 @@ fn supervised<T: Send + 'static>(
 fn respond(args: &Args) -> anyhow::Result<()> {
     let text = read_event()?;
     let Some(event) = Event::parse(&text)? else { return Ok(()) };
-    let gate = Gate::open(&args.gate, tenants::load)?;
-    let decision = decide(&gate, event.request(args)?)?;
-    if let Some(answer) = answer::to(&event, &decision, args, gate.server) {
+    let backend = Backend::open(&args.backend, tenants::load)?;
+    let decision = decide(&backend, event.call(args)?)?;
+    if let Some(answer) = answer::to(&event, &decision, args, backend.server) {
         writeln!(io::stdout(), "{answer}")?;
     }
     Ok(())
@@ -112,17 +112,16 @@ fn read_event() -> anyhow::Result<Vec<u8>> {
 }
 
 /// A mode that is not permitted waives nothing, rather than blocking calls that the rules allow.
-fn decide(gate: &Gate, request: v1::DecideRequest) -> anyhow::Result<Decision> {
-    let standard = Mode::Standard.into();
-    if request.mode == standard {
-        return gate.decide(request);
+fn decide(backend: &Backend, call: Call) -> anyhow::Result<Reply> {
+    if call.mode == Mode::Standard {
+        return backend.decide(call);
     }
-    gate.decide(request.clone()).or_else(|error| match error.downcast_ref() {
-        Some(Error::Refused { code: Code::PermissionDenied, .. }) => {
-            gate.decide(v1::DecideRequest { mode: standard, ..request })
+    match backend.decide(call.clone()) {
+        Err(error) if is_permission_denied(&error) => {
+            backend.decide(Call { mode: Mode::Standard, ..call })
         }
-        _ => Err(error),
-    })
+        result => result,
+    }
 }
 
 #[cfg(test)]

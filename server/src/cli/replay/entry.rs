@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use callgate_engine::{
-    Arena, Budget, Context, Decision, InvalidRequest, Judgement, Mode, Policy, Request, Scratch,
-    SessionState,
-};
+use callgate_engine::session::CallScope;
+use callgate_engine::{Context, Decision, Mode, Policy, Request};
 use serde::Deserialize;
 use serde_json::value::RawValue;
+
+use crate::service::{Error, Offline, inspect};
 
 /// The newest audit format that this release reads.
 pub const VERSION: u32 = 1;
@@ -60,20 +60,19 @@ impl LogLine<'_> {
     }
 
     /// Decides the call on its own, as the first of a new session.
-    pub fn decide(&self, policy: &Policy) -> Result<Decision, InvalidRequest> {
-        self.judge(policy, |judgement| judgement.conclude(&SessionState::default()))
+    pub fn decide(&self, offline: &Offline, policy: &Policy) -> Result<Decision, Error> {
+        let decide = |request: &Request<'_>| offline.decide(policy, &CallScope::default(), request);
+        Ok(self.with_request(policy, decide)?.decision)
     }
 
     /// The call's input, without file contents or other fields that no decision rests on.
-    pub fn essential_input(&self, policy: &Policy) -> Result<String, InvalidRequest> {
-        self.judge(policy, |judgement| judgement.essential_input().value.to_string())
+    pub fn essential_input(&self, policy: &Policy) -> Result<String, Error> {
+        self.with_request(policy, |request| {
+            inspect(policy, request, |judgement| judgement.essential_input().value.to_string())
+        })
     }
 
-    fn judge<T>(
-        &self,
-        policy: &Policy,
-        then: fn(&Judgement<'_>) -> T,
-    ) -> Result<T, InvalidRequest> {
+    fn with_request<T>(&self, policy: &Policy, then: impl FnOnce(&Request<'_>) -> T) -> T {
         let given = self.input.map_or("", RawValue::get);
         let subject = serde_json::from_str::<String>(given).ok();
         let wrapped = subject.and_then(|subject| policy.input_for(&self.tool, &subject));
@@ -87,8 +86,6 @@ impl LogLine<'_> {
         let context = Context { workspace, cwd, home, resolved_paths };
         let Self { tool, mode, headless, .. } = self;
         let (mode, headless) = (*mode, *headless);
-        let request = Request { tool, input_json, context, mode, headless, explain: true };
-        let (arena, budget) = (Arena::new(), Budget::for_request());
-        Ok(then(&Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, &request)?))
+        then(&Request { tool, input_json, context, mode, headless, explain: true })
     }
 }

@@ -15,6 +15,7 @@ use callgate_engine::Escaped;
 use clap::builder::BoolishValueParser;
 
 use super::report::shown;
+use crate::service::Offline;
 use entry::{LogLine, VERSION};
 use policies::Policies;
 use tally::{Change, Tally};
@@ -52,7 +53,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let open = |path| Policies::new(path, &args.tenant, &args.profile);
     let policies = open(args.policies.as_deref())?;
     let against = args.against.as_deref().map(|path| open(Some(path))).transpose()?;
-    let mut replay = Replay { args: &args, policies, against, tally: Tally::default() };
+    let mut replay = Replay {
+        args: &args,
+        policies,
+        against,
+        offline: Offline::for_replay(),
+        tally: Tally::default(),
+    };
     replay.tally.changes = args.against.as_ref().map(|_| Vec::new());
     for log in &args.logs {
         replay.log(log).with_context(|| format!("cannot read {}", shown(log)))?;
@@ -76,6 +83,7 @@ struct Replay<'a> {
     args: &'a Args,
     policies: Policies<'a>,
     against: Option<Policies<'a>>,
+    offline: Offline,
     tally: Tally,
 }
 
@@ -138,9 +146,9 @@ impl Replay<'_> {
             self.tally.without_input += 1;
             return Ok(());
         }
-        let decision = entry.decide(policy)?;
+        let decision = entry.decide(&self.offline, policy)?;
         if let Some(against) = against {
-            let other = entry.decide(against)?;
+            let other = entry.decide(&self.offline, against)?;
             if other.verdict != decision.verdict {
                 self.tally.changes.get_or_insert_default().push(Change {
                     at: place(),

@@ -13,7 +13,7 @@ use anyhow::{Context, bail, ensure};
 use callgate_engine::{Budget, Escaped, format};
 
 use super::report::{self, shown};
-use crate::tenants::{Folder, is_test_file};
+use crate::service::tenants::{PolicyFolder, is_test_file};
 pub use case::Case;
 use case::Step;
 use play::{Player, describe};
@@ -74,7 +74,7 @@ fn run_file(file: &Path, policies: Option<&Path>, score: &mut Score) -> anyhow::
         match format::deserialize(&file.to_string_lossy(), &text, &Budget::for_policy()) {
             Ok(cases) => cases,
             Err(fault) => {
-                report::show(&Folder::new(file), [&fault], io::stderr())?;
+                report::show(&PolicyFolder::new(file), [&fault], io::stderr())?;
                 bail!("{} is not a list of test cases", shown(file));
             }
         };

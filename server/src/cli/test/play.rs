@@ -1,31 +1,28 @@
 //! Plays a case's steps against the engine, in a session of their own.
 
-use std::time::SystemTime;
-
 use anyhow::{Context as _, ensure};
-use callgate_engine::session::{CallScope, Decided, Name, Operation, Store};
-use callgate_engine::{
-    Arena, Budget, Context, Decision, Escaped, Judgement, Request, Scratch, Verdict,
-};
+use callgate_engine::session::{CallScope, Decided, Name, Operation};
+use callgate_engine::{Context, Decision, Escaped, Request, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::case::{Details, Step, Suggested};
 use super::policies::Policies;
 use crate::cli::report::{self, plain};
+use crate::service::Offline;
 
 const SESSION: Name<'_> = Name { tenant: "", session: "main" };
 
 pub struct Player<'a> {
     policies: &'a Policies,
-    store: Store,
+    offline: Offline,
     /// The last reply, and the session that it came from.
     last: Option<(Decided, String)>,
 }
 
 impl<'a> Player<'a> {
     pub fn new(policies: &'a Policies) -> Self {
-        Self { policies, store: Store::default(), last: None }
+        Self { policies, offline: Offline::default(), last: None }
     }
 
     /// Takes one step. An error says how it went wrong, on one or more lines.
@@ -65,7 +62,6 @@ impl<'a> Player<'a> {
         let Details { mode, headless, agent, turn, call_id, request_id, dry_run, cwd, .. } =
             details;
         let (profile, policy) = self.policies.profile(details.profile.as_deref())?;
-        ensure!(policy.permits(*mode), "the policy does not permit the mode {}", plain(mode));
         let input_json = &match input {
             Value::Object(_) => Some(input.to_string()),
             Value::String(subject) => policy.input_for(tool, subject),
@@ -85,12 +81,7 @@ impl<'a> Player<'a> {
         let name = Name { session, ..SESSION };
         let scope =
             CallScope { name, profile, agent, turn, call_id, request_id, dry_run: *dry_run };
-        let (arena, budget) = (Arena::new(), Budget::for_request());
-        Ok(self.store.decide(
-            &scope,
-            &Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, &request)?,
-            SystemTime::now(),
-        )?)
+        Ok(self.offline.decide(policy, &scope, &request)?)
     }
 
     fn last(&self) -> anyhow::Result<(&Decided, Name<'_>)> {
@@ -108,7 +99,7 @@ impl<'a> Player<'a> {
     }
 
     fn run(&self, session: Name<'_>, operation: &Operation<'_>) -> anyhow::Result<()> {
-        self.store.run(session, operation, SystemTime::now())?;
+        self.offline.run(session, operation)?;
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use callgate_engine::{Budget, Escaped, Layer, Level, Policy};
 
 use super::case::{Case, Inline};
 use crate::cli::report;
-use crate::tenants::{Folder, is_test_file};
+use crate::service::tenants::{PolicyFolder, is_test_file};
 
 /// One tenant's policies by profile, and the profile of a step that names none.
 pub struct Policies {
@@ -30,10 +30,10 @@ impl Policies {
         let (root, tenant, usual) = place(test)?;
         // Under another name the loader would read the test as a policy, so it is in no policy folder.
         let has_policies =
-            is_test_file(&test.to_string_lossy()) && !Folder::new(&root).baseline().is_vacant;
+            is_test_file(&test.to_string_lossy()) && !PolicyFolder::new(&root).baseline().is_vacant;
         let root = instead.or(has_policies.then_some(&root));
         let mut profiles = BTreeMap::from([(usual.clone(), report::load(root, &tenant, &usual)?)]);
-        if let Some(folder) = root.map(Folder::new) {
+        if let Some(folder) = root.map(PolicyFolder::new) {
             for name in folder.tenant(&tenant).into_iter().flat_map(|t| t.profiles.into_keys()) {
                 profiles.insert(name.clone(), report::load(root, &tenant, &name)?);
             }

@@ -1,0 +1,58 @@
+//! A call that its session has taken, and that is yet to be concluded.
+
+use super::secret::random_id;
+use super::{Applied, Decided, Event, Secret};
+use crate::{Answer, Judgement};
+
+/// What a session says of a call. It may be concluded many times, and still counts once.
+/// The default is a call that has no session.
+#[derive(Default)]
+pub struct RecordedCall {
+    /// The call's event, and the key that it was hashed with.
+    event: Option<(Event, Secret)>,
+    applied: Applied,
+}
+
+impl RecordedCall {
+    /// `applied` is what came of the call's `event`.
+    pub fn new(secret: Secret, event: Event, mut applied: Applied) -> Self {
+        if applied.has_approval {
+            applied.state.answer = Some(Answer::Approved);
+        }
+        Self { event: Some((event, secret)), applied }
+    }
+
+    /// Notes that a stand-in took the call, since the store that has its session does not answer.
+    /// `denial` is what was last known of the real session.
+    pub fn degrade(&mut self, denial: Option<Answer>) {
+        self.applied.has_approval = false;
+        self.applied.state.answer = denial;
+        self.applied.state.degraded = true;
+    }
+
+    /// Decides the call. The decision stands only once there is nothing left to [`Self::spend`].
+    /// An event that comes with it is to be applied then: it records what was not known before.
+    pub fn conclude(&self, judgement: &Judgement<'_>) -> (Decided, Option<Event>) {
+        let Some((event, secret)) = &self.event else {
+            let decision = judgement.conclude(&self.applied.state);
+            return (Decided { decision, id: random_id(), degraded: false }, None);
+        };
+        let (decided, follow_up) = event.conclude(secret, judgement, &self.applied);
+        (decided, follow_up.filter(|_| !self.applied.state.degraded))
+    }
+
+    /// The event that spends the approval which the decision presumes, if it presumes one.
+    pub fn spend(&self) -> Option<Event> {
+        let (event, _) = self.event.as_ref()?;
+        event.spend(&self.applied)
+    }
+
+    /// Takes what came of [`Self::spend`], and says whether the approval was still there. If not,
+    /// the call has to be concluded again.
+    #[must_use]
+    pub fn confirm(&mut self, spent: Applied) -> bool {
+        self.applied.has_approval = false;
+        self.applied.state.answer = spent.state.answer;
+        self.applied.state.answer == Some(Answer::Approved)
+    }
+}

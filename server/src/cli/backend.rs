@@ -1,0 +1,172 @@
+//! Decides a call made on this machine, from policy files or through a server.
+
+use std::env;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::bail;
+use callgate_client::v1;
+use callgate_engine::session::CallScope;
+use callgate_engine::{Mode, Policy};
+
+use super::remote::{Remote, is_flag};
+use super::reply::Reply;
+use super::{report, symlinks};
+use crate::service::{self, Call, CallContext, ErrorKind, Offline};
+
+/// Flags that say who decides, and under which policy.
+#[derive(clap::Args)]
+pub struct BackendFlags {
+    /// A policy file or folder to decide from, with no server [default: the built-in defaults]
+    #[arg(long, env = "CALLGATE_POLICIES", value_name = "PATH")]
+    pub policies: Option<PathBuf>,
+    /// Whose policy applies [default: the key's own tenant, or the baseline alone]
+    #[arg(long, env = "CALLGATE_TENANT", value_name = "NAME")]
+    pub tenant: Option<String>,
+    /// The kind of agent, whose rules are added to the tenant's.
+    #[arg(long, env = "CALLGATE_PROFILE", value_name = "NAME")]
+    pub profile: Option<String>,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+/// How far asks are waived.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum ModeFlag {
+    /// Asks are asked.
+    #[default]
+    Standard,
+    /// Asks are allowed.
+    Yolo,
+    /// Asks are allowed, and rules' messages are left out.
+    Bypass,
+}
+
+impl From<ModeFlag> for Mode {
+    fn from(flag: ModeFlag) -> Self {
+        match flag {
+            ModeFlag::Standard => Self::Standard,
+            ModeFlag::Yolo => Self::Yolo,
+            ModeFlag::Bypass => Self::Bypass,
+        }
+    }
+}
+
+/// Where calls are decided.
+pub struct Backend<'a> {
+    flags: &'a BackendFlags,
+    /// With a server this is the built-in defaults, and serves only to read calls.
+    pub policy: Policy,
+    /// None if the policy decides.
+    pub server: Option<&'a Remote>,
+}
+
+impl<'a> Backend<'a> {
+    /// Loads the policy with `load`, unless a server is to decide. It does not connect.
+    pub fn open<E: Into<anyhow::Error>>(
+        flags: &'a BackendFlags,
+        load: impl FnOnce(Option<&Path>, &str, &str) -> Result<Policy, E>,
+    ) -> anyhow::Result<Self> {
+        if flags.chooses_server()? {
+            return Ok(Self { flags, policy: Policy::default(), server: Some(&flags.remote) });
+        }
+        let [tenant, profile] = flags.names();
+        let policy = load(flags.policies.as_deref(), tenant, profile).map_err(E::into)?;
+        Ok(Self { flags, policy, server: None })
+    }
+
+    /// Decides a call, adding the tenant, the profile and what its paths resolve to.
+    pub fn decide(&self, mut call: Call) -> anyhow::Result<Reply> {
+        [call.tenant, call.profile] = self.flags.names().map(String::from);
+        let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
+        let links = service::inspect(&self.policy, &call.request(&[]), |judgement| {
+            symlinks::among(judgement.paths().chain(roots))
+        })?;
+        call.context.resolved_paths = links?;
+
+        if let Some(server) = self.server {
+            let decision = server.call(async |client| client.decide(api_request(call)).await)?;
+            return Ok(Reply::from_server(decision));
+        }
+        let resolved_paths = call.resolved_paths();
+        let request = call.request(&resolved_paths);
+        let decided = Offline::default().decide(&self.policy, &CallScope::default(), &request)?;
+        Ok(Reply::from_engine(decided.decision, self.policy.revision()))
+    }
+}
+
+/// Whether a call failed because its key or the policy does not permit something.
+pub fn is_permission_denied(error: &anyhow::Error) -> bool {
+    use callgate_client::{Code, Error::Refused};
+    matches!(error.downcast_ref(), Some(Refused { code: Code::PermissionDenied, .. }))
+        || matches!(
+            error.downcast_ref(),
+            Some(service::Error { kind: ErrorKind::PermissionDenied, .. })
+        )
+}
+
+fn api_request(call: Call) -> v1::DecideRequest {
+    let CallContext { workspace, cwd, home, resolved_paths } = call.context;
+    let mode = match call.mode {
+        Mode::Standard => v1::Mode::Unspecified,
+        Mode::Yolo => v1::Mode::Yolo,
+        Mode::Bypass => v1::Mode::Bypass,
+    };
+    v1::DecideRequest {
+        tenant: call.tenant,
+        profile: call.profile,
+        session: call.session,
+        agent: call.agent,
+        turn: call.turn,
+        call_id: call.call_id,
+        request_id: call.request_id,
+        tool: call.tool,
+        input_json: call.input_json,
+        context: Some(v1::Context { workspace, cwd, home, resolved_paths }),
+        mode: mode.into(),
+        headless: call.headless,
+        dry_run: call.dry_run,
+        explain: call.explain,
+    }
+}
+
+impl BackendFlags {
+    /// Where both are named, a flag beats a variable.
+    fn chooses_server(&self) -> anyhow::Result<bool> {
+        let (Some(policies), Some(server)) = (&self.policies, &self.remote.server) else {
+            return Ok(self.remote.server.is_some());
+        };
+        let server_is_flag = is_flag(server, "CALLGATE_SERVER");
+        if server_is_flag == is_flag(policies, "CALLGATE_POLICIES") {
+            bail!("both --policies and --server are given, as flags or variables; keep one");
+        }
+        Ok(server_is_flag)
+    }
+
+    fn names(&self) -> [&str; 2] {
+        [&self.tenant, &self.profile].map(|name| name.as_deref().unwrap_or_default())
+    }
+}
+
+/// Loads a policy for a person, who is shown its faults, and the folder that they may have meant.
+pub fn load_aloud(path: Option<&Path>, tenant: &str, profile: &str) -> anyhow::Result<Policy> {
+    if path.is_none() && Path::new("policies").is_dir() {
+        eprintln!("note: the built-in defaults apply; for your own, add --policies policies");
+    }
+    report::load(path, tenant, profile)
+}
+
+/// The context of a call on this machine. Relative paths start at the current directory.
+pub fn context(workspace: &Path, cwd: &Path, home: Option<PathBuf>) -> anyhow::Result<CallContext> {
+    let home = home.or_else(env::home_dir);
+    Ok(CallContext {
+        workspace: absolute(workspace)?,
+        cwd: absolute(cwd)?,
+        home: home.as_deref().map(absolute).transpose()?.unwrap_or_default(),
+        ..Default::default()
+    })
+}
+
+/// The path as absolute text.
+pub fn absolute(path: &Path) -> anyhow::Result<String> {
+    Ok(path::absolute(path)?.to_string_lossy().into())
+}

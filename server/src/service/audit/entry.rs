@@ -1,0 +1,241 @@
+//! The format of the audit log. Keys and events may be added; any other change is a new version.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::ops::Not;
+use std::time::SystemTime;
+
+use callgate_engine::session::{CallScope, Decided, Name};
+use callgate_engine::{Cause, EssentialInput, Mode, Request, Verdict};
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::ser::Formatter;
+
+use super::cut::{Cutter, ENTRY_BYTES, RESOLVED_PATHS_BYTES, TEXT_BYTES};
+use super::redact::Redactor;
+use super::{Author, PolicyChange};
+
+const VERSION: u32 = 1;
+
+/// One line.
+#[derive(Serialize)]
+pub struct AuditEntry<'a> {
+    version: u32,
+    time: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    tenant: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    session: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    caller: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    actor: &'a str,
+    #[serde(flatten)]
+    event: AuditEvent<'a>,
+    #[serde(skip_serializing_if = "Not::not")]
+    truncated: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum AuditEvent<'a> {
+    Decision(&'a DecisionEntry<'a>),
+    Approval {
+        id: &'a str,
+        approved: bool,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        note: Cow<'a, str>,
+    },
+    Grant {
+        id: &'a str,
+        tool: &'a str,
+        pattern: Cow<'a, str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ttl_ms: Option<u64>,
+        #[serde(skip_serializing_if = "Not::not")]
+        masked: bool,
+    },
+    Revocation {
+        id: &'a str,
+    },
+    TurnReset {
+        #[serde(skip_serializing_if = "str::is_empty")]
+        agent: &'a str,
+    },
+    SessionEnd,
+    Policy {
+        change: PolicyChange,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        revision: &'a str,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        policy_revision: &'a str,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        profile_revisions: BTreeMap<&'a str, &'a str>,
+    },
+    /// Entries of this tenant are missing before this one.
+    Gap {
+        dropped: u64,
+    },
+}
+
+#[derive(Serialize)]
+pub struct DecisionEntry<'a> {
+    id: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    profile: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    agent: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    turn: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    call_id: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    request_id: &'a str,
+    tool: &'a str,
+    subject: Value,
+    #[serde(skip_serializing_if = "Not::not")]
+    masked: bool,
+    context: Context<'a>,
+    mode: Mode,
+    #[serde(skip_serializing_if = "Not::not")]
+    headless: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    dry_run: bool,
+    verdict: Verdict,
+    cause: Cause,
+    reason: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<Rule<'a>>,
+    revision: &'a str,
+    #[serde(skip_serializing_if = "Not::not")]
+    degraded: bool,
+}
+
+#[derive(Serialize)]
+struct Context<'a> {
+    #[serde(skip_serializing_if = "str::is_empty")]
+    workspace: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    cwd: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    home: &'a str,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    resolved_paths: BTreeMap<&'a str, &'a str>,
+}
+
+#[derive(Serialize)]
+struct Rule<'a> {
+    file: &'a str,
+    location: &'a str,
+    text: Cow<'a, str>,
+}
+
+impl<'a> AuditEntry<'a> {
+    /// `cutter` has cut the parts of `event`.
+    pub fn new(by: Author<'a>, name: Name<'a>, event: AuditEvent<'a>, mut cutter: Cutter) -> Self {
+        Self {
+            version: VERSION,
+            time: humantime::format_rfc3339_micros(SystemTime::now()).to_string(),
+            tenant: name.tenant,
+            session: cutter.name(name.session),
+            caller: cutter.name(by.caller),
+            actor: cutter.name(by.actor),
+            event,
+            truncated: cutter.truncated,
+        }
+    }
+
+    /// The entry as one line of JSON, with its newline.
+    pub fn line(&self) -> io::Result<Vec<u8>> {
+        let mut line = Vec::with_capacity(1000);
+        serde_json::to_writer(&mut line, self)?;
+        // One look at the whole line costs less than `Visible`'s look at each string.
+        if line.iter().copied().fold(0, u8::max) > b'~' {
+            line.clear();
+            self.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Visible))?;
+        }
+        line.push(b'\n');
+        if line.len() > ENTRY_BYTES {
+            return Err(io::Error::other(format!("it is over the limit of {ENTRY_BYTES} bytes")));
+        }
+        Ok(line)
+    }
+}
+
+impl<'a> DecisionEntry<'a> {
+    pub fn new(
+        origin: &CallScope<'a>,
+        request: &Request<'a>,
+        input: EssentialInput,
+        decided: &'a Decided,
+        revision: &'a str,
+        redactor: &mut Redactor<'_>,
+    ) -> Self {
+        redactor.cutter.truncated |= !input.is_exact;
+        let subject = redactor.subject(input.value);
+        let masked = redactor.has_masked();
+        // A grant's pattern may have been made from a command.
+        let rule = decided.decision.rule.as_ref().map(|rule| Rule {
+            file: redactor.cutter.name(&rule.file),
+            location: redactor.cutter.name(&rule.location),
+            text: redactor.text(&rule.text, TEXT_BYTES),
+        });
+        let reason = redactor.reason(&decided.decision.reason);
+        let cutter = &mut redactor.cutter;
+        let resolved_paths = request.context.resolved_paths.iter().copied();
+        Self {
+            id: &decided.id,
+            profile: cutter.name(origin.profile),
+            agent: cutter.name(origin.agent),
+            turn: cutter.name(origin.turn),
+            call_id: cutter.name(origin.call_id),
+            request_id: cutter.name(origin.request_id),
+            tool: cutter.name(request.tool),
+            subject,
+            masked,
+            context: Context {
+                workspace: cutter.text(request.context.workspace, TEXT_BYTES),
+                cwd: cutter.text(request.context.cwd, TEXT_BYTES),
+                home: cutter.text(request.context.home, TEXT_BYTES),
+                resolved_paths: cutter.pairs(resolved_paths, RESOLVED_PATHS_BYTES),
+            },
+            mode: request.mode,
+            headless: request.headless,
+            dry_run: origin.dry_run,
+            verdict: decided.decision.verdict,
+            cause: decided.decision.cause,
+            reason,
+            rule,
+            revision,
+            degraded: decided.degraded,
+        }
+    }
+}
+
+/// Also escapes what JSON allows in a string but a terminal or a line splitter would act on.
+pub struct Visible;
+
+impl Formatter for Visible {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        for character in text.chars() {
+            if is_visible(character) {
+                out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes())?;
+            } else {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    write!(out, "\\u{unit:04x}")?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a character is written as itself, rather than as a `\u` escape.
+pub fn is_visible(character: char) -> bool {
+    character.is_ascii_graphic() || character.escape_debug().len() == 1
+}

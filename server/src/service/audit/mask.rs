@@ -1,0 +1,201 @@
+//! Finds credentials in commands and URLs, and puts `***` in their place.
+
+use std::ops::Range;
+
+use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
+use serde_json::Value;
+
+const MASK: &str = "***";
+
+pub struct Masker {
+    /// Clears most text in one pass.
+    any: RegexSet,
+    each: Vec<Regex>,
+}
+
+impl Masker {
+    pub fn new() -> Result<Self, regex::Error> {
+        let patterns = patterns(include_str!("credentials.txt"));
+        let compile = |pattern: &String| RegexBuilder::new(pattern).unicode(false).build();
+        Ok(Self {
+            any: RegexSetBuilder::new(&patterns).unicode(false).build()?,
+            each: patterns.iter().map(compile).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// `text` with its credentials masked, if it has any. They are added to `found`.
+    pub fn text(&self, text: &str, found: &mut Vec<String>) -> Option<String> {
+        let secrets = self.find_and_keep(text, found);
+        (!secrets.is_empty()).then(|| blank(text, 0, &secrets))
+    }
+
+    /// Masks every string in `value`, and adds its credentials to `found`.
+    pub fn value(&self, value: &mut Value, found: &mut Vec<String>) {
+        match value {
+            Value::String(text) => {
+                if let Some(masked) = self.text(text, found) {
+                    *text = masked;
+                }
+            }
+            Value::Array(items) => {
+                self.arguments(items, found);
+                items.iter_mut().for_each(|item| self.value(item, found));
+            }
+            Value::Object(members) => members.values_mut().for_each(|each| self.value(each, found)),
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
+    }
+
+    /// Masks an argv array, where an option and its value are separate strings.
+    fn arguments(&self, items: &mut [Value], found: &mut Vec<String>) {
+        let line = items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
+        let secrets = self.find_and_keep(&line, found);
+        let mut offset = 0;
+        for item in items {
+            if let Value::String(word) = item {
+                let next = offset + word.len() + 1;
+                *word = blank(word, offset, &secrets);
+                offset = next;
+            }
+        }
+    }
+
+    fn find_and_keep(&self, text: &str, found: &mut Vec<String>) -> Vec<Range<usize>> {
+        let secrets = self.find(text);
+        for secret in &secrets {
+            let bytes = text.as_bytes().split_at(secret.end).0.split_at(secret.start).1;
+            found.push(String::from_utf8_lossy(bytes).into_owned());
+        }
+        secrets
+    }
+
+    /// Where the credentials are, in order and without overlaps.
+    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
+        let text = text.as_bytes();
+        if !self.any.is_match(text) {
+            return Vec::new();
+        }
+        let mut secrets = Vec::new();
+        for captures in self.each.iter().flat_map(|pattern| pattern.captures_iter(text)) {
+            secrets.extend(captures.iter().skip(1).flatten().map(|secret| secret.range()));
+        }
+        merged(secrets)
+    }
+}
+
+/// The same places, in order and without overlaps.
+pub fn merged(mut secrets: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    secrets.sort_by_key(|secret| secret.start);
+    secrets.dedup_by(|next, secret| {
+        let overlaps = next.start <= secret.end;
+        if overlaps {
+            secret.end = secret.end.max(next.end);
+        }
+        overlaps
+    });
+    secrets
+}
+
+/// Masks what `secrets` cover of `text`, which stands at `offset` in the line that they are of.
+pub fn blank(text: &str, offset: usize, secrets: &[Range<usize>]) -> String {
+    let first = secrets.partition_point(|secret| secret.end <= offset);
+    let within = secrets.iter().skip(first).take_while(|secret| secret.start < offset + text.len());
+    let mut masked = String::new();
+    let mut kept = 0;
+    for secret in within {
+        // A secret may start before `text` or end after it, and then leaves nothing on that side.
+        masked.extend(text.get(kept..secret.start.saturating_sub(offset)));
+        masked.push_str(MASK);
+        kept = secret.end - offset;
+    }
+    masked.extend(text.get(kept..));
+    masked
+}
+
+/// The expressions of a table, with its definitions filled in.
+fn patterns(table: &str) -> Vec<String> {
+    let mut definitions: Vec<(String, String)> = Vec::new();
+    let mut patterns = Vec::new();
+    for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let fill = |line: String, (name, body): &(String, String)| line.replace(name, body);
+        let line = definitions.iter().fold(line.to_owned(), fill);
+        match line.split_once(" = ") {
+            Some((name, body)) => definitions.push((format!("<{name}>"), body.into())),
+            None => patterns.push(line),
+        }
+    }
+    patterns
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_masked_and_the_rest_is_kept() {
+        let masker = Masker::new().unwrap();
+        for line in [
+            "git clone https://«bob:hunter2»@example.com/a.git",
+            "git clone https://«0123abcd»@example.com/a.git",
+            "psql postgres://bob:«p@ss»@db:5432/app",
+            "psql postgres://bob:«pa/ss»@db/app",
+            "redis-cli -u redis://:«hunter2»@cache",
+            "curl 'https://example.com/?a=1&access_token=«abc.def»&b=2'",
+            "https://example.com/f?X-Amz-Signature=«ab12»&sig=«cd%2F»#top",
+            "API_KEY=«abc» DB_PASSWORD='«a b;c»' make && make test",
+            "export AWS_SECRET_ACCESS_KEY=\"«wJal/rXU»\"; aws s3 ls",
+            "PGPASSWORD=«pa$$» psql; STRIPE_KEY=«x» GITHUB_TOKEN_2=«é» run",
+            "tool --token «abc» --password=«def» --client-secret '«g h»' --verbose",
+            "curl -H 'Authorization: Bearer «abc»' -H \"X-Api-Key: «def»\" example.com",
+            "curl -H 'authorization: «abc»' -H 'Cookie: «a=1; b=2»' example.com",
+            "curl -d '{\"password\": \"«a b»\", \"user\": \"bob\"}' example.com",
+            "curl -d \"{\\\"api_key\\\":\\\"«abc»\\\"}\" example.com",
+            "curl -s \\\n  -u bob:«hunter2» example.com",
+            "curl -su 'bob:«a b»' example.com; curl --user «abc»: example.com",
+            "mysql -u root -p«hunter2» app; sshpass -p «abc» ssh host",
+            "docker login -u bob -p «abc»; redis-cli -h cache -a «def» ping",
+            "echo «abc» | docker login --password-stdin",
+            "aws configure set aws_secret_access_key «abc»",
+            "psql -c \"ALTER USER bob PASSWORD '«a b»'\"",
+            "echo «ghp_0123456789abcdefghij» «AKIA0123456789ABCDEF» «eyJa.eyJb.c» > x",
+            "echo '-----BEGIN PRIVATE KEY-----«\nMIIE+v/Q=\n»-----END PRIVATE KEY-----'",
+            "PASSWORD2=«a\\ b\\&c» db_pass=$'«d»' SECRET_KEY_EU=${X:-«e»} TOKEN='«;f»' run",
+            "curl -H Authorization:«abc» bob:«def»@example.com -d 'pass=«ghi»'",
+            "kubectl create secret generic db --from-literal=a=«abc» --from-literal=b=«def»",
+            "gh auth login --with-token <<< «abc»; zip -P «def» a.zip b",
+            "TOKEN=«abc»;make TOKEN=\"«a»$(whoami)\"",
+        ] {
+            let parts: Vec<_> = line.split(['«', '»']).collect();
+            let expected = parts.iter().copied().step_by(2).collect::<Vec<_>>().join(MASK);
+            assert_eq!(masker.text(&parts.concat(), &mut Vec::new()), Some(expected));
+        }
+    }
+
+    #[test]
+    fn ordinary_commands_are_left_alone() {
+        let masker = Masker::new().unwrap();
+        for line in [
+            "git clone ssh://git@example.com/a.git && git log --author=bob",
+            "curl http://localhost:3000/@vite/client",
+            "curl -H \"Authorization: Bearer $TOKEN\" -u \"$USER:$PASS\" example.com",
+            "TOKEN=$(cat token) PASSWORD=\"$X\" run --max-tokens 5 --tokenizer=gpt2",
+            "grep -rn password src && git commit -m 'Refresh the token early'",
+            "docker login --password-stdin -u bob; mkdir -p a; docker run -u 1:1 -p 80:80 x",
+            "grep 'token=' a; make; grep \"password=\" b; alias pwd='pwd -P'; echo \"done\"",
+            "sort --key=2 a; python -c 'sorted(a, key=len)'; mysql -p app",
+        ] {
+            assert_eq!(masker.text(line, &mut Vec::new()), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn an_argv_array_is_masked_as_a_line() {
+        let mut argv =
+            serde_json::json!({"command": ["curl", "-u", "bob:abc", "--token", "x", "y"]});
+        Masker::new().unwrap().value(&mut argv, &mut Vec::new());
+        assert_eq!(
+            argv["command"],
+            serde_json::json!(["curl", "-u", "bob:***", "--token", "***", "y"])
+        );
+    }
+}

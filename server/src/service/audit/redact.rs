@@ -1,0 +1,141 @@
+//! Masks the texts of one entry, and then cuts them to size.
+//!
+//! A credential is known by what stands on both sides of it, so a text is masked whole before any
+//! of it is cut. One that is too long to mask is left out whole.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::cut::{Cutter, REASON_BYTES, SUBJECT_BYTES};
+use super::mask::{self, Masker};
+
+/// The most that is masked of one text or subject. The longest command fits.
+const MASKABLE_BYTES: usize = 288 << 10;
+const LEFT_OUT: &str = "…";
+
+pub struct Redactor<'m> {
+    masker: &'m Masker,
+    pub cutter: Cutter,
+    /// The credentials found so far.
+    credentials: Vec<String>,
+    /// Whether some text was left out unread, so that its credentials are not known.
+    has_unread_text: bool,
+}
+
+impl<'m> Redactor<'m> {
+    pub fn new(masker: &'m Masker) -> Self {
+        Self { masker, cutter: Cutter::default(), credentials: Vec::new(), has_unread_text: false }
+    }
+
+    pub fn has_masked(&self) -> bool {
+        !self.credentials.is_empty()
+    }
+
+    pub fn subject(&mut self, mut subject: Value) -> Value {
+        let mut maskable = MASKABLE_BYTES;
+        let fields = match &mut subject {
+            Value::Object(members) => Vec::from_iter(members.values_mut()),
+            other => vec![other],
+        };
+        for field in fields {
+            if let Some(left) = maskable.checked_sub(text_bytes(field)) {
+                maskable = left;
+                self.masker.value(field, &mut self.credentials);
+            } else {
+                *field = self.leave_out().into();
+            }
+        }
+        self.cutter.value(&mut subject, SUBJECT_BYTES);
+        subject
+    }
+
+    pub fn text<'a>(&mut self, text: &'a str, room: usize) -> Cow<'a, str> {
+        if text.len() > MASKABLE_BYTES {
+            return self.leave_out().into();
+        }
+        match self.masker.text(text, &mut self.credentials) {
+            Some(masked) => self.cutter.text(&masked, room).to_owned().into(),
+            None => self.cutter.text(text, room).into(),
+        }
+    }
+
+    /// A reason quotes pieces of the call and the rule, without what marks a credential in them as
+    /// one. So it comes after those, and also loses the words of their credentials.
+    pub fn reason<'a>(&mut self, reason: &'a str) -> Cow<'a, str> {
+        if self.has_unread_text || reason.len() > MASKABLE_BYTES {
+            return self.leave_out().into();
+        }
+        let mut secrets = self.masker.find(reason);
+        if self.has_masked() {
+            secrets.extend(quotations(reason, &self.credentials));
+        }
+        if secrets.is_empty() {
+            return self.cutter.text(reason, REASON_BYTES).into();
+        }
+        let masked = mask::blank(reason, 0, &mask::merged(secrets));
+        self.cutter.text(&masked, REASON_BYTES).to_owned().into()
+    }
+
+    fn leave_out(&mut self) -> &'static str {
+        self.cutter.truncated = true;
+        self.has_unread_text = true;
+        LEFT_OUT
+    }
+}
+
+/// How much text masking `value` would read.
+pub fn text_bytes(value: &Value) -> usize {
+    match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(|item| text_bytes(item) + 1).sum(),
+        Value::Object(members) => members.values().map(|member| text_bytes(member) + 1).sum(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
+    }
+}
+
+/// Where `reason` has words of `credentials`. It goes by words, since a reason may drop quotes,
+/// write a line break as `\n`, fold case, or stop at a `…` within a word.
+fn quotations(reason: &str, credentials: &[String]) -> Vec<Range<usize>> {
+    let mut known = BTreeSet::new();
+    for credential in credentials {
+        known.extend(words(credential).map(|(_, word)| word.to_lowercase()));
+    }
+    let is_known = |word: &str, is_cut: bool| {
+        let word = word.to_lowercase();
+        let next = known.range(word.clone()..).next();
+        next.is_some_and(|next| if is_cut { next.starts_with(&word) } else { *next == word })
+    };
+
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for (start, word) in words(reason) {
+        let end = start + word.len();
+        let (before, after) = (reason.split_at(start).0, reason.split_at(end).1);
+        let unescaped = word.strip_prefix(['n', 'r', 't']).filter(|_| before.ends_with('\\'));
+        let is_cut = after.starts_with('…');
+        if !is_known(word, is_cut) && !unescaped.is_some_and(|word| is_known(word, is_cut)) {
+            continue;
+        }
+        // The punctuation between two such words is part of the credential too.
+        let is_punctuation = |c: char| c.is_ascii_punctuation() && c != '`';
+        match found.last_mut() {
+            Some(last) if before.split_at(last.end).1.chars().all(is_punctuation) => last.end = end,
+            _ => found.push(start..end),
+        }
+    }
+    found
+}
+
+/// The runs of letters and digits, each with its offset.
+fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_break = |c: char| !c.is_alphanumeric();
+    let mut next_offset = 0;
+    text.split_inclusive(is_break).filter_map(move |piece| {
+        let offset = next_offset;
+        next_offset += piece.len();
+        let word = piece.trim_end_matches(is_break);
+        (!word.is_empty()).then_some((offset, word))
+    })
+}

@@ -1,0 +1,126 @@
+//! The one function that decides a call: for the server, `check`, the hooks, `test` and `replay`.
+
+use callgate_engine::session::{CallScope, Decided, RecordedCall};
+use callgate_engine::{Arena, Budget, Judgement, Mode, Policy, Request, Scratch};
+
+use super::audit::Audit;
+use super::error::Error;
+use super::job::Job;
+use super::quota::TenantQuota;
+use super::sessions::Sessions;
+
+/// What a call is decided with.
+pub struct Decider<'a> {
+    pub policy: &'a Policy,
+    pub sessions: &'a Sessions,
+    pub audit: &'a Audit,
+    pub job: &'a Job,
+    /// Of the call's own tenant. In a batch, the job may be another's.
+    pub quota: &'a TenantQuota,
+    /// The name of the caller's key, for the audit log.
+    pub caller: &'a str,
+    /// The call was made in the past, so its mode is a fact that needs no permission.
+    pub is_replay: bool,
+}
+
+/// How one try at a call ended.
+enum Attempt {
+    Decided(Decided),
+    /// The quick budget did not suffice, so what was worked out on it is thrown away.
+    NeedsFullBudget,
+    /// Another request has spent the approval that the decision presumed.
+    LostApproval,
+}
+
+impl Decider<'_> {
+    /// Decides a call, and writes its audit entry.
+    ///
+    /// It tries a quick budget, and then a full one. So the verdict is always that of a full
+    /// budget, whichever thread reaches it.
+    pub async fn decide(
+        &self,
+        scope: &CallScope<'_>,
+        request: &Request<'_>,
+    ) -> Result<Decided, Error> {
+        if request.mode != Mode::Standard && !self.is_replay && !self.policy.permits(request.mode) {
+            let mode = format!("{:?}", request.mode).to_lowercase();
+            let message = format!("mode: the policy's `modes` setting does not permit {mode}");
+            return Err(Error::denied(message));
+        }
+        // Kept from one attempt to the next, so that the session counts the call once.
+        let mut recorded = None;
+        let mut is_quick = true;
+        loop {
+            let (quick, full);
+            let budget = if is_quick {
+                quick = Budget::new(Budget::QUICK_SHARE);
+                &quick
+            } else {
+                full = self.job.full_budget(self.quota, Budget::for_request()).await?;
+                &*full.budget
+            };
+            match self.attempt(scope, request, budget, is_quick, &mut recorded).await? {
+                Attempt::Decided(decided) => return Ok(decided),
+                Attempt::NeedsFullBudget => is_quick = false,
+                Attempt::LostApproval => {}
+            }
+        }
+    }
+
+    async fn attempt(
+        &self,
+        scope: &CallScope<'_>,
+        request: &Request<'_>,
+        budget: &Budget,
+        is_quick: bool,
+        recorded: &mut Option<RecordedCall>,
+    ) -> Result<Attempt, Error> {
+        let Self { policy, sessions, audit, job, caller, .. } = *self;
+
+        // Read and judge.
+        let arena = Arena::with_capacity(Scratch::USUAL_BYTES);
+        let judgement = Judgement::new(Scratch { arena: &arena, budget }, policy, request);
+        let judging_steps = budget.spent();
+        job.add_spent(judging_steps);
+        job.stop_if_cancelled()?;
+        if is_quick && budget.ran_out() {
+            return Ok(Attempt::NeedsFullBudget);
+        }
+        let judgement = judgement?;
+
+        // Record.
+        let recorded = match recorded {
+            Some(recorded) => recorded,
+            None => recorded.insert(sessions.record(job, scope, &judgement).await?),
+        };
+
+        // Conclude.
+        let (mut decided, follow_up) = recorded.conclude(&judgement);
+        let audited_input = audit.is_on().then(|| judgement.essential_input());
+        job.add_spent(budget.spent() - judging_steps);
+        if is_quick && budget.ran_out() {
+            return Ok(Attempt::NeedsFullBudget);
+        }
+        if let Some(input) = &audited_input {
+            job.prepare_for(Audit::steps(input, &decided)).await;
+        }
+        job.stop_if_cancelled()?;
+
+        // An approval is spent last, so that no attempt which is given up can lose it.
+        if let Some(spend) = recorded.spend() {
+            let spent = sessions.spend(job, scope.name, &spend).await?;
+            if !recorded.confirm(spent) {
+                return Ok(Attempt::LostApproval);
+            }
+        }
+        if let Some(follow_up) = follow_up {
+            decided.degraded = sessions.follow_up(job, scope.name, &follow_up).await.is_err();
+        }
+
+        // Report.
+        if let Some(input) = audited_input {
+            audit.decision(caller, scope, request, input, &decided, policy.revision());
+        }
+        Ok(Attempt::Decided(decided))
+    }
+}

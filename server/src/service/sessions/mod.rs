@@ -1,0 +1,147 @@
+//! Where sessions are kept: in this process, or in a Valkey or Redis that replicas share.
+//!
+//! What a session does is the engine's business. This module only gets events to it.
+
+mod args;
+mod copies;
+mod link;
+mod log;
+mod shared;
+mod trip;
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+pub use args::Args;
+use callgate_engine::Judgement;
+use callgate_engine::session::{
+    Applied, CallScope, Event, Grant, Name, Operation, RecordedCall, Store,
+};
+use shared::SharedStore;
+
+use crate::service::error::Error;
+use crate::service::job::Job;
+use crate::service::metrics::Metrics;
+
+/// Every tenant's sessions. The default keeps them in this process, and never expires one.
+#[derive(Clone, Default)]
+pub struct Sessions {
+    /// With a shared store, this only counts repeats while that is down. It never sees a grant.
+    local: Arc<Store>,
+    shared: Option<Arc<SharedStore>>,
+}
+
+impl Sessions {
+    /// Connects to the store, if one is named, and starts freeing expired sessions.
+    pub async fn start(args: &Args, metrics: &Metrics) -> anyhow::Result<Self> {
+        let local = Arc::new(Store::new(args.limits(), args.session_idle));
+        let shared = match args.endpoint()? {
+            Some(endpoint) => Some(Arc::new(SharedStore::start(endpoint, args, metrics).await?)),
+            None => None,
+        };
+        let sessions = Self { local, shared };
+        let counted = sessions.clone();
+        metrics.count_sessions_with(move || {
+            counted.local.count() + counted.shared.as_ref().map_or(0, |shared| shared.count())
+        });
+        tokio::spawn(sessions.clone().sweep(args.session_idle));
+        Ok(sessions)
+    }
+
+    /// Records a judged call in its session, if it has one.
+    pub async fn record(
+        &self,
+        job: &Job,
+        scope: &CallScope<'_>,
+        judgement: &Judgement<'_>,
+    ) -> Result<RecordedCall, Error> {
+        if scope.name.session.is_empty() {
+            return Ok(RecordedCall::default());
+        }
+        if let Some(shared) = &self.shared {
+            // Boxed, or every call's future would be as large as a trip to the store.
+            return Box::pin(shared.record(job, scope, judgement, &self.local)).await;
+        }
+        let now = SystemTime::now();
+        match self.local.stale_bytes(scope.name, now) {
+            Some(bytes) => job.prepare_for(bytes).await,
+            None => job.move_aside().await,
+        }
+        Ok(self.local.record(scope, judgement, now)?)
+    }
+
+    /// Applies the event that spends a recorded call's approval.
+    pub async fn spend(&self, job: &Job, name: Name<'_>, spend: &Event) -> Result<Applied, Error> {
+        match &self.shared {
+            Some(shared) => Box::pin(shared.spend(job, name, spend)).await,
+            None => Ok(self.local.apply(name, spend)?),
+        }
+    }
+
+    /// Applies the event that came with a call's decision.
+    pub async fn follow_up(&self, job: &Job, name: Name<'_>, event: &Event) -> Result<(), Error> {
+        match &self.shared {
+            Some(shared) => Box::pin(shared.follow_up(job, name, event)).await,
+            None => Ok(self.local.apply(name, event).map(drop)?),
+        }
+    }
+
+    /// Carries out an operation, and returns the ids of any grants that it made.
+    pub async fn run(
+        &self,
+        job: &Job,
+        name: Name<'_>,
+        operation: &Operation<'_>,
+    ) -> Result<Vec<String>, Error> {
+        let locally = || Ok(self.local.run(name, operation, SystemTime::now())?);
+        let Some(shared) = &self.shared else { return locally() };
+        match (operation, shared.run(job, name, operation).await) {
+            // Counts that a down store keeps can only hold more, so an agent need not wait for it.
+            (Operation::ResetTurn { .. }, _) => locally(),
+            (_, result) => result,
+        }
+    }
+
+    /// A session's live grants, oldest first.
+    pub async fn grants(&self, job: &Job, name: Name<'_>) -> Result<Vec<Grant>, Error> {
+        match &self.shared {
+            Some(shared) => shared.grants(job, name).await,
+            None => Ok(self.local.grants(name, SystemTime::now())),
+        }
+    }
+
+    /// Forgets a session.
+    pub async fn end(&self, job: &Job, name: Name<'_>) -> Result<(), Error> {
+        self.local.end(name);
+        match &self.shared {
+            Some(shared) => shared.end(job, name).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Forgets all of a tenant's sessions.
+    pub async fn end_tenant(&self, tenant: &str) -> Result<(), Error> {
+        let (local, name) = (self.local.clone(), tenant.to_owned());
+        let ended = tokio::task::spawn_blocking(move || local.end_tenant(&name));
+        ended.await.map_err(|_| Error::crashed())?;
+        match &self.shared {
+            Some(shared) => shared.end_tenant(tenant).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn sweep(self, idle: Duration) {
+        let period = (idle / 4).clamp(Duration::from_millis(50), Duration::from_secs(30));
+        loop {
+            tokio::time::sleep(period).await;
+            let Self { local, shared } = self.clone();
+            let swept = tokio::task::spawn_blocking(move || {
+                local.sweep(SystemTime::now());
+                shared.inspect(|shared| shared.sweep());
+            });
+            if swept.await.is_err() {
+                return;
+            }
+        }
+    }
+}
