@@ -9,8 +9,9 @@ use callgate_model::program::{Program, Programs, each_name};
 use callgate_model::table::{Table, embedded};
 use foldhash::HashMap;
 
-const FILES: [&str; 12] = [
+const FILES: &[&str] = &[
     include_str!("../data/programs/git.yaml"),
+    include_str!("../data/programs/forges.yaml"),
     include_str!("../data/programs/cloud.yaml"),
     include_str!("../data/programs/containers.yaml"),
     include_str!("../data/programs/packages.yaml"),
@@ -81,8 +82,8 @@ impl Index {
         for name in each_name(names) {
             self.by_name.insert(name.as_bytes(), self.rows.len());
         }
-        // An alias needs the earlier row that has its anchor.
-        let yaml = if row.contains(": *") { yaml } else { row };
+        // A row with aliases but no anchors of its own needs the earlier row that has them.
+        let yaml = if row.contains(": *") && !row.contains(": &") { yaml } else { row };
         self.rows.push(Row { yaml, program: OnceLock::new() });
     }
 }
