@@ -155,6 +155,7 @@ async fn a_reload_that_drops_denies_names_them_and_no_others() {
         ("callgate.yaml", guard(&format!("{wipe}, {burn}")), guard(burn), "`wipe`"),
         ("callgate.yaml", guard(burn), guard(&burn.replace("a, ", "")), "part of"),
         ("callgate.yaml", "{}".into(), "guard: {exempt: {acme: [git-clean]}}".into(), "git-clean"),
+        ("callgate.yaml", "{}".into(), "guard: {scratch: [dist]}".into(), "`dist`, now scratch"),
     ];
     for (file, before, after, named) in edits {
         let server = Server::start(&[CI, (file, &before)], &[]);

@@ -2,11 +2,15 @@
 
 recursive-rm:
   why: deletes whole directories, which cannot be undone
-  commands: ["{rm,grm} {-r,-R,--recursive}"]
+  commands: ["{rm,grm} {-r,-R,--recursive}", rimraf]
 
 git-reset-hard:
   why: throws away uncommitted work
-  commands: [git reset --hard]
+  commands:
+  - git reset --hard
+  - git checkout {-f,--force}
+  - git switch {-f,--force,--discard-changes}
+  - git read-tree --reset -u
 
 git-clean:
   why: deletes untracked files, which git cannot bring back
@@ -14,11 +18,11 @@ git-clean:
 
 force-push:
   why: overwrites history that others may have
-  commands: ["git push {-f,--force,--force-with-lease}", "git push ... +*"]
+  commands: ["git {push,send-pack} {-f,--force,--force-with-lease,--mirror}", "git {push,send-pack} ... +*"]
 
 git-branch-force-delete:
   why: deletes a branch even if it is not merged
-  commands: [git branch -D, "git branch {-d,--delete} {-f,--force}"]
+  commands: [git branch -D, "git branch {-d,--delete} {-f,--force}", "git update-ref -d ... refs/heads/*"]
 
 drop-table:
   why: destroys data in a database
@@ -27,9 +31,16 @@ drop-table:
   - "{clickhouse,clickhouse-client,cockroach,snowsql,usql,trino,bq}"
   statements: [DROP, TRUNCATE]
 
+drop-database:
+  why: destroys a database
+  commands: [dropdb, pg_dropcluster]
+
 make-filesystem:
   why: erases a disk
-  commands: ["{mkfs,mkfs.*,mke2fs,mkdosfs,mkntfs}"]
+  commands:
+  - "{mkfs,mkfs.*,mke2fs,mkdosfs,mkntfs,newfs,newfs_*,blkdiscard}"
+  - wipefs {-a,--all}
+  - diskutil {eraseDisk,eraseVolume,partitionDisk,reformat,zeroDisk,randomDisk,secureErase}
 
 raw-device:
   why: writes straight to a disk
@@ -41,7 +52,7 @@ chmod-777:
 
 power-off:
   why: stops the machine
-  commands: ["{shutdown,reboot,halt,poweroff}", "systemctl {reboot,halt,poweroff}", "{init,telinit} {0,6}"]
+  commands: ["{shutdown,reboot,halt,poweroff}", "systemctl {reboot,halt,poweroff,kexec,soft-reboot}", "systemctl {start,isolate} {reboot,halt,poweroff}.target", "{init,telinit} {0,6}"]
 
 fork-bomb:
   why: starts processes without end

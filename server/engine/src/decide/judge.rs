@@ -125,7 +125,8 @@ impl<'a: 's, 's> Judge<'a, 's> {
     }
 
     fn guard(&self, subject: &PreparedSubject<'s>) -> Ruling<'a> {
-        match self.policy.guard().check(subject, self.policy.exempt()) {
+        let exceptions = self.policy.guard_exceptions();
+        match self.policy.guard().check(subject, self.reading.actions, exceptions) {
             Some((entry, Match::Yes)) => Ruling::new(Outcome::Deny, Basis::Guard(entry)),
             Some((entry, _)) => Ruling::new(Outcome::Hold, Basis::Guard(entry)),
             None => Ruling::FREE,

@@ -6,7 +6,6 @@ mod guard;
 mod index;
 mod layer;
 mod settings;
-mod sql;
 
 use std::sync::Arc;
 
@@ -15,7 +14,7 @@ use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
 
 pub(crate) use finding::{Cited, Finding, Query, RuleSet};
-pub(crate) use guard::{Guard, GuardEntry};
+pub(crate) use guard::{Exceptions, Guard, GuardEntry};
 pub use layer::{Layer, Level};
 pub use settings::Settings;
 
@@ -25,6 +24,8 @@ use crate::request::Mode;
 use settings::CompiledSettings;
 
 const REPEAT_LIMIT: u32 = 3;
+/// The key of `guard.exempt` that stands for every tenant.
+const EVERY_TENANT: &str = "*";
 
 /// The layers that apply to one tenant and profile. The default is the built-in defaults alone.
 #[derive(Clone, Debug)]
@@ -45,7 +46,9 @@ impl Default for Policy {
 impl Policy {
     /// A policy of the baseline alone.
     pub fn new(baseline: Arc<Layer>) -> Self {
-        Self::of(smallvec::smallvec![baseline], Box::default())
+        let exempt = baseline.settings.as_ref().and_then(|it| it.exempt.get(EVERY_TENANT));
+        let exempt = exempt.into_iter().flatten().cloned().collect();
+        Self::of(smallvec::smallvec![baseline], exempt)
     }
 
     fn of(layers: SmallVec<[Arc<Layer>; MAX_LAYERS]>, exempt: Box<[String]>) -> Self {
@@ -58,8 +61,8 @@ impl Policy {
 
     /// This policy with a tenant's layer inside it.
     pub fn with_tenant(&self, name: &str, layer: Arc<Layer>) -> Result<Self, Vec<Diagnostic>> {
-        let exempt = self.settings().find_map(|settings| settings.exempt.get(name));
-        self.around(layer, exempt.into_iter().flatten().cloned().collect())
+        let own = self.settings().filter_map(|settings| settings.exempt.get(name)).flatten();
+        self.around(layer, self.exempt.iter().chain(own).cloned().collect())
     }
 
     /// This policy with a profile's layer inside it.
@@ -147,8 +150,9 @@ impl Policy {
         own.unwrap_or_else(|| Guard::built_in())
     }
 
-    /// The guard entries that do not apply.
-    pub(crate) fn exempt(&self) -> &[String] {
-        &self.exempt
+    pub(crate) fn guard_exceptions(&self) -> Exceptions<'_> {
+        let baseline = self.layers.first().and_then(|layer| layer.settings.as_ref());
+        let scratch = baseline.map(|settings| settings.scratch.as_slice());
+        Exceptions { exempt: &self.exempt, scratch: scratch.unwrap_or_default() }
     }
 }

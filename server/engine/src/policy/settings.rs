@@ -8,7 +8,7 @@ use callgate_model::table::Table;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::guard::{Guard, GuardEntry};
+use super::guard::{Guard, GuardEntry, ScratchFolder};
 use crate::call::{ToolRow, ToolTable};
 use crate::request::Mode;
 
@@ -47,8 +47,11 @@ pub(super) struct Repeat {
 struct GuardSettings {
     /// Entries by name, in place of the built-in list.
     entries: Option<Table<GuardEntry>>,
-    /// For each tenant, the names of the entries that do not apply to it.
+    /// For each tenant, or `*` for all, the names of the entries that do not apply to it.
     exempt: BTreeMap<String, Vec<String>>,
+    /// Folders that `recursive-rm` leaves to the rules: a name at any depth in the workspace, or an
+    /// absolute glob.
+    scratch: Vec<String>,
 }
 
 /// A layer's settings, checked and ready for use.
@@ -60,6 +63,7 @@ pub(super) struct CompiledSettings {
     pub programs: Option<Programs>,
     pub guard: Option<Guard>,
     pub exempt: BTreeMap<String, Vec<String>>,
+    pub scratch: Vec<ScratchFolder>,
 }
 
 impl Settings {
@@ -71,7 +75,8 @@ impl Settings {
     /// An error is each thing that is wrong with it.
     pub(super) fn compile(self, budget: &Budget) -> Result<CompiledSettings, Vec<String>> {
         let Self { modes, repeat, tools, programs, guard } = self;
-        let GuardSettings { entries, exempt } = guard.unwrap_or(GuardSettings::default());
+        let GuardSettings { entries, exempt, scratch: folders } =
+            guard.unwrap_or(GuardSettings::default());
         let mut faults = Vec::new();
         if repeat.limit.is_some_and(|limit| limit < 2) {
             faults.push("`repeat.limit` must be at least 2, or every call would be held".into());
@@ -98,8 +103,17 @@ impl Settings {
                 ));
             }
         }
+        let mut scratch = Vec::new();
+        for folder in folders {
+            match ScratchFolder::new(&folder, budget) {
+                Ok(folder) => scratch.push(folder),
+                Err(problem) => {
+                    faults.push(format!("`{folder:.80}` in `guard.scratch`: {problem}"))
+                }
+            }
+        }
         if faults.is_empty() {
-            Ok(CompiledSettings { modes, repeat, tools, programs, guard, exempt })
+            Ok(CompiledSettings { modes, repeat, tools, programs, guard, exempt, scratch })
         } else {
             Err(faults)
         }

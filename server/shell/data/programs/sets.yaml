@@ -39,7 +39,7 @@ mv gmv:
   operands: edit... target
   when:
     -t --target-directory: {operands: edit...}
-rm rmdir unlink trash: {operands: write...}
+rm rmdir unlink trash rimraf: {operands: write...}
 tar gtar bsdtar:
   style: bundled
   values: -b -H --format -K -L -N --newer -V --exclude --group --mode --mtime --owner --strip-components --transform --xform

@@ -70,6 +70,7 @@ pub struct WrittenGuard {
     /// None where the built-in entries apply.
     entries: Option<BTreeMap<String, WrittenGuardEntry>>,
     exempt: BTreeMap<String, Vec<String>>,
+    scratch: BTreeSet<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -116,6 +117,9 @@ impl WrittenGuard {
                     dropped.push(format!("the guard entry `{name}` for `{tenant}`, now exempt"));
                 }
             }
+        }
+        for folder in new.scratch.difference(&self.scratch) {
+            dropped.push(format!("the guard entry `recursive-rm` for `{folder}`, now scratch"));
         }
         dropped
     }

@@ -2,10 +2,24 @@
 
 use callgate_model::{Budget, Command, Text, Word};
 
+use super::comments::without_comments;
+
 /// What a byte of SQL costs to search for one keyword.
-const BYTE_STEPS: usize = 16;
+const BYTE_STEPS: usize = 48;
 /// How many letters of `-Ne…` may be options before the SQL starts.
 const MAX_BUNDLED_LETTERS: usize = 16;
+/// Uses that lose no data: they loosen a column or a table, or name a privilege or a trigger's event.
+const HARMLESS: [(&str, &str); 9] = [
+    ("drop", "not null"),
+    ("drop", "default"),
+    ("drop", "identity"),
+    ("drop", "expression"),
+    ("drop", "constraint"),
+    ("drop", "foreign key"),
+    ("drop", "primary key"),
+    ("drop", "on"),
+    ("truncate", "on"),
+];
 
 /// Whether any word of the command, or its input, is SQL that uses `keyword`.
 pub(super) fn is_given(command: &Command<'_>, keyword: &str, budget: &Budget) -> bool {
@@ -17,7 +31,7 @@ pub(super) fn is_given(command: &Command<'_>, keyword: &str, budget: &Budget) ->
     let words = command.words.array_windows().filter(|pair| !is_name(pair));
     let texts = words.flat_map(|[_, word]| option_values(word.text)).chain([command.input]);
     let mut paid = texts.take_while(|sql| budget.charge(64 + BYTE_STEPS * sql.len()).is_ok());
-    paid.any(|sql| uses(&sql.to_string(), keyword))
+    paid.any(|sql| uses(&without_comments(&sql.to_string()), keyword))
 }
 
 /// What could be the value in `--command=…` or `-Ne…`, or else the word.
@@ -48,10 +62,9 @@ fn uses(sql: &str, keyword: &str) -> bool {
         // At the start of a statement quotes are not trusted, as dialects escape them differently.
         if word.eq_ignore_ascii_case(keyword) && (starts_statement || !in_string) {
             let next = after.trim_start();
-            let is_apart = next.len() < after.len()
-                || next.is_empty()
-                || next.starts_with(['/', '"', '`', '…']);
-            if is_apart && !next.starts_with(['(', '=', ',']) && (!next.is_empty() || word == sql) {
+            let is_apart = next.len() < after.len() || next.starts_with(['/', '"', '`', '…']);
+            let has_object = !next.is_empty() && !next.starts_with(['(', '=', ',']);
+            if word == sql || (is_apart && has_object && !is_harmless(keyword, next)) {
                 return true;
             }
         }
@@ -61,4 +74,22 @@ fn uses(sql: &str, keyword: &str) -> bool {
         (_, rest) = rest.split_at(piece.len());
     }
     false
+}
+
+fn is_harmless(keyword: &str, next: &str) -> bool {
+    let mut uses = HARMLESS.iter().filter(|(harmless, _)| harmless.eq_ignore_ascii_case(keyword));
+    uses.any(|(_, words)| starts_with_words(next, words))
+}
+
+fn starts_with_words(mut sql: &str, words: &str) -> bool {
+    for word in words.split(' ') {
+        let Some((start, after)) = sql.split_at_checked(word.len()) else { return false };
+        let ends_there =
+            after.chars().next().is_none_or(|it| it.is_whitespace() || it == ';' || it == ',');
+        if !start.eq_ignore_ascii_case(word) || !ends_there {
+            return false;
+        }
+        sql = after.trim_start();
+    }
+    true
 }

@@ -1,20 +1,24 @@
 //! The guard: irreversible commands, which no rule, grant or mode lets through.
 
+mod comments;
+mod scratch;
+mod sql;
+
 use std::sync::LazyLock;
 
 use callgate_model::table::{Table, embedded};
-use callgate_model::{Access, Budget, Command, Hazard, Subject};
+use callgate_model::{Access, Action, Budget, Command, Hazard, Subject};
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::sql;
 use crate::matcher::{Match, PartsPattern, PreparedSubject, Spellings};
 use crate::pattern::{Alternative, Glob, PathPattern, Pattern, Strictness, Syntax};
 use crate::rule::CommandFilter;
+pub(super) use scratch::ScratchFolder;
 
 static BUILT_IN: LazyLock<Guard> = LazyLock::new(|| {
-    Guard::new(embedded(include_str!("../../data/guard.yaml")), &Budget::for_policy())
+    Guard::new(embedded(include_str!("../../../data/guard.yaml")), &Budget::for_policy())
 });
 
 /// One kind of thing that the guard refuses.
@@ -48,6 +52,14 @@ pub(crate) struct Guard {
     /// Those with a wildcard in their program.
     for_any_program: Vec<RefusedCommand>,
     writes: Vec<(usize, PathPattern)>,
+}
+
+/// What the operator leaves to a tenant's rules.
+#[derive(Clone, Copy)]
+pub(crate) struct Exceptions<'a> {
+    /// The names of the entries that do not apply.
+    pub(super) exempt: &'a [String],
+    pub(super) scratch: &'a [ScratchFolder],
 }
 
 #[derive(Debug)]
@@ -115,22 +127,36 @@ impl Guard {
         self.entries.iter().any(|entry| entry.name == name)
     }
 
-    /// The entry that a subject matches best, of those that are not `exempt`.
+    /// The entry that a subject matches best. `actions` are those of its call.
     pub fn check(
         &self,
         prepared: &PreparedSubject<'_>,
-        exempt: &[String],
+        actions: &[Action<'_>],
+        exceptions: Exceptions<'_>,
     ) -> Option<(&GuardEntry, Match)> {
         let budget = prepared.context.scratch.budget;
-        let applying =
-            |number: usize| self.entries.get(number).filter(|entry| !exempt.contains(&entry.name));
+        let applying = |number: usize| {
+            self.entries.get(number).filter(|entry| !exceptions.exempt.contains(&entry.name))
+        };
         match (prepared.subject, &prepared.spellings) {
             (_, Some(spelt)) => {
                 let mut best = None;
                 for refused in self.refused_like(spelt.command) {
                     let Some(entry) = applying(refused.entry) else { continue };
                     let found = refused.matches(spelt, entry);
-                    if found != Match::No && best.is_none_or(|(_, best)| found >= best) {
+                    let is_scratch = || {
+                        entry.name == scratch::ENTRY
+                            && scratch::hold_all_of(
+                                exceptions.scratch,
+                                spelt.command,
+                                actions,
+                                prepared.context,
+                            )
+                    };
+                    if found != Match::No
+                        && !is_scratch()
+                        && best.is_none_or(|(_, best)| found >= best)
+                    {
                         best = Some((entry, found));
                     }
                 }
