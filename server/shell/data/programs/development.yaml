@@ -9,25 +9,7 @@ make gmake:
   subcommands: {}
 just: {values: -f --justfile, pairs: --set, directory: -d --working-directory, subcommands: {}}
 ninja: {values: -f -j -k -t, directory: -C, subcommands: {}}
-cmake ctest bazel bazelisk gradle gradlew mvn dotnet swift turbo: {subcommands: {}}
-cargo:
-  flags: --frozen
-  harmless: -q --quiet -v --verbose --locked --offline
-  values: --color --config -Z
-  directory: -C
-  subcommands:
-    watch: {values: -w --watch -x --exec, scripts: -s --shell}
-rustc cc c++ gcc g++ clang clang++: {style: words, writes: -o}
-objdump readelf nm size ldd otool: {values: -j --section -M -p -x, operands: read...}
-go:
-  style: words
-  directory: -C
-  subcommands:
-    build test run vet install list:
-      style: words
-      values: -bench -count -ldflags -p -run -tags -timeout
-      writes: -o -coverprofile -cpuprofile -memprofile -trace
-      scripts: -exec --exec -toolexec --toolexec -vettool --vettool
+cmake ctest bazel bazelisk gradle gradlew mvn swift turbo: {subcommands: {}}
 gofmt goimports: {style: words, values: -r -local, operands: read..., when: {-w: {edits: true}}}
 shfmt: {style: words, values: -i -ln, operands: read..., when: {-w --write: {edits: true}}}
 golangci-lint: {subcommands: {}}

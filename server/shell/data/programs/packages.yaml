@@ -1,51 +1,235 @@
-# Package managers.
+# JavaScript's package managers. A package may be named by a URL, so packages are `remote`.
 
-rustup:
-  subcommands:
-    run: {wrapper: launcher, flags: --install, operands: text command}
-mise:
-  flags: -y --yes
-  harmless: -q --quiet -v --verbose
-  values: -E --env -j --jobs
-  directory: -C --cd
-  subcommands:
-    x exec: {wrapper: launcher, values: -j --jobs, scripts: -c --command, operands: text... -- command}
-pip pip3: {harmless: -q --quiet -v --verbose, values: --cache-dir --log --proxy --python, subcommands: {}}
-apt apt-get dnf yum apk brew: {flags: -q -y --quiet --yes, values: -c -o -t, subcommands: {}}
 npm:
-  flags: -g --global -y --yes --workspaces
-  harmless: -s --silent -q --quiet
-  values: -w --workspace --cache --loglevel --registry --userconfig
-  directory: -C --prefix
+  flags: >-
+    -g|--global -y|--yes --no -f|--force -l|--long -p|--parseable -a|--all --json --offline
+    --prefer-offline --prefer-online --ignore-scripts --foreground-scripts --if-present --dry-run
+    --include-workspace-root --workspaces|--ws --production --package-lock-only --no-package-lock
+    --no-audit --no-fund --no-progress --no-color --legacy-peer-deps --link --unicode
+  harmless: -s|--silent -q|--quiet --verbose
+  selects: -w|--workspace
+  values: >-
+    --loglevel --depth --omit --include --only --tag --otp --scope --access --before --location
+    --audit-level --auth-type --install-strategy --save-prefix --cpu --os --libc --searchlimit
+  attached: --color
+  directory: -C|--prefix
+  scripts: --script-shell --shell --git --editor --viewer
+  takes:
+    url: --registry|--reg --proxy --https-proxy
+    project: --cache --userconfig --globalconfig --logs-dir --pack-destination
+    setting: --node-options
   subcommands:
-    exec x: &exec
+    # npm also takes any start of a name that is not another's, such as `npm pub`.
+    install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall install-test|it update|up|upgrade|udpate link|ln:
+      effect: write
+      other_options: plain
+      flags: -S|--save -D|--save-dev -P|--save-prod -O|--save-optional -E|--save-exact -B|--save-bundle --save-peer --no-save
+      operands: remote...
+    uninstall|un|remove|rm|r|unlink|uni|unin|unins|uninst|uninsta|uninstal:
+      {effect: write, other_options: plain, flags: -S|--save -D|--save-dev --no-save, operands: text...}
+    ci|clean-install|ic|install-clean|isntall-clean install-ci-test|cit|clean-install-test|sit dedupe|ddp prune rebuild|rb shrinkwrap pack:
+      {effect: write, other_options: plain, operands: text...}
+    run|run-script|rum|urn: {effect: write, other_options: plain, operands: text..., when: {operands>0: {effect: write}}}
+    test|t|tst: {means: npm run test}
+    start: {means: npm run start}
+    stop: {means: npm run stop}
+    restart: {means: npm run restart}
+    exec|x|exe:
       wrapper: launcher
-      flags: -y --yes --no
-      values: -p --package -w --workspace
-      scripts: -c --call
+      flags: -y|--yes --no
+      values: -p|--package
+      selects: -w|--workspace
+      scripts: -c|--call
       operands: command
-pnpm:
-  flags: -r --recursive -w --workspace-root
-  harmless: -s --silent
-  values: -F --filter --reporter
-  directory: -C --dir
-  subcommands: {exec dlx: *exec}
-yarn: {harmless: -s --silent, directory: --cwd, subcommands: {exec dlx: *exec}}
-bun:
-  flags: -b --bun --hot --watch
-  harmless: --silent
-  values: -c --config -e --eval -F --filter -p --print -r --preload
+    explore: {wrapper: launcher, operands: text -- line}
+    init|create|innit: {effect: write, other_options: plain, operands: text...}
+    version|verison:
+      effect: read
+      flags: --no-git-tag-version --allow-same-version --no-commit-hooks
+      values: --preid
+      prose: -m|--message
+      operands: text...
+      when: {operands>0: {effect: write}}
+    # A dry run still runs the package's `prepack` script.
+    publish|pu|pub|publ|publi|publis: {effect: write, flags: --provenance, operands: project, when: {--dry-run: {dry_run: true}}}
+    unpublish|unp|unpu|unpub|unpubl|unpubli|unpublis: {effect: destroy, operands: text...}
+    deprecate undeprecate: {effect: write, operands: text prose}
+    adduser|add-user login logout star unstar: {effect: write, operands: text...}
+    ls|list ll|la view|v|info|show outdated explain|why search|s|se|find query fund root prefix bin whoami ping stars sbom find-dupes help-search:
+      {effect: read, values: --sbom-format, operands: text...}
+    help|hlep: {effect: read, operands: text...}
+    audit: {effect: read, subcommands: {fix: {effect: write}, signatures: {effect: read}}}
+    config|c:
+      subcommands:
+        get: {effect: read, operands: text..., when: {operand=*_auth* operand=*password* operand=*key: {effect: secret}}}
+        list|ls: {effect: read}
+        set: {effect: write, operands: text..., when: {operand=*registry operand=*proxy: {operands: text url}}}
+        delete|rm|del edit fix: {effect: write, operands: text...}
+    get: {means: npm config get}
+    set: {means: npm config set}
+    pkg: {subcommands: {get: {effect: read, operands: text...}, set delete fix: {effect: write, operands: text...}}}
+    cache: {subcommands: {ls: {effect: read, operands: text...}, add verify clean|clear|rm: {effect: write, operands: text...}}}
+    token:
+      subcommands:
+        list|ls create: {effect: secret, other_options: plain}
+        revoke|rm|delete|remove: {effect: destroy, operands: text...}
+    dist-tag|dist-tags owner|author access team org profile:
+      subcommands:
+        ls|list get: {effect: read, operands: text...}
+        add set create grant: {effect: write, operands: text...}
+        rm|remove revoke destroy: {effect: destroy, operands: text...}
+
+pnpm|pn:
+  flags: >-
+    -g|--global --json --long --parseable --offline --prefer-offline --ignore-scripts --if-present
+    --parallel --stream --no-bail --sequential --aggregate-output --no-color --fail-if-no-match
+    -P|--prod -D|--dev|--save-dev --no-optional -f|--force -r|--recursive -w|--workspace-root
+  harmless: -s|--silent
+  selects: -F|--filter --filter-prod
+  values: --reporter --loglevel --depth --workspace-concurrency --resume-from --test-pattern --tag --access --otp
+  directory: -C|--dir|--prefix
+  scripts: --script-shell
+  takes:
+    url: --registry --proxy --https-proxy
+    project: --store-dir --lockfile-dir --modules-dir --virtual-store-dir --pack-destination
+  subcommands:
+    # With packages, `install` is `add`.
+    install|i|add install-test|it update|up|upgrade link|ln:
+      {effect: write, other_options: plain, flags: -E|--save-exact -O|--save-optional -L|--latest --frozen-lockfile, operands: remote...}
+    remove|rm|uninstall|un|uni unlink|dislink prune dedupe fetch import rebuild|rb pack init create patch patch-commit approve-builds setup self-update:
+      {effect: write, other_options: plain, operands: text...}
+    run|run-script: {means: pnpm, effect: write}
+    recursive|multi|m: {means: pnpm -r}
+    test|t|tst: {effect: write, other_options: plain, operands: text...}
+    exec dlx:
+      wrapper: launcher
+      flags: -c|--shell-mode
+      values: -p|--package --allow-build
+      operands: command
+      when: {-c --shell-mode: {operands: line}}
+    publish: {effect: write, flags: --no-git-checks --provenance, values: --publish-branch, operands: project, when: {--dry-run: {dry_run: true}}}
+    unpublish: {effect: destroy, operands: text...}
+    list|ls ll|la why outdated view|v|info|show search root bin whoami: {effect: read, operands: text...}
+    audit: {effect: read, values: --audit-level, when: {--fix: {effect: write}}}
+    licenses: {subcommands: {list|ls: {effect: read}}}
+    store: {subcommands: {path status: {effect: read}, add prune: {effect: write, operands: text...}}}
+    token: {means: npm token}
+    config|c:
+      values: --location
+      subcommands:
+        # Unlike npm, it does not hide tokens.
+        list|ls: {effect: secret}
+        get: {effect: secret, operands: text..., when: {operand=*registry operand=*-dir operand=node-linker: {effect: read}, operands>1: {effect: secret}}}
+        set: {effect: write, operands: text..., when: {operand=*registry operand=*proxy: {operands: text url}}}
+        delete: {effect: write, operands: text...}
+    get: {means: pnpm config get}
+    set: {means: pnpm config set}
+
+yarn|yarnpkg:
+  flags: --json --offline --prefer-offline --ignore-scripts --ignore-engines --non-interactive --no-progress -W|--ignore-workspace-root-check
+  harmless: -s|--silent --verbose
+  values: --depth --pattern --mutex --network-timeout --network-concurrency --tag --access --otp
   directory: --cwd
-  subcommands: {x: *exec, exec: {wrapper: launcher, operands: line}}
-uv:
-  harmless: -q --quiet -v --verbose --offline
-  values: --cache-dir --color --config-file --project
-  directory: --directory
+  takes:
+    url: --registry --proxy --https-proxy
+    project: --cache-folder --modules-folder --global-folder --use-yarnrc
   subcommands:
-    run: &uv
-      wrapper: launcher
-      flags: -m -q --active --all-extras --frozen --isolated --locked --no-project --no-sync
-      values: -p --python -w --with --env-file --extra --from --group --package --project
-      directory: --directory
-      operands: command
-    tool: {subcommands: {run: *uv}}
+    install add upgrade|up link:
+      {effect: write, other_options: plain, flags: -D|--dev -P|--peer -O|--optional -E|--exact --frozen-lockfile --immutable, operands: remote...}
+    remove unlink dedupe rebuild pack init create import patch unplug version test start: {effect: write, other_options: plain, operands: text...}
+    run: {means: yarn, effect: write}
+    workspace: {subcommands: {"*": {means: yarn}}}
+    workspaces:
+      subcommands:
+        list info: {effect: read, flags: -v -R|--recursive}
+        focus: {effect: write, other_options: plain, operands: text...}
+        run: {means: yarn run}
+        foreach:
+          means: yarn
+          flags: -A|--all -R|--recursive -W|--worktree -p|--parallel -i|--interlaced -t|--topological --topological-dev -v --no-private
+          values: -j|--jobs --from --include --exclude
+    global: {subcommands: {add upgrade remove: {effect: write, operands: remote...}, list bin dir: {effect: read}}}
+    dlx: {wrapper: launcher, flags: -q|--quiet, values: -p|--package, operands: command}
+    exec: {wrapper: launcher, operands: line}
+    node: {means: node}
+    publish: {effect: write, values: --new-version, prose: --message, operands: project}
+    list info why outdated audit bin versions: {effect: read, flags: -A|--all -R|--recursive, values: --level --groups, operands: text...}
+    npm:
+      subcommands:
+        publish: {means: yarn publish}
+        info audit whoami: {effect: read, flags: -A|--all -R|--recursive, values: -f|--fields --severity, operands: text...}
+        login logout: {effect: write}
+    cache: {subcommands: {list dir: {effect: read}, clean: {effect: write, operands: text...}}}
+    config:
+      subcommands:
+        list: {effect: secret}
+        get: {effect: read, operands: text..., when: {operand=*auth* operand=*password* operand=npmScopes* operand=npmRegistries*: {effect: secret}}}
+        set: {effect: write, flags: -g|--global -H|--home, operands: text..., when: {operand=*registry operand=*registryServer operand=*proxy: {operands: text url}}}
+        delete unset: {effect: write, operands: text...}
+
+bun:
+  language: other
+  flags: -b|--bun --hot --watch --smol --no-install --if-present -g|--global --json
+  harmless: --silent
+  selects: -F|--filter
+  values: -d|--define -l|--loader --env-file --port --conditions --install --shell --elide-lines
+  directory: --cwd
+  takes:
+    code: -e|--eval -p|--print
+    url: --registry
+    project: -c|--config -r|--preload|--require|--import --tsconfig-override --cache-dir
+  operands: project text...
+  subcommands:
+    install|i|add|a update link:
+      {effect: write, other_options: plain, flags: -d|-D|--dev -E|--exact -p|--production -f|--force --frozen-lockfile, operands: remote...}
+    remove|rm|uninstall unlink init create|c patch upgrade: {effect: write, other_options: plain, operands: text...}
+    # `bun test` and `bun build` are bun's own, so `bun run test` is another thing.
+    run:
+      means: bun
+      effect: write
+      subcommands:
+        test build: {effect: write, other_options: plain, operands: text...}
+    test:
+      effect: write
+      other_options: plain
+      flags: -u|--update-snapshots --coverage --only --todo
+      values: -t|--test-name-pattern --timeout --rerun-each --reporter --coverage-reporter
+      takes: {project: --coverage-dir --reporter-outfile}
+      operands: project...
+    build:
+      effect: write
+      other_options: plain
+      values: --target --format -e|--external --public-path --entry-naming --banner --footer --packages
+      takes: {project: --outdir --outfile --root}
+      operands: project...
+    x: {means: bunx, wrapper: launcher, flags: -b|--bun, values: -p|--package, operands: command}
+    exec: {wrapper: launcher, operands: line}
+    publish: {effect: write, values: --tag --access --otp, operands: project, when: {--dry-run: {dry_run: true}}}
+    outdated info why audit: {effect: read, operands: text...}
+    pm:
+      subcommands:
+        ls|list bin hash whoami untrusted view why: {effect: read, flags: --all, operands: text...}
+        pack trust migrate version: {effect: write, operands: text...}
+
+npx bunx pnpx|pnx:
+  wrapper: launcher
+  flags: -q|--quiet -y|--yes --no --no-install --bun --offline --prefer-offline --prefer-online --silent --ignore-existing
+  values: -p|--package --loglevel --cache --userconfig --prefix
+  selects: -w|--workspace
+  scripts: -c|--call --shell --script-shell
+  takes: {url: --registry}
+  operands: command
+corepack:
+  wrapper: transparent
+  operands: command
+  subcommands:
+    enable disable install prepare use up pack cache hydrate:
+      {effect: write, other_options: plain, takes: {project: --install-directory}, operands: text...}
+lerna:
+  selects: --scope --ignore
+  values: --concurrency --loglevel
+  attached: --since
+  takes: {url: --registry}
+  subcommands:
+    exec: {wrapper: launcher, flags: --parallel --stream --no-bail, operands: line}
+    run version publish add bootstrap clean: {effect: write, other_options: plain, prose: -m|--message, operands: text...}
