@@ -14,6 +14,7 @@ const FILES: &[&str] = &[
     include_str!("../data/programs/forges.yaml"),
     include_str!("../data/programs/cloud.yaml"),
     include_str!("../data/programs/containers.yaml"),
+    include_str!("../data/programs/clusters.yaml"),
     include_str!("../data/programs/packages.yaml"),
     include_str!("../data/programs/packages-python.yaml"),
     include_str!("../data/programs/packages-system.yaml"),

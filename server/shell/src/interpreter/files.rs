@@ -113,11 +113,12 @@ impl<'a> Interpreter<'a, '_> {
             Kind::Read | Kind::Source => (text, if reading.edits() { EDIT } else { READ }, Sure),
             Kind::Write => (text, WRITE, Sure),
             Kind::Edit => (text, EDIT, Sure),
-            Kind::Maybe if text.starts_with(":") => return None,
-            Kind::Maybe => (text, if reading.edits() { WRITE } else { READ }, Possible),
+            Kind::Maybe => {
+                (path_in_pathspec(text)?, if reading.edits() { WRITE } else { READ }, Possible)
+            }
             // Given a path outside the repository, git reads the disk.
             Kind::Object if text.starts_with("/") || text.starts_with("../") => (text, READ, Sure),
-            Kind::Object => (text.split_once(':')?.1, READ, Possible),
+            Kind::Object => (path_in_object(text)?, READ, Possible),
             Kind::Keyed if let Some(path) = text.strip_prefix("if=") => (path, READ, Sure),
             Kind::Keyed => (text.strip_prefix("of=")?, WRITE, Sure),
             Kind::Upload => (uploaded_file(text)?, READ, Sure),
@@ -228,4 +229,21 @@ fn uploaded_file(value: Text<'_>) -> Option<Text<'_>> {
     let (_name, rest) = value.split_before(|it| !it.is_alphanumeric() && !"_-.[]".contains(it));
     let path = rest.strip_prefix("=@").or(rest.strip_prefix("=<")).or(rest.strip_prefix("@"))?;
     Some(path.before_first(&[';']))
+}
+
+/// The path in one of git's pathspecs, as in `:/a` and `:(top)a`. One that excludes has none.
+fn path_in_pathspec(text: Text<'_>) -> Option<Text<'_>> {
+    let Some(rest) = text.strip_prefix(":") else { return Some(text) };
+    if rest.starts_with("(") {
+        let (magic, path) = rest.split_once(')')?;
+        return (!magic.contains("exclude") && !path.is_empty()).then_some(path);
+    }
+    let path = rest.trim_start_matches(&['/', ':']);
+    (!path.is_empty() && !path.starts_with_any(&['!', '^'])).then_some(path)
+}
+
+/// The path that a word may name where git takes a revision or a pathspec, as in `HEAD:a` and `a`.
+fn path_in_object(text: Text<'_>) -> Option<Text<'_>> {
+    let path = path_in_pathspec(text)?.after_last(&[':']);
+    (!path.is_empty()).then_some(path)
 }
