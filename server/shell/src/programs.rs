@@ -13,6 +13,7 @@ const FILES: &[&str] = &[
     include_str!("../data/programs/git.yaml"),
     include_str!("../data/programs/forges.yaml"),
     include_str!("../data/programs/cloud.yaml"),
+    include_str!("../data/programs/deploy.yaml"),
     include_str!("../data/programs/containers.yaml"),
     include_str!("../data/programs/clusters.yaml"),
     include_str!("../data/programs/packages.yaml"),
