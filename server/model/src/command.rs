@@ -3,6 +3,10 @@
 use crate::program::Program;
 use crate::{Scratch, Text, Word};
 
+const WINDOWS_SUFFIXES: [&str; 4] = [".exe", ".cmd", ".bat", ".ps1"];
+/// Where a program of a known name can be taken to be that program.
+const SYSTEM_DIRECTORIES: [&str; 4] = ["", "/bin/", "/usr/bin/", "/usr/local/bin/"];
+
 /// A simple command. It has words, assignments or both.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Command<'a> {
@@ -12,7 +16,7 @@ pub struct Command<'a> {
     pub words: &'a [Word<'a>],
     /// Its own redirects.
     pub redirects: &'a [Redirect<'a>],
-    /// The program in lower case, without its directory, `.exe` or `@version`.
+    /// The program in lower case, without its directory, Windows suffix or `@version`.
     pub name: Text<'a>,
     /// The words, with one space between each two.
     pub text: Text<'a>,
@@ -113,6 +117,12 @@ impl<'a> Command<'a> {
         self.words.first().map_or(Text::default(), |word| word.text)
     }
 
+    /// Whether it is the program that its name says, and not another file of that name.
+    pub fn is_system_program(&self) -> bool {
+        let directory = self.name.known().and_then(|name| self.path().strip_suffix(name));
+        directory.is_some_and(|directory| SYSTEM_DIRECTORIES.iter().any(|each| directory == *each))
+    }
+
     /// The words after the program.
     pub fn arguments(&self) -> &'a [Word<'a>] {
         self.words.split_first().map_or(&[], |(_, arguments)| arguments)
@@ -135,7 +145,7 @@ fn program_name<'a>(scratch: Scratch<'a>, path: Text<'a>) -> Text<'a> {
         return path;
     }
     let name = path.after_last(&['/', '\\']).folded(scratch);
-    let name = name.strip_suffix(".exe").unwrap_or(name);
+    let name = WINDOWS_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
     // Launchers take `name@version`.
     let unversioned = name.before_first(&['@']);
     if unversioned.is_empty() { name } else { unversioned }

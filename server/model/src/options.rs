@@ -11,7 +11,7 @@ impl<'a> Command<'a> {
             if row.subcommands.is_none() {
                 break;
             }
-            row = row.subcommand(word.text).unwrap_or(row);
+            row = row.subcommand(word.text).and_then(|it| it.row).unwrap_or(row);
         }
         Some(row)
     }

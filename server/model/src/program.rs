@@ -4,7 +4,11 @@
     reason = "`shell/data/programs/README.md` describes each name in the table"
 )]
 
+mod options;
+mod when;
+
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use schemars::JsonSchema;
@@ -13,59 +17,50 @@ use serde::de::value::{Error, StrDeserializer};
 
 use crate::Text;
 use crate::table::Table;
+use options::Options;
+pub use options::{Switch, Takes, abbreviates};
+pub use when::{Test, When};
 
-/// Programs by name.
+/// Programs, or subcommands, by name.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(from = "Table<Program>")]
 #[schemars(with = "Table<Program>")]
 pub struct Programs {
     programs: Vec<Program>,
-    by_name: HashMap<Box<str>, usize>,
+    /// Each name's canonical name, and the index of its row.
+    by_name: HashMap<Box<str>, (Box<str>, usize)>,
+    /// The names that have a `*`, in order.
+    wildcards: Vec<(Box<str>, usize)>,
 }
 
-/// One program or subcommand.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(from = "Description")]
+/// One program or subcommand. The default knows nothing of it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(try_from = "Description")]
 #[schemars(with = "Description")]
 pub struct Program {
-    /// Sorted by name.
-    options: Vec<(Box<str>, Switch)>,
-    /// The letter of each option that is a dash and one character, and what is known of each.
-    letters: Vec<u8>,
-    letter_switches: Vec<Switch>,
+    options: Arc<Options>,
     pub style: Style,
     pub free: Option<Free>,
     pub language: Option<Language>,
     pub subcommands: Option<Programs>,
     pub other_options: Option<OtherOptions>,
     pub means: Option<String>,
-    pub groups: String,
+    /// Its groups, whose rows say nothing.
+    groups: Programs,
     pub dashed: bool,
     base: Behaviour,
-    when: Vec<Behaviour>,
+    pub when: When,
 }
 
-/// What is known of an option.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Switch {
-    pub takes: Takes,
-    /// A bit for each `when` entry that it turns on.
-    pub turns_on: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Takes {
-    #[default]
-    Nothing,
-    /// Nothing, and an allow sees through it.
-    Harmless,
-    /// A value, but only in the same word.
-    Attached(Kind),
-    Value(Kind),
-    /// Plain text, and then a value of this kind.
-    Pair(Kind),
-    /// The words of a command.
-    Command,
+/// What a word after a program or a subcommand leads to.
+#[derive(Clone, Copy, Debug)]
+pub struct Subcommand<'a> {
+    /// Its canonical name.
+    pub name: Text<'a>,
+    /// None for a group, which leaves the row the same.
+    pub row: Option<&'a Program>,
+    /// The table takes any word here, so it may be the name of a script or a plugin.
+    pub is_any_word: bool,
 }
 
 /// What an operand or an option's value stands for.
@@ -159,7 +154,7 @@ pub enum Stdin {
 }
 
 /// What a form of a command does, at worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum CommandEffect {
     Read,
@@ -243,7 +238,7 @@ struct Description {
     effect: Option<CommandEffect>,
     dry_run: Option<bool>,
     takes: BTreeMap<Kind, String>,
-    style: Style,
+    style: Option<Style>,
     language: Option<Language>,
     edits: Option<bool>,
     operands: Option<Operands>,
@@ -251,21 +246,48 @@ struct Description {
     stdin: Option<Stdin>,
     prints: Option<Prints>,
     free: Option<Free>,
-    subcommands: Option<Programs>,
+    #[schemars(with = "Option<Programs>")]
+    subcommands: Option<Table<Description>>,
     when: Table<Behaviour>,
 }
 
 impl Programs {
-    pub fn get(&self, name: Text<'_>) -> Option<&Program> {
-        self.programs.get(*self.by_name.get(name.0)?)
+    /// The canonical name and the row for exactly this name.
+    pub fn get(&self, name: Text<'_>) -> Option<(&str, &Program)> {
+        let (canonical, index) = self.by_name.get(name.0)?;
+        Some((canonical, self.programs.get(*index)?))
+    }
+
+    /// Each name, with its canonical name and its row.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str, &Program)> {
+        self.by_name.iter().filter_map(|(name, (canonical, index))| {
+            Some((&**name, &**canonical, self.programs.get(*index)?))
+        })
+    }
+
+    fn named(&self, word: Text<'_>) -> Option<Subcommand<'_>> {
+        let (name, row) = self.get(word).filter(|_| !word.contains("*"))?;
+        Some(Subcommand { name: Text(name), row: Some(row), is_any_word: false })
+    }
+
+    fn by_wildcard<'a>(&'a self, word: Text<'a>) -> Option<Subcommand<'a>> {
+        let (glob, index) = self.wildcards.iter().find(|(glob, _)| fits(glob, word.0))?;
+        let is_plain = word.is_known() && !word.contains_any(&['*', '?', '[']);
+        let row = self.programs.get(*index);
+        is_plain.then_some(Subcommand { name: word, row, is_any_word: &**glob == "*" })
     }
 }
 
 impl From<Table<Program>> for Programs {
     fn from(table: Table<Program>) -> Self {
         let mut this = Self::default();
-        for (names, program) in table.0 {
-            this.by_name.extend(each_name(&names).map(|name| (name.into(), this.programs.len())));
+        for (index, (names, program)) in table.0.into_iter().enumerate() {
+            for (name, canonical) in with_canonical_names(&names) {
+                this.by_name.insert(name.into(), (canonical.into(), index));
+                if name.contains('*') {
+                    this.wildcards.push((name.into(), index));
+                }
+            }
             this.programs.push(program);
         }
         this
@@ -273,36 +295,48 @@ impl From<Table<Program>> for Programs {
 }
 
 impl Program {
-    pub fn subcommand(&self, name: Text<'_>) -> Option<&Self> {
-        self.subcommands.as_ref()?.get(name)
+    /// What its first operand leads to, if that is a subcommand or a group.
+    pub fn subcommand<'a>(&'a self, word: Text<'a>) -> Option<Subcommand<'a>> {
+        let subcommands = self.subcommands.as_ref()?;
+        let as_group = |group| Subcommand { row: None, ..group };
+        subcommands
+            .named(word)
+            .or_else(|| self.groups.named(word).map(as_group))
+            .or_else(|| subcommands.by_wildcard(word))
+            .or_else(|| self.groups.by_wildcard(word).map(as_group))
     }
 
-    pub fn option(&self, Text(name): Text<'_>) -> Option<Switch> {
-        if let [b'-', letter] = name.as_bytes() {
-            return self.letter(char::from(*letter));
+    pub fn option(&self, name: Text<'_>) -> Option<&Switch> {
+        if let Some(switch) = self.options.get(name.0) {
+            return Some(switch);
         }
-        let first = self.options.partition_point(|(other, _)| **other < *name);
-        let (found, switch) = self.options.get(first)?;
+        // Go programs take `-force` and `--force` alike.
+        if self.style == Style::Words
+            && name.starts_with("--")
+            && let Some(switch) = name.strip_prefix("-").and_then(|name| self.options.get(name.0))
+        {
+            return Some(switch);
+        }
         // An abbreviation is believed only where it has an effect to judge.
-        let matters = switch.turns_on != 0
-            || !matches!(
-                switch.takes,
-                Takes::Nothing
-                    | Takes::Harmless
-                    | Takes::Attached(Kind::Text)
-                    | Takes::Value(Kind::Text)
-            );
-        (**found == *name || (matters && abbreviates(Text(name), found))).then_some(*switch)
+        self.options.abbreviated(name).find(|switch| {
+            !matches!(switch.kind(), None | Some(Kind::Text | Kind::Prose))
+                || self.when.is_about(switch)
+        })
     }
 
-    pub fn letter(&self, letter: char) -> Option<Switch> {
-        let index = memchr::memchr(u8::try_from(letter).ok()?, &self.letters)?;
-        self.letter_switches.get(index).copied()
+    pub fn letter(&self, letter: char) -> Option<&Switch> {
+        let name = [b'-', u8::try_from(letter).ok()?];
+        self.options.get(str::from_utf8(&name).ok()?)
+    }
+
+    /// Its options, with those that it inherits.
+    pub fn options(&self) -> impl Iterator<Item = &Switch> {
+        self.options.all()
     }
 
     /// Whether this option takes the next word, if the table says.
     pub fn takes_next(&self, word: Text<'_>) -> Option<bool> {
-        let takes = |switch: Switch| matches!(switch.takes, Takes::Value(_) | Takes::Pair(_));
+        let takes = |switch: &Switch| matches!(switch.takes, Takes::Value(_) | Takes::Pair(_));
         self.option(word).map(takes).or(word.contains("=").then_some(false))
     }
 
@@ -315,8 +349,9 @@ impl Program {
         if on == 0 {
             return field(&self.base);
         }
-        let entries = self.when.iter().enumerate().rev().filter(|(index, _)| on >> index & 1 == 1);
-        entries.map(|(_, entry)| entry).chain([&self.base]).find_map(field)
+        let entries = self.when.entries.iter().enumerate().rev();
+        let applying = entries.filter(|(index, _)| on >> index & 1 == 1);
+        applying.map(|(_, entry)| &entry.behaviour).chain([&self.base]).find_map(field)
     }
 }
 
@@ -326,71 +361,104 @@ pub fn each_name(list: &str) -> impl Iterator<Item = &str> {
         .filter(|name| !name.is_empty())
 }
 
-/// Whether `short` is a long option cut short. `--force` is not short for `--force-with-lease`.
-pub fn abbreviates(Text(short): Text<'_>, long: &str) -> bool {
-    short.len() > 2
-        && short.starts_with("--")
-        && long.strip_prefix(short).is_some_and(|rest| !rest.starts_with('-'))
+/// The names in a list, each with the first of those that `|` joins it to.
+pub fn with_canonical_names(list: &str) -> impl Iterator<Item = (&str, &str)> {
+    list.split_whitespace().flat_map(|joined| {
+        let first = each_name(joined).next().unwrap_or(joined);
+        each_name(joined).map(move |name| (name, first))
+    })
 }
 
-impl From<Description> for Program {
-    fn from(it: Description) -> Self {
+/// Whether text matches a glob of the table, in which only `*` is special.
+pub fn fits(glob: &str, text: &str) -> bool {
+    let Some((start, rest)) = glob.split_once('*') else { return glob == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let Some(mut text) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else {
+        return false;
+    };
+    for part in middle.split('*') {
+        let Some((_, after)) = text.split_once(part) else { return false };
+        text = after;
+    }
+    true
+}
+
+impl TryFrom<Description> for Program {
+    type Error = String;
+
+    fn try_from(description: Description) -> Result<Self, String> {
+        Self::new(description, &Self::default())
+    }
+}
+
+impl Description {
+    fn options(&self, inherited: Arc<Options>) -> Options {
         let lists = [
-            (&it.flags, Takes::Nothing),
-            (&it.harmless, Takes::Harmless),
-            (&it.values, Takes::Value(Kind::Text)),
-            (&it.prose, Takes::Value(Kind::Prose)),
-            (&it.selects, Takes::Value(Kind::Text)),
-            (&it.reads, Takes::Value(Kind::Read)),
-            (&it.writes, Takes::Value(Kind::Write)),
-            (&it.uploads, Takes::Value(Kind::Upload)),
-            (&it.directory, Takes::Value(Kind::Directory)),
-            (&it.scripts, Takes::Value(Kind::Script)),
-            (&it.placeholders, Takes::Value(Kind::Placeholder)),
-            (&it.names, Takes::Value(Kind::Name)),
-            (&it.variables, Takes::Value(Kind::Variable)),
-            (&it.pairs, Takes::Pair(Kind::Text)),
-            (&it.read_pairs, Takes::Pair(Kind::Read)),
-            (&it.commands, Takes::Command),
+            (&self.flags, Takes::Nothing),
+            (&self.harmless, Takes::Harmless),
+            (&self.values, Takes::Value(Kind::Text)),
+            (&self.prose, Takes::Value(Kind::Prose)),
+            (&self.selects, Takes::Value(Kind::Text)),
+            (&self.reads, Takes::Value(Kind::Read)),
+            (&self.writes, Takes::Value(Kind::Write)),
+            (&self.uploads, Takes::Value(Kind::Upload)),
+            (&self.directory, Takes::Value(Kind::Directory)),
+            (&self.scripts, Takes::Value(Kind::Script)),
+            (&self.placeholders, Takes::Value(Kind::Placeholder)),
+            (&self.names, Takes::Value(Kind::Name)),
+            (&self.variables, Takes::Value(Kind::Variable)),
+            (&self.pairs, Takes::Pair(Kind::Text)),
+            (&self.read_pairs, Takes::Pair(Kind::Read)),
+            (&self.commands, Takes::Command),
         ];
-        let mut options = BTreeMap::<&str, Switch>::new();
-        let others = it.takes.iter().map(|(kind, names)| (names, Takes::Value(*kind)));
-        for (names, takes) in lists.into_iter().chain(others) {
-            each_name(names).for_each(|name| options.entry(name).or_default().takes = takes);
-        }
-        for name in each_name(&it.attached) {
-            let Switch { takes, .. } = options.entry(name).or_default();
-            *takes =
-                Takes::Attached(if let Takes::Value(kind) = takes { *kind } else { Kind::Text });
-        }
-        for (index, (names, _)) in it.when.0.iter().enumerate().take(u64::BITS as usize) {
-            each_name(names)
-                .for_each(|name| options.entry(name).or_default().turns_on |= 1 << index);
-        }
-        let (mut letters, mut letter_switches) = (Vec::new(), Vec::new());
-        for (name, switch) in &options {
-            if let [b'-', letter] = name.as_bytes() {
-                letters.push(*letter);
-                letter_switches.push(*switch);
+        let mut options = Options::new(Some(inherited));
+        let others = self.takes.iter().map(|(kind, names)| (names, Takes::Value(*kind)));
+        for (list, takes) in lists.into_iter().chain(others) {
+            for names in list.split_whitespace() {
+                options.entry(names).takes = takes;
             }
         }
-        let options = options.into_iter().map(|(name, switch)| (name.into(), switch)).collect();
+        for names in self.selects.split_whitespace() {
+            options.entry(names).selects = true;
+        }
+        for names in self.attached.split_whitespace() {
+            let switch = options.entry(names);
+            switch.takes = Takes::Attached(switch.kind().unwrap_or(Kind::Text));
+        }
+        options
+    }
+}
+
+impl Program {
+    /// The row for a description, with what it inherits from `outer`.
+    fn new(mut it: Description, outer: &Self) -> Result<Self, String> {
+        let mut options = it.options(outer.options.clone());
+        let when = When::new(std::mem::take(&mut it.when), &mut options)?;
+        let groups = Table(vec![(it.groups.clone(), Self::default())]);
         let Description { operands, wrapper, stdin, prints, edits, effect, dry_run, .. } = it;
-        Self {
-            options,
-            letters,
-            letter_switches,
-            style: it.style,
+        let mut row = Self {
+            options: Arc::new(options),
+            style: it.style.unwrap_or(outer.style),
             free: it.free,
             language: it.language,
-            subcommands: it.subcommands,
-            other_options: it.other_options,
+            subcommands: None,
+            other_options: it.other_options.or(outer.other_options),
             means: it.means,
-            groups: it.groups,
+            groups: if it.groups.is_empty() { Programs::default() } else { groups.into() },
             dashed: it.dashed,
             base: Behaviour { operands, wrapper, stdin, prints, edits, effect, dry_run },
-            when: it.when.0.into_iter().map(|(_, entry)| entry).take(u64::BITS as usize).collect(),
+            when,
+        };
+        if let Some(table) = it.subcommands {
+            let mut rows = Vec::with_capacity(table.0.len());
+            for (names, description) in table.0 {
+                let inner = Self::new(description, &row);
+                let inner = inner.map_err(|fault| format!("in `{names}`: {fault}"))?;
+                rows.push((names, inner));
+            }
+            row.subcommands = Some(Table(rows).into());
         }
+        Ok(row)
     }
 }
 

@@ -18,6 +18,7 @@ use callgate_model::Actions;
 use callgate_model::program::Programs;
 
 use interpreter::Interpreter;
+pub use reading::{meaning, program_name};
 pub use redact::{Redacted, without_contents};
 
 /// What a shell tool is given.

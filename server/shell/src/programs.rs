@@ -5,7 +5,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use callgate_model::Text;
-use callgate_model::program::{Program, Programs, each_name};
+use callgate_model::program::{Program, Programs, with_canonical_names};
 use callgate_model::table::{Table, embedded};
 use foldhash::HashMap;
 
@@ -36,7 +36,8 @@ static BUILT_IN: LazyLock<Index> = LazyLock::new(Index::new);
 #[derive(Default)]
 struct Index {
     rows: Vec<Row>,
-    by_name: HashMap<&'static [u8], usize>,
+    /// Each name's canonical name, and the index of its row.
+    by_name: HashMap<&'static [u8], (&'static str, usize)>,
 }
 
 struct Row {
@@ -45,13 +46,57 @@ struct Row {
     program: OnceLock<Option<Program>>,
 }
 
-/// The row for a program: the operator's own, or else the built-in one.
-pub(crate) fn find<'a>(own: Option<&'a Programs>, name: Text<'_>) -> Option<&'a Program> {
-    if let Some(program) = own.and_then(|own| own.get(name)) {
-        return Some(program);
+/// A program that the table knows.
+#[derive(Clone, Copy)]
+pub(crate) struct Known<'a> {
+    /// Its canonical name.
+    pub name: Text<'a>,
+    pub row: &'a Program,
+    /// The `reset` of `git-reset`.
+    pub subcommand: Option<Text<'a>>,
+    /// The table lists this very name.
+    pub is_listed: bool,
+}
+
+impl<'a> Known<'a> {
+    /// A program that has no row, with one that says nothing.
+    pub fn without_row(name: Text<'a>) -> Self {
+        static NO_ROW: LazyLock<Program> = LazyLock::new(Program::default);
+        Self { name, row: &NO_ROW, subcommand: None, is_listed: false }
     }
-    let index = BUILT_IN.by_name.get(name.encoded())?;
-    BUILT_IN.rows.get(*index)?.program()
+}
+
+/// The row for a program, by any name that leads to one.
+pub(crate) fn find<'a>(own: Option<&'a Programs>, name: Text<'a>) -> Option<Known<'a>> {
+    let unversioned = without_version(name).and_then(|name| listed(own, name));
+    match (listed(own, name), unversioned) {
+        // `pip3` is `pip`, unless it has a row apart.
+        (Some(known), Some(plain)) if std::ptr::eq(known.row, plain.row) => Some(plain),
+        (Some(known), _) => Some(known),
+        (None, Some(plain)) => Some(Known { is_listed: false, ..plain }),
+        (None, None) => {
+            let (program, subcommand) = name.split_once('-')?;
+            let known = listed(own, program).filter(|known| known.row.dashed)?;
+            Some(Known { subcommand: Some(subcommand), is_listed: false, ..known })
+        }
+    }
+}
+
+/// The operator's own row for exactly this name, or else the built-in one.
+fn listed<'a>(own: Option<&'a Programs>, name: Text<'_>) -> Option<Known<'a>> {
+    let built_in = || {
+        let (canonical, index) = BUILT_IN.by_name.get(name.encoded())?;
+        Some((*canonical, BUILT_IN.rows.get(*index)?.program()?))
+    };
+    let (name, row) = own.and_then(|own| own.get(name)).or_else(built_in)?;
+    Some(Known { name: Text::new(name), row, subcommand: None, is_listed: true })
+}
+
+/// The `python` of `python3.12`, and the `gcc` of `gcc-13`.
+fn without_version(name: Text<'_>) -> Option<Text<'_>> {
+    let known = name.known().filter(|name| name.ends_with(|last: char| last.is_ascii_digit()))?;
+    let plain = known.trim_end_matches(|each: char| each.is_ascii_digit() || each == '.');
+    Some(Text::new(plain.strip_suffix('-').unwrap_or(plain))).filter(|plain| plain.len() > 1)
 }
 
 pub(crate) fn warm_up() {
@@ -85,8 +130,8 @@ impl Index {
             None => row.split_once(':'),
         };
         let Some((names, _)) = key.filter(|_| starts_row(row)) else { return };
-        for name in each_name(names) {
-            self.by_name.insert(name.as_bytes(), self.rows.len());
+        for (name, canonical) in with_canonical_names(names) {
+            self.by_name.insert(name.as_bytes(), (canonical, self.rows.len()));
         }
         // A row with aliases but no anchors of its own needs the earlier row that has them.
         let yaml = if row.contains(": *") && !row.contains(": &") { yaml } else { row };
@@ -107,6 +152,10 @@ impl Row {
 
 #[cfg(test)]
 mod tests {
+    use callgate_model::program::each_name;
+    use callgate_model::table::first_repeated;
+    use serde_json::Value;
+
     use super::*;
 
     #[test]
@@ -114,7 +163,7 @@ mod tests {
         let mut count = 0;
         for (names, whole) in FILES.iter().flat_map(|file| embedded::<Table<Program>>(file).0) {
             for name in each_name(&names) {
-                let found = find(None, Text::new(name)).expect(name);
+                let found = listed(None, Text::new(name)).expect(name).row;
                 // Subcommands are in a hash map, whose order differs.
                 let sorted = |program: &Program| {
                     let mut bytes = format!("{program:?}").into_bytes();
@@ -126,5 +175,62 @@ mod tests {
             }
         }
         assert_eq!(BUILT_IN.by_name.len(), count);
+    }
+
+    /// Adds what is wrong with a table of programs or subcommands, and with those within it.
+    fn find_faults(place: &str, rows: &[(&String, &Value)], faults: &mut Vec<String>) {
+        let mut names: Vec<_> = rows.iter().flat_map(|(names, _)| each_name(names)).collect();
+        faults.extend(first_repeated(&mut names).map(|name| format!("{place}: `{name}` twice")));
+        for (names, row) in rows {
+            let place = format!("{place} {names}");
+            // `attached` and `selects` may repeat an option that another field gives a kind.
+            let fields = "flags harmless values prose pairs read_pairs reads writes uploads \
+                directory scripts commands placeholders names variables";
+            let lists = fields.split(' ').filter_map(|field| row.get(field));
+            let kinds = row["takes"].as_object().into_iter().flat_map(|takes| takes.values());
+            let mut options: Vec<_> =
+                lists.chain(kinds).filter_map(Value::as_str).flat_map(each_name).collect();
+            faults.extend(first_repeated(&mut options).map(|it| format!("{place}: `{it}` twice")));
+            if let Some(means) = row["means"].as_str().filter(|means| !leads_somewhere(means, 3)) {
+                faults.push(format!("{place}: `{means}` leads nowhere"));
+            }
+            if let Some(inner) = row["subcommands"].as_object() {
+                find_faults(&place, &inner.iter().collect::<Vec<_>>(), faults);
+            }
+        }
+    }
+
+    /// Whether the words are a program and its subcommands, and what those mean comes to an end.
+    fn leads_somewhere(means: &str, steps_left: usize) -> bool {
+        let mut words = means.split_whitespace().map(Text::new);
+        let Some(Known { mut row, .. }) = words.next().and_then(|name| find(None, name)) else {
+            return !means.contains(' ');
+        };
+        for word in words.take_while(|word| !word.starts_with("-")) {
+            match row.subcommand(word) {
+                Some(subcommand) => row = subcommand.row.unwrap_or(row),
+                None if row.subcommands.is_none() => break,
+                None => return row.behaviour(0, |it| it.operands.as_ref()).is_some(),
+            }
+        }
+        row.means
+            .as_ref()
+            .is_none_or(|next| steps_left > 0 && leads_somewhere(next, steps_left - 1))
+    }
+
+    #[test]
+    fn every_row_is_consistent() {
+        let rows: Vec<_> = FILES.iter().flat_map(|file| embedded::<Table<Value>>(file).0).collect();
+        let mut faults = Vec::new();
+        find_faults("", &rows.iter().map(|(key, row)| (key, row)).collect::<Vec<_>>(), &mut faults);
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+
+    #[test]
+    fn a_row_with_too_many_when_entries_is_refused() {
+        let entries = (0..65).map(|number| (format!("--o{number}"), serde_json::json!({})));
+        let row = serde_json::json!({"when": Value::Object(entries.collect())});
+        let fault = serde_json::from_value::<Program>(row).unwrap_err().to_string();
+        assert_eq!(fault, "a row may have at most 64 `when` entries");
     }
 }

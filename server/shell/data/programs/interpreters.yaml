@@ -4,10 +4,9 @@ deno: {subcommands: {}}
 node tsx ts-node tsc pytest java php: {}
 python python2 python3:
   wrapper: launcher
-  flags: -b -B -E -I -m -O -q -s -S -u -v
+  flags: -b -B -E -I -O -q -s -S -u -v
   values: -c -W -X
-  when:
-    -m: {operands: command}
+  takes: {module: -m}
 perl ruby:
   values: -e -E -I
   attached: -i -C -F -m -M -x

@@ -1,6 +1,6 @@
 //! Runs a program by its row of the table, and works out the part that it plays in its line.
 
-use callgate_model::program::{Free, Kind, Program, Wrapper};
+use callgate_model::program::{Free, Kind, Wrapper};
 use callgate_model::{Command, Hazard, Role, Subject, Text, Unknown, Word};
 
 use super::builtins::is_variable_name;
@@ -10,12 +10,8 @@ use super::simple::Invocation;
 use super::state::ShellState;
 use super::wrap::runs_something;
 use super::{Interpreter, helper_or_main};
-use crate::programs;
-use crate::reading::Reading;
-
-const MAX_READINGS: usize = 32;
-/// Where a program of a known name can be taken to be that program.
-const SYSTEM_DIRECTORIES: [&str; 4] = ["", "/bin/", "/usr/bin/", "/usr/local/bin/"];
+use crate::programs::{self, Known};
+use crate::reading::{Reading, Readings};
 
 /// A program that is being run, under one reading of its words.
 pub(super) struct Process<'a, 'r> {
@@ -46,43 +42,36 @@ impl<'a> Interpreter<'a, '_> {
         if let Stream::Text(input) = scope.input {
             command.input = input.text;
         }
-        command.program = programs::find(self.programs, command.name);
-        let Some(row) = command.program else {
+        let known = programs::find(self.programs, command.name);
+        command.program = known.map(|known| known.row);
+        let Some(known) = known else {
             let command = self.settle(command, call);
             self.add_command(command, Role::Main, scope);
             return self.ends_in(state).with_output(self.output_without_row(command, scope));
         };
-        self.run_each_reading(&command, row, call, state, scope)
+        self.run_each_reading(&command, known, call, state, scope)
     }
 
     /// An option that the table does not list may take the next word or not, so both are tried.
     fn run_each_reading(
         &mut self,
         command: &Command<'a>,
-        row: &'a Program,
+        known: Known<'a>,
         call: &Invocation<'a>,
         state: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Ending<'a> {
         let mut ending = Ending::default();
-        let mut choices = 0;
-        let mut untried = Vec::new();
-        for _ in 0..MAX_READINGS {
-            let reading = Reading::new(self.scratch, row, call.words, choices);
+        let mut readings = Readings::new(self.scratch, self.programs, known, call.words);
+        for reading in &mut readings {
             if !self.pay(scope.input.steps() + 8 * call.redirect_actions.len()) {
                 return ending;
             }
-            let first_open_bit = u32::BITS - choices.leading_zeros();
-            for bit in first_open_bit..reading.choices_met.min(u32::BITS) {
-                untried.push(choices | 1 << bit);
-            }
             ending.add(self.scratch, self.run_reading(command, &reading, call, state, scope));
-            match untried.pop() {
-                Some(next) => choices = next,
-                None => return ending,
-            }
         }
-        self.hold("too many unlisted options stand before the command that one runs");
+        if readings.has_more() {
+            self.hold("too many unlisted options stand before the command that one runs");
+        }
         ending
     }
 
@@ -162,7 +151,7 @@ impl Process<'_, '_> {
         // What a wrapper runs answers for its assignments, so it must have run something.
         let is_wrapper = has_run_others && reading.wrapper() == Wrapper::Transparent;
         let is_helper = !is_given_file && only_serves_others(command, scope);
-        if !(is_wrapper || is_helper) || !is_system_program(command) {
+        if !(is_wrapper || is_helper) || !reading.is_listed || !command.is_system_program() {
             Role::Main
         } else if is_wrapper {
             Role::Wrapper
@@ -180,10 +169,4 @@ fn only_serves_others(command: &Command<'_>, scope: &Scope<'_>) -> bool {
         Some(Free::Piped) => scope.is_piped,
         None => false,
     }
-}
-
-/// Whether it is the program that its row describes, and not another file of that name.
-fn is_system_program(command: &Command<'_>) -> bool {
-    let directory = command.name.known().and_then(|name| command.path().strip_suffix(name));
-    directory.is_some_and(|directory| SYSTEM_DIRECTORIES.iter().any(|each| directory == *each))
 }

@@ -1,13 +1,24 @@
 //! Reads a command's options and operands by its row of the program table.
 
+mod conditions;
+mod effect;
+mod forms;
 mod options;
 mod scanner;
+mod subcommands;
 
 use bumpalo::collections::Vec as List;
-use callgate_model::program::{Kind, Language, Operands, Prints, Program, Stdin, Wrapper};
-use callgate_model::{Scratch, Word};
+use callgate_model::program::{
+    Kind, Language, Operands, Prints, Program, Programs, Stdin, Wrapper,
+};
+use callgate_model::{GivenOption, Operand, Scratch, Text, Word};
+use smallvec::SmallVec;
 
+use crate::programs::Known;
+pub use forms::{meaning, program_name};
 use scanner::WordScanner;
+
+const MAX_READINGS: usize = 32;
 
 static NO_OPERANDS: Operands = Operands { kinds: Vec::new(), repeated: None, after_dashes: None };
 
@@ -16,8 +27,27 @@ static NO_OPERANDS: Operands = Operands { kinds: Vec::new(), repeated: None, aft
 pub(crate) struct Reading<'a> {
     /// The program, or its subcommand.
     row: &'a Program,
+    /// The rows that led to it.
+    outer_rows: SmallVec<[&'a Program; 2]>,
+    /// The program's canonical name.
+    pub program: Text<'a>,
+    /// The table lists the program by the very name that it was run by.
+    pub is_listed: bool,
+    /// The canonical name of each subcommand.
+    pub subcommand: List<'a, Text<'a>>,
+    pub options: List<'a, GivenOption<'a>>,
+    /// Its operands, less those that are a command or stand for shell text together.
+    pub given_operands: List<'a, Operand<'a>>,
+    /// The operands at its end that are read together, with their kind.
+    last_operands: (Kind, &'a [Word<'a>]),
+    /// What its subcommand is so far.
+    place: Place,
+    /// An unknown word stands where it could be any option.
+    may_have_any_option: bool,
     /// A bit for each of its `when` entries that is on.
     switched_on: u64,
+    /// A bit for each that an unknown word, or a later option, could turn on or off.
+    in_doubt: u64,
     /// Options' values and operands, each with what it stands for.
     values: List<'a, (Kind, Word<'a>)>,
     /// A bit for each kind among the values.
@@ -31,20 +61,81 @@ pub(crate) struct Reading<'a> {
     /// The first word after the leading options that change nothing.
     pub first_operand: usize,
     /// How many unlisted options could have taken the next word, and so changed what runs.
-    pub choices_met: u32,
+    choices_met: u32,
+}
+
+/// What the last word of a subcommand is to the table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Listed,
+    Group,
+    /// A word that only a bare `*` matches.
+    AnyWord,
+}
+
+/// Each way to read a command's words, up to a limit.
+pub(crate) struct Readings<'a> {
+    scratch: Scratch<'a>,
+    programs: Option<&'a Programs>,
+    known: Known<'a>,
+    words: &'a [Word<'a>],
+    /// In each, a bit says whether one unlisted option takes a value.
+    untried: SmallVec<[u32; 4]>,
+    tried: usize,
+}
+
+impl<'a> Readings<'a> {
+    pub fn new(
+        scratch: Scratch<'a>,
+        programs: Option<&'a Programs>,
+        known: Known<'a>,
+        words: &'a [Word<'a>],
+    ) -> Self {
+        Self { scratch, programs, known, words, untried: smallvec::smallvec![0], tried: 0 }
+    }
+
+    /// Whether there are readings that it has not given.
+    pub fn has_more(&self) -> bool {
+        !self.untried.is_empty()
+    }
+}
+
+impl<'a> Iterator for Readings<'a> {
+    type Item = Reading<'a>;
+
+    fn next(&mut self) -> Option<Reading<'a>> {
+        if self.tried == MAX_READINGS {
+            return None;
+        }
+        let choices = self.untried.pop()?;
+        self.tried += 1;
+        let mut reading = Reading::new(self.scratch, self.known);
+        WordScanner::new(self.scratch, self.programs, &mut reading, self.words, choices)
+            .scan(self.known);
+        let first_open_bit = u32::BITS - choices.leading_zeros();
+        for bit in first_open_bit..reading.choices_met.min(u32::BITS) {
+            self.untried.push(choices | 1 << bit);
+        }
+        Some(reading)
+    }
 }
 
 impl<'a> Reading<'a> {
-    /// Reads `words`. Each bit of `choices` says whether one unlisted option takes a value.
-    pub fn new(
-        scratch: Scratch<'a>,
-        row: &'a Program,
-        words: &'a [Word<'a>],
-        choices: u32,
-    ) -> Self {
-        let mut reading = Self {
-            row,
+    /// A reading of no words yet.
+    fn new(scratch: Scratch<'a>, known: Known<'a>) -> Self {
+        Self {
+            row: known.row,
+            outer_rows: SmallVec::new(),
+            program: known.name,
+            is_listed: known.is_listed,
+            subcommand: List::new_in(scratch.arena),
+            options: List::new_in(scratch.arena),
+            given_operands: List::new_in(scratch.arena),
+            last_operands: (Kind::Text, &[]),
+            place: Place::Listed,
+            may_have_any_option: false,
             switched_on: 0,
+            in_doubt: 0,
             values: List::new_in(scratch.arena),
             kinds: 0,
             all_options_are_listed: true,
@@ -52,11 +143,7 @@ impl<'a> Reading<'a> {
             commands_per_path: List::new_in(scratch.arena),
             first_operand: 1,
             choices_met: 0,
-        };
-        if words.len() > 1 {
-            WordScanner::new(scratch, &mut reading, words, choices).scan();
         }
-        reading
     }
 
     fn add(&mut self, kind: Kind, word: Word<'a>) {
@@ -79,6 +166,9 @@ impl<'a> Reading<'a> {
     }
 
     pub fn wrapper(&self) -> Wrapper {
+        if self.last_operands.0 == Kind::Module {
+            return Wrapper::Launcher;
+        }
         self.row.behaviour(self.switched_on, |it| it.wrapper).unwrap_or(Wrapper::Privileged)
     }
 

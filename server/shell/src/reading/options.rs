@@ -1,41 +1,43 @@
 //! Reads one option, with its value.
 
 use callgate_model::program::{Kind, Style, Switch, Takes};
-use callgate_model::{Text, Word};
+use callgate_model::{GivenOption, Text, Word};
 
 use super::scanner::WordScanner;
 
 /// What a letter of `-abc` costs.
 const LETTER_STEPS: usize = 24;
+/// What it costs to keep an option, and to look at it later.
+const OPTION_STEPS: usize = 2 * size_of::<GivenOption<'_>>();
 
 impl<'a> WordScanner<'a, '_> {
     pub(super) fn option(&mut self, word: &Word<'a>) {
-        let is_leading = self.reading.first_operand + 1 == self.next;
+        let is_leading = self.reading.first_operand == self.position();
+        self.note_if_unknown(word, false);
         let switch = self.named_option(word);
-        let changes_nothing =
-            |it: Switch| matches!(it.takes, Takes::Harmless | Takes::Value(Kind::Directory));
-        if is_leading && switch.is_some_and(changes_nothing) {
-            self.reading.first_operand = self.next;
+        if is_leading && switch.is_some_and(Switch::changes_nothing) {
+            self.reading.first_operand = self.position() + 1;
         }
     }
 
     /// Reads an option word. Gives what is known of it, if it is one option that the table lists.
-    fn named_option(&mut self, word: &Word<'a>) -> Option<Switch> {
+    fn named_option(&mut self, word: &Word<'a>) -> Option<&'a Switch> {
         let row = self.reading.row;
         let (name, rest) = word.text.split_before(|character| character == '=');
-        let value = rest.strip_prefix("=");
+        let value = rest.strip_prefix("=").map(|value| word.part(value));
         let is_long = name.starts_with("--") || row.style == Style::Words;
         // In `-a=b`, the `=` is a part of the value.
         let may_be_one = is_long || value.is_none() || name.len() > 2;
         if may_be_one && let Some(switch) = row.option(name) {
-            self.apply(switch, value.map(|value| word.part(value)));
+            self.apply(self.given(name, Some(switch)), value);
             return Some(switch);
         }
-        if is_long {
+        if is_long || name.starts_with("+") {
             self.reading.all_options_are_listed = false;
-            if value.is_none() {
-                self.choose_whether_unlisted_takes_next();
-            }
+            let given = self.given(name, None);
+            let value =
+                if value.is_none() && word.is_option() { self.unlisted_value() } else { value };
+            self.record(given, value);
             return None;
         }
         if row.style == Style::Apart {
@@ -46,49 +48,97 @@ impl<'a> WordScanner<'a, '_> {
     }
 
     /// Reads `-abc`. Gives the option, if the word is just one with its value.
-    fn letters(&mut self, word: &Word<'a>) -> Option<Switch> {
+    fn letters(&mut self, word: &Word<'a>) -> Option<&'a Switch> {
         let (_dash, mut rest) = word.text.split_first()?;
-        let (mut is_first, mut last_is_listed) = (true, true);
+        let (mut is_first, mut seen) = (true, 0_u128);
         while let Some((letter, after)) = rest.split_first() {
             self.scratch.charge(LETTER_STEPS).ok()?;
-            let switch = self.reading.row.letter(letter);
-            last_is_listed = switch.is_some() || letter.is_ascii_digit();
-            self.reading.all_options_are_listed &= last_is_listed;
-            if let Some(switch) = switch {
-                if !matches!(switch.takes, Takes::Nothing | Takes::Harmless) {
-                    self.apply(switch, (!after.is_empty()).then(|| word.part(after)));
+            // A flag that is given again says nothing new.
+            let bit = 1_u128.checked_shl(letter.into()).unwrap_or(1);
+            if seen & bit != 0 && !after.is_empty() {
+                rest = after;
+                continue;
+            }
+            seen |= bit;
+            let given = self.given_letter(letter);
+            match given.switch {
+                Some(switch) if switch.kind().is_some() => {
+                    self.apply(given, (!after.is_empty()).then(|| word.part(after)));
                     return is_first.then_some(switch);
                 }
-                self.apply(switch, None);
+                None if !letter.is_ascii_digit() => {
+                    self.reading.all_options_are_listed = false;
+                    let value = if after.is_empty() { self.unlisted_value() } else { None };
+                    self.record(given, value);
+                }
+                _ => self.record(given, None),
             }
             (rest, is_first) = (after, false);
-        }
-        if !last_is_listed && word.is_option() {
-            self.choose_whether_unlisted_takes_next();
         }
         None
     }
 
     /// Reads letters whose values follow them in order, as in `tar xzf FILE`.
     pub(super) fn bundle(&mut self, word: &Word<'a>) {
-        let mut rest = word.text;
+        let (mut rest, mut seen) = (word.text.trim_start_matches(&['-']), 0_u128);
         while let Some((letter, after)) = rest.split_first()
             && self.scratch.charge(LETTER_STEPS + size_of::<Word<'_>>()).is_ok()
         {
-            if let Some(switch) = self.reading.row.letter(letter) {
-                self.apply(switch, None);
+            let switch = self.reading.row.letter(letter);
+            let bit = 1_u128.checked_shl(letter.into()).unwrap_or(1);
+            let takes_word =
+                switch.is_some_and(|it| it.kind().is_some()) && !self.rest().is_empty();
+            if seen & bit == 0 || takes_word {
+                self.apply(self.given_letter(letter), None);
             }
+            seen |= bit;
             rest = after;
         }
     }
 
-    /// Turns an option on, and takes its value: the one `attached` to it, or else the next word.
-    fn apply(&mut self, switch: Switch, attached: Option<Word<'a>>) {
-        self.reading.switched_on |= switch.turns_on;
-        let (kind, value) = match switch.takes {
-            Takes::Nothing | Takes::Harmless => return,
-            Takes::Command => return self.command_per_path(),
-            Takes::Value(Kind::Name) if self.is_excluding() => return self.next += 1,
+    /// An option in the word last taken.
+    fn given(&self, spelt: Text<'a>, switch: Option<&'a Switch>) -> GivenOption<'a> {
+        let (at, depth) = (self.position(), self.reading.subcommand.len());
+        GivenOption { spelt, switch, value: None, depth, at, value_at: at }
+    }
+
+    fn given_letter(&self, letter: char) -> GivenOption<'a> {
+        let mut name = bumpalo::collections::String::new_in(self.scratch.arena);
+        name.extend(['-', letter]);
+        self.given(Text::new(name.into_bump_str()), self.reading.row.letter(letter))
+    }
+
+    fn record(&mut self, given: GivenOption<'a>, value: Option<Word<'a>>) {
+        if self.scratch.charge(OPTION_STEPS).is_err() {
+            return;
+        }
+        let given = GivenOption { value, value_at: self.position(), ..given };
+        if let Some(value) = &value {
+            self.note_if_unknown(value, true);
+        }
+        self.conditions.see_option(&given);
+        self.reading.options.push(given);
+    }
+
+    /// Takes an option with its value: the one `attached` to it, or else the next word.
+    fn apply(&mut self, given: GivenOption<'a>, attached: Option<Word<'a>>) {
+        let takes = given.switch.map_or(Takes::Nothing, |switch| switch.takes);
+        let (kind, value) = match takes {
+            Takes::Nothing | Takes::Harmless => return self.record(given, attached),
+            Takes::Command => {
+                self.record(given, None);
+                return self.command_per_path();
+            }
+            // What follows a script is the script's own.
+            Takes::Value(Kind::Module)
+                if self.reading.given_operands.iter().any(|it| !it.may_be_value) =>
+            {
+                return self.record(given, attached);
+            }
+            Takes::Value(Kind::Name) if self.is_excluding() => {
+                let value = self.take().copied();
+                return self.record(given, value);
+            }
             Takes::Attached(Kind::Placeholder) => {
                 (Kind::Placeholder, attached.or(Some(Word::known("{}"))))
             }
@@ -101,8 +151,10 @@ impl<'a> WordScanner<'a, '_> {
                 (kind, self.take().copied())
             }
         };
+        self.record(given, value.filter(|_| kind != Kind::Module));
         match value {
-            Some(value) if switch.takes == Takes::Value(Kind::Words) => self.split_value(value),
+            Some(value) if takes == Takes::Value(Kind::Words) => self.split_value(value),
+            Some(module) if kind == Kind::Module => self.run_rest(kind, self.before_rest([module])),
             Some(value) => self.reading.add(kind, value),
             None => {}
         }
@@ -132,17 +184,21 @@ impl<'a> WordScanner<'a, '_> {
 
     /// An option that the table does not list may take the next word. Where that would change what
     /// runs, the next bit of `choices` says whether it does.
-    fn choose_whether_unlisted_takes_next(&mut self) {
-        let runs =
-            |kind: &Kind| matches!(kind, Kind::Command | Kind::Line | Kind::Source | Kind::Script);
+    fn unlisted_value(&mut self) -> Option<Word<'a>> {
+        if self.rest().first().is_none_or(Word::is_option) {
+            return None;
+        }
+        let runs = |kind: &Kind| {
+            matches!(kind, Kind::Command | Kind::Module | Kind::Line | Kind::Source | Kind::Script)
+        };
         let matters = self.reading.operands().kinds.iter().any(runs)
-            || (self.reading.row.subcommands.is_some() && self.operands.is_empty());
-        if !matters || self.rest().first().is_none_or(Word::is_option) {
-            return;
+            || (self.reading.row.subcommands.is_some() && self.reading.given_operands.is_empty());
+        if !matters {
+            self.next_may_be_value = true;
+            return None;
         }
-        if self.choices.checked_shr(self.reading.choices_met).is_some_and(|bits| bits & 1 == 1) {
-            self.next += 1;
-        }
+        let bits = self.choices.checked_shr(self.reading.choices_met);
         self.reading.choices_met += 1;
+        if bits.is_some_and(|bits| bits & 1 == 1) { self.take().copied() } else { None }
     }
 }

@@ -1,11 +1,12 @@
 //! Goes through a command's words, and tells options, subcommands and operands apart.
 
 use bumpalo::collections::Vec as List;
-use callgate_model::program::{Kind, Operands, Stdin, Style};
-use callgate_model::{Scratch, Text, Word};
-use smallvec::SmallVec;
+use callgate_model::program::{Kind, Operands, Programs, Stdin, Style};
+use callgate_model::{Operand, Scratch, Text, Unknown, Word};
 
+use super::conditions::Conditions;
 use super::{Reading, joined};
+use crate::programs::Known;
 use crate::{code, variables};
 
 /// What a word costs here and in each later pass over the values, besides its text.
@@ -14,51 +15,66 @@ const BYTE_STEPS: usize = 4;
 
 pub(super) struct WordScanner<'a, 'r> {
     pub scratch: Scratch<'a>,
+    pub programs: Option<&'a Programs>,
     pub reading: &'r mut Reading<'a>,
+    /// The command's words, in which some may have been replaced by what they stand for.
     pub words: &'a [Word<'a>],
+    /// How many words the command has.
+    word_count: usize,
     /// The index of the next word to take.
     pub next: usize,
-    /// Those taken so far. Their kinds may count from the end, so they are given last.
-    pub operands: SmallVec<[&'a Word<'a>; 8]>,
-    /// See [`Reading::new`].
+    pub conditions: Conditions<'a>,
+    /// Each bit says whether one unlisted option takes a value.
     pub choices: u32,
+    /// The next word may be the value of an unlisted option.
+    pub next_may_be_value: bool,
+    pub takes_options: bool,
+    /// How many times `means` has been followed.
+    pub meanings_followed: usize,
     has_split_a_value: bool,
 }
 
 impl<'a, 'r> WordScanner<'a, 'r> {
     pub fn new(
         scratch: Scratch<'a>,
+        programs: Option<&'a Programs>,
         reading: &'r mut Reading<'a>,
         words: &'a [Word<'a>],
         choices: u32,
     ) -> Self {
-        let operands = SmallVec::new();
-        Self { scratch, reading, words, next: 1, operands, choices, has_split_a_value: false }
+        Self {
+            scratch,
+            programs,
+            conditions: Conditions::new(scratch, reading.row, &[]),
+            reading,
+            words,
+            word_count: words.len(),
+            next: 1,
+            choices,
+            next_may_be_value: false,
+            takes_options: true,
+            meanings_followed: 0,
+            has_split_a_value: false,
+        }
     }
 
-    pub fn scan(&mut self) {
-        if !self.pay_for(self.words) {
+    pub fn scan(&mut self, known: Known<'a>) {
+        if self.words.len() > 1 && !self.pay_for(self.words) {
             return;
         }
-        let mut takes_options = true;
+        self.enter_program(known);
         while let Some(word) = self.take() {
-            let row = self.reading.row;
-            if takes_options && word.text == "--" {
-                takes_options = false;
+            let may_be_value = std::mem::take(&mut self.next_may_be_value);
+            if self.takes_options && word.text == "--" {
                 self.after_dashes();
-            } else if takes_options && self.is_option(word) {
+            } else if self.takes_options && self.is_option(word) {
                 self.option(word);
-            } else if self.next == 2 && row.style == Style::Bundled {
+            } else if self.position() == 1 && self.reading.row.style == Style::Bundled {
                 self.bundle(word);
-            } else if self.operands.is_empty()
-                && let Some(subcommand) = row.subcommand(word.text)
-            {
-                self.reading.row = subcommand;
-                self.reading.switched_on = 0;
-                takes_options = true;
-            } else {
-                takes_options &= self.operand(word);
+            } else if !self.enter_subcommand(word) {
+                self.operand(word, may_be_value);
             }
+            (self.reading.switched_on, self.reading.in_doubt) = self.conditions.entries();
             if self.scratch.budget.is_empty() {
                 return;
             }
@@ -66,6 +82,21 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         self.give_operands_kinds();
         if self.reading.has(Kind::Code) || self.reading.has(Kind::Setting) {
             self.look_into_values();
+        }
+    }
+
+    /// The index, among the command's own words, of the word last taken.
+    pub fn position(&self) -> usize {
+        self.word_count.saturating_sub(self.rest().len() + 1)
+    }
+
+    /// Notes a word that could turn out to be an option, or to bring more words with it.
+    pub fn note_if_unknown(&mut self, word: &Word<'a>, is_value: bool) {
+        let may_be_option =
+            if is_value { word.unknown == Unknown::Words } else { word.may_be_flag() };
+        if may_be_option && self.takes_options {
+            self.reading.may_have_any_option = true;
+            self.conditions.see_any_option();
         }
     }
 
@@ -95,14 +126,29 @@ impl<'a, 'r> WordScanner<'a, 'r> {
 
     /// Takes the words after `--`, where they are of a kind of their own.
     fn after_dashes(&mut self) {
+        self.takes_options = false;
         self.reading.all_options_are_listed = false;
+        self.conditions.see_dashes();
+        (self.reading.switched_on, _) = self.conditions.entries();
         let Some(kind) = self.reading.operands().after_dashes else { return };
         if kind == Kind::Command {
-            self.reading.command = self.rest();
+            return self.run_rest(kind, self.rest());
+        }
+        self.reading.last_operands = (kind, self.rest());
+        for word in self.rest() {
+            self.conditions.see_operand(word);
+            self.reading.add(kind, *word);
+        }
+        self.skip_rest();
+    }
+
+    /// Ends the scan with words that are a command, a module or shell text.
+    pub fn run_rest(&mut self, kind: Kind, words: &'a [Word<'a>]) {
+        self.reading.last_operands = (kind, words);
+        if kind == Kind::Line {
+            self.reading.add(Kind::Line, joined(self.scratch, words));
         } else {
-            for word in self.rest() {
-                self.reading.add(kind, *word);
-            }
+            self.reading.command = words;
         }
         self.skip_rest();
     }
@@ -122,41 +168,40 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         }
     }
 
-    /// Takes an operand, and says whether options may still follow it.
-    fn operand(&mut self, word: &'a Word<'a>) -> bool {
+    fn operand(&mut self, word: &'a Word<'a>, may_be_value: bool) {
         let Operands { kinds, repeated, .. } = self.reading.operands();
         let takes_assignments = kinds.first() == Some(&Kind::Assignment);
         if takes_assignments && word.text.contains("=") {
-            self.reading.add(Kind::Assignment, *word);
-            return true;
+            return self.reading.add(Kind::Assignment, *word);
         }
-        let kind = kinds.get(self.operands.len() + usize::from(takes_assignments));
-        let from_here = self.words_from(self.next - 1);
-        if kind == Some(&Kind::Command) {
-            self.reading.command = from_here;
-        } else if kind == Some(&Kind::Line) {
-            self.reading.add(Kind::Line, joined(self.scratch, from_here));
+        self.note_if_unknown(word, false);
+        self.conditions.see_operand(word);
+        let slot = self.reading.given_operands.len() + usize::from(takes_assignments);
+        let kind = kinds.get(slot).copied().unwrap_or(Kind::Text);
+        if matches!(kind, Kind::Command | Kind::Module | Kind::Line) {
+            self.run_rest(kind, self.words_from(self.next - 1));
         } else if let Some(program) = self.entrypoint() {
-            self.reading.command = self.before_rest([program]);
+            self.run_rest(Kind::Command, self.before_rest([program]));
         } else {
-            self.operands.push(word);
+            let (is_past_options, at) = (!self.takes_options, self.position());
+            let operand = Operand { word, kind, may_be_value, is_past_options, at };
+            self.reading.given_operands.push(operand);
             // What follows a script is the script's own.
-            return !matches!(kind, Some(Kind::Source | Kind::Script)) || *repeated == Some(0);
+            self.takes_options &=
+                !matches!(kind, Kind::Source | Kind::Script) || *repeated == Some(0);
         }
-        self.skip_rest();
-        false
     }
 
     /// The program that an option has named for the words after the first operand.
     fn entrypoint(&self) -> Option<Word<'a>> {
-        if !self.operands.is_empty() {
+        if !self.reading.given_operands.is_empty() {
             return None;
         }
         self.reading.all(Kind::Entrypoint).last().filter(|word| !word.text.is_empty()).copied()
     }
 
     /// These words, and then those that have not been taken.
-    fn before_rest(&self, first: impl IntoIterator<Item = Word<'a>>) -> &'a [Word<'a>] {
+    pub fn before_rest(&self, first: impl IntoIterator<Item = Word<'a>>) -> &'a [Word<'a>] {
         let words = first.into_iter().chain(self.rest().iter().copied());
         List::from_iter_in(words, self.scratch.arena).into_bump_slice()
     }
@@ -176,28 +221,33 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         }
     }
 
+    /// Kinds may count from the end, so they are given last.
     fn give_operands_kinds(&mut self) {
         let Operands { kinds, repeated, .. } = self.reading.operands();
-        let mut operands = self.operands.as_slice();
+        let mut skipped = 0;
         // To BSD sed, the empty word in `sed -i '' CODE FILE` is the value of `-i`.
         if kinds.first() == Some(&Kind::Code)
-            && let [empty, code, _, ..] = operands
-            && empty.text.is_empty()
+            && let [empty, code, _, ..] = *self.reading.given_operands
+            && empty.word.text.is_empty()
             && self.reading.edits()
         {
-            self.reading.add(Kind::Maybe, **code);
-            operands = operands.split_at(1).1;
+            self.reading.add(Kind::Maybe, *code.word);
+            skipped = 1;
         }
-        self.reading.values.reserve(operands.len());
-        for (index, operand) in operands.iter().enumerate() {
+        let count = self.reading.given_operands.len() - skipped;
+        self.reading.values.reserve(count);
+        for index in 0..count {
             let slot = match *repeated {
                 // The kinds after the repeated one count from the end.
                 Some(repeated) if index >= repeated => {
-                    (kinds.len() + index).saturating_sub(operands.len()).max(repeated)
+                    (kinds.len() + index).saturating_sub(count).max(repeated)
                 }
                 _ => index,
             };
-            self.reading.add(kinds.get(slot).copied().unwrap_or(Kind::Text), **operand);
+            let Some(operand) = self.reading.given_operands.get_mut(skipped + index) else { break };
+            operand.kind = kinds.get(slot).copied().unwrap_or(Kind::Text);
+            let Operand { kind, word, .. } = *operand;
+            self.reading.add(kind, *word);
         }
     }
 
@@ -230,7 +280,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         let script = value.strip_prefix("!");
         // An alias with no `!` stands for a subcommand.
         if script.is_none() && name.starts_with("alias.") {
-            return Some(Text::join(self.scratch, [self.words.first()?.text, value], " "));
+            return Some(Text::join(self.scratch, [self.reading.program, value], " "));
         }
         if matches!(value.known(), Some("" | "cat" | "none" | "true" | "false" | ":")) {
             return None;

@@ -3,6 +3,7 @@
 
 mod contents;
 mod costly;
+mod effects;
 mod facts;
 mod shapes;
 

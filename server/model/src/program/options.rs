@@ -1,0 +1,155 @@
+//! The options of a row, and those that it inherits.
+
+use std::sync::Arc;
+
+use super::{Kind, each_name};
+use crate::Text;
+
+/// What is known of an option.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Switch {
+    /// All of its names. The first is the canonical one, which is a long one if it has any.
+    pub names: Vec<Box<str>>,
+    pub takes: Takes,
+    /// Its value only picks what to act on.
+    pub selects: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Takes {
+    #[default]
+    Nothing,
+    /// Nothing, and an allow sees through it.
+    Harmless,
+    /// A value, but only in the same word.
+    Attached(Kind),
+    Value(Kind),
+    /// Plain text, and then a value of this kind.
+    Pair(Kind),
+    /// The words of a command.
+    Command,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Options {
+    switches: Vec<Switch>,
+    /// Each name with the index of its switch, sorted.
+    by_name: Vec<(Box<str>, usize)>,
+    inherited: Option<Arc<Options>>,
+}
+
+impl Switch {
+    /// Its canonical name.
+    pub fn name(&self) -> &str {
+        self.names.first().map_or("", |name| name)
+    }
+
+    /// Whether another row's option is this one, listed again.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.name() == other.name() && self.takes == other.takes
+    }
+
+    /// Whether an allow sees through it before the subcommand.
+    pub fn changes_nothing(&self) -> bool {
+        self.selects || matches!(self.takes, Takes::Harmless | Takes::Value(Kind::Directory))
+    }
+
+    /// The kind of its value, if it takes one.
+    pub fn kind(&self) -> Option<Kind> {
+        match self.takes {
+            Takes::Nothing | Takes::Harmless => None,
+            Takes::Attached(kind) | Takes::Value(kind) | Takes::Pair(kind) => Some(kind),
+            Takes::Command => Some(Kind::Command),
+        }
+    }
+}
+
+impl Options {
+    pub fn new(inherited: Option<Arc<Self>>) -> Self {
+        Self { inherited, ..Self::default() }
+    }
+
+    /// The row's own option with these names, which `|` joins. It is added if it is new.
+    pub fn entry(&mut self, names: &str) -> &mut Switch {
+        let mut joined = Switch::default();
+        let index = self.switches.len();
+        for name in each_name(names) {
+            // An earlier entry for this name is left empty.
+            let earlier = self.index_of(name).and_then(|index| self.switches.get_mut(index));
+            let earlier = earlier.map(std::mem::take).unwrap_or_default();
+            if earlier.takes != Takes::Nothing {
+                joined.takes = earlier.takes;
+            }
+            joined.selects |= earlier.selects;
+            for name in earlier.names.into_iter().chain([name.into()]) {
+                if !joined.names.contains(&name) {
+                    joined.names.push(name);
+                }
+            }
+        }
+        joined.names.sort_by_key(|name| name.len() <= 2);
+        for name in &joined.names {
+            let place = self.by_name.partition_point(|(other, _)| other < name);
+            match self.by_name.get_mut(place) {
+                Some((other, old)) if other == name => *old = index,
+                _ => self.by_name.insert(place, (name.clone(), index)),
+            }
+        }
+        self.switches.push_mut(joined)
+    }
+
+    /// Makes sure that an option which a condition names is listed, here or in an outer row.
+    pub fn mention(&mut self, names: &str, has_value: bool) {
+        let is_own = each_name(names).any(|name| self.index_of(name).is_some());
+        let known = each_name(names).find_map(|name| self.get(name)).cloned();
+        if !is_own && each_name(names).all(|name| self.get(name).is_some()) {
+            return;
+        }
+        match known {
+            Some(inherited) if !is_own => {
+                let switch = self.entry(&format!("{}|{names}", inherited.names.join("|")));
+                (switch.takes, switch.selects) = (inherited.takes, inherited.selects);
+            }
+            None if has_value => self.entry(names).takes = Takes::Attached(Kind::Text),
+            _ => _ = self.entry(names),
+        }
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        let place = self.by_name.binary_search_by(|(other, _)| (**other).cmp(name)).ok()?;
+        self.by_name.get(place).map(|(_, index)| *index)
+    }
+
+    /// This row's options, and then those of each outer row.
+    fn outwards(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |options| options.inherited.as_deref())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Switch> {
+        self.outwards().find_map(|options| options.switches.get(options.index_of(name)?))
+    }
+
+    /// The options that `short` could be short for.
+    pub fn abbreviated<'o>(&'o self, short: Text<'_>) -> impl Iterator<Item = &'o Switch> {
+        self.outwards().flat_map(move |options| {
+            let first = options.by_name.partition_point(|(other, _)| **other < *short.0);
+            let longer = options.by_name.iter().skip(first);
+            longer
+                .take_while(move |(name, _)| name.starts_with(short.0))
+                .filter(move |(name, _)| abbreviates(short, name))
+                .filter_map(|(_, index)| options.switches.get(*index))
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Switch> {
+        let switches = self.outwards().flat_map(|options| &options.switches);
+        switches.filter(|switch| !switch.names.is_empty())
+    }
+}
+
+/// Whether `short` is a long option cut short. `--force` is not short for `--force-with-lease`.
+pub fn abbreviates(Text(short): Text<'_>, long: &str) -> bool {
+    short.len() > 2
+        && short.starts_with("--")
+        && long.strip_prefix(short).is_some_and(|rest| !rest.starts_with('-'))
+}

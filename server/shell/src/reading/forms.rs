@@ -1,0 +1,66 @@
+//! What a command's words mean, for rules. A policy's patterns are read in the same way.
+
+use bumpalo::collections::Vec as List;
+use callgate_model::program::{CommandEffect, Programs};
+use callgate_model::{Command, Form, Meaning, Operand, Scratch, Text};
+
+use super::{Reading, Readings};
+use crate::programs::{self, Known};
+
+/// Reads a command's words by the table, where `programs` are the operator's own rows.
+///
+/// The effect is that of the words alone: assignments and redirects are the caller's to judge.
+pub fn meaning<'a>(
+    scratch: Scratch<'a>,
+    programs: Option<&'a Programs>,
+    command: &Command<'a>,
+) -> Meaning<'a> {
+    if command.words.is_empty() {
+        return Meaning::default();
+    }
+    let found = programs::find(programs, command.name);
+    let known = found.unwrap_or(Known::without_row(command.name));
+    let mut readings = Readings::new(scratch, programs, known, command.words);
+    let mut forms = List::with_capacity_in(1, scratch.arena);
+    for reading in &mut readings {
+        let mut form = reading.into_form(scratch, command.words.len());
+        if found.is_none() {
+            (form.row, form.effect) = (None, None);
+        }
+        // Another file of the same name may do anything.
+        let has_directory = command.path().contains_any(&['/', '\\']);
+        if form.effect == Some(CommandEffect::Read) && has_directory && !command.is_system_program()
+        {
+            form.effect = None;
+        }
+        forms.push(form);
+    }
+    let is_partial = readings.has_more() || scratch.budget.is_empty();
+    Meaning { forms: forms.into_bump_slice(), is_partial }
+}
+
+/// The canonical name of the program that a command's name leads to, by itself.
+pub fn program_name<'a>(programs: Option<&'a Programs>, name: Text<'a>) -> Text<'a> {
+    programs::find(programs, name).map_or(name, |known| known.name)
+}
+
+impl<'a> Reading<'a> {
+    fn into_form(mut self, scratch: Scratch<'a>, word_count: usize) -> Form<'a> {
+        let (effect, is_dry_run) = self.effect(scratch);
+        let (kind, words) = self.last_operands;
+        for (word, at) in words.iter().zip(word_count.saturating_sub(words.len())..) {
+            let operand = Operand { word, kind, may_be_value: false, is_past_options: true, at };
+            self.given_operands.push(operand);
+        }
+        Form {
+            program: self.program,
+            subcommand: self.subcommand.into_bump_slice(),
+            options: self.options.into_bump_slice(),
+            operands: self.given_operands.into_bump_slice(),
+            row: Some(self.row),
+            may_have_any_option: self.may_have_any_option,
+            effect,
+            is_dry_run,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Follows a command's words from its program's row to that of its subcommand.
+
+use callgate_model::program::Kind;
+use callgate_model::{Text, Unknown, Word};
+
+use super::Place;
+use super::conditions::Conditions;
+use super::scanner::WordScanner;
+use crate::programs::{self, Known};
+
+/// An operator's rows may mean each other.
+const MAX_MEANINGS: usize = 4;
+/// What it costs to carry one option into a subcommand.
+const OPTION_STEPS: usize = 64;
+
+impl<'a> WordScanner<'a, '_> {
+    pub(super) fn enter_program(&mut self, known: Known<'a>) {
+        if let Some(subcommand) = known.subcommand {
+            self.insert([subcommand]);
+        }
+        self.follow_meaning();
+    }
+
+    /// Moves to the row that a word leads to, if it is a subcommand.
+    pub(super) fn enter_subcommand(&mut self, word: &Word<'a>) -> bool {
+        let reading = &mut *self.reading;
+        let is_first = reading.given_operands.is_empty();
+        let Some(subcommand) = reading.row.subcommand(word.text).filter(|_| is_first) else {
+            return false;
+        };
+        reading.subcommand.push(subcommand.name);
+        self.takes_options = true;
+        let Some(row) = subcommand.row else {
+            reading.place = Place::Group;
+            return true;
+        };
+        reading.place = if subcommand.is_any_word { Place::AnyWord } else { Place::Listed };
+        reading.outer_rows.push(reading.row);
+        reading.row = row;
+        self.carry_options();
+        self.follow_meaning();
+        true
+    }
+
+    /// Many programs take a subcommand's options before it, so the new row gets to see them.
+    fn carry_options(&mut self) {
+        let reading = &mut *self.reading;
+        if self.scratch.charge(OPTION_STEPS * reading.options.len()).is_err() {
+            return;
+        }
+        for given in reading.options.iter_mut().filter(|given| given.switch.is_none()) {
+            // Its value is not followed, so only an option whose value is plain is believed.
+            given.switch = reading.row.option(given.spelt).filter(|switch| {
+                let takes_value = switch.kind().is_some();
+                switch.kind().is_none_or(|kind| kind == Kind::Text)
+                    && takes_value == given.value.is_some()
+            });
+        }
+        self.conditions = Conditions::new(self.scratch, reading.row, &reading.options);
+        if reading.may_have_any_option {
+            self.conditions.see_any_option();
+        }
+    }
+
+    /// Reads on as if the words that this row is short for had been typed.
+    fn follow_meaning(&mut self) {
+        let row = self.reading.row;
+        let Some(means) = &row.means else { return };
+        let leads_on = self.rest().first().is_some_and(|next| row.subcommand(next.text).is_some());
+        if leads_on || self.meanings_followed == MAX_MEANINGS {
+            return;
+        }
+        let mut words = Text::new(means).split_whitespace();
+        let Some(name) = words.next() else { return };
+        let known = programs::find(self.programs, name).unwrap_or(Known::without_row(name));
+        self.meanings_followed += 1;
+        self.insert(words);
+        let reading = &mut *self.reading;
+        (reading.program, reading.row, reading.place) = (known.name, known.row, Place::Listed);
+        reading.subcommand.clear();
+        reading.outer_rows.clear();
+        for given in &mut reading.options {
+            given.depth = 0;
+        }
+        self.carry_options();
+        self.enter_program(known);
+    }
+
+    /// Puts words before those that have not been taken.
+    fn insert(&mut self, words: impl IntoIterator<Item = Text<'a>>) {
+        self.words = self.before_rest(words.into_iter().map(|it| Word::of(it, Unknown::Words)));
+        self.next = 0;
+    }
+}
