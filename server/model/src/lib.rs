@@ -2,6 +2,17 @@
 //!
 //! A call is a list of [`Action`]s. Each has a [`Subject`], such as a [`Command`], a [`FilePath`] or
 //! a [`Url`]. They live in the call's arena, and are paid for from its [`Budget`].
+//!
+//! Each module uses only those before it, which a test checks:
+//!
+//! ```text
+//! budget, escaped, table      the limit on work; text that is safe to show; reading tables
+//! text, braces, patch         text with gaps, and what is read from it
+//! path, url                   places
+//! word, program               a command's words, and a row of the program table
+//! command, options            one simple command
+//! action, actions             what a call does
+//! ```
 
 mod action;
 mod actions;

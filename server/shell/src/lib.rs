@@ -1,33 +1,37 @@
 //! Reads a shell line into the commands that it runs and the files that it touches. It knows no policy.
 //!
 //! The [`parser`] makes a [`syntax`] tree. The interpreter follows it, and reads each command's
-//! words by its row of the program table.
+//! words by its row of the program table. Each module uses only those before it, which a test checks:
+//!
+//! ```text
+//! line, syntax                   what is read, and its tree
+//! lexer, parser                  text → the tree
+//! programs, variables            the built-in tables
+//! arithmetic, code, reading      what an expression, a program's own code and a command's words say
+//! trace                          what a reading meets that bears on file contents
+//! interpreter                    the tree → actions
+//! redact                         a line without its file contents
+//! ```
 
 mod arithmetic;
 mod code;
 mod interpreter;
 mod lexer;
+mod line;
 pub mod parser;
 mod programs;
 mod reading;
 mod redact;
 pub mod syntax;
+mod trace;
 mod variables;
 
 use callgate_model::Actions;
 use callgate_model::program::Programs;
 
 use interpreter::Interpreter;
+pub use line::Line;
 pub use redact::{Redacted, without_contents};
-
-/// What a shell tool is given.
-#[derive(Clone, Copy, Debug)]
-pub enum Line<'a> {
-    /// Text for a shell to read.
-    Text(&'a str),
-    /// The words of one command, which no shell reads.
-    Words(&'a [&'a str]),
-}
 
 /// Adds the actions of a line that is run in `directory`, or the working directory if that is
 /// empty. `programs` are the operator's own rows.

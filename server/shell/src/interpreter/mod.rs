@@ -37,7 +37,7 @@ use callgate_model::{
 
 use crate::Line;
 use crate::parser::Parser;
-use crate::redact::Trace;
+use crate::trace::Trace;
 use functions::{ActiveCall, Definition, Frame};
 use scope::Scope;
 use script::Trap;

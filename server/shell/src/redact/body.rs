@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use callgate_model::{Text, patch};
 
-use super::trace::TypedInput;
+use crate::trace::TypedInput;
 
 /// What stands for the text of a here-string, which cannot be empty.
 const ELLIPSIS: &str = "…";

@@ -11,8 +11,8 @@ use foldhash::HashSet;
 use memchr::memmem;
 
 use super::body::{Cut, cuts_in, patch_outline, single_quoted};
-use super::trace::{Trace, TypedInput, key};
 use crate::syntax::Body;
+use crate::trace::{Trace, TypedInput, key};
 
 /// What a byte costs to search, and to go through line by line.
 const SEARCH_STEPS: usize = 2;

@@ -6,7 +6,6 @@
 mod body;
 mod compare;
 mod cuts;
-mod trace;
 
 use callgate_model::program::Programs;
 use callgate_model::{Action, Actions, Command, PathResolver};
@@ -14,8 +13,8 @@ use memchr::memmem;
 
 use crate::Line;
 use crate::interpreter::Interpreter;
+use crate::trace::Trace;
 use cuts::Cutter;
-pub(crate) use trace::Trace;
 
 /// A line without its file contents.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,9 +9,9 @@ use crate::syntax::{Body, Redirection, TypedRedirect};
 #[derive(Default)]
 pub(crate) struct Trace<'a> {
     /// In the line itself, and in each script within it.
-    pub(super) inputs: Vec<TypedInput<'a>>,
+    pub inputs: Vec<TypedInput<'a>>,
     /// Each patch that is applied.
-    pub(super) patches: Vec<Word<'a>>,
+    pub patches: Vec<Word<'a>>,
     /// The texts that the judgement rests on.
     needed: HashSet<Text<'a>>,
     patch_texts: HashSet<Text<'a>>,
@@ -20,7 +20,7 @@ pub(crate) struct Trace<'a> {
 }
 
 /// A heredoc or a here-string.
-pub(super) struct TypedInput<'a> {
+pub struct TypedInput<'a> {
     pub body: &'a Body<'a>,
     pub is_heredoc: bool,
     /// What it expands to.
@@ -52,21 +52,21 @@ impl<'a> Trace<'a> {
     }
 
     /// Whether a body may go on past the place where the parser ended it.
-    pub(super) fn may_be_longer(&self, body: &Body<'a>) -> bool {
+    pub fn may_be_longer(&self, body: &Body<'a>) -> bool {
         let understood = self.faulty_sources.get(body.source);
         body.span.end < body.source.len() && understood.is_some_and(|end| *end < body.span.end)
     }
 
-    pub(super) fn is_needed(&self, text: Text<'a>) -> bool {
+    pub fn is_needed(&self, text: Text<'a>) -> bool {
         self.needed.contains(&key(text))
     }
 
-    pub(super) fn is_patch(&self, text: Text<'a>) -> bool {
+    pub fn is_patch(&self, text: Text<'a>) -> bool {
         self.patch_texts.contains(&key(text))
     }
 }
 
 /// A text as it is after `$(cat <<END …)`, so that it is recognised whichever way it is passed on.
-pub(super) fn key(text: Text<'_>) -> Text<'_> {
+pub fn key(text: Text<'_>) -> Text<'_> {
     text.trim_end_matches(&['\n'])
 }
