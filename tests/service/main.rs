@@ -5,6 +5,7 @@
 mod support;
 
 mod admin;
+mod costly;
 mod decisions;
 mod drain;
 mod findings;

@@ -1,12 +1,14 @@
 //! A call over bare HTTP/2, whose body can be late or malformed.
 
+use std::time::Duration;
+
 use h2::SendStream;
 use h2::client::ResponseFuture;
 use prost::bytes::Bytes;
 use tokio::net::TcpStream;
 use tonic::Status;
 
-use crate::support::Server;
+use crate::support::{PATIENCE, Server};
 
 /// A call to `DecisionService` whose headers the server has read.
 pub struct Call {
@@ -16,11 +18,17 @@ pub struct Call {
 
 impl Call {
     pub async fn begin(server: &Server, method: &str) -> Self {
+        Self::with_timeout(server, method, PATIENCE).await
+    }
+
+    /// The server is told of the timeout, and this side does nothing about it.
+    pub async fn with_timeout(server: &Server, method: &str, timeout: Duration) -> Self {
         let stream = TcpStream::connect(&server.address).await.unwrap();
         let (mut client, connection) = h2::client::handshake(stream).await.unwrap();
         tokio::spawn(connection);
         let post = |path: &str| {
             let request = http::Request::post(format!("{}/{path}", server.url()));
+            let request = request.header("grpc-timeout", format!("{}m", timeout.as_millis()));
             request.header("content-type", "application/grpc").body(()).unwrap()
         };
         let path = format!("callgate.v1.DecisionService/{method}");
@@ -33,15 +41,14 @@ impl Call {
 
     /// Sends `message` as the body, and returns how the call ended.
     pub async fn finish(mut self, message: &[u8]) -> Result<(), Status> {
-        self.send_part(message.len(), Bytes::copy_from_slice(message));
-        self.body.send_data(Bytes::new(), true).unwrap();
+        // The server may have ended the call already, which the outcome then says.
+        let _ = self.body.send_data([&prefix(message.len()), message].concat().into(), true);
         self.outcome().await
     }
 
     /// Promises a body of `length` bytes, and sends only `part` of it.
     pub fn send_part(&mut self, length: usize, part: Bytes) {
-        let length = u32::try_from(length).unwrap().to_be_bytes();
-        self.body.send_data([&[0], length.as_slice()].concat().into(), false).unwrap();
+        self.body.send_data(prefix(length).into(), false).unwrap();
         self.body.send_data(part, false).unwrap();
     }
 
@@ -53,4 +60,9 @@ impl Call {
         let status = Status::from_header_map(&trailers).unwrap();
         if status.code() == tonic::Code::Ok { Ok(()) } else { Err(status) }
     }
+}
+
+/// What goes before a message of `length` bytes.
+fn prefix(length: usize) -> Vec<u8> {
+    [&[0], u32::try_from(length).unwrap().to_be_bytes().as_slice()].concat()
 }

@@ -255,3 +255,16 @@ async fn a_tenant_that_is_removed_on_disk_leaves_no_grants_to_its_successor() {
     until_make_is(&server, "acme", Ok(Verdict::Ask)).await;
     assert_eq!(decide(&server, in_session("acme", "make")).await.unwrap().verdict(), Verdict::Ask);
 }
+
+#[tokio::test]
+async fn a_tenant_still_loads_when_a_new_baseline_defines_its_tool() {
+    let row = "tools: {pay: {text: to}}";
+    let files = [("tenants/acme/callgate.yaml", row), ("tenants/acme/a.json", ALLOW_MAKE)];
+    let server = Server::start(&files, &[]);
+    let before = get(&server, "acme").await.0.policy_revision;
+    server.policies.write("callgate.yaml", row);
+    let has_changed = async || get(&server, "acme").await.0.policy_revision != before;
+    eventually("the new baseline applies", has_changed).await;
+    assert_eq!(get(&server, "acme").await.0.state(), v1::LoadState::Loaded);
+    assert_eq!(make(&server, "acme").await, Ok(Verdict::Allow));
+}

@@ -9,6 +9,10 @@ use super::job::Job;
 use super::quota::TenantQuota;
 use super::sessions::Sessions;
 
+/// The arena of a full budget. The allocator maps a block this large by itself, so that only the
+/// pages in use count, and all go back to the system. Smaller blocks would stay with each thread.
+pub const FULL_ARENA_BYTES: usize = 32 << 20;
+
 /// What a call is decided with.
 pub struct Decider<'a> {
     pub policy: &'a Policy,
@@ -78,7 +82,8 @@ impl Decider<'_> {
         let Self { policy, sessions, audit, job, caller, .. } = *self;
 
         // Read and judge.
-        let arena = Arena::with_capacity(Scratch::USUAL_BYTES);
+        let arena =
+            Arena::with_capacity(if is_quick { Scratch::USUAL_BYTES } else { FULL_ARENA_BYTES });
         let judgement = Judgement::new(Scratch { arena: &arena, budget }, policy, request);
         let judging_steps = budget.spent();
         job.add_spent(judging_steps);

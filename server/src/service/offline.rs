@@ -5,7 +5,7 @@ use callgate_engine::{Arena, Budget, Judgement, Policy, Request, Scratch};
 use futures_util::FutureExt;
 
 use super::audit::Audit;
-use super::decide::Decider;
+use super::decide::{Decider, FULL_ARENA_BYTES};
 use super::error::Error;
 use super::job::Job;
 use super::quota::TenantQuota;
@@ -56,7 +56,7 @@ pub fn inspect<T>(
     request: &Request<'_>,
     look: impl FnOnce(&Judgement<'_>) -> T,
 ) -> Result<T, Error> {
-    let (arena, budget) = (Arena::with_capacity(Scratch::USUAL_BYTES), Budget::for_request());
+    let (arena, budget) = (Arena::with_capacity(FULL_ARENA_BYTES), Budget::for_request());
     let judgement = Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, request)?;
     Ok(look(&judgement))
 }

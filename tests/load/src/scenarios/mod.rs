@@ -39,7 +39,7 @@ pub enum Scenario {
     Threads,
     /// Every other feature through each interface, on small and large inputs.
     Features,
-    /// One tenant's latency while another sends costly calls.
+    /// What costly requests take, and how long others wait beside them.
     Costly,
     /// Churn, reloads, dropped connections and a store restart, for a long time.
     Soak,

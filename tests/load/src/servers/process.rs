@@ -75,6 +75,11 @@ impl Process {
         resident_mib(self.child.id())
     }
 
+    /// The most that it has had resident.
+    pub fn peak_mib(&self) -> Result<f64> {
+        mib(self.child.id(), "VmHWM")
+    }
+
     pub fn kill(&mut self) {
         // It fails only if the process has gone already.
         _ = self.child.kill().and_then(|()| self.child.wait());
@@ -102,5 +107,9 @@ pub fn status(pid: u32, field: &str) -> Result<String> {
 }
 
 pub fn resident_mib(pid: u32) -> Result<f64> {
-    Ok(status(pid, "VmRSS")?.trim_end_matches(" kB").parse::<f64>()? / 1024.0)
+    mib(pid, "VmRSS")
+}
+
+fn mib(pid: u32, field: &str) -> Result<f64> {
+    Ok(status(pid, field)?.trim_end_matches(" kB").parse::<f64>()? / 1024.0)
 }

@@ -97,7 +97,8 @@ impl Decider for Engine<'_> {
                 policy,
                 &call.request(),
             )?;
-            let decided = self.store.decide(&visit.scope(), &judgement, SystemTime::now())?;
+            let recorded = self.store.record(&visit.scope(), &judgement, SystemTime::now())?;
+            let (decided, _) = recorded.conclude(&judgement);
             let verdict = black_box(decided).decision.verdict;
             ensure!(verdict == *expected, "{:?} got {verdict:?}, not {expected:?}", call.line());
         }

@@ -117,7 +117,8 @@ pub fn sessions(bench: &Bench, report: &mut Report) -> Result<()> {
             let name = Name { tenant: "tenant", session: &session };
             for (call_id, judgement) in CALL_IDS.into_iter().zip(&mut judgements) {
                 let scope = CallScope { name, turn: "turn-1", call_id, ..CallScope::default() };
-                let decision = store.decide(&scope, judgement, now)?.decision;
+                let (decided, _) = store.record(&scope, judgement, now)?.conclude(judgement);
+                let decision = decided.decision;
                 ensure!(decision.verdict == Verdict::Allow, "got {decision:?}");
             }
         }
