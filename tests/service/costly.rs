@@ -13,6 +13,8 @@ use tokio::task::JoinSet;
 use super::*;
 use crate::support::Folder;
 
+const REFUSALS: [Code; 2] = [Code::InvalidArgument, Code::ResourceExhausted];
+
 /// A server with the tenants `greedy` and `modest`, and an audit log in the folder.
 fn start() -> (Server, Folder) {
     let files = [("base.json", BASELINE), ("tenants/greedy/", ""), ("tenants/modest/", "")];
@@ -77,9 +79,8 @@ async fn send_each_input(ending: Ending) {
         for result in results {
             match result.map(|reply| reply.verdict()) {
                 Ok(Verdict::Allow) => assert_eq!(ending, Ending::Harmless, "{name} is allowed"),
-                Ok(Verdict::Ask | Verdict::Deny) => {}
-                Err(Code::InvalidArgument | Code::ResourceExhausted) => {}
-                other => panic!("{name}: {other:?}"),
+                Ok(verdict) => assert_ne!(verdict, Verdict::Unspecified, "{name}"),
+                Err(code) => assert!(REFUSALS.contains(&code), "{name}: {code:?}"),
             }
         }
         assert_eq!(make(&server, "modest").await, Ok(Verdict::Allow), "{name}");

@@ -84,8 +84,12 @@ pub fn rule(RuleRef { file, location, text }: &RuleRef) -> String {
 
 /// A value as JSON has it, and a word such as a verdict without its quotes.
 pub fn plain(value: &impl Serialize) -> String {
-    let value = serde_json::to_value(value).unwrap_or_default();
-    Escaped(&value.as_str().map_or_else(|| value.to_string(), String::from)).to_string()
+    let text = match serde_json::to_value(value) {
+        Ok(serde_json::Value::String(word)) => word,
+        Ok(other) => other.to_string(),
+        Err(error) => error.to_string(),
+    };
+    Escaped(&text).to_string()
 }
 
 /// `1 rule`, `2 rules`.

@@ -28,6 +28,7 @@ pub struct Decider<'a> {
 }
 
 /// How one try at a call ended.
+#[allow(clippy::large_enum_variant, reason = "the large one is the usual one, and none is kept")]
 enum Attempt {
     Decided(Decided),
     /// The quick budget did not suffice, so what was worked out on it is thrown away.

@@ -95,9 +95,9 @@ pub(super) fn random_id() -> String {
 
 fn hexadecimal<const N: usize>(words: [u64; N]) -> String {
     let mut digits = vec![0; 16 * N];
-    // The lengths agree, and digits are text, so neither step can fail.
+    // The lengths agree, so this cannot fail.
     let _ = hex::encode_to_slice(words.map(u64::to_be_bytes).as_flattened(), &mut digits);
-    String::from_utf8(digits).unwrap_or_default()
+    digits.into_iter().map(char::from).collect()
 }
 
 /// An unpredictable number. Each thread has its own source, so threads do not contend.
