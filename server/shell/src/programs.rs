@@ -27,8 +27,10 @@ const FILES: &[&str] = &[
     include_str!("../data/programs/runners.yaml"),
     include_str!("../data/programs/files.yaml"),
     include_str!("../data/programs/text.yaml"),
+    include_str!("../data/programs/system.yaml"),
     include_str!("../data/programs/network.yaml"),
     include_str!("../data/programs/development.yaml"),
+    include_str!("../data/programs/checkers.yaml"),
 ];
 
 static BUILT_IN: LazyLock<Index> = LazyLock::new(Index::new);

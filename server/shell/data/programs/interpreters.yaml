@@ -1,7 +1,7 @@
 # Interpreters.
 
 deno: {subcommands: {}}
-node tsx ts-node tsc pytest java php: {}
+node tsx ts-node java php: {}
 python python2 python3:
   wrapper: launcher
   flags: -b -B -E -I -O -q -s -S -u -v

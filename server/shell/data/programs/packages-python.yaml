@@ -10,6 +10,7 @@ pip|pip3:
     url: -i|--index-url|--pypi-url --extra-index-url --proxy
     remote: -f|--find-links
     project: --cache-dir
+  when: {-V|--version -h|--help: {effect: read}}
   subcommands:
     install download wheel lock:
       effect: write
@@ -31,11 +32,11 @@ pip|pip3:
       values: --format --exclude --path
     freeze: {effect: read, flags: -l|--local --all --exclude-editable, values: --exclude --path, reads: -r|--requirement}
     show: {effect: read, flags: -f|--files, operands: text...}
-    check inspect search debug help: {effect: read, operands: text...}
-    index: {subcommands: {versions: {effect: read, flags: --json, operands: text}}}
+    check inspect search debug help completion: {effect: read, flags: --local --bash --zsh --fish, values: --path, operands: text...}
+    index: {subcommands: {versions: {effect: read, flags: --json --ignore-requires-python, values: --platform --python-version --implementation --abi, operands: text}}}
     hash: {effect: read, values: -a|--algorithm, operands: read...}
-    cache: {subcommands: {dir info list: {effect: read, operands: text...}, remove purge: {effect: write, operands: text...}}}
-    # `get` and `list` have no effect, since an index's URL often holds a password.
+    cache: {subcommands: {dir info list: {effect: read, values: --format, operands: text...}, remove purge: {effect: write, operands: text...}}}
+    # `get`, `list` and `debug` have no effect, since an index's URL often holds a password.
     config:
       flags: --global --site
       scripts: --editor
@@ -63,6 +64,7 @@ uv:
     url: --index --default-index -i|--index-url --extra-index-url
     remote: -f|--find-links
     project: --project --cache-dir --config-file
+  when: {-V|--version: {effect: read}, -p=*/*: {effect: write}}
   subcommands:
     run:
       wrapper: launcher

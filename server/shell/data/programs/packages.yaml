@@ -11,13 +11,14 @@ npm:
   values: >-
     --loglevel --depth --omit --include --only --tag --otp --scope --access --before --location
     --audit-level --auth-type --install-strategy --save-prefix --cpu --os --libc --searchlimit
+    --node-options
   attached: --color
   directory: -C|--prefix
-  scripts: --script-shell --shell --git --editor --viewer
+  scripts: --script-shell --shell --git --editor --viewer --browser
   takes:
     url: --registry|--reg --proxy --https-proxy
     project: --cache --userconfig --globalconfig --logs-dir --pack-destination
-    setting: --node-options
+  when: {-v|--version: {effect: read}, --node-options: {effect: write}}
   subcommands:
     # npm also takes any start of a name that is not another's, such as `npm pub`.
     install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall install-test|it update|up|upgrade|udpate link|ln:
@@ -29,7 +30,8 @@ npm:
       {effect: write, other_options: plain, flags: -S|--save -D|--save-dev --no-save, operands: text...}
     ci|clean-install|ic|install-clean|isntall-clean install-ci-test|cit|clean-install-test|sit dedupe|ddp prune rebuild|rb shrinkwrap pack:
       {effect: write, other_options: plain, operands: text...}
-    run|run-script|rum|urn: {effect: write, other_options: plain, operands: text..., when: {operands>0: {effect: write}}}
+    # With no script, it lists them.
+    run|run-script|rum|urn: {effect: read, other_options: plain, operands: text..., when: {operands>0: {effect: write}}}
     test|t|tst: {means: npm run test}
     start: {means: npm run start}
     stop: {means: npm run stop}
@@ -57,7 +59,10 @@ npm:
     adduser|add-user login logout star unstar: {effect: write, operands: text...}
     ls|list ll|la view|v|info|show outdated explain|why search|s|se|find query fund root prefix bin whoami ping stars sbom find-dupes help-search:
       {effect: read, values: --sbom-format, operands: text...}
-    help|hlep: {effect: read, operands: text...}
+    help|hlep completion docs|home repo bugs|issues: {effect: read, operands: text...}
+    doctor: {effect: read, operands: text...}
+    # To compare a folder it packs it, which may run its scripts.
+    diff: {effect: write, other_options: plain, values: --diff, operands: maybe...}
     audit: {effect: read, subcommands: {fix: {effect: write}, signatures: {effect: read}}}
     config|c:
       subcommands:
@@ -92,6 +97,7 @@ pnpm|pn:
   takes:
     url: --registry --proxy --https-proxy
     project: --store-dir --lockfile-dir --modules-dir --virtual-store-dir --pack-destination
+  when: {-v|--version: {effect: read}}
   subcommands:
     # With packages, `install` is `add`.
     install|i|add install-test|it update|up|upgrade link|ln:
@@ -133,6 +139,7 @@ yarn|yarnpkg:
   takes:
     url: --registry --proxy --https-proxy
     project: --cache-folder --modules-folder --global-folder --use-yarnrc
+  when: {-v|--version: {effect: read}, --use-yarnrc: {effect: write}}
   subcommands:
     install add upgrade|up link:
       {effect: write, other_options: plain, flags: -D|--dev -P|--peer -O|--optional -E|--exact --frozen-lockfile --immutable, operands: remote...}
@@ -179,6 +186,7 @@ bun:
     url: --registry
     project: -c|--config -r|--preload|--require|--import --tsconfig-override --cache-dir
   operands: project text...
+  when: {-v|--version --revision: {effect: read}, -e -p operands>0: {effect: write}}
   subcommands:
     install|i|add|a update link:
       {effect: write, other_options: plain, flags: -d|-D|--dev -E|--exact -p|--production -f|--force --frozen-lockfile, operands: remote...}

@@ -8,20 +8,21 @@ cargo:
   selects: -p|--package
   values: >-
     --color -F|--features --target --profile --bin --example --test --bench --exclude -j|--jobs
-    --message-format --registry
+    --message-format --registry --config -Z --explain
   directory: -C
   takes:
     project: --manifest-path --target-dir --lockfile-path --artifact-dir --path --root
     url: --index --git
+  when:
+    --list -V|--version -h|--help --explain: {effect: read}
     # These can name a compiler or a runner.
-    setting: --config -Z
-  when: {--list -V: {effect: read}}
+    --config -Z: {effect: write}
   subcommands:
     # Even a check runs build scripts and macros.
     build|b check|c test|t run|r bench doc|d clippy fix rustc rustdoc clean package fetch generate-lockfile miri llvm-cov expand:
       {effect: write, other_options: plain, operands: text...}
     nextest: {effect: write, other_options: plain, values: -E|--filterset -P --retries --partition, operands: text...}
-    fmt: {effect: write, operands: text..., when: {--check: {effect: read}, --: {effect: write}}}
+    fmt: {effect: write, operands: text..., when: {--check operand=--check: {effect: read}, operands>1: {effect: write}}}
     add remove|rm update install uninstall binstall:
       effect: write
       other_options: plain
@@ -38,7 +39,7 @@ cargo:
       flags: -d|--duplicates --no-dedupe
       values: -i|--invert -e|--edges -f|--format --depth --prune --prefix --charset
     metadata: {effect: read, flags: --no-deps, values: --format-version --filter-platform}
-    search info pkgid locate-project verify-project read-manifest version: {effect: read, values: --limit, operands: text...}
+    search info pkgid locate-project verify-project read-manifest version help: {effect: read, values: --limit, operands: text...}
     watch: {values: -w|--watch -x|--exec -i|--ignore -d|--delay, scripts: -s|--shell, operands: text... -- command}
 rustup:
   harmless: -q|--quiet -v|--verbose
