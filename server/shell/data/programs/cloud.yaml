@@ -147,7 +147,7 @@ gcloud:
           list list-* describe read tail log search search-all-* get-iam-policy get-ancestors get-ancestors-iam-policy get-health get-server-config get-status
           get-effective-firewalls get-serial-port-output
         : *read
-        ssh: {effect: write, wrapper: launcher, values: --ssh-flag --ssh-key-file --container, scripts: --command, operands: text -- text...}
+        ssh: {effect: write, wrapper: launcher, values: --ssh-flag --ssh-key-file --container, scripts: --command, operands: text line}
         scp: {effect: write, flags: --recurse --compress, values: --port --scp-flag --ssh-key-file, operands: read... target}
         deploy submit: {effect: write, takes: {project: --source}, reads: --config --env-vars-file}
         create add: {effect: write, reads: --data-file}

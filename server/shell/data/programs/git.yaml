@@ -144,9 +144,13 @@ git:
       writes: -o|--output-directory --output
       operands: object... -- maybe...
       when: {--stdout: {effect: read}}
-    fast-export: {reads: --import-marks, writes: --export-marks, operands: object... -- maybe...}
+    fast-export:
+      values: --progress --signed-tags --tag-of-filtered-object --reencode --refspec --anonymize-map
+      reads: --import-marks --import-marks-if-exists
+      writes: --export-marks
+      operands: object... -- maybe...
     difftool: {values: -t|--tool, scripts: -x|--extcmd, operands: object... -- maybe...}
-    show-branch cherry name-rev request-pull: {effect: read, other_options: plain, flags: -p, operands: text...}
+    show-branch cherry name-rev: {effect: read, other_options: plain, flags: -a|--all -r|--remotes -v|--verbose, values: --refs --exclude, operands: text...}
 
     # Names, and facts about the repository.
     status:
@@ -167,7 +171,7 @@ git:
       when: {--format: {prints: text}}
     ls-tree: {effect: read, other_options: plain, flags: -d -r -t -z -l|--long, values: --format, operands: text...}
     check-ignore check-attr check-mailmap check-ref-format count-objects verify-commit verify-tag verify-pack show-ref patch-id stripspace version:
-      {effect: read, other_options: plain, flags: -c, operands: text...}
+      {effect: read, other_options: plain, flags: -c -q|--quiet -v|--verbose, values: --format, operands: text...}
     for-each-ref:
       effect: read
       other_options: plain
@@ -301,9 +305,9 @@ git:
         --apply --reject --no-check --no-stat --no-numstat --no-summary: {effect: write}
     sparse-checkout: {subcommands: {list check-rules: {effect: read}, init set add reapply disable: {effect: write, operands: text...}}}
     update-index: {effect: write, values: --chmod --cacheinfo --index-version, operands: text...}
-    read-tree: {effect: write, writes: --index-output, operands: text..., when: {--reset&-u: {effect: destroy}}}
+    read-tree: {effect: write, values: --prefix --exclude-per-directory, writes: --index-output, operands: text..., when: {--reset&-u: {effect: destroy}}}
     checkout-index: {effect: write, flags: -a|--all -f|--force, values: --prefix --stage, operands: maybe..., edits: true, when: {-f: {effect: destroy}}}
-    merge-file: {effect: write, flags: -p|--stdout, values: -L, operands: edit read..., when: {-p: {operands: read...}}}
+    merge-file: {effect: write, flags: -p|--stdout, values: -L --marker-size, operands: edit read..., when: {-p: {operands: read...}}}
     mergetool: {effect: write, values: -t|--tool, operands: maybe..., edits: true}
 
     # Commits.
@@ -349,7 +353,8 @@ git:
       attached: -S|--gpg-sign
       operands: read...
     commit-tree: {effect: write, values: -p, prose: -m, attached: -S|--gpg-sign, reads: -F, operands: text...}
-    write-tree mktree mktag pack-refs repack commit-graph multi-pack-index maintenance rerere replace fast-import: {effect: write}
+    write-tree mktree mktag pack-refs repack commit-graph multi-pack-index maintenance rerere fast-import: {effect: write}
+    replace: {effect: write, flags: -l|--list -d|--delete -e|--edit -g|--graft -f|--force, values: --format, operands: text...}
     notes:
       effect: read
       values: --ref
@@ -398,7 +403,7 @@ git:
     tag:
       effect: read
       flags: -l|--list -a|--annotate -s|--sign -d|--delete -v|--verify -f|--force -e|--edit -i|--ignore-case --no-sign --no-column --omit-empty
-      values: -u|--local-user --sort --format --cleanup
+      values: -u|--local-user --sort --format --cleanup --points-at
       prose: -m|--message --trailer
       attached: -n --color --column
       reads: -F|--file
