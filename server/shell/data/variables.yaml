@@ -42,5 +42,7 @@ commands: [
   GIT_EXTERNAL_DIFF, RSYNC_RSH, PROMPT_COMMAND, PS4, BASH_ENV,
   "alias.*", "pager.*", "*.pager", "*.editor", core.askpass, core.fsmonitor, core.sshcommand,
   diff.external, "*.textconv", "filter.*.clean", "filter.*.smudge", "*.program", "*.uploadpack",
+  "diff.*.command", "filter.*.process", "merge.*.driver", "*tool.*.cmd", "*.receivepack", "credential*.helper",
+  core.gitproxy, interactive.difffilter,
   proxycommand, localcommand, remotecommand, knownhostscommand, exec,
 ]

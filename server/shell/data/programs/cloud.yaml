@@ -41,7 +41,7 @@ aws:
     configure:
       subcommands:
         list list-profiles: {effect: read}
-        get: {effect: read, operands: text, when: {operand=*key* operand=*token*: {effect: secret}}}
+        get: {effect: read, operands: text, when: {operand=*key*|*token*: {effect: secret}}}
         export-credentials: {effect: secret}
         set import sso sso-session add-model: {effect: write}
     help: {effect: read}
@@ -78,8 +78,8 @@ aws:
         # `get-id` makes an identity, and `receive-message` hides what it receives from others.
         get-id receive-message: {effect: write, operands: text...}
         ? >-
-          describe-* list-* get-* batch-get-* batch-describe-* admin-get-* admin-list-* search-* lookup-* filter-* estimate-* simulate-*-policy
-          validate-template validate-policy query scan tail wait help
+          describe-* list-* get-* batch-get-* batch-describe-* admin-get-* admin-list-* search-* lookup-* filter-* estimate-* simulate-*-policy check-if-*
+          validate-template validate-policy test-dns-answer test-event-pattern query scan tail wait help
         : {effect: read, operands: text...}
         delete-* batch-delete-* admin-delete-* terminate-* purge-* deregister-* remove-* release-* schedule-key-deletion close-account: {effect: destroy}
         ? >-
@@ -93,28 +93,28 @@ gcloud:
   reads: --flags-file
   other_options: plain
   when: {--log-http --flags-file: {effect: unknown}}
-  groups: alpha beta preview
   subcommands:
-    version help topic cheat-sheet: &read {effect: read, operands: text...}
+    alpha beta preview: {means: gcloud}
+    version help topic cheat-sheet: &gcloud_read {effect: read, operands: text...}
     info: {effect: read, when: {--show-log: {effect: unknown}}}
-    init: &write {effect: write}
+    init: &gcloud_write {effect: write}
     docker feedback interactive survey: {}
     auth:
       groups: application-default
       subcommands:
-        list: *read
-        print-* describe docker-helper git-helper: &secret {effect: secret, operands: text...}
+        list: *gcloud_read
+        print-* describe docker-helper git-helper: &gcloud_secret {effect: secret, operands: text...}
         login revoke activate-service-account configure-docker set-quota-project: {effect: write, operands: text...}
     config:
       groups: configurations
       subcommands:
-        list get|get-value describe: *read
-        config-helper: *secret
+        list get|get-value describe: *gcloud_read
+        config-helper: *gcloud_secret
         set unset create activate rename delete: {effect: write, operands: text...}
     storage:
       groups: buckets objects folders managed-folders notifications hmac
       subcommands:
-        ls list du describe get-iam-policy: *read
+        ls list du describe get-iam-policy: *gcloud_read
         cat: {operands: text...}
         cp rsync:
           effect: write
@@ -123,39 +123,43 @@ gcloud:
           operands: read... target
           when: {--delete-unmatched-destination-objects: {effect: destroy}}
         mv: {effect: destroy, operands: edit... target}
-        rm delete: &destroy {effect: destroy, operands: text...}
-        sign-url: *secret
-        create update add-* remove-* set-*: *write
+        rm delete: &gcloud_destroy {effect: destroy, operands: text...}
+        sign-url: *gcloud_secret
+        create update add-* remove-* set-*: *gcloud_write
     # Any other product. A group that is also a verb, such as `run` or `deploy`, must not be listed,
     # or `gcloud run deploy list` would be a listing.
     "*":
       groups: >-
-        accelerator-types accounts addresses apis assets associations backend-buckets backend-services backups budgets buckets builds certificates channels clusters
-        connections connectors constraints custom-jobs dashboards databases datasets delivery-pipelines disk-types disks docker domain-mappings domains endpoints
-        entries environments executions feeds fields files findings firewall-policies firewall-rules fleet folders forwarding-rules gateways groups health-checks images
-        indexes instance-groups instance-templates instances interconnects jobs keyrings keys locations logs machine-images machine-types managed managed-zones members
-        memberships metrics models nats network-endpoint-groups networks node-pools operations org-policies os-login packages peerings policies project-info providers
-        queues record-sets regions releases repos repositories reservations resource-policies revisions roles rollouts routers routes rules schemas security-policies
-        service-accounts services sinks snapshots ssh-keys ssl-certificates ssl-policies subnets subscriptions tables tags target-http-proxies target-https-proxies
-        target-pools targets tiers topics tpus triggers unmanaged uptime url-maps users versions views vpc-access vpn-gateways vpn-tunnels worker-pools
-        workload-identity-pools zones
+        *-configs *-policies accelerator-types access-levels accounts address-groups addresses agents apis assets associations attestors authorized-views
+        backend-buckets backend-services backup-plans backup-vaults backups batches buckets budgets builds ca-pools catalogs certificates channels clusters
+        commitments configs connections connectors constraints consumers custom-constraints custom-jobs dashboards databases datasets delivery-pipelines
+        disk-types disks dns-authorizations dns-keys docker domain-mappings domains endpoints entitlements entries environments executions external-vpn-gateways
+        features feeds fields files findings firewall-rules fleet folders forwarding-rules gateways groups grpc-routes health-checks http-health-checks
+        http-routes hubs images indexes instance-groups instance-templates instances interconnects jobs keyrings keys links locations logs machine-images
+        machine-types managed managed-zones maps members memberships meshes metrics models nats network-endpoint-groups networks node-groups node-pools
+        node-templates notes occurrences operations os-login packages peerings perimeters policies pools products project-info providers queues record-sets
+        regions releases repos repositories reservations revisions roles rollouts routers routes rules schemas scopes service-accounts service-attachments
+        services settings sinks snapshots sources spokes ssh-keys ssl-certificates subnets subscriptions tables tags target-http-proxies target-https-proxies
+        target-instances target-pools target-ssl-proxies target-tcp-proxies targets tcp-routes templates tiers topics tpu-vm tpus triggers unmanaged uptime
+        url-maps users values versions views vpc-access vpn-gateways vpn-tunnels worker-pools workflow-templates workforce-pools workload-identity-pools
+        workloads workstations zones
       subcommands:
-        access print-* get-key-string get-auth-string reset-windows-password sign-jwt sign-blob generate-login-token: *secret
+        access print-* get-key-string get-auth-string reset-windows-password sign-jwt sign-blob generate-login-token: *gcloud_secret
         # It writes a kubeconfig.
         get-credentials: {effect: write, operands: text...}
         ? >-
-          list list-* describe read tail log search search-all-* get-iam-policy get-ancestors get-ancestors-iam-policy get-health get-server-config get-status
+          list list-* describe get read tail log search search-all-* get-iam-policy get-ancestors get-ancestors-iam-policy get-health get-server-config get-status
           get-effective-firewalls get-serial-port-output
-        : *read
+        : *gcloud_read
         ssh: {effect: write, wrapper: launcher, values: --ssh-flag --ssh-key-file --container, scripts: --command, operands: text line}
         scp: {effect: write, flags: --recurse --compress, values: --port --scp-flag --ssh-key-file, operands: read... target}
         deploy submit: {effect: write, takes: {project: --source}, reads: --config --env-vars-file}
         create add: {effect: write, reads: --data-file}
-        delete delete-* destroy purge: *destroy
+        delete delete-* destroy purge: *gcloud_destroy
         ? >-
           update update-* patch set-* add-* remove-* attach-* detach-* enable disable start stop restart reset resize resume suspend upgrade install import export
           run execute call cancel publish connect replace undelete
-        : *write
+        : *gcloud_write
 gsutil:
   flags: -m -q -D
   values: -h -i -o -u
@@ -175,10 +179,12 @@ az:
   selects: --subscription -g|--resource-group
   values: -o|--output --query -n|--name -l|--location --ids
   other_options: plain
-  when: {--debug: {effect: unknown}}
+  when: {--show-secrets --show-values --expose-token: {effect: secret}, --debug: {effect: unknown}}
   subcommands:
-    version find: &read {effect: read, operands: text...}
-    login logout upgrade configure ssh: &write {effect: write}
+    version find: &az_read {effect: read, operands: text...}
+    login logout upgrade configure ssh: &az_write {effect: write}
+    container:
+      subcommands: {list show logs: *az_read, create start stop restart exec: *az_write, delete: {effect: destroy}}
     rest:
       effect: write
       values: -m|--method --headers --resource --uri-parameters|--url-parameters
@@ -189,32 +195,36 @@ az:
     # Any other service. Groups that hold credentials are subcommands, so that their `list` is no read.
     "*":
       groups: >-
-        account acr action-group activity-log agent alert app app-insights application-gateway area artifact assignment availability-set backup blob branch config
-        cache certificate cluster component container database db definition deployment deployment-slot diagnostic-settings directory disk dns endpoint entity env
-        environment eventhub extension feature file firewall firewall-rule flexible-server fs group identity image ingress iteration job lb lock log log-analytics
-        logs management-group manifest member metrics mi namespace nic nodepool nsg operation owner peering permission pipeline plan policy pool pr private-dns
-        private-endpoint profile project public-ip queue record-set ref release replica repo repository reviewer revision role route route-table rule runs server
-        service service-endpoint share signed-in-user slot snapshot sp sql state sub subnet subscription table tag task team tenant topic usage user vault vm vnet
+        a aaaa account acr action-group activity-log addon address-pool address-space agent alert alert-rule app app-insights application-gateway area artifact
+        assignment autoscale availability-set backup blob branch caa cache certificate cluster cname component config consumer-group container cors
+        custom-domain data-collection database db definition deployment deployment-slot diagnostic-settings directory disk disk-encryption-set dns elastic-pool
+        endpoint entity env environment eventhub express-route extension failover-group feature federated-credential file firewall firewall-rule flexible-server
+        frontend-ip fs function group hostname http-listener identity image ingress ip-config iteration job lb local-gateway lock log log-analytics logs
+        management-group management-policy manifest member metadata metrics mi mx namespace nat network-rule nic nodepool ns nsg operation origin origin-group
+        owner parameter peering permission pipeline plan policy pool pr private-dns private-endpoint probe profile project provider ptr public-ip queue
+        recommendation record-set ref registry relation release replica replication repo repository reviewer revision role route route-table rule runs
+        scheduled-query server service service-endpoint service-principal share signed-in-user slot snapshot soa sp sql srv ssl state sub subnet subscription
+        table tag task team template-spec tenant topic traffic-manager txt usage user vault vm vnet vnet-gateway vnet-integration waf-policy watcher wiki
         work-item workspace zone
       subcommands:
         secret:
           subcommands:
-            show download: &secret {effect: secret, writes: -f|--file, operands: text...}
-            list list-versions list-deleted: {effect: read, operands: text..., when: {--show-values: {effect: secret}}}
+            show download: &az_secret {effect: secret, writes: -f|--file, operands: text...}
+            list list-versions list-deleted: *az_read
             set: {effect: write, reads: -f|--file}
-            delete purge remove: &destroy {effect: destroy, operands: text...}
+            delete purge remove: &az_destroy {effect: destroy, operands: text...}
         keys credential appsettings connection-string admin-key query-key:
-          subcommands: {list show renew regenerate reset: *secret, set create: *write, delete: *destroy}
+          subcommands: {list show renew regenerate reset: *az_secret, set create: *az_write, delete: *az_destroy}
         ? >-
           get-access-token create-for-rbac generate-sas show-connection-string list-*keys* list-*key list-*credential* list-*secret* list-*token* list-connection-*
           list-publishing-* show-*key* show-*secret*
-        : *secret
+        : *az_secret
         get-credentials install-cli: {effect: write, writes: -f|--file}
-        list list-* show show-* exists check-name get-instance-view get-upgrades get-versions query tail wait version: *read
+        list list-* show show-* exists check-name get-instance-view get-upgrades get-versions query tail wait version: *az_read
         upload: {effect: write, reads: -f|--file}
         upload-batch: {effect: write, reads: -s|--source}
         download: {effect: write, writes: -f|--file}
         download-batch: {effect: write, writes: -d|--destination}
-        delete delete-* purge remove: *destroy
+        delete delete-* purge remove: *az_destroy
         create: {effect: write, reads: -f|--template-file, uploads: -p|--parameters}
-        update set set-* add assign attach detach start stop restart deallocate resize scale upgrade deploy up import export invoke run swap enable disable login clear: *write
+        update set set-* add assign attach detach start stop restart deallocate resize scale upgrade deploy up import export invoke run swap enable disable login clear: *az_write

@@ -20,8 +20,7 @@ kubectl oc:
       when:
         --raw -f&-o -k&-o -f&--template -k&--template operand=*secret*&-v: {effect: unknown}
         # A table of secrets has only their names.
-        ? operand=*secret*&-o=*json* operand=*secret*&-o=*yaml* operand=*secret*&-o=*template* operand=*secret*&-o=*columns* operand=*secret*&--template --raw=*secrets*
-        : {effect: secret}
+        operand=*secret*&-o=*json*|*yaml*|*template*|*columns* operand=*secret*&--template --raw=*secrets*: {effect: secret}
     describe:
       effect: read
       flags: -A|--all-namespaces -R|--recursive --show-events
@@ -29,7 +28,7 @@ kubectl oc:
       reads: -f|--filename
       operands: text...
       # It prints a service account's token.
-      when: {operand=secret* operand=*,secret*: {effect: unknown}}
+      when: {operand=secret*|*,secret*: {effect: unknown}}
     logs:
       effect: read
       flags: -f|--follow -p|--previous --all-containers --all-pods --ignore-errors --prefix --timestamps
@@ -57,8 +56,8 @@ kubectl oc:
       operands: text...
       when:
         --prune --force: {effect: destroy}
-        --dry-run=client --dry-run=server: {effect: read, dry_run: true}
-        --dry-run=none --dry-run=false --edit: {effect: write, dry_run: false}
+        --dry-run=client|server: {effect: read, dry_run: true}
+        --edit: {effect: write, dry_run: false}
         operand=*secret*&-o operand=token: {effect: secret}
     delete:
       effect: destroy
@@ -68,8 +67,8 @@ kubectl oc:
       reads: -f|--filename
       operands: text...
       when:
-        --dry-run=client --dry-run=server: {effect: read, dry_run: true}
-        --dry-run=none --dry-run=false --raw: {effect: destroy, dry_run: false}
+        --dry-run=client|server: {effect: read, dry_run: true}
+        --raw: {effect: destroy, dry_run: false}
     patch edit label annotate scale autoscale expose set taint cordon uncordon certificate: &change
       effect: write
       flags: -A|--all-namespaces --all --overwrite --local
@@ -141,7 +140,7 @@ helm:
         --dry-run: {effect: read, dry_run: true}
         # It prints the values that the release already has.
         --dry-run&--reuse-values --dry-run=server: {effect: unknown}
-        --dry-run=none --dry-run=f* --dry-run=0: {effect: write, dry_run: false}
+        --dry-run=none|f*|0: {effect: write, dry_run: false}
     template lint:
       effect: read
       flags: -g|--generate-name --create-namespace --devel --include-crds --is-upgrade --no-hooks --quiet --release-name --skip-crds --skip-tests --strict --validate --with-subcharts
@@ -158,16 +157,16 @@ helm:
       operands: text...
       when:
         --dry-run: {effect: read, dry_run: true}
-        --dry-run=none --dry-run=f* --dry-run=0: {effect: destroy, dry_run: false}
+        --dry-run=none|f*|0: {effect: destroy, dry_run: false}
     rollback test: {effect: write, values: --filter --history-max --timeout, attached: --dry-run --wait, operands: text...}
-    list|ls history|hist search version env verify completion: &look
+    list|ls history|hist search version env verify completion: &helm_look
       effect: read
       other_options: plain
       flags: -a|--all -A|--all-namespaces -q|--short
       values: -o|--output -f|--filter -m|--max --selector --offset --time-format --max-col-width --version --template
       operands: text...
     # What a release holds includes its values and its secrets.
-    status: {effect: read, flags: --show-desc --show-resources, values: -o|--output --revision, operands: text, when: {-o=json -o=yaml --debug: {effect: unknown}}}
+    status: {effect: read, flags: --show-desc --show-resources, values: -o|--output --revision, operands: text, when: {-o=json|yaml --debug: {effect: unknown}}}
     get:
       values: -o|--output --revision --template
       subcommands:
@@ -180,9 +179,9 @@ helm:
     create: {effect: write, values: -p|--starter, operands: write}
     repo:
       subcommands:
-        list|ls: *look
+        list|ls: *helm_look
         add: {effect: write, flags: --force-update --pass-credentials --password-stdin, values: --timeout, operands: text url}
         update|up remove|rm index: {effect: write, operands: text...}
-    dependency|dep|dependencies: {subcommands: {list|ls: *look, build update|up: {effect: write, operands: project}}}
-    plugin: {subcommands: {list|ls: *look, install|add: {effect: write, values: --version, operands: remote}, update|up uninstall|rm|remove: {effect: write, operands: text...}}}
+    dependency|dep|dependencies: {subcommands: {list|ls: *helm_look, build update|up: {effect: write, operands: project}}}
+    plugin: {subcommands: {list|ls: *helm_look, install|add: {effect: write, values: --version, operands: remote}, update|up uninstall|rm|remove: {effect: write, operands: text...}}}
     registry: {subcommands: {login logout: {effect: write, values: -u|--username -p|--password, operands: host}}}

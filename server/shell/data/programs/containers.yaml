@@ -5,7 +5,7 @@ docker podman nerdctl:
   values: -c|--context -l|--log-level --config --tlscacert --tlscert --tlskey --connection --namespace
   takes: {remote: -H|--host --url}
   subcommands:
-    run create: &run
+    run create:
       effect: write
       wrapper: launcher
       flags: >-
@@ -23,7 +23,7 @@ docker podman nerdctl:
       writes: --cidfile
       takes: {entrypoint: --entrypoint}
       operands: text command
-    exec: &exec
+    exec:
       effect: write
       wrapper: launcher
       flags: -d|--detach -i|--interactive -t|--tty --privileged
@@ -38,8 +38,8 @@ docker podman nerdctl:
       operands: text...
       when:
         # The whole of a container includes its environment, where credentials are often kept.
-        -f=*.State* -f=*.NetworkSettings* -f=*.Mounts* -f=*.Id* -f=*.Name* -f=*.Image* -f=*.Labels* --type=image --type=network --type=volume: {effect: read}
-        -f=*.Config -f=*.Config}* -f=*.}* -f=*json?.?}* -f=json: {effect: unknown}
+        -f=*.State*|*.NetworkSettings*|*.Mounts*|*.Id*|*.Name*|*.Image*|*.Labels* --type=image|network|volume: {effect: read}
+        -f=*.Config}*|*.}*: {effect: unknown}
         -f=*Env*: {effect: secret}
     history: {effect: read, flags: -H|--human -q|--quiet --no-trunc, values: --format --platform, operands: text}
     info version events stats top port diff wait search: &look
@@ -73,8 +73,9 @@ docker podman nerdctl:
       subcommands:
         ls|list|ps: {means: docker ps}
         rm|remove: {means: docker rm}
-        run create: *run
-        exec: *exec
+        run: {means: docker run}
+        create: {means: docker create}
+        exec: {means: docker exec}
         attach: {means: docker attach}
         commit: {means: docker commit}
         cp: {means: docker cp}
@@ -126,7 +127,7 @@ docker podman nerdctl:
         rm: &remove {effect: destroy, flags: -f|--force, operands: text...}
         prune: *prune
         imagetools: {subcommands: {inspect: *look, create: *change}}
-    volume network context plugin manifest node pod machine:
+    volume network context plugin manifest trust node pod machine:
       subcommands:
         ls|list inspect show ps: *look
         create connect disconnect use update enable disable install upgrade set push annotate promote demote init start stop restart: *change
@@ -199,11 +200,5 @@ docker podman nerdctl:
             -q|--quiet --services --volumes --networks --profiles --images --hash: {effect: read}
             --environment: {effect: secret}
             -o --lock-image-digests: {effect: write}
-docker-compose:
-  means: docker compose
-  flags: --compatibility --dry-run
-  values: -f|--file -p|--project-name --ansi --env-file --profile --progress --project-directory
-  subcommands: {run exec: {wrapper: launcher, flags: -d -i -t -T --rm, operands: text command}}
-podman-compose:
-  means: podman compose
-  subcommands: {run exec: {wrapper: launcher, flags: -d -i -t -T --rm, operands: text command}}
+docker-compose: {means: docker compose}
+podman-compose: {means: podman compose}

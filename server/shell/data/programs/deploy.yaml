@@ -3,36 +3,35 @@
 terraform tofu terragrunt:
   style: words
   directory: -chdir
-  # Go's flags may have one dash or two.
-  flags: -no-color|--no-color -json|--json -compact-warnings|--compact-warnings --all|-all --non-interactive
-  attached: -input|--input -lock|--lock -refresh|--refresh
-  values: -var|--var -var-file|--var-file -target|--target -replace|--replace -exclude|--exclude -lock-timeout|--lock-timeout -parallelism|--parallelism -state|--state
+  flags: -no-color -json -compact-warnings --all --non-interactive
+  attached: -input -lock -refresh
+  values: -var -var-file -target -replace -exclude -lock-timeout -parallelism -state
   takes: {project: --working-dir --terragrunt-working-dir}
-  # Terragrunt's ways to run a command in many folders.
-  groups: run run-all
   subcommands:
+    run: {means: terragrunt}
+    run-all: {means: terragrunt --all}
     # A plan runs the project's providers and external data sources.
-    plan: {effect: write, flags: -destroy|--destroy -refresh-only|--refresh-only -detailed-exitcode, writes: -out|--out -generate-config-out}
+    plan: {effect: write, flags: -destroy -refresh-only -detailed-exitcode, writes: -out -generate-config-out}
     apply:
       effect: write
-      flags: -auto-approve|--auto-approve -destroy|--destroy -refresh-only|--refresh-only
+      flags: -auto-approve -destroy -refresh-only
       writes: -state-out -backup
       operands: text
       when: {-destroy -replace: {effect: destroy}}
-    destroy: {effect: destroy, flags: -auto-approve|--auto-approve, writes: -state-out -backup}
-    init get: {effect: write, flags: -upgrade|--upgrade -reconfigure -migrate-state -force-copy, values: -backend-config -plugin-dir -lockfile, takes: {remote: -from-module}}
-    import refresh taint untaint test login logout force-unlock: {effect: write, operands: text...}
+    destroy: {effect: destroy, flags: -auto-approve, writes: -state-out -backup}
+    init get: {effect: write, flags: -update -upgrade -reconfigure -migrate-state -force-copy, values: -backend-config -plugin-dir -lockfile, takes: {remote: -from-module}}
+    import refresh taint untaint test login logout force-unlock: {effect: write, values: -filter -test-directory, operands: text...}
     validate: {effect: read, flags: -no-tests, values: -test-directory}
     fmt:
       effect: write
-      flags: -diff|--diff -recursive|--recursive
-      attached: -list -write -check|--check
+      flags: -diff -recursive
+      attached: -list -write -check
       operands: project...
       when:
         -check -write=false: {effect: read}
-        -check=f* -check=0 -write=t* -write=1: {effect: write}
+        -check=f*|0 -write=t*|1: {effect: write}
     # Sensitive values are hidden, unless one is asked for by name or for a machine.
-    output: {effect: read, flags: -raw|--raw, operands: text, when: {operands>0 -json -raw -show-sensitive: {effect: secret}}}
+    output: {effect: read, flags: -raw, operands: text, when: {operands>0 -json -raw -show-sensitive: {effect: secret}}}
     show: {effect: read, operands: read, when: {-json -show-sensitive: {effect: secret}}}
     graph version modules: {effect: read, flags: -draw-cycles, values: -type -plan}
     providers: {effect: read, subcommands: {schema: {effect: read}, lock: {effect: write, values: -platform}, mirror: {effect: write, values: -platform, operands: write}}}
@@ -50,23 +49,23 @@ terraform tofu terragrunt:
         new select: {effect: write, flags: -or-create, operands: text}
         delete: {effect: destroy, flags: -force, operands: text}
 pulumi:
-  flags: --non-interactive -j|--json -y|--yes
-  selects: -s|--stack
-  values: --color -v|--verbose
+  flags: --non-interactive -json -yes
+  selects: -stack
+  values: --color -verbose
   directory: -C|--cwd
   subcommands:
     up|update preview|pre refresh import new install login logout cancel watch:
-      {effect: write, flags: -f|--skip-preview --diff, values: -c|--config -t|--target -p|--parallel, prose: -m|--message, operands: text...}
-    destroy|down|dn: {effect: destroy, flags: -f|--skip-preview --remove, values: -t|--target, prose: -m|--message, operands: text...}
-    about version whoami logs: {effect: read, flags: -f|--follow -v|--verbose}
+      {effect: write, flags: -f|--skip-preview --diff, values: -config -target -parallel, prose: -message, operands: text...}
+    destroy|down|dn: {effect: destroy, flags: -f|--skip-preview --remove, values: -target, prose: -message, operands: text...}
+    about version whoami logs: {effect: read, flags: -follow -verbose}
     stack:
       effect: read
       when: {--show-secrets: {effect: secret}}
       subcommands:
-        ls|list history|hist output export: &show {effect: read, flags: -a|--all, writes: --file, operands: text, when: {--show-secrets: {effect: secret}}}
+        ls|list history|hist output export: &show {effect: read, flags: -all, writes: --file, operands: text, when: {--show-secrets: {effect: secret}}}
         init select rename tag change-secrets-provider: {effect: write, operands: text...}
         import: {effect: destroy, reads: --file}
-        rm|remove: {effect: destroy, flags: -f|--force, operands: text}
+        rm|remove: {effect: destroy, flags: -force, operands: text}
     config:
       effect: read
       when: {--show-secrets: {effect: secret}}
@@ -77,56 +76,56 @@ pulumi:
     plugin: {subcommands: {ls: *show, install rm: {effect: write, operands: text...}}}
 cdk:
   selects: --profile
-  values: -c|--context
-  scripts: -a|--app
+  values: -context
+  scripts: -app
   subcommands:
     # Even a listing runs the project's app.
-    deploy bootstrap synth|synthesize diff list|ls watch import: {effect: write, writes: -o|--output -O|--outputs-file, operands: text...}
-    destroy: {effect: destroy, flags: -f|--force --all, operands: text...}
+    deploy bootstrap synth|synthesize diff list|ls watch import: {effect: write, writes: -output -O|--outputs-file, operands: text...}
+    destroy: {effect: destroy, flags: -force --all, operands: text...}
 sam: {selects: --profile --region, subcommands: {build deploy sync package local init: {effect: write}, delete: {effect: destroy}}}
-serverless sls: {values: -s|--stage -r|--region, subcommands: {deploy package invoke rollback: {effect: write}, remove: {effect: destroy}}}
+serverless sls: {values: -stage -region, subcommands: {deploy package invoke rollback: {effect: write}, remove: {effect: destroy}}}
 vercel:
   selects: -S|--scope
-  values: -t|--token
+  values: -token
   directory: --cwd
   subcommands:
-    deploy: {effect: write, flags: -y|--yes -f|--force --prod --prebuilt, values: -e|--env -b|--build-env -m|--meta --target, operands: project}
+    deploy: {effect: write, flags: -yes -force --prod --prebuilt, values: -env -build-env -meta --target, operands: project}
     build dev link login logout promote pull redeploy rollback: {effect: write}
     list|ls inspect logs whoami: {effect: read, operands: text...}
-    remove|rm: {effect: destroy, flags: -y|--yes, operands: text...}
+    remove|rm: {effect: destroy, flags: -yes, operands: text...}
     env alias domains dns project:
       subcommands:
         list|ls inspect: {effect: read, operands: text...}
         add set: {effect: write, operands: text...}
         pull: {effect: write, values: --environment --git-branch, operands: write}
-        remove|rm: {effect: destroy, flags: -y|--yes, operands: text...}
+        remove|rm: {effect: destroy, flags: -yes, operands: text...}
 netlify ntl:
   subcommands:
-    deploy: {effect: write, flags: -p|--prod, values: -s|--site -a|--auth --alias, prose: -m|--message, takes: {project: -d|--dir}}
+    deploy: {effect: write, flags: -prod, values: -site -auth --alias, prose: -message, takes: {project: -dir}}
     build dev init link unlink login logout env:set env:unset sites:create: {effect: write}
     status sites:list: {effect: read, flags: --json}
     env:get env:list: {effect: secret, other_options: plain, operands: text}
-    sites:delete: {effect: destroy, flags: -f|--force, operands: text}
+    sites:delete: {effect: destroy, flags: -force, operands: text}
 fly flyctl:
-  selects: -a|--app
-  values: -c|--config -t|--access-token
+  selects: -app
+  values: -config -t|--access-token
   groups: apps machine machines volumes volume secrets certs ips auth
   subcommands:
-    status logs releases version list|ls whoami: {effect: read, flags: -j|--json -n|--no-tail --all, operands: text...}
+    status logs releases version list|ls whoami: {effect: read, flags: -json -no-tail --all, operands: text...}
     deploy launch scale create set unset import start stop restart login logout: {effect: write}
-    destroy|delete|remove|rm: {effect: destroy, flags: -y|--yes -f|--force, operands: text...}
+    destroy|delete|remove|rm: {effect: destroy, flags: -yes -force, operands: text...}
     token: {effect: secret}
     ssh: {subcommands: {console: {effect: write, wrapper: launcher, scripts: -C|--command}}}
 heroku:
-  selects: -a|--app -r|--remote
+  selects: -app -remote
   subcommands:
-    apps apps:info|info ps logs releases addons domains pg:info status: {effect: read, flags: -t|--tail --json, values: -n|--num, operands: text...}
+    apps apps:info|info ps logs releases addons domains pg:info status: {effect: read, flags: -tail --json, values: -num, operands: text...}
     config config:get auth:token pg:credentials:url redis:credentials: {effect: secret, other_options: plain, operands: text...}
     apps:create|create config:set config:unset ps:scale|scale ps:restart|restart releases:rollback|rollback addons:create: {effect: write, operands: text...}
-    apps:destroy|destroy addons:destroy pg:reset: {effect: destroy, values: -c|--confirm, operands: text...}
-    run: {effect: write, wrapper: launcher, flags: -x|--exit-code --no-tty, values: -e|--env -s|--size, operands: line}
+    apps:destroy|destroy addons:destroy pg:reset: {effect: destroy, values: -confirm, operands: text...}
+    run: {effect: write, wrapper: launcher, flags: -x|--exit-code --no-tty, values: -env -size, operands: line}
 wrangler:
-  values: -c|--config -e|--env
+  values: -config -env
   directory: --cwd
   groups: pages project deployment deployments versions secret kv namespace key r2 bucket object d1 migrations queues
   subcommands:
@@ -137,7 +136,7 @@ firebase:
   selects: -P|--project
   subcommands:
     projects:list apps:list functions:list functions:log: {effect: read, flags: --json}
-    deploy: {effect: write, values: --only --except, prose: -m|--message}
+    deploy: {effect: write, values: --only --except, prose: -message}
     init use login logout serve emulators:start: {effect: write}
     emulators:exec: {effect: write, values: --only --import, operands: script}
     login:ci functions:config:get functions:secrets:access: {effect: secret, operands: text...}

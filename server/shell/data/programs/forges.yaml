@@ -15,11 +15,10 @@ gh:
       when:
         # A field makes it a POST, unless a method is named. Every GraphQL call is a POST.
         -f -F --input -X: {effect: write}
-        -X=GET -X=HEAD: {effect: read}
+        -X=GET|HEAD: {effect: read}
         operand=graphql: {effect: read}
-        ? -f=*mutation* -F=*mutation* operand=graphql&-F=query=@* operand=graphql&--input -H=*method-override*
-        : {effect: unknown}
-        -f=query=mutation* -F=query=mutation* -X=PUT -X=PATCH: {effect: write}
+        -f=query=*mutation* -F=query=*mutation*|query=@* operand=graphql&--input -H=*method-override*: {effect: unknown}
+        -f=query=mutation* -F=query=mutation* -X=PUT|PATCH: {effect: write}
         -X=DELETE: {effect: destroy}
     pr:
       subcommands:
@@ -61,7 +60,7 @@ gh:
         checkout|co: {effect: write, flags: -f|--force --detach --recurse-submodules, values: -b|--branch, operands: text, when: {-f: {effect: destroy}}}
         close reopen: {effect: write, flags: -d|--delete-branch, prose: -c|--comment, operands: text}
         ready lock unlock update-branch revert: {effect: write, flags: --undo --rebase, values: -r|--reason, prose: -t|--title -b|--body, reads: -F|--body-file, operands: text}
-    co: {means: gh pr checkout, effect: write, flags: -f|--force, values: -b|--branch, operands: text, when: {-f: {effect: destroy}}}
+    co: {means: gh pr checkout}
     issue discussion:
       subcommands:
         list|ls:
@@ -110,7 +109,8 @@ gh:
     release:
       subcommands:
         list|ls: {effect: read, flags: --exclude-drafts --exclude-pre-releases, values: -L|--limit -O|--order -t|--template}
-        view verify: *list
+        view: *list
+        verify verify-asset: {effect: read, values: --format, operands: text...}
         create|new upload edit:
           effect: write
           flags: -d|--draft -p|--prerelease --generate-notes --latest --verify-tag --notes-from-tag
@@ -199,8 +199,13 @@ gh:
         list|ls view logs: *list
         ssh: {effect: write, wrapper: launcher, values: --profile --server-port, operands: line}
         cp: {effect: write, flags: -e|--expand -r|--recursive, operands: read... target}
+        ports: {effect: read, subcommands: {forward visibility: {effect: write, operands: text...}}}
         create edit stop rebuild: {effect: write}
         delete: *delete
+    attestation|at:
+      values: -o|--owner -d|--digest-alg -L|--limit --format --predicate-type --signer-repo --signer-workflow
+      subcommands: {verify: {effect: read, reads: -b|--bundle, operands: text}, download: {effect: write, operands: text}}
+    browse: {effect: read, flags: -n|--no-browser -p|--projects -r|--releases -s|--settings -w|--wiki, values: -b|--branch, attached: -c|--commit, operands: text}
     status: {effect: read, values: -e|--exclude -o|--org}
     version help: {effect: read, operands: text...}
     completion: {effect: read, values: -s|--shell}
@@ -217,11 +222,10 @@ glab:
       operands: text
       when:
         -f -F --input -X: {effect: write}
-        -X=GET -X=HEAD: {effect: read}
+        -X=GET|HEAD: {effect: read}
         operand=graphql: {effect: read}
-        ? -f=*mutation* -F=*mutation* operand=graphql&-F=query=@* operand=graphql&--input -H=*method-override*
-        : {effect: unknown}
-        -f=query=mutation* -F=query=mutation* -X=PUT -X=PATCH: {effect: write}
+        -f=query=*mutation* -F=query=*mutation*|query=@* operand=graphql&--input -H=*method-override*: {effect: unknown}
+        -f=query=mutation* -F=query=mutation* -X=PUT|PATCH: {effect: write}
         -X=DELETE: {effect: destroy}
     mr issue incident label milestone schedule:
       subcommands:

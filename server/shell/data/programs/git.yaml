@@ -9,6 +9,8 @@ git:
   values: --config-env --git-dir --namespace --work-tree --attr-source
   attached: --exec-path
   directory: -C
+  # A setting can make any form run a program.
+  when: {-c --config-env --exec-path: {effect: unknown}}
   subcommands:
     # History and differences. A form that prints a patch reads the paths that it names.
     diff range-diff:
@@ -215,7 +217,6 @@ git:
       operands: text...
       when:
         -n: {effect: read, dry_run: true}
-        --no-dry-run: {effect: write, dry_run: false}
         -i -p -e: {effect: write, operands: maybe...}
     mv: {effect: write, flags: -f|--force -k -n|--dry-run -v|--verbose --sparse, operands: edit... target}
     rm:
@@ -251,7 +252,7 @@ git:
       when:
         # A lone operand is a branch or a path. One with a dot is more often a path.
         operand=*.*: {operands: maybe...}
-        -- operands>1 operand=. operand=./* --pathspec-from-file: {effect: destroy}
+        -- operands>1 operand=.|./*|*/ --pathspec-from-file: {effect: destroy}
         -p -2 -3: {effect: destroy, operands: maybe...}
         -b -B --orphan: {effect: write, operands: text...}
         -f: {effect: destroy}
@@ -302,7 +303,7 @@ git:
       operands: read...
       when:
         --check --stat --numstat --summary: {effect: read}
-        --apply --reject --no-check --no-stat --no-numstat --no-summary: {effect: write}
+        --apply --reject: {effect: write}
     sparse-checkout: {subcommands: {list check-rules: {effect: read}, init set add reapply disable: {effect: write, operands: text...}}}
     update-index: {effect: write, values: --chmod --cacheinfo --index-version, operands: text...}
     read-tree: {effect: write, values: --prefix --exclude-per-directory, writes: --index-output, operands: text..., when: {--reset&-u: {effect: destroy}}}
@@ -323,7 +324,6 @@ git:
       operands: text...
       when:
         --dry-run: {effect: read, dry_run: true}
-        --no-dry-run: {effect: write, dry_run: false}
         -p -v&--dry-run: {operands: maybe...}
     merge:
       effect: write
@@ -353,7 +353,8 @@ git:
       attached: -S|--gpg-sign
       operands: read...
     commit-tree: {effect: write, values: -p, prose: -m, attached: -S|--gpg-sign, reads: -F, operands: text...}
-    write-tree mktree mktag pack-refs repack commit-graph multi-pack-index maintenance rerere fast-import: {effect: write}
+    write-tree mktree mktag pack-refs repack commit-graph multi-pack-index maintenance fast-import: {effect: write}
+    rerere: {effect: write, subcommands: {status remaining diff: {effect: read}, clear forget gc: {effect: write, operands: text...}}}
     replace: {effect: write, flags: -l|--list -d|--delete -e|--edit -g|--graft -f|--force, values: --format, operands: text...}
     notes:
       effect: read
@@ -382,7 +383,7 @@ git:
       flags: -n|--dry-run -v|--verbose
       values: --expire
       operands: text...
-      when: {-n: {effect: read, dry_run: true}, --no-dry-run: {effect: destroy, dry_run: false}}
+      when: {-n: {effect: read, dry_run: true}}
 
     # Branches, tags and settings: these list until they are given a name.
     branch:
@@ -424,15 +425,16 @@ git:
       when:
         operands>1: {effect: write, edits: true}
         --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool: {effect: read, edits: false}
-        operand=*token* operand=*password* operand=*extraheader*: {effect: unknown}
+        operand=*token*|*password*|*extraheader*: {effect: unknown}
         -e --add --replace-all --unset --unset-all --rename-section --remove-section: {effect: write, edits: true}
-        operand=remote.*url operand=submodule.*.url operand=http*.proxy: {operands: text remote...}
+        operand=remote.*url|submodule.*.url|http*.proxy: {operands: text remote...}
       subcommands:
         list: {effect: read}
-        get: {effect: read, operands: text..., when: {operand=*token* operand=*password* operand=*extraheader*: {effect: unknown}}}
-        set: {effect: write, edits: true, operands: text..., when: {operand=remote.*url operand=submodule.*.url operand=http*.proxy: {operands: text remote...}}}
+        get: {effect: read, operands: text..., when: {operand=*token*|*password*|*extraheader*: {effect: unknown}}}
+        set: {effect: write, edits: true, operands: text..., when: {operand=remote.*url|submodule.*.url|http*.proxy: {operands: text remote...}}}
         unset rename-section remove-section edit: {effect: write, edits: true, operands: text...}
-    credential credential-*: {subcommands: {fill get: {effect: secret}, approve store reject erase: {effect: write}}}
+    credential credential-store credential-cache credential-osxkeychain credential-manager:
+      {subcommands: {fill get: {effect: secret}, approve store reject erase: {effect: write}}}
 
     # Other repositories.
     init:
@@ -488,10 +490,9 @@ git:
       scripts: --receive-pack|--exec
       operands: remote refspec...
       when:
-        -d -f --force-with-lease --mirror --prune operand=+* operand=:*: {effect: destroy}
+        -d -f --force-with-lease --mirror --prune operand=+*|:*: {effect: destroy}
         # It still runs the pre-push hook.
         -n: {effect: write, dry_run: true}
-        --no-dry-run: {effect: unknown, dry_run: false}
     remote:
       effect: read
       flags: -v|--verbose

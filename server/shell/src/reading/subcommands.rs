@@ -76,7 +76,11 @@ impl<'a> WordScanner<'a, '_> {
         self.meanings_followed += 1;
         self.insert(words);
         let reading = &mut *self.reading;
-        (reading.program, reading.row, reading.place) = (known.name, known.row, Place::Listed);
+        // In a row that several programs share, each means itself.
+        if !reading.outer_rows.first().is_some_and(|own| std::ptr::eq(*own, known.row)) {
+            reading.program = known.name;
+        }
+        (reading.row, reading.place) = (known.row, Place::Listed);
         reading.subcommand.clear();
         reading.outer_rows.clear();
         for given in &mut reading.options {

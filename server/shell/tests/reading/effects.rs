@@ -27,7 +27,11 @@ sink: {means: ship remove --force}
 "#;
 
 /// Looks at the meaning of each command of a line that needs an allow.
-fn each_meaning<T>(line: &str, own: Option<&Programs>, look: impl Fn(Meaning<'_>) -> T) -> Vec<T> {
+pub(super) fn each_meaning<T>(
+    line: &str,
+    own: Option<&Programs>,
+    look: impl Fn(Meaning<'_>) -> T,
+) -> Vec<T> {
     let (arena, budget) = (Arena::new(), Budget::for_request());
     let scratch = Scratch { arena: &arena, budget: &budget };
     let mut actions = Actions::new(super::paths(&arena, &budget));

@@ -5,6 +5,7 @@ mod contents;
 mod costly;
 mod effects;
 mod facts;
+mod platforms;
 mod shapes;
 
 use callgate_model::{Action, Actions, Arena, Budget, Context, PathResolver, Scratch};
