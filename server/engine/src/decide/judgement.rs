@@ -3,6 +3,7 @@
 use bumpalo::collections::Vec as List;
 use callgate_model::{Access, Arena, Budget, Command, PathResolver, Scratch, Subject, Text};
 
+use super::boundary::Boundary;
 use super::judge::{Judge, Reminder};
 use super::passes::passes;
 use super::roles::Need;
@@ -53,8 +54,9 @@ impl<'a> Judgement<'a> {
         let input = Input::parse(scratch, request.input_json)
             .map_err(|problem| invalid("input_json", problem))?;
         let paths = PathResolver::new(scratch, &request.context);
-        let paths = &*arena
-            .alloc(paths.map_err(|field| invalid(field.0, "must be an absolute path".into()))?);
+        let paths = paths.map_err(|field| invalid(field.0, "must be an absolute path".into()))?;
+        let paths =
+            &*arena.alloc(paths.with_added(arena.alloc(Boundary::new(policy, paths.home()))));
         let tool = &*arena.alloc(policy.tool(request.tool));
         let mut this = Self {
             request: *request,

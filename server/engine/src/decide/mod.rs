@@ -5,6 +5,7 @@
 //! conclude:  grants → mode → holds → answers → headless   needs the session's state
 //! ```
 
+mod boundary;
 mod conclude;
 mod explain;
 mod grants;

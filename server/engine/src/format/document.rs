@@ -129,3 +129,11 @@ pub fn tools(typed: &str, syntax: Syntax, budget: &Budget) -> Result<Glob, Probl
     }
     Ok(glob)
 }
+
+/// Whether a path pattern spells out the name of a file that is denied by default, as `.env.*` and
+/// `*.pem` do. An ask on it stands in place of that deny, or it could never ask.
+pub fn names_credentials(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let name = name.trim_end_matches('*');
+    name.ends_with(".env") || name.ends_with(".pem") || name.contains(".env.")
+}

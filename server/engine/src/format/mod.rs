@@ -24,7 +24,7 @@ use serde::de::DeserializeOwned;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Problem, Source, nearest};
 pub use document::Document;
-use document::{DocumentBuilder, pattern, rule, tool_name, tools};
+use document::{DocumentBuilder, names_credentials, pattern, rule, tool_name, tools};
 use tree::{Node, Pair, Value};
 
 /// Reads a policy file in whichever format its content and name show.

@@ -1,8 +1,11 @@
 //! opencode's `permission`: one list over permissive defaults, in which the last match wins.
 
+use callgate_model::Budget;
+
 use super::ordered::{WrittenRule, written_rules};
 use super::tree::{Node, Pair, Value, quoted};
 use super::{DocumentBuilder, Problem, file_name, pattern, rule, tool_name};
+use crate::pattern::Pattern;
 use crate::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
 /// Whether a file is opencode's, which its `permission` table alone does not show.
@@ -104,14 +107,7 @@ fn add(
         }
         ("*", _) => vec![(tool, filter.clone()), (Target::Outside, filter)],
         ("edit", _) => vec![(Target::Access(Access::Write), filter)],
-        ("external_directory", _) => {
-            // opencode puts a directory to these patterns as `directory/*`.
-            let directory = subject.and_then(|s| s.strip_suffix("/*").or(s.strip_suffix("/**")));
-            let directory =
-                directory.and_then(|path| pattern(path, Syntax::Wildcard, out.budget).ok());
-            let filters = [filter].into_iter().chain(directory.map(Filter::Subject));
-            filters.map(|filter| (Target::Outside, filter)).collect()
-        }
+        ("external_directory", _) => outside(&filter, out.budget),
         ("task", Some(agent)) => {
             let agent = Some(Glob::new(agent, Syntax::Wildcard));
             vec![(
@@ -119,7 +115,18 @@ fn add(
                 Filter::Arguments(Box::new(ArgumentFilter { agent, ..Default::default() })),
             )]
         }
-        _ => vec![(tool, filter)],
+        _ => {
+            // A wildcard also covers the keys that are no tool's name.
+            let keys = Pattern::of_text(key, Syntax::Wildcard, out.budget);
+            let mut matches = vec![(tool, filter.clone())];
+            if keys.matches("edit".into(), out.budget) {
+                matches.push((Target::Access(Access::Write), filter.clone()));
+            }
+            if keys.matches("external_directory".into(), out.budget) {
+                matches.extend(outside(&filter, out.budget));
+            }
+            matches
+        }
     };
     let rank = u32::try_from(out.rule_count()).unwrap_or(u32::MAX);
     for (target, filter) in matches {
@@ -127,6 +134,18 @@ fn add(
         out.push(Rule { rank, replaces_default: true, ..rule }, Some(at))?;
     }
     Ok(())
+}
+
+/// What a rule of `external_directory` is about. opencode puts a directory to it as `directory/*`.
+fn outside(filter: &Filter, budget: &Budget) -> Vec<(Target, Filter)> {
+    let mut matches = vec![(Target::Outside, filter.clone())];
+    if let Filter::Subject(glob) = filter
+        && let Some(directory) = glob.text.strip_suffix("/*").or(glob.text.strip_suffix("/**"))
+        && let Ok(directory) = pattern(directory, Syntax::Wildcard, budget)
+    {
+        matches.push((Target::Outside, Filter::Subject(directory)));
+    }
+    matches
 }
 
 /// Agents' own rules apply to one agent, which only a profile can say.

@@ -42,6 +42,14 @@ impl PathPattern {
                 add(directory);
             }
             add(&body);
+            if anchor == ROOT
+                && let Some(on_windows) = with_drive(&body, generous)
+            {
+                add(&on_windows);
+                if generous && let Some(directory) = directory_of(&on_windows) {
+                    add(directory);
+                }
+            }
         }
         Self(Pattern::from_alternatives(alternatives), strictness)
     }
@@ -84,10 +92,18 @@ impl PathPattern {
             _ if budget.charge(forms.workspace.len()).is_err() => None,
             parents => below(forms.full, ancestor(forms.workspace, parents)),
         };
-        let Some(subject) = subject else { return false };
+        let other_name = match anchor {
+            ROOT => forms.twin,
+            // Only a rule that speaks of worktrees sees past the top of one.
+            WORKSPACE => forms.through_worktree.filter(|_| body.holds("worktrees".into(), budget)),
+            _ => None,
+        };
         let directory = body.0.strip_suffix(&[b'/', ANY]).filter(|_| path.is_searched);
-        body.matches(subject, budget)
-            || directory.is_some_and(|directory| Alternative(directory).matches(subject, budget))
+        subject.into_iter().chain(other_name).any(|subject| {
+            body.matches(subject, budget)
+                || directory
+                    .is_some_and(|directory| Alternative(directory).matches(subject, budget))
+        })
     }
 }
 
@@ -125,6 +141,16 @@ fn normalise(ops: &[u8], is_folded: bool) -> (u8, Vec<u8>) {
     }
     body.extend(names.join(&b'/'));
     (anchor, body)
+}
+
+/// What `/c/src`, `/mnt/c/src` or `/cygdrive/c/src` stands for in a Windows workspace.
+fn with_drive(body: &[u8], is_folded: bool) -> Option<Vec<u8>> {
+    let from_drive = body.strip_prefix(b"/mnt").or(body.strip_prefix(b"/cygdrive")).unwrap_or(body);
+    let [b'/', drive @ (b'a'..=b'z' | b'A'..=b'Z'), b'/', rest @ ..] = from_drive else {
+        return None;
+    };
+    let drive = if is_folded { *drive } else { drive.to_ascii_uppercase() };
+    Some([&[drive, b':', b'/'], rest].concat())
 }
 
 /// The `dir` of `dir/*`.

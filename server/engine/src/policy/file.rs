@@ -156,6 +156,7 @@ impl RuleFile {
         commands.flat_map(Spellings::all).copied().for_each(&mut add);
         if let Some(path) = prepared.subject.path() {
             add(path.exact.full);
+            path.folded.twin.into_iter().for_each(&mut add);
             if !path.exact.full.encoded().is_ascii() {
                 add(path.folded.full);
             }

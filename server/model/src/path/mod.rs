@@ -2,10 +2,11 @@
 
 mod normalise;
 mod resolver;
+mod twins;
 
 pub(crate) use normalise::has_drive;
 pub use normalise::{below, fold_dots, is_absolute};
-pub use resolver::{NotAbsolute, PathResolver};
+pub use resolver::{AddedDirectories, NotAbsolute, PathResolver};
 
 use crate::Text;
 
@@ -42,8 +43,13 @@ pub struct FilePath<'a> {
 pub struct PathForms<'a> {
     /// Absolute, where the context allows.
     pub full: Text<'a>,
-    /// From the workspace, if it is inside.
+    /// Its other name on macOS, where `/tmp` is `/private/tmp`. The folded forms, which denies go by,
+    /// have it wherever the caller is. The exact ones have it only if the context shows macOS.
+    pub twin: Option<Text<'a>>,
+    /// From the workspace, if it is inside; or from the agent's managed worktree that it is in.
     pub in_workspace: Option<Text<'a>>,
+    /// From the workspace itself, if it is in a managed worktree.
+    pub through_worktree: Option<Text<'a>>,
     /// From the home directory, if it is inside.
     pub in_home: Option<Text<'a>>,
     /// The workspace, by the name that this path has for it.

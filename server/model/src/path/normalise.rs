@@ -1,5 +1,7 @@
 //! One spelling for each path.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use crate::Text;
@@ -69,6 +71,7 @@ pub(super) fn fold_below(base: &str, rest: &str) -> String {
 /// One spelling for the many that Windows takes to mean the same file.
 pub(super) fn from_windows(path: &str) -> String {
     let path = path.strip_prefix(r"\\?\").unwrap_or(path);
+    let path = with_drive(path);
     let segments = path.split(['/', '\\']).enumerate().map(|(index, segment)| match segment {
         "." | ".." => segment.to_owned(),
         _ if index == 0 && segment.len() == 2 && segment.ends_with(':') => segment.to_uppercase(),
@@ -76,4 +79,19 @@ pub(super) fn from_windows(path: &str) -> String {
         _ => Text(segment).before_first(&[':']).0.trim_end_matches(['.', ' ']).to_owned(),
     });
     Vec::from_iter(segments).join("/")
+}
+
+/// `C:/src` for the `/c/src` of Git Bash, the `/mnt/c/src` of WSL and the `/cygdrive/c/src` of Cygwin.
+fn with_drive(path: &str) -> Cow<'_, str> {
+    if !path.starts_with('/') {
+        return path.into();
+    }
+    let names = fold_dots(path.split(['/', '\\']).skip_while(|name| matches!(*name, "" | "..")));
+    let (["mnt" | "cygdrive", from_drive @ ..] | from_drive) = names.as_slice();
+    match from_drive {
+        [drive, rest @ ..] if matches!(drive.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z']) => {
+            format!("{drive}:/{}", rest.join("/")).into()
+        }
+        _ => path.into(),
+    }
 }

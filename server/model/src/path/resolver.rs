@@ -4,6 +4,7 @@ use bumpalo::collections::Vec as List;
 use smallvec::SmallVec;
 
 use super::normalise::{below, fold_below, from_windows, has_drive, is_absolute, is_normal};
+use super::twins::{in_checkout, private_twin, shows_macos};
 use super::{Context, FilePath, PathForms};
 use crate::{Scratch, Text};
 
@@ -28,8 +29,16 @@ pub struct PathResolver<'a> {
     /// What `.` stands for when there is no workspace, if the caller said.
     dot: Option<Text<'a>>,
     is_windows: bool,
+    is_macos: bool,
+    added: Option<&'a dyn AddedDirectories>,
     /// Paths and what they resolve to, sorted.
     links: &'a [(Text<'a>, Text<'a>)],
+}
+
+/// The directories that a policy has judged like the workspace.
+pub trait AddedDirectories: std::fmt::Debug {
+    /// Whether the path is in one of them.
+    fn cover(&self, path: &FilePath<'_>) -> bool;
 }
 
 /// The workspace or the home directory.
@@ -58,6 +67,8 @@ impl<'a> PathResolver<'a> {
             cwd: HERE,
             dot: None,
             is_windows,
+            is_macos: [workspace, cwd, home].into_iter().map(Text).any(shows_macos),
+            added: None,
             links: &[],
         };
         if !home.is_empty() {
@@ -77,6 +88,11 @@ impl<'a> PathResolver<'a> {
         Ok(this)
     }
 
+    /// This context, with more directories that count as its workspace.
+    pub fn with_added(self, added: &'a dyn AddedDirectories) -> Self {
+        Self { added: Some(added), ..self }
+    }
+
     fn root(&self, field: &'static str, path: &'a str) -> Result<Root<'a>, NotAbsolute> {
         let name = self.join(HERE, Text(path));
         let is_fit = is_absolute(name) && name.is_known();
@@ -94,7 +110,9 @@ impl<'a> PathResolver<'a> {
                 break;
             }
             let path = self.in_full(self.join(self.cwd, Text(path)));
-            links.push((path, self.join(self.cwd, Text(target))));
+            let target = self.join(self.cwd, Text(target));
+            self.is_macos |= private_twin(self.scratch, path) == Some(target);
+            links.push((path, target));
         }
         links.sort_unstable();
         links.dedup();
@@ -192,10 +210,13 @@ impl<'a> PathResolver<'a> {
         found
     }
 
-    /// Whether `path` is known to stay inside the workspace, by every name that it has.
+    /// Whether `path` is known to stay inside the workspace or a directory that is added to it, by
+    /// every name that it has.
     pub fn is_inside(&self, directory: Text<'a>, path: Text<'a>) -> bool {
         let places = self.locate(directory, path);
-        !places.is_empty() && places.iter().all(|place| place.is_inside())
+        let is_added = |place| self.added.is_some_and(|added| added.cover(place));
+        !places.is_empty()
+            && places.iter().all(|place| place.is_inside() || (place.is_known && is_added(place)))
     }
 
     /// A normalised path in each of its forms.
@@ -205,25 +226,13 @@ impl<'a> PathResolver<'a> {
         let full = self.in_full(path);
         let (workspace, home) =
             (self.as_named_by(self.workspace, path), self.as_named_by(self.home, path));
-        let forms = |path: Text<'a>, full: Text<'a>, workspace: Text<'a>, home: Text<'a>| {
-            let stays_below = |rest: &Text<'_>| below(*rest, Text("..")).is_none();
-            let in_workspace = match path {
-                _ if !workspace.is_empty() => below(full, workspace),
-                HERE => Some(Text::default()),
-                _ => Some(path).filter(|path| is_relative(*path) && stays_below(path)),
-            };
-            PathForms {
-                full,
-                in_workspace,
-                in_home: below(full, home).filter(stays_below),
-                workspace,
-            }
-        };
         let folded_full = full.folded(self.scratch);
         let folded = if is_relative(path) { path.folded(self.scratch) } else { folded_full };
+        let twin = if self.is_macos { private_twin(self.scratch, full) } else { None };
+        let folded_twin = private_twin(self.scratch, folded_full);
         Some(FilePath {
-            exact: forms(path, full, workspace.name, home.name),
-            folded: forms(folded, folded_full, workspace.folded, home.folded),
+            exact: forms(path, full, twin, workspace.name, home.name),
+            folded: forms(folded, folded_full, folded_twin, workspace.folded, home.folded),
             is_known: full.is_known(),
             is_searched: false,
             with_dots: None,
@@ -271,6 +280,32 @@ impl<'a> PathResolver<'a> {
             next = link.rsplit_once('/').map(|(directory, _)| directory);
         }
         targets
+    }
+}
+
+fn forms<'a>(
+    path: Text<'a>,
+    full: Text<'a>,
+    twin: Option<Text<'a>>,
+    workspace: Text<'a>,
+    home: Text<'a>,
+) -> PathForms<'a> {
+    let stays_below = |rest: &Text<'_>| below(*rest, Text("..")).is_none();
+    let within = |root| below(full, root).or_else(|| below(twin?, root));
+    let from_top = match path {
+        _ if !workspace.is_empty() => within(workspace),
+        HERE => Some(Text::default()),
+        _ => Some(path).filter(|path| is_relative(*path) && stays_below(path)),
+    };
+    let in_workspace = from_top.map(in_checkout);
+    PathForms {
+        full,
+        twin,
+        in_workspace,
+        through_worktree: from_top
+            .filter(|_| from_top.map(Text::len) != in_workspace.map(Text::len)),
+        in_home: within(home).filter(stays_below),
+        workspace,
     }
 }
 

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::tree::Node;
-use super::{DocumentBuilder, Problem, pasted, rule, tools};
+use super::{DocumentBuilder, Problem, names_credentials, pasted, rule, tools};
 use crate::rule::{Access, Effect, Filter, Rule, Syntax, Target};
 use args::Narrowing;
 use matcher::{NonEmpty, bare};
@@ -78,6 +78,11 @@ pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Proble
     {
         return Err(version.mismatch("version 2"));
     }
+    if root.get("version").is_none() {
+        let help =
+            "add `version: 2`; or, if these are Claude Code's lists, put them under `permissions`";
+        return Err(Problem::error("a file with buckets needs a `version`").at(root.at).help(help));
+    }
     let file = File::deserialize(root).map_err(|problem| problem.at(root.at))?;
     let buckets = [file.allow, file.ask, file.ask_unless_allowed, file.deny];
     each_rule(root, "", buckets, |written, effect, location, node| {
@@ -139,13 +144,18 @@ fn each_rule<T>(
     Ok(())
 }
 
-/// Only an allow that names one exact path lifts the built-in deny on reading credentials.
+/// The built-in deny on reading credentials gives way only to an allow that names one exact path, and
+/// to an ask that spells out such a file's name.
 fn push(rule: Rule, node: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), OverBudget> {
     let path = match &rule.filter {
         Filter::Subject(path) => Some(path),
         Filter::Arguments(arguments) => arguments.path.as_ref(),
         Filter::Any | Filter::Command(_) => None,
     };
-    let replaces_default = rule.effect == Effect::Allow && path.is_some_and(|p| p.is_literal());
+    let replaces_default = path.is_some_and(|path| match rule.effect {
+        Effect::Allow => path.is_literal(),
+        Effect::FirmAsk => names_credentials(&path.text),
+        _ => false,
+    });
     out.push(Rule { replaces_default, ..rule }, Some(node.at))
 }

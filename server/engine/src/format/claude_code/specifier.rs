@@ -6,7 +6,7 @@ use callgate_model::Budget;
 
 use super::parameters::is_parameter;
 use super::{ListItem, defaults, paths};
-use crate::format::{DocumentBuilder, Problem, cost, pasted, pattern, tools};
+use crate::format::{DocumentBuilder, Problem, cost, names_credentials, pasted, pattern, tools};
 use crate::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
 /// The rules that one item of a list stands for.
@@ -130,7 +130,11 @@ fn on_path(
         (true, _) => &[WRITE],
         (false, _) => &[READ],
     };
-    let replaces_default = allows && !edits && !path.contains(['*', '?', '[']);
+    let replaces_default = match effect {
+        Effect::Allow => !edits && !path.contains(['*', '?', '[']),
+        Effect::FirmAsk => !edits && names_credentials(path),
+        _ => false,
+    };
     let mut rules = Vec::new();
     for glob in paths::globs(path, !allows, budget)? {
         let rule = |target: &Target, glob| item.rule(effect, target.clone(), Filter::Subject(glob));
@@ -144,8 +148,17 @@ fn on_path(
     Ok(rules)
 }
 
+/// A last `:*` stands for any arguments, unless it is a word that starts with a colon: after a star,
+/// or where `git push REMOTE :BRANCH` has one.
 fn prefix_as_star(command: &str) -> String {
-    command.strip_suffix(":*").map_or(command.into(), |prefix| format!("{} *", prefix.trim_end()))
+    let Some(prefix) = command.strip_suffix(":*") else { return command.into() };
+    let mut words = prefix.split_whitespace();
+    let follows_remote = words.next() == Some("git")
+        && words.skip_while(|word| *word != "push").skip(1).any(|word| !word.starts_with('-'));
+    if prefix.ends_with("* ") || (prefix.ends_with(' ') && follows_remote) {
+        return command.into();
+    }
+    format!("{} *", prefix.trim_end())
 }
 
 /// A pattern in which only `*` is special, and `\*` is a star.
@@ -167,13 +180,28 @@ fn domain(specifier: &str, allows: bool, budget: &Budget) -> Result<Vec<Filter>,
     if host == "*" {
         return Ok(vec![Filter::Any]);
     }
+    let host = ipv6_address(&host).unwrap_or(host);
     // Elsewhere than in front, Claude Code's star stops at a dot, and a glob's does not.
     let too_wide = allows && host.strip_prefix("*.").unwrap_or(&host).contains('*');
-    if too_wide || host.is_empty() || host.contains(['/', '?', '{', '}', '[', '\\', ' ']) {
+    let is_odd =
+        host.contains(['/', '?', '{', '}', '[', '\\', ' ']) && ipv6_address(&host).is_none();
+    if too_wide || host.is_empty() || is_odd {
         return Ok(vec![]);
     }
+    let host = paths::escape(&host, &['[', ']']);
     let urls = ["https", "http"].map(|scheme| format!("{scheme}://{host}{{,:*}}/**"));
     urls.iter().map(|url| pattern(url, Syntax::Glob, budget).map(Filter::Subject)).collect()
+}
+
+/// An IPv6 address as a URL spells it, with any port. It may be written without its brackets.
+fn ipv6_address(host: &str) -> Option<String> {
+    let (address, port) = match host.strip_prefix('[') {
+        Some(rest) => rest.split_once(']')?,
+        None => (host, ""),
+    };
+    let is_port = port.bytes().all(|byte| byte == b':' || byte.is_ascii_digit());
+    let address = url::Host::parse(&format!("[{address}]")).ok().filter(|_| is_port)?;
+    Some(format!("{address}{port}"))
 }
 
 fn agent(specifier: &str, allows: bool, budget: &Budget) -> Result<Filter, Problem> {
