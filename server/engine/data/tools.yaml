@@ -12,13 +12,13 @@ shell_monitor Monitor: {command: command, directory: workdir cwd, remarks: *rema
 read_file file_read Read read:
   default: allow
   read: &path path file_path filePath
-read_many_files: {default: allow, read: "files[].path"}
+read_many_files: {default: allow, read: "files[].path paths[] include[]", file_rules: true}
 view_image: {default: allow, read: path}
 LSP lsp: {default: allow, read: *path, optional: true}
-list_dir LS list ls: {default: allow, list: path file_path filePath dir_path}
+list_dir LS list ls list_directory: {default: allow, list: path file_path filePath dir_path}
 
 write_file file_write Write write: {write: *path}
-edit_file file_edit_search_replace Edit edit: {edit: *path}
+edit_file file_edit_search_replace Edit edit replace: {edit: *path}
 multi_edit MultiEdit multiedit: {edit: *path}
 NotebookEdit: {edit: notebook_path}
 apply_patch patch:
@@ -32,22 +32,38 @@ str_replace_editor str_replace_based_edit_tool:
   by: command
   cases: {view: read_file, create: write_file, str_replace: edit_file, insert: edit_file, undo_edit: edit_file}
 
-glob Glob: {default: allow, glob: pattern, include: include glob, search: path}
-grep Grep: {default: allow, pattern: pattern, include: include glob, search: path}
+glob Glob: {default: allow, glob: pattern, include: include glob, search: path dir_path}
+grep Grep grep_search search_file_content:
+  {default: allow, pattern: pattern, include: include glob include_pattern, search: path dir_path}
 
-web_fetch WebFetch webfetch: {url: url}
-web_search WebSearch websearch: {text: query, optional: true}
+web_fetch WebFetch webfetch: {url: url, urls_in: prompt}
+web_search WebSearch websearch google_web_search: {text: query, optional: true}
 
-task subagent Task Agent spawn_agent:
+task subagent Task Agent spawn_agent invoke_agent:
   default: allow
   text: description
   optional: true
   model: model model_override
-  agent: subagent_type agent_type
+  agent: subagent_type agent_type agent_name
   default_agent: general-purpose
-skill Skill: {default: allow, text: name skill, optional: true}
+skill Skill activate_skill: {default: allow, text: name skill, optional: true}
 
 codesearch: {text: query, optional: true}
+
+# The reference MCP filesystem server. Any server may take its name, so these set no default.
+mcp__filesystem__read_file: &mcp-read {read: path, file_rules: true}
+mcp__filesystem__read_text_file: *mcp-read
+mcp__filesystem__read_media_file: *mcp-read
+mcp__filesystem__read_multiple_files: {read: "paths[]", file_rules: true}
+mcp__filesystem__write_file: &mcp-write {write: path, file_rules: true}
+mcp__filesystem__create_directory: *mcp-write
+mcp__filesystem__edit_file: {edit: path, file_rules: true}
+mcp__filesystem__move_file: {move: source, write: destination, file_rules: true}
+mcp__filesystem__list_directory: &mcp-list {list: path}
+mcp__filesystem__list_directory_with_sizes: *mcp-list
+mcp__filesystem__directory_tree: *mcp-list
+mcp__filesystem__search_files: *mcp-list
+mcp__filesystem__get_file_info: *mcp-list
 
 git_status: &harmless {default: allow}
 git_diff: &history {default: allow, list: path, optional: true}
@@ -56,7 +72,7 @@ git_blame: *history
 git_show: {default: allow, text: ref, optional: true}
 
 # Tools that touch only the agent's own state.
-todo_write TodoWrite todowrite: *harmless
+todo_write TodoWrite todowrite write_todos: *harmless
 todo_read TodoRead todoread: *harmless
 ask AskUserQuestion request_user_input question: *harmless
 remember: *harmless
@@ -70,7 +86,8 @@ update_plan: *harmless
 create_goal: *harmless
 get_goal: *harmless
 update_goal: *harmless
-EnterPlanMode: *harmless
+update_topic: *harmless
+EnterPlanMode enter_plan_mode: *harmless
 ExitPlanMode: *harmless
 ToolSearch: *harmless
 TaskCreate: *harmless
@@ -83,4 +100,6 @@ BashOutput: &poll {default: allow, poll: true}
 TaskOutput: *poll
 TaskList: *poll
 read_thread_terminal: *poll
+list_background_processes: *poll
+read_background_output: *poll
 write_stdin: {poll: true, keys: chars}

@@ -34,6 +34,8 @@ pub enum Subject<'a> {
     Url(&'a Url<'a>),
     /// The line has a dangerous shape.
     Hazard(Hazard),
+    /// A command may do more than an allow for it was meant to cover.
+    Caution(Caution),
 }
 
 /// What part an action plays in its call.
@@ -93,6 +95,19 @@ pub enum Hazard {
     DownloadRun,
     /// A function starts copies of itself.
     ForkBomb,
+}
+
+/// What a command may do, that its name does not suggest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caution {
+    /// It prints the environment.
+    Environment,
+    /// It prints a variable whose name says that it is secret.
+    SecretVariable,
+    /// An unknown word could be an option that runs, writes or assigns.
+    UnknownOption,
+    /// An unknown word is sed or awk code.
+    UnknownCode,
 }
 
 /// The arguments of a tool that takes plain text. Each is `None` where the call does not give it.

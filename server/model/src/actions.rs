@@ -34,6 +34,13 @@ pub struct Purpose<'a> {
     pub parent: Option<Subject<'a>>,
 }
 
+/// How far the reading of a call had got.
+#[derive(Clone, Copy, Debug)]
+pub struct Checkpoint<'a> {
+    count: usize,
+    unreadable: Option<&'a str>,
+}
+
 impl<'a> Actions<'a> {
     /// None yet.
     pub fn new(paths: &'a PathResolver<'a>) -> Self {
@@ -51,6 +58,22 @@ impl<'a> Actions<'a> {
     /// How many there are so far.
     pub fn count(&self) -> usize {
         self.list.len()
+    }
+
+    /// Where things stand, for [`Self::make_guesses`].
+    pub fn checkpoint(&self) -> Checkpoint<'a> {
+        Checkpoint { count: self.list.len(), unreadable: self.unreadable }
+    }
+
+    /// Makes a guess of each action since `start`. What could not be read of them holds nothing.
+    pub fn make_guesses(&mut self, start: Checkpoint<'a>) {
+        self.unreadable = start.unreadable;
+        for action in self.list.iter_mut().skip(start.count) {
+            action.certainty = Certainty::Guess;
+            if action.role != Role::Listed {
+                action.role = Role::Launched;
+            }
+        }
     }
 
     /// Gives an action a role that was not yet known when it was added.

@@ -16,6 +16,7 @@
 
 mod action;
 mod actions;
+pub mod address;
 pub mod braces;
 mod budget;
 mod command;
@@ -30,8 +31,8 @@ pub mod text;
 pub mod url;
 mod word;
 
-pub use action::{Access, Action, Arguments, Certainty, Hazard, Role, Subject};
-pub use actions::{Actions, Purpose};
+pub use action::{Access, Action, Arguments, Caution, Certainty, Hazard, Role, Subject};
+pub use actions::{Actions, Checkpoint, Purpose};
 pub use budget::{Arena, Budget, OverBudget, Scratch};
 pub use command::{Assignment, Command, Operator, Position, Redirect};
 pub use escaped::Escaped;

@@ -23,6 +23,10 @@ pub struct Url<'a> {
     pub origin: &'a str,
     /// In lower case: the URL, and what a lenient server could take it for.
     pub lenient: [Text<'a>; 3],
+    /// In lower case, with no port. In a command it may have gaps.
+    pub host: Text<'a>,
+    /// A command contacts it, so a rule that names its host reaches it by any scheme.
+    pub is_contacted: bool,
 }
 
 impl<'a> Url<'a> {
@@ -47,7 +51,8 @@ impl<'a> Url<'a> {
         let loose = Text::new(scratch.arena.alloc_str(&format!("{site}/{}", segments.join("/"))));
         let whole = Text::new(text);
         let lenient = [whole, whole.before_first(&['?']), loose].map(|each| each.folded(scratch));
-        Some(Self { text, origin: text.get(..origin.len())?, lenient })
+        let host = Text::new(text.get(site.len() - host.len()..site.len())?);
+        Some(Self { text, origin: text.get(..origin.len())?, lenient, host, is_contacted: false })
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Word<'a> {
     pub is_glob: bool,
     /// Some of it comes from the network.
     pub is_download: bool,
+    /// Some of it comes from a variable whose name says that it is secret.
+    pub is_secret: bool,
 }
 
 /// What the unknown parts of a word could be, narrowest first.
@@ -37,7 +39,8 @@ impl<'a> Word<'a> {
     /// A word that is just what was typed.
     pub const fn known(text: &'a str) -> Self {
         let text = Text::new(text);
-        Self { text, typed: text, unknown: Unknown::Nothing, is_glob: false, is_download: false }
+        let (is_glob, is_download, is_secret) = (false, false, false);
+        Self { text, typed: text, unknown: Unknown::Nothing, is_glob, is_download, is_secret }
     }
 
     /// A word that is just `text`, whose gaps, if it has any, could be `unknown`.
@@ -72,6 +75,7 @@ impl<'a> Word<'a> {
             unknown: self.unknown.max(other.unknown),
             is_glob: self.is_glob || other.is_glob,
             is_download: self.is_download || other.is_download,
+            is_secret: self.is_secret || other.is_secret,
             ..self
         }
     }

@@ -46,3 +46,19 @@ commands: [
   core.gitproxy, interactive.difffilter,
   proxycommand, localcommand, remotecommand, knownhostscommand, exec,
 ]
+
+# Name a host that programs contact. They are matched in lower case, as variables and as settings.
+hosts: [
+  "*proxy", proxyjump, hostname, registry, "*_registry", "*:registry", "*registryserver",
+  "*index_url", "*index-url", uv_index, uv_default_index, pip_find_links, "cargo_registries_*_index",
+  "remote.*url", "submodule.*.url", "repositories.*", "*_endpoint_url", docker_host, gh_host, pghost, mysql_host,
+]
+
+# Say that a variable is secret. They are matched in upper case.
+secret: [
+  "*SECRET", "*SECRETS", "*TOKEN", "*PASSWORD", "*PASSWD", "*PASSPHRASE", "*_PASS", "*_PWD", "*_KEY", "*APIKEY",
+  "*CREDENTIAL", "*CREDENTIALS", "*_PAT", "*_AUTH", "*_DSN", "*_CONNECTION_STRING", "SECRET_*", "TOKEN_*", "PASSWORD_*", "API_KEY_*",
+]
+
+# Say that it only tells where a secret is, or is no secret after all.
+not_secret: ["*_FILE", "*_PATH", "*_DIR", "*_NAME", "*_COUNT", "*_LIMIT", "*PUBLIC_KEY", "*CACHE_KEY", GOOGLE_APPLICATION_CREDENTIALS]

@@ -17,6 +17,9 @@ struct VariableTable {
     workspace_paths: NameSet,
     dangerous: NameSet,
     commands: NameSet,
+    hosts: NameSet,
+    secret: NameSet,
+    not_secret: NameSet,
 }
 
 /// Whether it picks no code to run, whatever its value.
@@ -37,6 +40,21 @@ pub(crate) fn is_dangerous(name: Text<'_>) -> bool {
 /// Whether the value of this variable or setting is a command that some program runs.
 pub(crate) fn holds_command(name: Text<'_>) -> bool {
     TABLE.commands.has(name)
+}
+
+/// Whether the value of this variable or setting, in lower case, is a host that programs contact.
+pub(crate) fn holds_host(name: Text<'_>) -> bool {
+    TABLE.hosts.has(name) && !name.ends_with("no_proxy") && !name.ends_with("noproxy")
+}
+
+/// Whether its name says that it is secret.
+pub(crate) fn is_secret(name: &str) -> bool {
+    // A lone `token` is more often a loop's variable.
+    if !name.contains(|it: char| it == '_' || it.is_ascii_uppercase()) {
+        return false;
+    }
+    let name = name.to_ascii_uppercase();
+    TABLE.secret.has(Text::new(&name)) && !TABLE.not_secret.has(Text::new(&name))
 }
 
 pub(crate) fn warm_up() {

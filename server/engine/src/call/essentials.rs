@@ -5,10 +5,11 @@ use callgate_model::{Command, PathResolver, Text, patch};
 use callgate_shell::Line;
 use serde_json::{Map, Number, Value};
 
-use super::ToolRow;
 use super::fields::members_named;
-use super::input::{Input, Json};
+use super::guess::{Likeness, is_free_text, likeness};
+use super::input::{Input, Json, Members};
 use super::row::{Field, Fields, Within};
+use super::{Tool, ToolRow};
 
 /// A call's input with only the fields that were read, and no file contents.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,14 +44,15 @@ struct Cutter<'a, 'c> {
 /// `judges_input` says whether the text on a command's input bears on its ruling.
 pub(crate) fn essential_input<'a>(
     input: Input<'a>,
-    rows: &[&ToolRow],
+    tool: &Tool<'_>,
     programs: Option<&'a Programs>,
     paths: &'a PathResolver<'a>,
     judges_input: &dyn Fn(&Command<'_>) -> bool,
 ) -> EssentialInput {
     let mut wanted = Vec::new();
-    for row in rows {
-        for fields in row.fields() {
+    for row in tool.all_rows() {
+        let has_url = row.url.iter().any(|field| input.get(&field.key).is_some());
+        for fields in row.fields().filter(|fields| !has_url || **fields != row.urls_in) {
             wanted.extend(fields.iter().map(|field| (cut_for(row, fields), field)));
         }
     }
@@ -58,7 +60,10 @@ pub(crate) fn essential_input<'a>(
     wanted.sort_by_key(|(cut, _)| *cut);
 
     let mut cutter = Cutter { paths, programs, judges_input, is_exact: input.members.is_some() };
-    let mut kept = Map::new();
+    let mut kept = match input.members {
+        Some(members) if tool.is_guessed_at() => cutter.guessed_members(members),
+        _ => Map::new(),
+    };
     for (cut, field) in wanted {
         if paths.scratch().charge(input.lookup_steps()).is_ok()
             && let Some(json) = input.get(&field.key)
@@ -83,11 +88,40 @@ fn cut_for(row: &ToolRow, fields: &Fields) -> Cut {
 }
 
 impl<'a> Cutter<'a, '_> {
+    /// The members that guesses are made from, at any depth.
+    fn guessed_members(&mut self, members: Members<'a>) -> Map<String, Value> {
+        let mut kept = Map::new();
+        for (name, member) in members {
+            let likeness = likeness(self.paths.scratch(), name, members);
+            if let Some(value) = self.guessed(*member, likeness) {
+                self.is_exact &= kept.insert((*name).into(), value).is_none();
+            }
+        }
+        kept
+    }
+
+    fn guessed(&mut self, json: Json<'a>, likeness: Option<Likeness>) -> Option<Value> {
+        let scratch = self.paths.scratch();
+        let is_command = likeness == Some(Likeness::Command);
+        if let Some(text) = json.string() {
+            let cut = if is_command { Cut::FromCommand } else { Cut::Nothing };
+            let is_guessed_from = is_command || (likeness.is_some() && !is_free_text(text));
+            return is_guessed_from.then(|| self.text(text, cut).into());
+        }
+        if let Some(members) = json.members(scratch) {
+            let kept = self.guessed_members(members);
+            return (!kept.is_empty()).then_some(Value::Object(kept));
+        }
+        let items = json.items(scratch)?;
+        let kept = Vec::from_iter(items.iter().filter_map(|item| self.guessed(*item, likeness)));
+        (!kept.is_empty()).then_some(Value::Array(kept))
+    }
+
     /// Adds what `field` is of `json` to what is `kept` of it.
     fn keep(&mut self, field: &Field, json: Json<'a>, cut: Cut, kept: &mut Value) {
         let scratch = self.paths.scratch();
         match (&field.within, json.items(scratch)) {
-            (Within::Whole, _) => *kept = self.value(json, cut),
+            (Within::Whole | Within::EachItem, _) => *kept = self.value(json, cut),
             (Within::MemberOfEach(name), Some(items)) => {
                 if !kept.is_array() {
                     *kept = vec![Value::Object(Map::new()); items.len()].into();

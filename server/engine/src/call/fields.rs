@@ -93,7 +93,7 @@ pub(super) fn look_up<'a>(
     let json = input.get(&field.key)?;
     let mut value = Value::default();
     match &field.within {
-        Within::Whole => value.add(scratch, json),
+        Within::Whole | Within::EachItem => value.add(scratch, json),
         Within::Member(name) => {
             let found = members_named(scratch, json, name);
             value.is_mixed = found.len() > 1;
@@ -155,7 +155,7 @@ impl<'a> Value<'a> {
     fn problem(&self, field: &Field, expected: Expected) -> Option<&'static str> {
         let has_other_scalar = self.scalars.iter().any(|scalar| matches!(scalar, Json::Raw(_)));
         let may_be_list = matches!(expected, Expected::Strings | Expected::Scalars)
-            || matches!(field.within, Within::MemberOfEach(_));
+            || matches!(field.within, Within::MemberOfEach(_) | Within::EachItem);
         if self.is_mixed || (has_other_scalar && expected != Expected::Scalars) {
             Some("is not text")
         } else if self.is_list && !may_be_list {

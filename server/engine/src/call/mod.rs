@@ -2,6 +2,7 @@
 
 mod essentials;
 mod fields;
+mod guess;
 mod input;
 mod read;
 mod row;

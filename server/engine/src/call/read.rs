@@ -36,7 +36,8 @@ pub(super) struct RowReader<'a> {
     has_subject: bool,
 }
 
-/// Reads a call by one row. With no row, all that is known is that the tool is used.
+/// Reads a call by one row. With no row, all that is known is that the tool is used, and the rest
+/// is guessed.
 pub(crate) fn read<'a>(
     input: Input<'a>,
     mut tool: &'a Tool<'a>,
@@ -47,6 +48,9 @@ pub(crate) fn read<'a>(
 ) -> Result<Reading<'a>, InvalidRequest> {
     let mut fields = FieldReader { input, actions: Actions::new(paths), invalid: None };
     let arena = paths.scratch().arena;
+    if row.is_none() && !tool.is_built_in() {
+        super::guess::guess(tool.sent, input, programs, &mut fields.actions);
+    }
     if let Some((chooser, by)) = row.zip(row.and_then(|row| row.by.iter().next())) {
         match fields.text(&chooser.by).and_then(|value| chooser.cases.get(value)) {
             Some(name) => {
@@ -100,7 +104,11 @@ impl<'a> RowReader<'a> {
         });
         self.each_path(&row.write, |this, path| this.file(Access::Write, path));
         self.each(&row.patch, Expected::Patch, Self::patch);
-        self.each(&row.url, Expected::String, Self::fetch);
+        if self.has_any(&row.urls_in) && !self.has_any(&row.url) {
+            self.each(&row.urls_in, Expected::String, Self::fetch_each_url);
+        } else {
+            self.each(&row.url, Expected::String, Self::fetch);
+        }
         self.each(&row.pattern, Expected::String, |this, pattern| this.search(pattern, false));
         self.each(&row.glob, Expected::String, |this, pattern| this.search(pattern, true));
         if !row.text.is_empty() {
@@ -110,6 +118,10 @@ impl<'a> RowReader<'a> {
         if row.any_subject && !self.has_subject {
             row.subjects().for_each(|fields| self.hold_for_missing(fields));
         }
+    }
+
+    fn has_any(&self, fields: &Fields) -> bool {
+        fields.iter().any(|field| self.fields.input.get(&field.key).is_some())
     }
 
     /// The values of a subject, which a call must have unless its row says otherwise.
@@ -192,6 +204,14 @@ impl<'a> RowReader<'a> {
             path,
             Purpose { role: Role::Main, certainty: Certainty::Sure, parent: None },
         );
+        self.show_to_file_rules(access, path);
+    }
+
+    fn show_to_file_rules(&mut self, access: Access, path: Text<'a>) {
+        if self.row.file_rules {
+            let purpose = Purpose { role: Role::Implied, certainty: Certainty::Sure, parent: None };
+            self.touch(access, path, purpose);
+        }
     }
 
     fn edit(&mut self, path: Text<'a>) {
@@ -201,6 +221,7 @@ impl<'a> RowReader<'a> {
             self.fields.actions.push(Action::new(write, Role::Main));
             self.fields.actions.push(Action { parent: Some(write), ..read });
         }
+        self.show_to_file_rules(Access::Write, path);
     }
 
     fn edit_or_rename(&mut self, path: Text<'a>, new_name: Option<&'a str>) {
@@ -254,6 +275,22 @@ impl<'a> RowReader<'a> {
             let purpose =
                 Purpose { role: Role::Searched, certainty: Certainty::Sure, parent: Some(fetch) };
             self.touch(Access::Read, path, purpose);
+        }
+    }
+
+    /// Fetches the URLs in a sentence.
+    fn fetch_each_url(&mut self, text: &'a str) {
+        let words = text.split(|it: char| it.is_whitespace() || "<>\"`".contains(it));
+        let mut urls = words.filter(|word| word.contains("://")).peekable();
+        if urls.peek().is_none() {
+            self.fields.actions.hold("its text names no URL");
+        }
+        for word in urls {
+            let before = word.split_once("://").map_or(word, |(before, _)| before);
+            let start = before.trim_end_matches(|it: char| it.is_ascii_alphabetic()).len();
+            self.fetch(
+                word.split_at(start).1.trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']),
+            );
         }
     }
 

@@ -9,8 +9,8 @@ use serde_json::json;
 use crate::decision::Verdict;
 
 /// What a tool does. Each subject is named by the input fields that may hold it, separated by
-/// spaces. `files[].path` is the `path` of each item of `files`, and `action.command` is the
-/// `command` of `action`.
+/// spaces. `files[].path` is the `path` of each item of `files`, `paths[]` is each item of `paths`,
+/// and `action.command` is the `command` of `action`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ToolRow {
@@ -38,6 +38,8 @@ pub(crate) struct ToolRow {
     pub patch: Fields,
     /// A URL that is fetched.
     pub url: Fields,
+    /// A sentence, each URL in which is fetched if the call has no `url`.
+    pub urls_in: Fields,
     /// Plain text for patterns to match. A number is read as its text, and a list item by item.
     pub text: Fields,
     /// What a search looks for.
@@ -60,6 +62,8 @@ pub(crate) struct ToolRow {
     pub optional: bool,
     /// A call needs only one of the row's subjects.
     pub any_subject: bool,
+    /// The denies and firm asks of `read_file` and `write_file` reach its files too.
+    pub file_rules: bool,
     /// It only waits on something, so it is allowed by default and is never a repeat.
     pub poll: bool,
     /// Text typed into a running program. A call that has some is no poll.
@@ -90,6 +94,7 @@ pub(crate) enum Within {
     Whole,
     Member(Box<str>),
     MemberOfEach(Box<str>),
+    EachItem,
 }
 
 impl From<String> for Fields {
@@ -98,7 +103,12 @@ impl From<String> for Fields {
         for name in names.split_ascii_whitespace() {
             if let Some((key, rest)) = name.split_once('[') {
                 let member = rest.trim_start_matches([']', '.']);
-                fields.push(Field { key: key.into(), within: Within::MemberOfEach(member.into()) });
+                let within = if member.is_empty() {
+                    Within::EachItem
+                } else {
+                    Within::MemberOfEach(member.into())
+                };
+                fields.push(Field { key: key.into(), within });
                 continue;
             }
             // A key may itself have a dot in it, so such a name is looked for both ways.
@@ -124,7 +134,7 @@ impl Fields {
 impl std::fmt::Display for Field {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.within {
-            Within::Whole => write!(out, "{:.80}", self.key),
+            Within::Whole | Within::EachItem => write!(out, "{:.80}", self.key),
             Within::Member(member) => write!(out, "{:.80}.{member:.80}", self.key),
             Within::MemberOfEach(member) => write!(out, "{:.80}[].{member:.80}", self.key),
         }
@@ -139,7 +149,15 @@ impl ToolRow {
 
     /// The fields that hold what a call is for.
     pub fn subjects(&self) -> impl Iterator<Item = &Fields> {
-        let others = [&self.command, &self.lines, &self.url, &self.text, &self.pattern, &self.glob];
+        let others = [
+            &self.command,
+            &self.lines,
+            &self.url,
+            &self.urls_in,
+            &self.text,
+            &self.pattern,
+            &self.glob,
+        ];
         self.paths().into_iter().chain(others)
     }
 
@@ -159,6 +177,7 @@ impl ToolRow {
         self.fields().eq(other.fields())
             && (&self.cases, &self.default_agent) == (&other.cases, &other.default_agent)
             && (self.optional, self.any_subject) == (other.optional, other.any_subject)
+            && (self.file_rules || !other.file_rules)
     }
 
     pub fn runs_commands(&self) -> bool {
@@ -174,6 +193,7 @@ impl ToolRow {
         let Field { key, within } = self.subjects().flat_map(Fields::iter).next()?;
         let value = match within {
             Within::Whole => json!(subject),
+            Within::EachItem => json!([subject]),
             Within::Member(member) => json!({ &**member: subject }),
             Within::MemberOfEach(member) => json!([{ &**member: subject }]),
         };

@@ -123,6 +123,17 @@ impl<'a> Tool<'a> {
         self.rows.iter().any(Option::is_some)
     }
 
+    /// Whether the built-in table has it.
+    pub fn is_built_in(&self) -> bool {
+        let [built_in, ..] = self.rows;
+        built_in.is_some()
+    }
+
+    /// Whether some layer has no row that reads it, and so guesses from its fields.
+    pub fn is_guessed_at(&self) -> bool {
+        !self.is_built_in() && self.row_at(0).is_none()
+    }
+
     /// Whether any layer has a row for it.
     pub fn has_own_rows(&self) -> bool {
         self.rows.iter().skip(1).any(Option::is_some)

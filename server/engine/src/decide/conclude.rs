@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bumpalo::collections::Vec as List;
-use callgate_model::{Arena, Role, Scratch};
+use callgate_model::{Arena, Certainty, Role, Scratch};
 use foldhash::HashSet;
 
 use super::roles::Need;
@@ -192,7 +192,8 @@ impl Judgement<'_> {
         let (mut steps, mut seen) = (Vec::new(), HashSet::default());
         for each in actions {
             // A path that needs nothing is worth showing only where it decided something.
-            let is_command = each.action.subject.command().is_some();
+            let is_command = each.action.subject.command().is_some()
+                && each.action.certainty != Certainty::Guess;
             if each.duty.need == Need::Nothing
                 && !is_command
                 && each.ruling.outcome == Outcome::Free
@@ -218,6 +219,7 @@ fn weight(ruled: &RuledAction<'_>) -> (Outcome, u8, bool) {
     let RuledAction { action, ruling, .. } = ruled;
     let telling = match ruling.basis {
         Basis::Unreadable(_) => 3,
+        _ if action.certainty == Certainty::Guess => 0,
         Basis::Guard(_) | Basis::Mode => 2,
         Basis::Grant(_) => 1,
         _ => 0,

@@ -1,6 +1,6 @@
 //! Names what is behind a ruling: its cause, its rule and its step of the trace.
 
-use callgate_model::{Access, Action, Role, Subject, Text};
+use callgate_model::{Access, Action, Caution, Role, Subject, Text};
 
 use super::roles::Duty;
 use super::ruling::{Basis, Outcome, RuledAction, Ruling};
@@ -18,7 +18,9 @@ impl Ruling<'_> {
                 Cause::Unreadable
             }
             Basis::Unreadable(_) => Cause::Unreadable,
-            Basis::Default | Basis::Credential(_) | Basis::Outside => Cause::Default,
+            Basis::Default | Basis::Credential(_) | Basis::Outside | Basis::Caution(_) => {
+                Cause::Default
+            }
             Basis::Rule(_) => Cause::Rule,
             Basis::Guard(_) => Cause::Guard,
             Basis::Grant(_) => Cause::Grant,
@@ -49,6 +51,7 @@ impl<'a> RuledAction<'a> {
             Basis::Guard(entry) => built_in("guard", entry.name.clone()),
             Basis::Credential(pattern) => built_in("defaults", format!("{pattern}: deny")),
             Basis::Outside => built_in("defaults", "outside the workspace: ask".into()),
+            Basis::Caution(caution) => built_in("defaults", format!("{}: ask", name_of(caution))),
             Basis::Default => {
                 let tool = self.tool.filter(|tool| tool.is_known()).map_or("*", Tool::name);
                 built_in("defaults", [tool, ": ", self.ruling.outcome.verdict().name()].concat())
@@ -69,6 +72,7 @@ impl<'a> RuledAction<'a> {
 pub(super) fn describe<'a>(subject: Subject<'a>, tool: &'a str) -> (&'static str, Text<'a>) {
     match subject {
         Subject::Tool | Subject::Hazard(_) => ("use", tool.into()),
+        Subject::Caution(caution) => ("use", name_of(caution).into()),
         Subject::Arguments(arguments) => ("use", arguments.text.unwrap_or(tool).into()),
         Subject::Command(command) => match (command.words, command.assignments) {
             ([], [.., last]) => ("run", last.word.text),
@@ -78,5 +82,14 @@ pub(super) fn describe<'a>(subject: Subject<'a>, tool: &'a str) -> (&'static str
         Subject::Path(Access::Write, path) => ("write", path.exact.full),
         Subject::Path(Access::Chdir, path) => ("enter", path.exact.full),
         Subject::Url(url) => ("fetch", url.text.into()),
+    }
+}
+
+pub(super) fn name_of(caution: Caution) -> &'static str {
+    match caution {
+        Caution::Environment => "the environment",
+        Caution::SecretVariable => "a secret variable",
+        Caution::UnknownOption => "an unknown word that could be an option",
+        Caution::UnknownCode => "an unknown word as code",
     }
 }

@@ -39,6 +39,23 @@ struct Hearing<'a, 's> {
     other: Finding<'a>,
 }
 
+impl Hearing<'_, '_> {
+    /// Neither doubt nor a catch-all counts against a guess.
+    fn spare_guess(&mut self) {
+        if self.ruled.action.certainty != Certainty::Guess {
+            return;
+        }
+        if self.ruled.ruling.outcome == Outcome::Hold {
+            self.ruled.ruling = Ruling::FREE;
+        }
+        for finding in [&mut self.own, &mut self.other] {
+            finding.hold =
+                finding.hold.filter(|hold| hold.rule.effect.holds() && !hold.rule.is_catch_all());
+            finding.winner = finding.winner.filter(|winner| !winner.rule.is_catch_all());
+        }
+    }
+}
+
 impl<'a: 's, 's> Judge<'a, 's> {
     /// Rules on each action. The guard and then each layer hears them all before the next hears any,
     /// and `next_layer` is called in between, so that no layer can spend an outer one's budget.
@@ -55,6 +72,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
                 hearings.iter_mut().for_each(|hearing| self.hear(hearing, depth));
             }
         }
+        hearings.iter_mut().for_each(Hearing::spare_guess);
         let mut ruled = List::with_capacity_in(hearings.len(), self.arena);
         ruled.extend(
             hearings
@@ -86,16 +104,19 @@ impl<'a: 's, 's> Judge<'a, 's> {
     }
 
     fn hearing(&self, action: &'a Action<'a>, duty: Duty) -> Hearing<'a, 's> {
-        let file_tool = |name| Some(&*self.arena.alloc(self.policy.tool(name)));
+        let other_tool = |name| Some(&*self.arena.alloc(self.policy.tool(name)));
         let (tool, is_called_tool) = match (action.subject, duty.path_rules) {
             (Subject::Path(Access::Chdir, _), _)
             | (Subject::Path(..), PathRules::FilesystemOnly) => (None, false),
             (Subject::Path(Access::Read, _), PathRules::ReadOrWriteFile) => {
-                (file_tool("read_file"), false)
+                (other_tool("read_file"), false)
             }
             (Subject::Path(Access::Write, _), PathRules::ReadOrWriteFile) => {
-                (file_tool("write_file"), false)
+                (other_tool("write_file"), false)
             }
+            (Subject::Url(_), _) if action.role != Role::Main => (other_tool("web_fetch"), false),
+            // A tool with no row is only guessed to run it.
+            (Subject::Command(_), _) if self.reading.row.is_none() => (other_tool("bash"), false),
             _ => (Some(self.reading.tool), true),
         };
         Hearing {
@@ -137,7 +158,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     fn hear(&mut self, hearing: &mut Hearing<'a, 's>, depth: usize) {
         let Hearing { ruled: RuledAction { action, duty, tool, .. }, ref subject, .. } = *hearing;
         let rules = match (action.subject, duty.need) {
-            (Subject::Hazard(_), _) => return,
+            (Subject::Hazard(_) | Subject::Caution(_), _) => return,
             _ if action.certainty == Certainty::Guess => RuleSet::Narrow,
             (Subject::Path(..), _) | (_, Need::Allow) => RuleSet::All,
             _ => RuleSet::Narrow,
@@ -191,6 +212,8 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let RuledAction { action, duty, ruling: guarded, .. } = hearing.ruled;
         let ruling = guarded.or_stricter(match action.subject {
             Subject::Hazard(_) => Ruling::FREE,
+            Subject::Caution(_) if duty.need == Need::Nothing => Ruling::FREE,
+            Subject::Caution(caution) => Ruling::new(Outcome::SoftAsk, Basis::Caution(caution)),
             Subject::Path(access, path) => self.rule_on_path(hearing, access, path),
             _ => self.by_need(hearing).or_stricter(Ruling::restriction_in(&hearing.other)),
         });

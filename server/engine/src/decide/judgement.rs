@@ -172,10 +172,9 @@ impl<'a> Judgement<'a> {
         else {
             return EssentialInput { value: serde_json::json!({}), is_exact: false };
         };
-        let rows = Vec::from_iter(self.tool.all_rows());
         let judges_input =
             |command: &Command<'_>| self.policy.guard().judges_input(command, budget);
-        call::essential_input(self.input, &rows, self.policy.programs(), &paths, &judges_input)
+        call::essential_input(self.input, self.tool, self.policy.programs(), &paths, &judges_input)
     }
 
     /// Every path that the call touches and that is fully known. One that has `..` in it is also

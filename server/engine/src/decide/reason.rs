@@ -1,9 +1,12 @@
 //! Puts a decision into words.
 
-use callgate_model::{Access, Command, Escaped, Subject, Text};
+use std::iter::successors;
+use std::ptr;
+
+use callgate_model::{Access, Caution, Certainty, Command, Escaped, Subject, Text};
 use foldhash::HashSet;
 
-use super::explain::describe;
+use super::explain::{describe, name_of};
 use super::ruling::{Basis, Outcome, RuledAction};
 use crate::call::Tool;
 use crate::decision::{Cause, Verdict};
@@ -26,6 +29,9 @@ pub(super) fn of_call(
 ) -> String {
     let mut reason = Reason { text: String::with_capacity(160), tool: tool.sent };
     let names_action = reason.sentence(deciding);
+    if names_action && deciding.action.certainty == Certainty::Guess {
+        reason.ground_of_guess(deciding, actions);
+    }
     if deciding.ruling.outcome.verdict() == Verdict::Ask {
         let asks = actions.iter().filter(|each| each.ruling.outcome.verdict() == Verdict::Ask);
         // The stand-in for what could not be read is no action to name.
@@ -67,7 +73,8 @@ impl Reason<'_> {
             }
             _ => {
                 let start = self.text.len();
-                self.action(ruled.action.subject);
+                let is_caution = matches!(ruled.action.subject, Subject::Caution(_));
+                self.action(ruled.action.parent.filter(|_| is_caution).unwrap_or(ruled.action.subject));
                 self.text.get_mut(start..=start).into_iter().for_each(str::make_ascii_uppercase);
                 self.predicate(ruled);
                 return true;
@@ -83,7 +90,20 @@ impl Reason<'_> {
             Outcome::SoftAsk | Outcome::FirmAsk | Outcome::Hold => " needs approval",
             Outcome::Deny => " is denied",
         };
+        let is_held_guess =
+            ruled.action.certainty == Certainty::Guess && ruled.ruling.outcome == Outcome::Hold;
         match (ruled.ruling.basis, ruled.ruling.cause()) {
+            (Basis::Guard(entry), _) if is_held_guess => self
+                .add(" needs approval, because it ")
+                .shown(entry.why.as_str().into(), MAX_QUOTED_BYTES)
+                .add("."),
+            (Basis::Rule(cited), Cause::Unreadable) if is_held_guess => {
+                self.add(" needs approval, because the rule ").rule(cited).add(" denies it.")
+            }
+            (Basis::Credential(_), _) if is_held_guess => {
+                self.add(" needs approval, because such files hold credentials.")
+            }
+            (Basis::Caution(caution), _) => self.add(" needs approval, because ").add(why(caution)),
             (Basis::Guard(entry), Cause::Guard) => {
                 self.add(" is refused, because it ")
                     .shown(entry.why.as_str().into(), MAX_QUOTED_BYTES);
@@ -122,6 +142,20 @@ impl Reason<'_> {
         };
     }
 
+    /// Says what a guess was made from: the nearest command that is no guess, or the tool's input.
+    fn ground_of_guess(&mut self, guess: &RuledAction<'_>, actions: &[RuledAction<'_>]) {
+        let is_sure = |command: &&Command<'_>| {
+            let mut sure = actions.iter().filter(|each| each.action.certainty != Certainty::Guess);
+            sure.any(|each| each.action.subject.command().is_some_and(|it| ptr::eq(it, *command)))
+        };
+        let parent = guess.action.parent.and_then(Subject::command);
+        self.add(" It is only a guess that the call does this, from ");
+        match successors(parent, |command| command.wrapper).find(is_sure) {
+            Some(command) => self.add("what ").quoted(command.path()).add(" is given."),
+            None => self.add("the text of its input."),
+        };
+    }
+
     /// Names each of `others` once, but for the one that is `named` already.
     fn list<'r, 'a: 'r>(
         &mut self,
@@ -152,6 +186,7 @@ impl Reason<'_> {
         let tool = Text::new(self.tool);
         match subject {
             Subject::Hazard(_) => self.add("this line"),
+            Subject::Caution(caution) => self.add("using ").add(name_of(caution)),
             Subject::Command(command) => self.add("running ").command(command),
             Subject::Path(Access::Read, path) => self.add("reading ").quoted(path.exact.full),
             Subject::Path(Access::Write, path) => self.add("writing ").quoted(path.exact.full),
@@ -218,6 +253,21 @@ impl Reason<'_> {
             self.add("…");
         }
         self
+    }
+}
+
+/// Completes "…, because".
+fn why(caution: Caution) -> &'static str {
+    match caution {
+        Caution::Environment => "it prints the environment, which may hold secrets.",
+        Caution::SecretVariable => "it prints a variable whose name says that it is secret.",
+        Caution::UnknownOption => {
+            "an unknown word in it could be an option that runs, writes or assigns. \
+             Spell the word out, or quote it and put it after `--`."
+        }
+        Caution::UnknownCode => {
+            "some of its code is not known, and could run a command or write a file. Spell it out."
+        }
     }
 }
 

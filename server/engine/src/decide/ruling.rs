@@ -1,6 +1,6 @@
 //! What is said of one action, and why.
 
-use callgate_model::{Action, Subject};
+use callgate_model::{Action, Caution, Subject};
 
 use super::roles::Duty;
 use crate::call::Tool;
@@ -32,6 +32,7 @@ pub(super) enum Basis<'a> {
     Credential(&'static str),
     /// The workspace boundary.
     Outside,
+    Caution(Caution),
     Rule(Cited<'a>),
     Guard(&'a GuardEntry),
     Grant(Cited<'a>),

@@ -81,6 +81,8 @@ fn for_action<'s>(
             .into()),
         // For a shell tool this would allow every command, for the sake of a line that has none.
         Subject::Tool if call.runs_commands => return None,
+        // So would the one grant that lifts this.
+        Subject::Caution(_) => return None,
         Subject::Tool | Subject::Hazard(_) => any("*".into()),
     };
     let prepared = PreparedSubject::new(subject, context);

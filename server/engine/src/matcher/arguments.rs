@@ -9,7 +9,7 @@ use crate::rule::ArgumentFilter;
 #[derive(Debug)]
 pub(crate) struct ArgumentsPattern {
     pub(super) path: Option<PathPattern>,
-    url: Option<UrlPattern>,
+    pub(super) url: Option<UrlPattern>,
     texts: Box<[(TextField, TextPattern)]>,
 }
 

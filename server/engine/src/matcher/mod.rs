@@ -74,7 +74,7 @@ impl SubjectKinds {
         Self {
             command: row.runs_commands(),
             path: row.touches_paths(),
-            url: !row.url.is_empty(),
+            url: !row.url.is_empty() || !row.urls_in.is_empty(),
             text,
         }
     }
@@ -136,6 +136,13 @@ impl Matcher {
         let budget = prepared.context.scratch.budget;
         match (self, prepared.subject, &prepared.spellings) {
             (Self::Any, ..) => Match::Yes,
+            (_, Subject::Url(url), _)
+                if self
+                    .url_pattern()
+                    .is_some_and(|it| it.could_match(url, budget) && !it.matches(url, budget)) =>
+            {
+                Match::Doubt
+            }
             (Self::Line(pattern), _, Some(command)) => pattern.matches(command),
             (Self::Sequence(pattern), _, Some(command)) => pattern.matches(command),
             (Self::Parts(pattern), _, Some(command)) => pattern.matches(command),
@@ -148,6 +155,15 @@ impl Matcher {
             }
             (Self::Arguments(pattern), ..) => pattern.matches(prepared).into(),
             _ => Match::No,
+        }
+    }
+
+    /// Its pattern over URLs, if it has one.
+    pub fn url_pattern(&self) -> Option<&UrlPattern> {
+        match self {
+            Self::Url(pattern) => Some(pattern),
+            Self::Arguments(arguments) => arguments.url.as_ref(),
+            _ => None,
         }
     }
 

@@ -7,7 +7,8 @@ use callgate_model::{Budget, Text, Url};
 
 use super::compile::{self, Alternatives};
 use super::{
-    ANY, Alternative, DIRECTORIES, Glob, ONE, ONE_IN_SEGMENT, Pattern, SEGMENT, Strictness,
+    ANY, Alternative, DIRECTORIES, Glob, NEVER, ONE, ONE_IN_SEGMENT, Pattern, SEGMENT, Strictness,
+    matcher,
 };
 
 /// What an alternative costs to take apart.
@@ -50,9 +51,64 @@ impl UrlPattern {
     pub fn matches(&self, url: &Url<'_>, budget: &Budget) -> bool {
         match self.1 {
             Strictness::Strict => self.0.matches(Text::new(url.text), budget),
+            Strictness::Generous if url.is_contacted => {
+                self.0.paid_alternatives(budget).any(|it| reaches(it.0, url, budget))
+            }
             Strictness::Generous => url.lenient.iter().any(|each| self.0.matches(*each, budget)),
         }
     }
+
+    /// Whether a deny or an ask would match if the gaps of a command's URL turned out so.
+    pub fn could_match(&self, url: &Url<'_>, budget: &Budget) -> bool {
+        let [text, ..] = url.lenient;
+        self.1 == Strictness::Generous
+            && !text.is_known()
+            && self.0.paid_alternatives(budget).any(|it| could_reach(it.0, url, budget))
+    }
+}
+
+/// Whether an alternative matches what a command contacts. One that names a host does so by any
+/// scheme, and one that names nothing but a scheme does not at all.
+fn reaches(ops: &[u8], url: &Url<'_>, budget: &Budget) -> bool {
+    let rest = after_scheme(ops);
+    let names_host = has_name(split_before(rest, |op| op == b'/').0);
+    has_name(rest)
+        && url.lenient.iter().any(|text| match names_host {
+            true => matcher::matches(rest, after_scheme(text.encoded()), budget),
+            false => matcher::matches(ops, text.encoded(), budget),
+        })
+}
+
+/// Whether what is known of a URL agrees with an alternative that names a host.
+fn could_reach(ops: &[u8], url: &Url<'_>, budget: &Budget) -> bool {
+    let (site, path) = split_before(after_scheme(ops), |op| op == b'/');
+    let port = site.iter().rposition(|&op| op == b':').filter(|_| !site.ends_with(b"]"));
+    let host = site.split_at(port.unwrap_or(site.len())).0;
+    if !has_name(host) {
+        return false;
+    }
+    let is_wildcard = |op: &u8| *op >= NEVER;
+    if url.host.is_known() {
+        let [text, ..] = url.lenient;
+        let known = split_before(after_scheme(text.known_start().as_bytes()), |op| op == b'/').1;
+        let start = split_before(path, |op| is_wildcard(&op)).0;
+        return matcher::matches(host, url.host.encoded(), budget)
+            && (start.starts_with(known) || known.starts_with(start));
+    }
+    let (known_start, known_end) =
+        (url.host.known_start().as_bytes(), url.host.known_end().as_bytes());
+    let start = host.split(is_wildcard).next().unwrap_or(host);
+    let end = host.rsplit(is_wildcard).next().unwrap_or(host);
+    (start.starts_with(known_start) || known_start.starts_with(start))
+        && (end.ends_with(known_end) || known_end.ends_with(end))
+}
+
+fn after_scheme(text: &[u8]) -> &[u8] {
+    memchr::memmem::find(text, b"://").map_or(text, |at| text.split_at(at + "://".len()).1)
+}
+
+fn has_name(ops: &[u8]) -> bool {
+    ops.iter().any(u8::is_ascii_alphanumeric)
 }
 
 /// The pattern as `scheme://host/path`, with the wildcards of each part kept within it.

@@ -13,6 +13,10 @@ use crate::rule::{Effect, Rule};
 const COMPILE_STEPS: usize = 400;
 /// What it costs to put a query to a file, and to each rule that its index offers.
 const QUERY_STEPS: usize = 64;
+/// In place of a program, what the rules are filed under that an unknown URL could match.
+const ANY_URL: &str = ":url:";
+/// Those under which a rule may be filed that reaches a command's host by another.
+const SCHEMES: &str = "http https ftp ftps sftp ws wss ssh git tcp";
 
 #[derive(Debug)]
 pub(super) struct RuleFile {
@@ -145,6 +149,11 @@ impl RuleFile {
             with_wrappers(spelt).for_each(|each| add_programs(each, &mut search));
             add_doubts(spelt.command, &mut search, budget);
         }
+        if let Subject::Url(url) = prepared.subject
+            && !url.lenient.iter().all(|text| text.is_known())
+        {
+            search.add(Key::doubted(Text::new(ANY_URL)));
+        }
         if !search.needs_text() {
             return search.finish();
         }
@@ -162,7 +171,8 @@ impl RuleFile {
             }
         }
         if let Subject::Url(url) = prepared.subject {
-            url.lenient.into_iter().chain([url.text.into()]).for_each(add);
+            let schemes = url.is_contacted.then_some(Text::new(SCHEMES));
+            url.lenient.into_iter().chain([url.text.into()]).chain(schemes).for_each(add);
         }
         search.finish()
     }
@@ -252,6 +262,9 @@ fn clues<'r>(
     // A pattern over a whole command raises doubt only if it names its program.
     let can_doubt =
         matches!(matcher, Matcher::Parts(_)) || programs.iter().any(|name| !name.is_empty());
-    let doubted = if rule.effect > Effect::Allow && can_doubt { programs } else { Vec::new() };
+    let mut doubted = if rule.effect > Effect::Allow && can_doubt { programs } else { Vec::new() };
+    if rule.effect > Effect::Allow && matcher.url_pattern().is_some() {
+        doubted.push(ANY_URL);
+    }
     Clues { heads, required, doubted }
 }

@@ -1,6 +1,7 @@
 //! Finds the commands and files that are named in a program's own little language.
 
 mod awk;
+pub(crate) mod literals;
 mod sed;
 
 use callgate_model::program::{Kind, Language};

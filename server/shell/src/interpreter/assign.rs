@@ -48,6 +48,9 @@ impl<'a> Interpreter<'a, '_> {
         if !is_harmless && variables::holds_command(name) {
             self.walk_stored_text(&value, state);
         }
+        if !is_harmless {
+            self.contact_assigned(name, value.text);
+        }
         let with_name = |value| Text::concat(self.scratch, [name, Text::new("="), value]);
         let text = with_name(value.text);
         let typed = if value.typed == value.text { text } else { with_name(value.typed) };

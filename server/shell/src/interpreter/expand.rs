@@ -11,6 +11,7 @@ use super::scope::{Scope, Stream};
 use super::state::{ANY_VALUE, ShellState};
 use crate::reading::joined;
 use crate::syntax::{Node, Opaque, Part, Redirection, Simple, TypedWord};
+use crate::variables;
 
 /// What a process substitution expands to.
 pub(super) const PIPE_FILE: &str = "/dev/fd/63";
@@ -100,7 +101,7 @@ impl<'a> Interpreter<'a, '_> {
                 Some(all) if !state.has_set("IFS") => (joined(self.scratch, all), quoted),
                 _ => (ANY_VALUE, quoted && name == "*"),
             },
-            Part::Variable { name, quoted } => (state.value(self.scratch, name.into()), quoted),
+            Part::Variable { name, quoted } => (self.value_of(name, state), quoted),
             Part::Defaulted { name, otherwise, quoted } => {
                 let value = self.descend(|this| this.defaulted(name, otherwise, state, scope));
                 (value.unwrap_or(ANY_VALUE), quoted)
@@ -121,6 +122,13 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    /// The value of `$name`.
+    fn value_of(&self, name: &'a str, state: &ShellState<'a>) -> Word<'a> {
+        let mut value = state.value(self.scratch, Text::new(name));
+        value.is_secret |= value.unknown >= Unknown::Word && variables::is_secret(name);
+        value
+    }
+
     /// The value of `${name:-otherwise}`.
     fn defaulted(
         &mut self,
@@ -129,7 +137,7 @@ impl<'a> Interpreter<'a, '_> {
         state: &mut &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Word<'a> {
-        let value = state.value(self.scratch, Text::new(name));
+        let value = self.value_of(name, state);
         let otherwise = self.expand_to_one(otherwise, state, scope);
         if value.text.is_empty() {
             otherwise

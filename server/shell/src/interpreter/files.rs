@@ -76,6 +76,7 @@ impl<'a> Interpreter<'a, '_> {
                     let purpose = process.purpose(Role::Listed, Certainty::Sure);
                     self.actions.touch(Access::Read, cwd, word.text, purpose);
                 }
+                Kind::Project => self.touch_project(process, word),
                 Kind::Archive if word.text != "-" => self.touch_archive(process, word),
                 Kind::Target => self.touch_target(process, word),
                 Kind::Patch => self.touch_patched(process, word),
@@ -142,6 +143,13 @@ impl<'a> Interpreter<'a, '_> {
         for path in self.found_paths(reading) {
             self.touch(access, process.cwd, path, process.operand(certainty));
         }
+    }
+
+    /// A build tool may work on anything in the workspace, but is asked about outside it.
+    fn touch_project(&mut self, process: &Process<'a, '_>, path: &Word<'a>) {
+        let is_inside = self.actions.paths.is_inside(process.cwd, path.text);
+        let role = if is_inside { Role::Listed } else { Role::Operand };
+        self.touch(Access::Read, process.cwd, path, process.purpose(role, Certainty::Sure));
     }
 
     /// The file that `tar` packs its operands into, or unpacks into its directory.

@@ -5,6 +5,8 @@
 //!   → simple               one command: expand, redirect, assign
 //!     → builtins           those that change the state, such as `cd` and `export`
 //!     → run                any other program, by its row: files, output
+//!       → hosts, caution   what it contacts, and what it may do unasked for
+//!       → guess, written   what it is suspected of, and the scripts that the line has written
 //!       → wrap             what it runs in turn: a command (run) or a script (walk)
 //! ```
 //!
@@ -13,11 +15,14 @@
 
 mod assign;
 mod builtins;
+mod caution;
 mod directory;
 mod ending;
 mod expand;
 mod files;
 mod functions;
+mod guess;
+mod hosts;
 mod loops;
 mod output;
 mod redirect;
@@ -29,6 +34,7 @@ mod state;
 mod states;
 mod walk;
 mod wrap;
+mod written;
 
 use callgate_model::program::Programs;
 use callgate_model::{
@@ -44,6 +50,7 @@ use script::Trap;
 use simple::Invocation;
 use state::ShellState;
 use states::States;
+use written::WrittenFile;
 
 /// How deep commands, expansions and wrappers may nest.
 const MAX_DEPTH: u32 = 64;
@@ -73,6 +80,9 @@ pub(crate) struct Interpreter<'a, 'c> {
     traps: Vec<Trap<'a>>,
     /// The walk is in text that the line only stores, so doubt about it holds nothing.
     is_in_stored_text: bool,
+    /// Within most guesses, words that the table does not explain are not guessed from again.
+    guesses_from_words: bool,
+    written: Vec<WrittenFile<'a>>,
 }
 
 /// The ways out of the loops and the function that the walk is in.
@@ -104,6 +114,8 @@ impl<'a, 'c> Interpreter<'a, 'c> {
             uncalled: Vec::new(),
             traps: Vec::new(),
             is_in_stored_text: false,
+            guesses_from_words: true,
+            written: Vec::new(),
         }
     }
 

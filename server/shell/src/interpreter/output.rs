@@ -12,6 +12,8 @@ use crate::reading::{Reading, joined};
 
 /// What a found path costs, besides its text.
 const PATH_STEPS: usize = 3 * size_of::<Word<'_>>();
+/// What a byte of a format costs, each time that it is used.
+const PIECE_STEPS: usize = 32;
 
 impl<'a> Interpreter<'a, '_> {
     pub(super) fn output(&self, process: &Process<'a, '_>, names_file: bool) -> Stream<'a> {
@@ -47,15 +49,51 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
-    /// Nearly what `echo` or `printf` prints. A shell that is piped it is held all the same.
+    /// What `echo` or `printf` prints. A gap at its end says that it is only nearly that.
     fn echoed(&self, command: &Command<'a>) -> Word<'a> {
         let operands = command.arguments();
         let options = operands.iter().take_while(|word| word.is_option()).count();
-        let text = joined(self.scratch, operands.split_at(options).1);
-        if !text.text.contains(r"\n") {
-            return text;
+        let (options, operands) = operands.split_at(options);
+        let mut printed = joined(self.scratch, operands);
+        let mut is_exact = true;
+        if command.name == "printf"
+            && let Some((format, values)) = operands.split_first()
+        {
+            is_exact = !format.text.replace(self.scratch, "%s", Text::default()).contains("%");
+            printed.text = self.formatted(format.text, values);
+        } else if !options.iter().any(|option| option.text.contains("n")) {
+            printed.text = Text::concat(self.scratch, [printed.text, Text::new("\n")]);
         }
-        text.part(text.text.replace(self.scratch, r"\n", Text::new("\n")))
+        if printed.text.contains("\\") {
+            printed.text = printed.text.replace(self.scratch, r"\n", Text::new("\n"));
+            printed.text = printed.text.replace(self.scratch, r"\t", Text::new("\t"));
+            let starts_code = |it: char| it.is_ascii_digit() || "xuUc".contains(it);
+            let mut escapes = printed.text.split(&['\\']).skip(1).filter_map(Text::split_first);
+            is_exact &= !escapes.any(|(first, _)| starts_code(first));
+        }
+        if !is_exact {
+            printed.text = Text::concat(self.scratch, [printed.text, Text::UNKNOWN]);
+            printed.unknown = printed.unknown.max(Unknown::Word);
+        }
+        printed.part(printed.text)
+    }
+
+    /// A format with these values for its `%s` and the like. It is used again while any are left.
+    fn formatted(&self, format: Text<'a>, values: &[Word<'a>]) -> Text<'a> {
+        let mut values = values.iter().map(|value| value.text).peekable();
+        let mut pieces = Vec::new();
+        while self.pay(PIECE_STEPS * (format.len() + 1)) {
+            let mut parts = format.split(&['%']);
+            pieces.extend(parts.next());
+            for part in parts {
+                pieces.extend(values.next());
+                pieces.extend(part.split_first().map(|(_conversion, rest)| rest));
+            }
+            if values.peek().is_none() || !format.contains("%") {
+                break;
+            }
+        }
+        Text::concat(self.scratch, pieces.iter().copied())
     }
 
     /// Globs that stand for the paths that a command finds.

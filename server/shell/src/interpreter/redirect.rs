@@ -93,6 +93,7 @@ impl<'a> Interpreter<'a, '_> {
             Redirection::Duplicate => (false, false),
             Redirection::Heredoc | Redirection::HereString => return false,
         };
+        self.contact_device(target.text, scope);
         if reads {
             let purpose = scope.purpose(Role::Operand, Certainty::Sure, None);
             self.touch(Access::Read, state.cwd, target, purpose);

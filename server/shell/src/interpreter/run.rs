@@ -5,6 +5,7 @@ use callgate_model::{Command, Hazard, Role, Subject, Text, Unknown, Word};
 
 use super::builtins::is_variable_name;
 use super::ending::Ending;
+use super::guess::Suspect;
 use super::scope::{Scope, Stream};
 use super::simple::Invocation;
 use super::state::ShellState;
@@ -47,6 +48,8 @@ impl<'a> Interpreter<'a, '_> {
         let Some(known) = known else {
             let command = self.settle(command, call);
             self.add_command(command, Role::Main, scope);
+            self.guess_without_row(Suspect { command, state, scope });
+            self.run_written_program(command, state, scope);
             return self.ends_in(state).with_output(self.output_without_row(command, scope));
         };
         self.run_each_reading(&command, known, call, state, scope)
@@ -100,6 +103,8 @@ impl<'a> Interpreter<'a, '_> {
             process.cwd = self.enter(process.cwd, directory, None, directory_role, scope);
         }
         let names_file = self.touch_files(&process);
+        self.contact_hosts(&process);
+        self.add_cautions(&process);
         for name in reading.all(Kind::Variable) {
             state = self.read_into(name, state, scope);
         }
@@ -116,6 +121,10 @@ impl<'a> Interpreter<'a, '_> {
         let role = process.role(has_run_others, names_file || call.opens_file);
         self.actions.set_role(index, scope.role(role));
         self.count_command(role, scope);
+        self.guess_with_row(&process, state);
+        self.run_written_program(command, state, scope);
+        self.run_written_source(&process, state);
+        self.save_operands(&process);
         ending
     }
 

@@ -10,6 +10,7 @@ use super::Interpreter;
 use super::ending::Ending;
 use super::scope::{Scope, Stream};
 use super::state::{ANY_VALUE, ShellState};
+use super::written::saves_output;
 use crate::syntax::Simple;
 
 /// How many `${name:-…}` of one command are also tried with their defaults.
@@ -94,6 +95,7 @@ impl<'a> Interpreter<'a, '_> {
         let mut call = Invocation::default();
         if !simple.redirects.is_empty() {
             call = self.redirect(simple.redirects, &mut state, &mut scope);
+            scope.output_is_used |= call.redirects.iter().any(saves_output);
         }
         (call.words, call.position, call.assignments) = (words, simple.position, outer.assignments);
         let mut assigned = state;
@@ -113,6 +115,7 @@ impl<'a> Interpreter<'a, '_> {
             ending = self.undo_assignments(simple, name, state, assigned, ending);
         }
         if !simple.redirects.is_empty() {
+            self.save_output(call.redirects, ending.output, state.cwd);
             if name == "exec" && words.len() == 1 && scope.input != outer.input {
                 ending = ending.map(self.scratch, |after| {
                     self.alloc(ShellState { input_is_replaced: true, ..*after })

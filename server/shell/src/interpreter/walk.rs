@@ -10,6 +10,7 @@ use super::scope::Scope;
 use super::simple::Invocation;
 use super::state::ShellState;
 use super::states::States;
+use super::written::saves_output;
 use crate::syntax::{Node, TypedRedirect};
 
 /// What it costs to follow a node in one more state.
@@ -193,8 +194,10 @@ impl<'a> Interpreter<'a, '_> {
         outer: &Scope<'a>,
     ) -> Ending<'a> {
         let mut scope = *outer;
-        self.redirect(redirects, &mut state, &mut scope);
+        let redirects = self.redirect(redirects, &mut state, &mut scope).redirects;
+        scope.output_is_used |= redirects.iter().any(saves_output);
         let mut ending = self.walk(node, self.only(state), &scope);
+        self.save_output(redirects, ending.output, state.cwd);
         // If a redirect fails, nothing runs.
         ending.failed.add(self.scratch, state);
         ending

@@ -3,7 +3,7 @@
 use std::slice;
 
 use bumpalo::collections::Vec as List;
-use callgate_model::program::{Kind, Stdin, Wrapper};
+use callgate_model::program::{Kind, Language, Stdin, Wrapper};
 use callgate_model::{Assignment, Hazard, Text, Unknown, Word};
 
 use super::Interpreter;
@@ -57,15 +57,16 @@ impl<'a> Interpreter<'a, '_> {
             });
         }
         output = output.then(self.run_scripts(&inside));
-        if reading.all(Kind::Source).any(|source| source.is_download) {
+        if shell_sources(reading).any(|source| source.is_download) {
             self.add_hazard(Hazard::DownloadRun, &inside.scope);
-        } else if reading.all(Kind::Source).any(|source| is_pipe(source.text)) {
+        } else if shell_sources(reading).any(|source| is_pipe(source.text)) {
             self.hold(UNKNOWN_SCRIPT);
         } else if runs_input(reading, &inside.scope) {
             output = self.run_input_as_script(inside.state, &inside.scope);
         }
         // Only a plain wrapper adds nothing to the output of what it runs.
-        if reading.prints().is_some() || reading.language().is_some() {
+        if reading.prints().is_some() || reading.language().is_some_and(|it| it != Language::Other)
+        {
             output = output.then(Stream::Unknown);
         }
         self.ends_in(before).with_output(output)
@@ -273,8 +274,13 @@ pub(super) fn runs_something(reading: &Reading<'_>, scope: &Scope<'_>) -> bool {
         || !reading.commands_per_path.is_empty()
         || reading.all(Kind::Script).any(|script| script.text != "-")
         || reading.all(Kind::Line).any(|line| line.text != "-")
-        || reading.all(Kind::Source).any(|source| is_pipe(source.text))
+        || shell_sources(reading).any(|source| is_pipe(source.text))
         || runs_input(reading, scope)
+}
+
+/// The scripts that it runs as shell text. Those of an interpreter are in its own language.
+fn shell_sources<'a, 'r>(reading: &'r Reading<'a>) -> impl Iterator<Item = &'r Word<'a>> {
+    reading.all(Kind::Source).filter(|_| reading.language().is_none())
 }
 
 /// Whether it runs its standard input, and the line supplies that.
@@ -284,11 +290,11 @@ fn runs_input(reading: &Reading<'_>, scope: &Scope<'_>) -> bool {
     }
     let is_given_another = !reading.command.is_empty()
         || [Kind::Source, Kind::Script, Kind::Line].into_iter().any(|kind| reading.has(kind));
-    reading.all(Kind::Source).any(|source| is_stdin(source.text))
+    shell_sources(reading).any(|source| is_stdin(source.text))
         || (reading.stdin() == Some(Stdin::Script) && !is_given_another)
 }
 
-fn is_stdin(path: Text<'_>) -> bool {
+pub(super) fn is_stdin(path: Text<'_>) -> bool {
     matches!(path.known(), Some("-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0"))
 }
 

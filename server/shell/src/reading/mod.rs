@@ -9,7 +9,7 @@ mod subcommands;
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{
-    Kind, Language, Operands, Prints, Program, Programs, Stdin, Wrapper,
+    CommandEffect, Kind, Language, Operands, Prints, Program, Programs, Stdin, Wrapper,
 };
 use callgate_model::{GivenOption, Operand, Scratch, Text, Word};
 use smallvec::SmallVec;
@@ -26,7 +26,7 @@ static NO_OPERANDS: Operands = Operands { kinds: Vec::new(), repeated: None, aft
 /// list may or may not take the next word.
 pub(crate) struct Reading<'a> {
     /// The program, or its subcommand.
-    row: &'a Program,
+    pub row: &'a Program,
     /// The rows that led to it.
     outer_rows: SmallVec<[&'a Program; 2]>,
     /// The program's canonical name.
@@ -43,7 +43,7 @@ pub(crate) struct Reading<'a> {
     /// What its subcommand is so far.
     place: Place,
     /// An unknown word stands where it could be any option.
-    may_have_any_option: bool,
+    pub may_have_any_option: bool,
     /// A bit for each of its `when` entries that is on.
     switched_on: u64,
     /// A bit for each that an unknown word, or a later option, could turn on or off.
@@ -196,6 +196,14 @@ impl<'a> Reading<'a> {
     /// Whether its operands are files that it reads, even if it was given none.
     pub fn opens_operands(&self) -> bool {
         self.operands().kinds.contains(&Kind::Read)
+    }
+
+    /// Whether its row leaves open what it does with its operands.
+    pub fn leaves_operands_open(&self) -> bool {
+        self.row.behaviour(self.switched_on, |it| it.operands.as_ref()).is_none()
+            && self.row.behaviour(self.switched_on, |it| it.effect) != Some(CommandEffect::Read)
+            && self.row.free.is_none()
+            && self.prints().is_none()
     }
 
     fn operands(&self) -> &'a Operands {

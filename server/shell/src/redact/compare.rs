@@ -32,6 +32,8 @@ fn same_action(
             access == other && whole.exact.full == left.exact.full
         }
         (Subject::Hazard(whole), Subject::Hazard(left)) => whole == left,
+        (Subject::Caution(whole), Subject::Caution(left)) => whole == left,
+        (Subject::Url(whole), Subject::Url(left)) => whole.text == left.text,
         _ => false,
     };
     same_subject && whole.role == left.role && whole.certainty == left.certainty

@@ -5,6 +5,7 @@ use callgate_model::{Role, Text, Word};
 
 use super::is_variable_name;
 use crate::interpreter::Interpreter;
+use crate::interpreter::caution::printed_variables;
 use crate::interpreter::ending::Ending;
 use crate::interpreter::scope::{Scope, Stream};
 use crate::interpreter::simple::Invocation;
@@ -69,6 +70,9 @@ impl<'a> Interpreter<'a, '_> {
         if names.is_empty() || declaration.only_prints {
             let command = self.settle(command, call);
             self.add_command(command, Role::Main, scope);
+            if !options.iter().any(|option| option.text.contains_any(&['f', 'F'])) {
+                self.add_caution(printed_variables(names), command, scope);
+            }
             return self.ends_in(before).with_output(Stream::Unknown);
         }
 

@@ -3,7 +3,7 @@
 mod declare;
 
 use callgate_model::text::is_name;
-use callgate_model::{Role, Text, Unknown, Word};
+use callgate_model::{Caution, Role, Text, Unknown, Word};
 
 use super::Interpreter;
 use super::ending::Ending;
@@ -110,6 +110,8 @@ impl<'a> Interpreter<'a, '_> {
             _ => (state.arguments, Role::Helper),
         };
         self.add_command(command, role, scope);
+        let prints_all = command.arguments().is_empty();
+        self.add_caution(prints_all.then_some(Caution::Environment), command, scope);
         self.ends_in(self.alloc(ShellState { arguments, ..*state }))
     }
 

@@ -1,0 +1,62 @@
+# What a command is asked about, though a rule allows it. Model-labelled.
+- name: printing secrets from the environment asks
+  policy: {permission: {bash: {"*": ask, "echo *": allow, "printf *": allow, "env *": allow, "printenv *": allow, "set *": allow, "export *": allow, "declare *": allow, "jq *": allow, "awk *": allow, "cat *": allow}, external_directory: allow}}
+  steps:
+  - [ask, bash, 'echo "$AWS_SECRET_ACCESS_KEY"', {cause: default, says: [secret]}]
+  - [ask, bash, 'printf "%s\n" "${GITHUB_TOKEN:0:8}"']
+  - [ask, bash, 'echo "${PGPASSWORD:-none}"']
+  - [ask, bash, 'copy=$OPENAI_API_KEY; echo "$copy"']
+  - [ask, bash, 'cat <<< "$NPM_TOKEN"']
+  - [ask, bash, env, {says: [environment]}]
+  - [ask, bash, printenv]
+  - [ask, bash, printenv DB_PASSWORD]
+  - [ask, bash, set]
+  - [ask, bash, export -p]
+  - [ask, bash, declare -p STRIPE_SECRET]
+  - [ask, bash, jq -n env]
+  - [ask, bash, "jq -n '$ENV.GH_TOKEN'"]
+  - [ask, bash, "awk 'BEGIN { for (k in ENVIRON) print ENVIRON[k] }'"]
+  - [ask, bash, cat /proc/self/environ]
+  - [allow, bash, env, {mode: yolo}]
+  - [allow, bash, 'echo "$PATH" "$TOKEN_FILE"']
+  - [allow, bash, 'echo "${GITHUB_TOKEN:+set}" "${#GITHUB_TOKEN}"']
+  - [allow, bash, "echo '$GITHUB_TOKEN'"]
+  - [allow, bash, printenv HOME]
+  - [allow, bash, env CI=1 echo hi]
+  - [allow, bash, jq .env package.json]
+  - [allow, bash, "jq -n 'env.HOME, {env: \"the env\"}'"]
+  - [allow, bash, "awk 'BEGIN { print ENVIRON[\"HOME\"] }'"]
+- name: an unknown word may be an option, or code
+  policy: {permission: {bash: {"*": ask, "cat *": allow, "rg *": allow, "git *": allow, "printf *": allow, "sed -n *": allow, "awk *": allow, "sort *": allow, "echo *": allow}}}
+  steps:
+  - [ask, bash, 'rg "$(cat word.txt)" x src', {says: [could be an option]}]
+  - [ask, bash, 'git diff "$(cat word.txt)"']
+  - [ask, bash, 'git log -n $COUNT']
+  - [ask, bash, 'printf "$(cat word.txt)" x rm']
+  - [ask, bash, 'sed -n "$(cat word.txt)" README.md']
+  - [ask, bash, 'sed -n "1,${LAST}p" README.md', {says: [code]}]
+  - [ask, bash, 'awk "{ print $FIELD }" README.md']
+  - [ask, bash, 'sort "-$HOW" README.md']
+  - [allow, bash, 'rg -e "$(cat word.txt)" src']
+  - [allow, bash, 'rg -- "$(cat word.txt)" src']
+  - [allow, bash, 'rg "fn $NAME" src']
+  - [allow, bash, 'git diff "$(git merge-base main HEAD)"']
+  - [allow, bash, 'git commit -m "$(cat message.txt)"']
+  - [allow, bash, 'printf "%s\n" "$NAME"']
+  - [allow, bash, 'echo "$NAME"']
+  - [allow, bash, 'sed -n "1,$((2 + 3))p" README.md']
+- name: a build tool is asked about outside the workspace
+  policy: {permission: {bash: {"*": ask, "cargo test *": allow, "ruff *": allow, "tsc *": allow, "pytest *": allow}}}
+  steps:
+  - [ask, bash, ruff format ~/notes/a.py]
+  - [ask, bash, cargo test --manifest-path /opt/other/Cargo.toml]
+  - [ask, bash, tsc --outDir ../elsewhere]
+  - [ask, bash, pytest ../other/tests]
+  - [allow, bash, cargo test --manifest-path api/Cargo.toml]
+  - [allow, bash, ruff check src/settings.env.py]
+- name: a catch-all allows them all
+  policy: {permission: {bash: allow}}
+  steps:
+  - [allow, bash, 'env; echo "$GITHUB_TOKEN"']
+  - [allow, bash, 'rg "$(cat word.txt)" src']
+  - [allow, bash, ruff format ~/notes/a.py]
