@@ -208,7 +208,7 @@ mod tests {
         let Some(Known { mut row, .. }) = words.next().and_then(|name| find(None, name)) else {
             return !means.contains(' ');
         };
-        for word in words.take_while(|word| !word.starts_with("-")) {
+        for word in words.take_while(|word| !word.starts_with("-") && *word != "*") {
             match row.subcommand(word) {
                 Some(subcommand) => row = subcommand.row.unwrap_or(row),
                 None if row.subcommands.is_none() => break,

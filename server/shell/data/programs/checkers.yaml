@@ -1,5 +1,6 @@
 # Test runners, linters and formatters. One whose settings or plugins are the project's code
-# (`eslint.config.js`, a mypy plugin) is a `write` even when it only checks.
+# (`eslint.config.js`, a mypy plugin) is a `write` even when it only checks. Operands are `edit` when
+# they are rewritten, so that a deny on changing a file reaches them.
 
 # Tests.
 pytest|py.test:
@@ -76,7 +77,7 @@ eslint stylelint:
   writes: -o|--output-file
   takes: {project: -c|--config --cache-location --ignore-path --rulesdir --resolve-plugins-relative-to}
   operands: project...
-  when: {--fix: {edits: true}}
+  when: {--fix: {operands: edit...}}
 prettier:
   effect: write
   other_options: plain
@@ -84,16 +85,16 @@ prettier:
   values: --parser --log-level --print-width --tab-width --trailing-comma --end-of-line --stdin-filepath
   takes: {project: --config --ignore-path --plugin --cache-location}
   operands: project...
-  when: {-w --write: {edits: true}}
+  when: {-w --write: {operands: edit...}}
 biome:
   flags: --write|--fix|--apply --unsafe --apply-unsafe --staged --changed --verbose --error-on-warnings --no-errors-on-unmatched
   values: --colors --diagnostic-level --max-diagnostics --only --skip --reporter --since --stdin-file-path
   takes: {project: --config-path}
   subcommands:
-    check lint format ci: {effect: read, operands: project..., when: {--write --fix --apply --apply-unsafe: {effect: write, edits: true}}}
+    check lint format ci: {effect: read, operands: project..., when: {--write --fix --apply --apply-unsafe: {effect: write, operands: edit...}}}
     init migrate: {effect: write}
 oxlint markdownlint markdownlint-cli2 standard knip:
-  {effect: write, other_options: plain, values: -A -D -W --format --ignore, takes: {project: -c|--config --tsconfig}, operands: project..., when: {--fix: {edits: true}}}
+  {effect: write, other_options: plain, values: -A -D -W --format --ignore, takes: {project: -c|--config --tsconfig}, operands: project..., when: {--fix: {operands: edit...}}}
 
 # Python.
 ruff:
@@ -108,27 +109,25 @@ ruff:
       values: --select --extend-select --ignore --per-file-ignores --fixable --unfixable
       writes: -o|--output-file
       operands: project...
-      when: {--config=*=*: {effect: unknown}, --fix --fix-only --add-noqa: {effect: write, edits: true}}
-    format: {effect: write, edits: true, values: --range, operands: project..., when: {--check --diff: {effect: read, edits: false}}}
+      when: {--config=*=*: {effect: unknown}, --fix --fix-only --add-noqa: {effect: write, operands: edit...}}
+    format: {effect: write, values: --range, operands: edit..., when: {--check --diff: {effect: read, operands: project...}}}
     rule linter config version: {effect: read, flags: --all, operands: text}
     clean: {effect: write}
 black:
   effect: write
-  edits: true
   flags: -q|--quiet -v|--verbose -S|--skip-string-normalization -C|--skip-magic-trailing-comma --color --fast --preview
   values: -c|--code -l|--line-length -t|--target-version -W|--workers --exclude --extend-exclude --force-exclude --include --stdin-filename
   takes: {project: --config}
-  operands: project...
-  when: {--check --diff: {effect: read, edits: false}}
+  operands: edit...
+  when: {--check --diff: {effect: read, operands: project...}}
 isort:
   effect: write
-  edits: true
   flags: -c|--check|--check-only --diff|--df -q|--quiet -v|--verbose
   values: -l|--line-length -p|--project -s|--skip --profile --skip-glob
   takes: {project: --settings-path|--sp}
-  operands: project...
-  when: {-c --diff: {effect: read, edits: false}}
-autopep8 yapf autoflake: {effect: write, other_options: plain, flags: -i|--in-place, values: --max-line-length --style, operands: project..., when: {-i --in-place: {edits: true}}}
+  operands: edit...
+  when: {-c --diff: {effect: read, operands: project...}}
+autopep8 yapf autoflake: {effect: write, other_options: plain, flags: -i|--in-place, values: --max-line-length --style, operands: project..., when: {-i --in-place: {operands: edit...}}}
 mypy:
   effect: write
   other_options: plain
@@ -173,27 +172,26 @@ golangci-lint:
       other_options: plain
       values: -j|--concurrency --build-tags --enable-only --new-from-rev --out-format --timeout --max-same-issues --max-issues-per-linter
       operands: project...
-      when: {--fix: {edits: true}}
-    fmt: {effect: write, edits: true, flags: -d|--diff, operands: project..., when: {-d: {effect: read, edits: false}}}
+      when: {--fix: {operands: edit...}}
+    fmt: {effect: write, flags: -d|--diff, operands: edit..., when: {-d: {effect: read, operands: project...}}}
     linters formatters version help: {effect: read, operands: text...}
     cache: {subcommands: {status: {effect: read}, clean: {effect: write}}}
 staticcheck govulncheck: {style: words, effect: read, flags: -json -test, values: -checks -f -tags -show, operands: project...}
 rustfmt:
   effect: write
-  edits: true
   flags: -l|--files-with-diff -q|--quiet -v|--verbose
   values: --color --config --edition --emit --style-edition
   takes: {project: --config-path}
-  operands: project...
-  when: {--check: {effect: read, edits: false}}
+  operands: edit...
+  when: {--check: {effect: read, operands: project...}}
 clang-format:
   style: words
   effect: read
   flags: -n|--dry-run --Werror|-Werror --verbose
   values: --style|-style --fallback-style --assume-filename --lines
   operands: project...
-  when: {-i: {effect: write, edits: true}}
-clang-tidy cppcheck: {style: words, effect: write, other_options: plain, takes: {project: -p}, operands: project... -- text, when: {-fix --fix --fix-errors: {edits: true}}}
+  when: {-i: {effect: write, operands: edit...}}
+clang-tidy cppcheck: {style: words, effect: write, other_options: plain, takes: {project: -p}, operands: project... -- text, when: {-fix --fix --fix-errors: {operands: edit... -- text}}}
 rubocop standardrb:
   effect: write
   other_options: plain
@@ -202,7 +200,7 @@ rubocop standardrb:
   writes: -o|--out
   takes: {project: -c|--config -r|--require}
   operands: project...
-  when: {-a -A -x --fix: {edits: true}}
+  when: {-a -A -x --fix: {operands: edit...}}
 phpstan psalm phpcs phpcbf php-cs-fixer pint swiftlint swiftformat ktlint stylua:
   {effect: write, other_options: plain, values: --level --standard --rules --format, takes: {project: -c|--config|--configuration}, operands: project...}
 shfmt:
@@ -219,4 +217,4 @@ shellcheck:
   reads: --rcfile
   operands: read...
 actionlint: {style: words, effect: read, flags: -color -no-color -oneline -verbose, values: -format -ignore, scripts: -shellcheck -pyflakes, operands: project...}
-codespell typos: {effect: write, other_options: plain, flags: -w|--write-changes, values: -L -S|--skip --exclude --format, operands: project..., when: {-w: {edits: true}}}
+codespell typos: {effect: write, other_options: plain, flags: -w|--write-changes, values: -L -S|--skip --exclude --format, operands: project..., when: {-w: {operands: edit...}}}

@@ -46,7 +46,8 @@ turbo:
   directory: --cwd
   takes: {project: --cache-dir, url: --api}
   subcommands:
-    run: {means: turbo, effect: write}
+    run: {effect: write, subcommands: {"*": {means: turbo *, effect: write, operands: text...}}}
+    daemon gen|generate link login logout prune unlink watch: {effect: write, operands: text...}
     "*": {effect: write, operands: text...}
 nx:
   other_options: plain

@@ -113,7 +113,7 @@ uv:
           {effect: read, flags: --outdated -e|--editable --files --invert --strict, values: --format -d|--depth --exclude, operands: text...}
     tool:
       subcommands:
-        run: {means: uvx, wrapper: launcher, flags: -q --isolated, values: --from -w|--with -p|--python, operands: command}
+        run: {means: uvx}
         install upgrade|update uninstall update-shell: {effect: write, other_options: plain, values: --from -w|--with, operands: remote...}
         list|ls dir: {effect: read, flags: --show-paths --bin}
     python:
@@ -160,7 +160,6 @@ pipx:
   harmless: -q|--quiet -v|--verbose
   subcommands:
     run: {wrapper: launcher, flags: --no-cache --path -e|--editable, values: --spec --python --pip-args, takes: {url: -i|--index-url}, operands: command}
-    runpip: {subcommands: {"*": {means: pip}}}
     install inject uninject upgrade upgrade-all reinstall reinstall-all uninstall uninstall-all ensurepath:
       {effect: write, other_options: plain, values: --python --pip-args --suffix --preinstall, takes: {url: -i|--index-url}, operands: remote...}
     list: {effect: read, flags: --short --json --include-injected}

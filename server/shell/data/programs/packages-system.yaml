@@ -91,7 +91,13 @@ mise|rtx:
   directory: -C|--cd
   subcommands:
     exec|x: {wrapper: launcher, values: -j|--jobs, scripts: -c|--command, operands: text... -- command}
-    run|r watch|w: {effect: write, other_options: plain, values: -t|--tool -o|--output, scripts: -s|--shell, operands: text...}
+    run|r:
+      effect: write
+      other_options: plain
+      values: -t|--tool -o|--output
+      scripts: -s|--shell
+      subcommands: {"*": {means: mise *, effect: write, operands: text...}}
+    watch|w: {effect: write, other_options: plain, operands: text...}
     install|i use|u uninstall unuse|rm|remove upgrade|up prune reshim trust link unset self-update lock fmt generate|gen:
       {effect: write, other_options: plain, flags: -g|--global -f|--force, takes: {project: -p|--path}, operands: text...}
     ls|list ls-remote|list-all current latest outdated where which registry search bin-paths version|v:
@@ -104,9 +110,11 @@ mise|rtx:
       subcommands:
         ls info deps: {effect: read, operands: text...}
         run|r: {means: mise run}
-        # Any other word is a task's name.
-        "*": {operands: text...}
     plugins|p|plugin: {subcommands: {ls|list: {effect: read}, install|i|a|add: {effect: write, operands: text remote}}}
+    implode: {effect: destroy, other_options: plain}
+    activate alias backends cache completion config|cfg deactivate doctor|dr en help hook-env settings shell|sh sync test-tool tool: {operands: text...}
+    # Any other word is a task.
+    "*": {effect: write, other_options: plain, operands: text...}
 asdf rbenv pyenv nodenv goenv jenv:
   subcommands:
     exec: {wrapper: launcher, operands: command}

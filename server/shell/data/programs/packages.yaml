@@ -102,9 +102,9 @@ pnpm|pn:
     # With packages, `install` is `add`.
     install|i|add install-test|it update|up|upgrade link|ln:
       {effect: write, other_options: plain, flags: -E|--save-exact -O|--save-optional -L|--latest --frozen-lockfile, operands: remote...}
-    remove|rm|uninstall|un|uni unlink|dislink prune dedupe fetch import rebuild|rb pack init create patch patch-commit approve-builds setup self-update:
+    remove|rm|uninstall|un|uni unlink|dislink prune dedupe fetch import rebuild|rb pack init create patch patch-commit patch-remove approve-builds setup self-update:
       {effect: write, other_options: plain, operands: text...}
-    run|run-script: {means: pnpm, effect: write}
+    run|run-script: {effect: write, subcommands: {test: {means: pnpm test}, "*": {means: pnpm *, effect: write, other_options: plain, operands: text...}}}
     recursive|multi|m: {means: pnpm -r}
     test|t|tst: {effect: write, other_options: plain, operands: text...}
     exec dlx:
@@ -130,11 +130,16 @@ pnpm|pn:
         delete: {effect: write, operands: text...}
     get: {means: pnpm config get}
     set: {means: pnpm config set}
+    env cache server doctor login logout adduser owner access dist-tag deprecate version pkg: {operands: text...}
+    # Any other word is a script, or else a program.
+    "*": {wrapper: launcher, effect: write, other_options: plain, operands: text...}
 
 yarn|yarnpkg:
-  flags: --json --offline --prefer-offline --ignore-scripts --ignore-engines --non-interactive --no-progress -W|--ignore-workspace-root-check
+  flags: --json --offline --prefer-offline --ignore-scripts --ignore-engines --non-interactive --no-progress --foreach -W|--ignore-workspace-root-check
   harmless: -s|--silent --verbose
   values: --depth --pattern --mutex --network-timeout --network-concurrency --tag --access --otp
+  # yarn has no `--workspace` or `--foreach`. They keep what `workspace NAME` and `workspaces foreach` say.
+  selects: --workspace
   directory: --cwd
   takes:
     url: --registry --proxy --https-proxy
@@ -143,21 +148,18 @@ yarn|yarnpkg:
   subcommands:
     install add upgrade|up link:
       {effect: write, other_options: plain, flags: -D|--dev -P|--peer -O|--optional -E|--exact --frozen-lockfile --immutable, operands: remote...}
-    remove unlink dedupe rebuild pack init create import patch unplug version test start: {effect: write, other_options: plain, operands: text...}
-    run: {means: yarn, effect: write}
-    workspace: {subcommands: {"*": {means: yarn}}}
+    remove unlink dedupe rebuild pack init create import patch unplug version set plugin: {effect: write, other_options: plain, operands: text...}
+    run: {effect: write, subcommands: {"*": {means: yarn *, effect: write, other_options: plain, operands: text...}}}
+    workspace: {means: yarn --workspace}
     workspaces:
       subcommands:
         list info: {effect: read, flags: -v -R|--recursive}
         focus: {effect: write, other_options: plain, operands: text...}
-        run: {means: yarn run}
-        foreach:
-          means: yarn
-          flags: -A|--all -R|--recursive -W|--worktree -p|--parallel -i|--interlaced -t|--topological --topological-dev -v --no-private
-          values: -j|--jobs --from --include --exclude
+        run: {means: yarn --foreach run}
+        foreach: {means: yarn --foreach}
     global: {subcommands: {add upgrade remove: {effect: write, operands: remote...}, list bin dir: {effect: read}}}
     dlx: {wrapper: launcher, flags: -q|--quiet, values: -p|--package, operands: command}
-    exec: {wrapper: launcher, operands: line}
+    exec: {wrapper: launcher, operands: command}
     node: {means: node}
     publish: {effect: write, values: --new-version, prose: --message, operands: project}
     list info why outdated audit bin versions: {effect: read, flags: -A|--all -R|--recursive, values: --level --groups, operands: text...}
@@ -173,6 +175,8 @@ yarn|yarnpkg:
         get: {effect: read, operands: text..., when: {operand=*auth* operand=*password* operand=npmScopes* operand=npmRegistries*: {effect: secret}}}
         set: {effect: write, flags: -g|--global -H|--home, operands: text..., when: {operand=*registry operand=*registryServer operand=*proxy: {operands: text url}}}
         delete unset: {effect: write, operands: text...}
+    login logout owner tag team licenses policies check autoclean: {operands: text...}
+    "*": {wrapper: launcher, effect: write, other_options: plain, operands: text...}
 
 bun:
   language: other
@@ -185,18 +189,12 @@ bun:
     code: -e|--eval -p|--print
     url: --registry
     project: -c|--config -r|--preload|--require|--import --tsconfig-override --cache-dir
-  operands: project text...
-  when: {-v|--version --revision: {effect: read}, -e -p operands>0: {effect: write}}
+  when: {-v|--version --revision: {effect: read}, -e -p: {effect: write}}
   subcommands:
     install|i|add|a update link:
       {effect: write, other_options: plain, flags: -d|-D|--dev -E|--exact -p|--production -f|--force --frozen-lockfile, operands: remote...}
     remove|rm|uninstall unlink init create|c patch upgrade: {effect: write, other_options: plain, operands: text...}
-    # `bun test` and `bun build` are bun's own, so `bun run test` is another thing.
-    run:
-      means: bun
-      effect: write
-      subcommands:
-        test build: {effect: write, other_options: plain, operands: text...}
+    run: {effect: write, subcommands: {"*": {means: bun *, effect: write, other_options: plain, operands: text...}}}
     test:
       effect: write
       other_options: plain
@@ -210,7 +208,7 @@ bun:
       values: --target --format -e|--external --public-path --entry-naming --banner --footer --packages
       takes: {project: --outdir --outfile --root}
       operands: project...
-    x: {means: bunx, wrapper: launcher, flags: -b|--bun, values: -p|--package, operands: command}
+    x: {means: bunx}
     exec: {wrapper: launcher, operands: line}
     publish: {effect: write, values: --tag --access --otp, operands: project, when: {--dry-run: {dry_run: true}}}
     outdated info why audit: {effect: read, operands: text...}
@@ -218,6 +216,7 @@ bun:
       subcommands:
         ls|list bin hash whoami untrusted view why: {effect: read, flags: --all, operands: text...}
         pack trust migrate version: {effect: write, operands: text...}
+    "*": {wrapper: launcher, effect: write, other_options: plain, operands: text...}
 
 npx bunx pnpx|pnx:
   wrapper: launcher

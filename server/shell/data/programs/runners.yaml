@@ -86,7 +86,7 @@ sops:
 devbox:
   flags: -q|--quiet
   subcommands:
-    run: {wrapper: launcher, flags: --pure, values: -c|--config -e|--env --env-file --environment, operands: line}
+    run: {wrapper: launcher, flags: --pure, values: -c|--config -e|--env --env-file --environment, operands: command}
     add rm install update init: {effect: write, other_options: plain, operands: text...}
     list|ls search info version: {effect: read, operands: text...}
 devenv: {subcommands: {shell: {wrapper: launcher, operands: command}}}

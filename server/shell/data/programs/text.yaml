@@ -98,6 +98,9 @@ jq|gojq|jaq:
   operands: text read...
   when:
     --args --jsonargs: {operands: text...}
+    # The filter may read the environment, or a module.
+    operand=*env*|*import*|*include*: {effect: unknown}
+    operand=env: {effect: secret}
     -f --from-file: {operands: read..., effect: unknown}
     -i --in-place: {edits: true, effect: write}
 # Both the Go program and the Python one. The first takes a lone operand for a file if there is one.
@@ -112,7 +115,7 @@ yq xq tomlq:
     operands>0: {operands: maybe}
     operands>1: {operands: text read...}
     --from-file: {operands: read..., effect: unknown}
-    operand=*load* operand=*env(* operand=*envsubst* operand=*$ENV* operand=env: {effect: unknown}
+    operand=*load*|*env*|*eval*: {effect: unknown}
     -i --inplace --in-place: {edits: true, effect: write}
   subcommands:
     eval|e eval-all|ea: {effect: read, operands: text read..., when: *forms}

@@ -91,7 +91,7 @@ go:
       operands: text...
     doc: {style: words, effect: read, flags: -all -c -cmd -short -src -u, operands: text...}
     version help: {style: words, effect: read, flags: -m -v, operands: text...}
-    env: {style: words, effect: read, flags: -json -changed, operands: text..., when: {-w -u: {effect: write}}}
+    env: {style: words, effect: read, flags: -json -changed, operands: text..., when: {-u: {effect: write}, -w: {effect: write, operands: setting...}}}
     mod work:
       style: words
       subcommands:
@@ -131,12 +131,14 @@ composer|composer.phar:
   subcommands:
     install|i update|u|upgrade require|r remove|rm|uninstall reinstall dump-autoload|dumpautoload init create-project clear-cache|clearcache|cc self-update|selfupdate:
       {effect: write, other_options: plain, takes: {url: --repository|--repository-url}, operands: text...}
-    run-script|run: {means: composer, effect: write}
+    run-script|run: {effect: write, subcommands: {"*": {means: composer *, effect: write, other_options: plain, operands: text...}}}
     exec: {wrapper: launcher, operands: command}
     global: {subcommands: {require|r remove|rm update|u: {effect: write, other_options: plain, operands: text...}}}
     show|info outdated depends|why prohibits|why-not licenses search validate audit:
       {effect: read, flags: -a|--all -i|--installed -t|--tree -D|--direct -l|--latest --locked --no-dev --strict, values: -f|--format, operands: text...}
     config: {flags: -g|--global -l|--list --unset, operands: text remote..., when: {-l operand=*oauth* operand=*token* operand=http-basic*: {effect: secret}, operands>1: {effect: write}}}
+    archive bump diagnose fund list status suggests: {operands: text...}
+    "*": {effect: write, other_options: plain, operands: text...}
 dotnet:
   style: words
   values: -c|--configuration -f|--framework -r|--runtime -v|--verbosity -a|--arch --os

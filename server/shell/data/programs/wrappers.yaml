@@ -51,10 +51,10 @@ rtk:
   flags: -u|--ultra-compact -v|--verbose --skip-env
   operands: command
   subcommands:
-    proxy: {wrapper: transparent, operands: line}
+    proxy: {wrapper: transparent, operands: command}
     err test summary: {wrapper: transparent, operands: line}
     run: {wrapper: transparent, scripts: -c|--command, operands: line}
-    read: {means: cat, flags: -n|--line-numbers, values: -l|--level -m|--max-lines --tail-lines, operands: read...}
+    read: {means: cat}
     smart json log: {effect: read, values: -d|--depth -m|--model, operands: read...}
     lint: {means: eslint, subcommands: {eslint: {means: eslint}, biome: {means: biome}}}
     format: {effect: write, other_options: plain, operands: project...}
@@ -160,13 +160,10 @@ at batch: {values: -q -t, reads: -f, stdin: script}
 perf:
   subcommands:
     stat record trace: {flags: -a -d -g, values: -C -e -F -p -r --call-graph, writes: -o|--output, operands: command}
-# Without `-e`, the words go to the distribution's shell.
 wsl:
   flags: -e|--exec --system -l|--list -v|--verbose --status --shutdown
   values: -d|--distribution -u|--user --shell-type -t|--terminate --unregister
   directory: --cd
-  operands: line
+  operands: command
   stdin: script
-  when:
-    -e --exec: {operands: command}
-    --unregister: {effect: destroy}
+  when: {--unregister: {effect: destroy}}

@@ -73,8 +73,12 @@ impl<'a> WordScanner<'a, '_> {
         let mut words = Text::new(means).split_whitespace();
         let Some(name) = words.next() else { return };
         let known = programs::find(self.programs, name).unwrap_or(Known::without_row(name));
+        let script = self.reading.subcommand.last().copied().filter(|_| means.ends_with(" *"));
+        if script.is_some_and(|script| !may_stand_alone(script, known)) {
+            return;
+        }
         self.meanings_followed += 1;
-        self.insert(words);
+        self.insert(words.filter(|word| *word != "*").chain(script));
         let reading = &mut *self.reading;
         // In a row that several programs share, each means itself.
         if !reading.outer_rows.first().is_some_and(|own| std::ptr::eq(*own, known.row)) {
@@ -95,4 +99,11 @@ impl<'a> WordScanner<'a, '_> {
         self.words = self.before_rest(words.into_iter().map(|it| Word::of(it, Unknown::Words)));
         self.next = 0;
     }
+}
+
+/// Whether `PROGRAM SCRIPT` surely runs that script, and not one of the program's own subcommands.
+fn may_stand_alone(script: Text<'_>, program: Known<'_>) -> bool {
+    script.is_known()
+        && !script.contains_any(&['*', '?', '['])
+        && program.row.subcommand(script).is_none_or(|subcommand| subcommand.is_any_word)
 }

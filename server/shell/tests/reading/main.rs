@@ -7,6 +7,7 @@ mod effects;
 mod facts;
 mod platforms;
 mod shapes;
+mod tools;
 
 use callgate_model::{Action, Actions, Arena, Budget, Context, PathResolver, Scratch};
 use callgate_shell::Line;

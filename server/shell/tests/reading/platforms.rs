@@ -4,7 +4,7 @@ use callgate_model::program::CommandEffect;
 
 use super::effects::each_meaning;
 
-fn assert_effect(expected: Option<CommandEffect>, lines: &[&str]) {
+pub fn assert_effect(expected: Option<CommandEffect>, lines: &[&str]) {
     let effect = |line: &str| each_meaning(line, None, |meaning| meaning.effect())[0];
     let found = lines.iter().map(|line| (line, effect(line)));
     let wrong: Vec<_> = found.filter(|(_, effect)| *effect != expected).collect();
