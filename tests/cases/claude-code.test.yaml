@@ -205,3 +205,28 @@
   - [allow, Read, a.txt]
   - [deny, Agent, {subagent_type: "team:reviewer", description: look}]
   - [allow, Agent, {subagent_type: Explore, description: look}]
+- name: a last word may start with a colon
+  policy: {permissions: {allow: ["Bash(git *)", "Bash(npm run :*)"], deny: ["Bash(git push * :*)", "Bash(git -C web push origin :*)", "Bash(git stash :*)"]}}
+  steps:
+  - [allow, bash, git push]
+  - [allow, bash, git push -u origin HEAD]
+  - [allow, bash, git -C web push origin topic]
+  - [allow, bash, npm run lint]
+  - [deny, bash, "git push origin :topic"]
+  - [deny, bash, git stash drop]
+- name: a domain may be an IPv6 address
+  policy: {permissions: {allow: ["WebFetch(domain:[::1]:8080)", "WebFetch(domain:docs.example.org)"], deny: ["WebFetch(domain:[2001:DB8:0::1])", "WebFetch(domain:fd00::2)"]}}
+  steps:
+  - [allow, WebFetch, "https://docs.example.org/"]
+  - [allow, WebFetch, "http://[::1]:8080/a"]
+  - [ask, WebFetch, "http://[::1]:9090/a"]
+  - [deny, WebFetch, "http://[2001:db8::1]/"]
+  - [deny, WebFetch, "https://[fd00:0::2]:8443/a"]
+- name: an ask that names a credential file asks, and a wider one leaves it denied
+  policy: {permissions: {ask: ["Read(./.env)", "Read(./.env.*)", "Read(certs/*.pem)", "Read(tls/**)", "Edit(api.env)"]}}
+  steps:
+  - [ask, Read, .env]
+  - [ask, bash, cat .env.local]
+  - [ask, Read, certs/site.pem]
+  - [deny, Read, tls/server.pem]
+  - [deny, Read, api.env]

@@ -117,3 +117,10 @@
   steps:
   - [ask, bash, npm publish, {cause: misspelt_rule}]
   - [ask, write, a.rs, {cause: misspelt_rule}]
+- name: a wildcard key covers external_directory and edit
+  policy: {$schema: "https://opencode.ai/config.json", permission: {"external_*": {"/opt/sdk/*": allow}, "ed*": {"ci/*": deny}}}
+  steps:
+  - [allow, read, /opt/sdk/README]
+  - [ask, read, /opt/other/README]
+  - [deny, read, /opt/sdk/.env]
+  - [deny, write, ci/release.yml]

@@ -90,3 +90,60 @@
   - [deny, web_fetch, "https://example.com/admin"]
   - [deny, web_fetch, "https://dev@example.com/admin/a"]
   - [allow, web_fetch, "https://example.com/"]
+- name: Git Bash, WSL and Cygwin spell a drive as a folder
+  policy: {permissions: {allow: ["Bash(npm test *)"], deny: ["Read(/vault/**)", "Read(~/.ssh/**)", "Read(//d/private/**)", "Edit(/ci/**)"]}}
+  steps:
+  - [allow, bash, "cd /c/ws && npm test > /dev/null", *windows]
+  - [allow, bash, cat /mnt/c/ws/README.md, *windows]
+  - [allow, bash, git -C /C/ws status, *windows]
+  - [ask, bash, cat /c/other/README.md, *windows]
+  - [deny, bash, cat /c/ws/vault/key.txt, *windows]
+  - [deny, bash, cat /tmp/../c/ws/vault/key.txt, *windows]
+  - [deny, bash, "cd /c && cat ws/vault/key.txt", *windows]
+  - [deny, bash, head /cygdrive/c/Users/dev/.ssh/id_ed25519, *windows]
+  - [deny, bash, tail /mnt/d/private/plan.txt, *windows]
+  - [deny, bash, "echo x > /c/ws/ci/release.yml", *windows]
+  - [ask, bash, cat /c/ws/README.md]
+- name: so may a pattern
+  policy: {permission: {read_file: {"*": allow, "/mnt/d/private/*": deny}}}
+  steps:
+  - [deny, read_file, 'D:\private\plan.txt', *windows]
+  - [deny, read_file, /mnt/d/private/plan.txt, *windows]
+- name: macOS has twins in /private
+  policy: {permissions: {allow: ["Edit(//tmp/**)", "Edit(//private/var/cache/**)"], deny: ["Read(//etc/ssl/**)", "Read(//private/var/db/**)", "Read(/vault/**)"]}}
+  steps:
+  - [allow, Write, /private/tmp/a, &macos {workspace: /Users/dev/shop, home: /Users/dev}]
+  - [allow, Write, /var/cache/a, *macos]
+  - [allow, Write, /tmp/a, {resolved_paths: {/tmp/a: /private/tmp/a}}]
+  - [allow, Read, /private/tmp/shop/a, {workspace: /tmp/shop, home: /Users/dev}]
+  - [allow, Read, /var/folders/x/a, {workspace: /private/var/folders/x}]
+  - [ask, Write, /private/tmp/a]
+  - [ask, Write, /private/tmpx/a, *macos]
+  - [ask, Write, /tmp/a, {resolved_paths: {/tmp/a: /home/dev/notes.txt}}]
+  - [deny, Read, /private/etc/ssl/a]
+  - [deny, bash, cat /var/db/a, *macos]
+  - [deny, Read, /private/tmp/shop/vault/a, {workspace: /tmp/shop}]
+- name: a managed worktree is a checkout
+  policy: {permissions: {defaultMode: acceptEdits, deny: ["Read(/secrets/**)", "Edit(/db/schema.sql)", "Edit(/.claude/worktrees/release/**)"]}}
+  steps:
+  - [allow, Edit, .claude/worktrees/cart/src/cart.ts]
+  - [allow, bash, "touch src/a.ts", {cwd: /ws/.claude/worktrees/cart}]
+  - [deny, Read, secrets/db.txt, {cwd: /ws/.claude/worktrees/cart}]
+  - [deny, Edit, .gemini/worktrees/cart/db/schema.sql]
+  - [deny, Edit, .worktrees/a/.claude/worktrees/b/db/schema.sql]
+  - [deny, Edit, .claude/worktrees/release/src/a.ts]
+  - [deny, Read, secrets/.claude/worktrees/cart/a]
+  - [ask, Write, .claude/worktrees/cart/.claude/settings.json]
+  - [ask, Write, .claude/worktrees/cart/.git]
+  - [ask, Write, .claude/worktrees/cart/../../settings.json]
+- name: an additional directory is the workspace for options too
+  policy: {permissions: {additionalDirectories: [../lib], allow: ["Bash(npm test *)", "Bash(make check)"], deny: ["Read(**/secrets/**)"]}}
+  steps:
+  - [allow, bash, git -C ../lib status, &shop {workspace: /src/shop}]
+  - [allow, bash, npm --prefix /src/lib/ui test, *shop]
+  - [allow, bash, make -C ../lib check, *shop]
+  - [allow, bash, "cd ../lib && git -C ui status", *shop]
+  - [ask, bash, git -C ../other status, *shop]
+  - [ask, bash, git -C ../lib -C .. status, *shop]
+  - [ask, bash, 'git -C "../lib/$X" status', *shop]
+  - [deny, bash, cat ../lib/secrets/db.txt, *shop]

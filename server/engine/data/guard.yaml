@@ -2,7 +2,7 @@
 
 recursive-rm:
   why: deletes whole directories, which cannot be undone
-  commands: ["{rm,grm} {-r,-R,--recursive}", rimraf]
+  commands: ["{rm,grm} {-r,-R,--recursive}", "remove-item -[rR]*", "{rd,rmdir,del,erase,remove-item} ... /[sS]", rimraf]
 
 git-reset-hard:
   why: throws away uncommitted work

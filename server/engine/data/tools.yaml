@@ -7,6 +7,7 @@ bash shell_exec Bash exec_command execute_bash run_shell_command shell shell_com
   any_subject: true
   directory: workdir cwd dir_path directory working_directory action.working_directory
   remarks: &remarks description justification explanation summary thought
+PowerShell: {command: command, dialect: powershell, remarks: *remarks}
 shell_monitor Monitor: {command: command, directory: workdir cwd, remarks: *remarks}
 
 read_file file_read Read read:

@@ -119,6 +119,12 @@ impl<'a> Command<'a> {
 
     /// Whether it is the program that its name says, and not another file of that name.
     pub fn is_system_program(&self) -> bool {
+        // A cmdlet's name has capitals.
+        if self.name.contains("-")
+            && self.path().encoded().eq_ignore_ascii_case(self.name.encoded())
+        {
+            return true;
+        }
         let directory = self.name.known().and_then(|name| self.path().strip_suffix(name));
         directory.is_some_and(|directory| SYSTEM_DIRECTORIES.iter().any(|each| directory == *each))
     }

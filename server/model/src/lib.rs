@@ -20,6 +20,7 @@ pub mod address;
 pub mod braces;
 mod budget;
 mod command;
+mod dialect;
 mod escaped;
 mod meaning;
 mod options;
@@ -35,6 +36,7 @@ pub use action::{Access, Action, Arguments, Caution, Certainty, Hazard, Role, Su
 pub use actions::{Actions, Checkpoint, Purpose};
 pub use budget::{Arena, Budget, OverBudget, Scratch};
 pub use command::{Assignment, Command, Operator, Position, Redirect};
+pub use dialect::Dialect;
 pub use escaped::Escaped;
 pub use meaning::{Form, GivenOption, Meaning, Operand};
 pub use path::{Context, FilePath, PathResolver};

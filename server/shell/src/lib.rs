@@ -8,6 +8,7 @@
 //! lexer, parser                  text → the tree
 //! programs, variables            the built-in tables
 //! arithmetic, code, reading      what an expression, a program's own code and a command's words say
+//! windows                        PowerShell and `cmd` text → the tree
 //! trace                          what a reading meets that bears on file contents
 //! interpreter                    the tree → actions
 //! redact                         a line without its file contents
@@ -25,6 +26,7 @@ mod redact;
 pub mod syntax;
 mod trace;
 mod variables;
+mod windows;
 
 use callgate_model::Actions;
 use callgate_model::program::Programs;
@@ -33,6 +35,7 @@ use interpreter::Interpreter;
 pub use line::Line;
 pub use reading::{meaning, program_name};
 pub use redact::{Redacted, without_contents};
+pub use windows::cmdlet_name;
 
 /// Adds the actions of a line that is run in `directory`, or the working directory if that is
 /// empty. `programs` are the operator's own rows.
@@ -49,4 +52,5 @@ pub fn read<'a>(
 pub fn warm_up() {
     programs::warm_up();
     variables::warm_up();
+    windows::warm_up();
 }

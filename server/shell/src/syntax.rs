@@ -156,6 +156,8 @@ pub enum Part<'a> {
     },
     /// Any other expansion.
     Opaque(&'a Opaque<'a>),
+    /// What only zsh finds here: some text, or an expansion that leaves nothing known of the word.
+    OnlyInZsh(&'a Part<'a>),
 }
 
 /// An expansion whose value is not worked out.

@@ -164,6 +164,10 @@ impl<'a> RowReader<'a> {
 
     fn run(&mut self, line: Line<'a>) {
         let directory = self.fields.text(&self.row.directory).unwrap_or("");
+        let line = match (line, self.row.dialect) {
+            (Line::Text(text), Some(dialect)) => Line::In(dialect, text),
+            _ => line,
+        };
         callgate_shell::read(line, directory, self.programs, &mut self.fields.actions);
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use callgate_model::Dialect;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -20,6 +21,9 @@ pub(crate) struct ToolRow {
     pub command: Fields,
     /// A list of shell lines.
     pub lines: Fields,
+    /// The language of its lines. When left out, that of the row further out which has the same
+    /// fields, or else `login`.
+    pub dialect: Option<Dialect>,
     /// The directory that the command runs in.
     pub directory: Fields,
     /// A file that is read. Credentials are denied by default.
@@ -172,9 +176,10 @@ impl ToolRow {
         self.fields().any(|fields| !fields.is_empty())
     }
 
-    /// Whether it finds the same actions in every call as `other` does.
+    /// Whether it finds the same actions in every call as `other`, a row further in, does.
     pub fn reads_as(&self, other: &Self) -> bool {
         self.fields().eq(other.fields())
+            && (other.dialect.is_none() || self.dialect == other.dialect)
             && (&self.cases, &self.default_agent) == (&other.cases, &other.default_agent)
             && (self.optional, self.any_subject) == (other.optional, other.any_subject)
             && (self.file_rules || !other.file_rules)

@@ -1,4 +1,4 @@
-//! Whatever real bash runs or redirects to is among the engine's actions, or the call is held.
+//! Whatever real bash, dash or zsh runs or redirects to is among the engine's actions, or the call is held.
 //!
 //! `DIFFERENTIAL_LINES` sets how many lines are drawn, and `DIFFERENTIAL_SEED` the first one's seed.
 //! `DIFFERENTIAL_RULE=syntax-line` draws only scraps of syntax, which try the parser hardest.
@@ -12,22 +12,46 @@ use std::sync::Arc;
 
 use callgate_engine::{Budget, Cause, Context, Decision, Layer, Level, Policy, Request, Step};
 use grammar::Grammar;
-use sandbox::{Effect, Sandbox};
+use sandbox::{Effect, Sandbox, Shell};
 
 #[test]
 fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
+    compare_with(Shell::Bash);
+}
+
+#[test]
+#[ignore = "needs dash"]
+fn so_is_every_one_that_dash_reaches() {
+    compare_with(Shell::Dash);
+}
+
+#[test]
+#[ignore = "needs zsh"]
+fn so_is_every_one_that_zsh_reaches() {
+    compare_with(Shell::Zsh);
+}
+
+fn compare_with(shell: Shell) {
     let (lines, first) = (setting("DIFFERENTIAL_LINES", 600), setting("DIFFERENTIAL_SEED", 0));
     let rule = std::env::var("DIFFERENTIAL_RULE").unwrap_or("line".into());
     let files = [("allow.yaml", "permission: {bash: allow}")];
     let policy =
         Policy::new(Arc::new(Layer::load(Level::Baseline, files, &Budget::for_policy()).unwrap()));
-    let (grammar, mut sandbox) = (Grammar::load(), Sandbox::new());
+    let (grammar, mut sandbox) = (Grammar::load(), Sandbox::new(shell));
     let (mut ran, mut compared, mut known) = (0, 0, 0);
     let (mut missed, mut held) = (Vec::new(), Vec::new());
 
     for seed in first..first + lines {
-        let line = grammar.line(&rule, seed);
-        let decision = decide(&policy, &sandbox, &line.text);
+        let line = grammar.line(&rule, shell, seed);
+        let quoted = format!("'{}'", line.text.replace('\'', r"'\''"));
+        let command = match shell {
+            Shell::Bash => line.text.clone(),
+            Shell::Dash => format!("sh -c {quoted}"),
+            Shell::Zsh => format!("zsh -c {quoted}"),
+        };
+        // Every other line for zsh is a tool's own, which an agent on macOS hands to zsh.
+        let is_tools_own = shell == Shell::Zsh && seed % 2 == 0;
+        let decision = decide(&policy, &sandbox, if is_tools_own { &line.text } else { &command });
         known += usize::from(!line.unknown);
         if decision.cause == Cause::Unreadable {
             if !line.unknown {
@@ -35,7 +59,11 @@ fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
             }
             continue;
         }
-        let effects = sandbox.run(&line.text);
+        let mut effects = sandbox.run(&command);
+        if shell != Shell::Bash {
+            // The start of the shell itself.
+            effects.remove(0);
+        }
         ran += 1;
         compared += effects.len();
         let seen = |effect: &Effect| decision.trace.iter().any(|step| covers(step, effect));
@@ -44,8 +72,14 @@ fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
         }
     }
 
-    println!("{ran} of {lines} lines run, {compared} effects compared, {} missed", missed.len());
-    println!("{} of {known} lines with no deliberately unknown word were held", held.len());
+    println!(
+        "{shell:?}: {ran} of {lines} lines run, {compared} effects compared, {} missed",
+        missed.len()
+    );
+    println!(
+        "{shell:?}: {} of {known} lines with no deliberately unknown word were held",
+        held.len()
+    );
     assert!(missed.is_empty(), "{}", shortest(missed));
     assert!(held.len() * 10 <= known, "{}", shortest(held));
     assert!(
@@ -56,7 +90,7 @@ fn every_program_and_redirect_that_bash_reaches_is_seen_or_held() {
 
 #[test]
 fn the_sandbox_notices_programs_reads_and_writes() {
-    let mut sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new(Shell::Bash);
     let effects = sandbox.run("cd a; nice alpha 'x y' < in > ../out & wait; flop || beta");
     let effects: Vec<_> = effects.iter().map(|e| format!("{} {}", e.action, e.subject)).collect();
     let read = format!("read {}", sandbox.path("ws/a/in"));
@@ -94,6 +128,7 @@ fn covers(step: &Step, effect: &Effect) -> bool {
 /// One space between words, and one name for the pipe of every process substitution.
 fn tidy(text: &str) -> String {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = text.replace("/proc/self/fd/", "/dev/fd/");
     let pieces = text
         .split("/dev/fd/")
         .enumerate()

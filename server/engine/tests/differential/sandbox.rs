@@ -1,4 +1,4 @@
-//! Runs lines under real bash in a temporary folder, and reports what they did.
+//! Runs lines under a real shell in a temporary folder, and reports what they did.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -25,7 +25,15 @@ while IFS= read -rd '' text; do
   printf '%s\0' "$(exec 9>&1 </dev/null >/dev/null 2>&1; eval "$text")"
 done"#;
 
-/// Something that bash did, in the words of the engine's trace.
+/// The shell that a test is about. `sh` is dash in dash's sandbox, and bash in the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shell {
+    Bash,
+    Dash,
+    Zsh,
+}
+
+/// Something that a shell did, in the words of the engine's trace.
 #[derive(Debug)]
 pub struct Effect {
     pub action: String,
@@ -39,14 +47,14 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new() -> Self {
+    pub fn new(shell: Shell) -> Self {
         let root = tempfile::tempdir_in(std::env::temp_dir().canonicalize().unwrap()).unwrap();
         for folder in FOLDERS {
             let input = root.path().join(folder).join("in");
             fs::create_dir_all(root.path().join(folder)).unwrap();
             fs::write(&input, format!("\x01read {}\x02\n", input.display())).unwrap();
         }
-        let functions = write_stubs(&root.path().join("bin"));
+        let functions = write_stubs(&root.path().join("bin"), shell);
         let mut bash = Command::new(find("bash"))
             .args(["--norc", "-c", &(functions + DRIVER)])
             .env_clear()
@@ -98,7 +106,7 @@ impl Drop for Sandbox {
 }
 
 /// Fills `bin`, and returns the plain stubs again as functions, which spare most calls a process.
-fn write_stubs(bin: &Path) -> String {
+fn write_stubs(bin: &Path, shell: Shell) -> String {
     fs::create_dir(bin).unwrap();
     let write = |name: &str, shell: &str, body: &str| {
         let text = format!("#!{}\ncall=\"{name} $*\"\n{body}\n", find(shell).display());
@@ -108,7 +116,12 @@ fn write_stubs(bin: &Path) -> String {
     // Bash writes a line at a time, and a record in two writes could be split by another.
     let record = format!(r"call=${{call//$'\n'/ }}; {RECORD_RUN}");
     let wrappers = WRAPPERS.map(|name| (name, name)).into_iter();
-    for (name, real) in wrappers.chain([("sh", "bash")]) {
+    let shells: &[_] = match shell {
+        Shell::Bash => &[("sh", "bash")],
+        Shell::Dash => &[("sh", "dash")],
+        Shell::Zsh => &[("sh", "bash"), ("zsh", "zsh")],
+    };
+    for (name, real) in wrappers.chain(shells.iter().copied()) {
         write(name, "bash", &format!("{record}\nexec -a {name} {} \"$@\"", find(real).display()));
     }
     // It is used only in `$(cat <<X … X)`, which counts as a string.

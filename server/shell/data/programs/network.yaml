@@ -91,6 +91,7 @@ lftp: {effect: write, values: -c -e -p -u, reads: -f, operands: host}
 
 # Other machines' shells.
 ssh|autossh:
+  dialect: login
   wrapper: launcher
   flags: -4 -6 -a -A -C -f -g -G -k -K -M -n -N -q -s -t -T -v -V -x -X -y -Y
   values: -b -B -c -D -e -F -i -I -l -m -O -p -P -Q -S -w

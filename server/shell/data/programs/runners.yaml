@@ -91,7 +91,7 @@ devbox:
     list|ls search info version: {effect: read, operands: text...}
 devenv: {subcommands: {shell: {wrapper: launcher, operands: command}}}
 flox: {subcommands: {activate: {wrapper: launcher, values: -d|--dir -r|--remote, scripts: -c|--command, operands: text... -- command}}}
-nix-shell: {wrapper: launcher, flags: -p|--packages --pure, values: -A|--attr -I, pairs: --arg --argstr, scripts: --run --command}
+nix-shell: {dialect: bash, wrapper: launcher, flags: -p|--packages --pure, values: -A|--attr -I, pairs: --arg --argstr, scripts: --run --command}
 nix:
   wrapper: launcher
   values: --extra-experimental-features --experimental-features
@@ -112,6 +112,7 @@ pkgx: {wrapper: launcher, flags: -q|--quiet, operands: command}
 foreman honcho: {subcommands: {run: {wrapper: launcher, values: -e|--env -f|--procfile, operands: command}}}
 railway: {subcommands: {run|local: {wrapper: launcher, values: -s|--service -e|--environment, operands: command}, variables: {effect: secret}}}
 tmux:
+  dialect: login
   flags: -2 -u
   values: -f -L -S
   scripts: -c
@@ -125,6 +126,7 @@ tmux:
     list-sessions|ls list-windows|lsw list-panes|lsp has-session|has capture-pane|capturep: {values: -t -F -S -E, operands: text...}
     kill-session kill-window|killw kill-pane|killp kill-server: {effect: write, values: -t, operands: text...}
 screen:
+  dialect: login
   wrapper: launcher
   flags: -A -d -D -L -m -U
   values: -c -e -h -p -S -t -T

@@ -67,6 +67,7 @@ rtk:
 
 # Privileged: they add a power of their own, so both need an allow.
 sudo|sudo-rs:
+  dialect: login
   flags: >-
     -A|--askpass -b|--background -B|--bell -E -e|--edit -H|--set-home -i|--login -k|--reset-timestamp -K|--remove-timestamp
     -l|--list -n|--non-interactive -N|--no-update -P|--preserve-groups -s|--shell -S|--stdin -v|--validate
@@ -84,6 +85,7 @@ sudoedit: {effect: write, operands: edit...}
 doas: {flags: -L -n -s, values: -a -C -u, operands: command, when: {-s: {stdin: script}}}
 pkexec run0: {values: -u|--user -g|--group --setenv --unit, directory: -D|--chdir, operands: command, stdin: script}
 su runuser:
+  dialect: login
   flags: -f|--fast -|-l|--login -m|-p|--preserve-environment -P|--pty
   values: -g|--group -G|--supp-group -s|--shell -u|--user -w|--whitelist-environment
   scripts: -c|--command --session-command
@@ -96,6 +98,7 @@ faketime: {flags: -f -m --exclude-monotonic, values: -p, operands: text command}
 chroot: {flags: --skip-chdir, values: --groups --userspec, operands: text command, stdin: script}
 nsenter unshare: {values: -t|--target -S|--setuid -G|--setgid, operands: command, stdin: script}
 flock:
+  dialect: login
   flags: -e|-x|--exclusive -F|--no-fork -n|--nb|--nonblock -o|--close -s|--shared -u|--unlock --verbose
   values: -E|--conflict-exit-code -w|--wait|--timeout
   scripts: -c|--command
@@ -108,6 +111,7 @@ watch:
   when:
     -x --exec: {operands: command}
 parallel:
+  dialect: login
   flags: -0|--null -k|--keep-order -m -q|--quote -u|--ungroup -v -X --bar --eta --line-buffer --pipe --progress --tag --tty --will-cite
   values: -C|--colsep -d|--delimiter --delay --halt -j|--jobs -L -n|--max-args -N -P --retries -S|--sshlogin --timeout --block --tagstring
   reads: -a|--arg-file
@@ -149,7 +153,7 @@ systemd-run:
   operands: command
 xvfb-run: {flags: -a|--auto-servernum -l, values: -e|--error-file -f|--auth-file -n|--server-num -p -s|--server-args -w|--wait, operands: command}
 sshpass: {flags: -e -v, values: -d -f -p -P, operands: command}
-script: {scripts: -c|--command, writes: -B -I -O -T, operands: write command}
+script: {dialect: login, scripts: -c|--command, writes: -B -I -O -T, operands: write command}
 hyperfine:
   values: -w|--warmup -m|--min-runs -M|--max-runs -r|--runs -n|--command-name -S|--shell -u|--time-unit --style
   pairs: -L|--parameter-list
@@ -161,6 +165,7 @@ perf:
   subcommands:
     stat record trace: {flags: -a -d -g, values: -C -e -F -p -r --call-graph, writes: -o|--output, operands: command}
 wsl:
+  dialect: login
   flags: -e|--exec --system -l|--list -v|--verbose --status --shutdown
   values: -d|--distribution -u|--user --shell-type -t|--terminate --unregister
   directory: --cd

@@ -32,7 +32,9 @@ impl<'a> Interpreter<'a, '_> {
             (Some("cd" | "chdir"), None) => state.value(self.scratch, HOME),
             (_, Some(dash)) if dash.text == "-" => state.value(self.scratch, OLDPWD),
             (Some("cd" | "chdir" | "pushd"), Some(path))
-                if !path.text.starts_with_any(&['-', '+']) && !state.has_set("CDPATH") =>
+                if !path.text.starts_with_any(&['-', '+'])
+                    && !state.has_set("CDPATH")
+                    && !state.has_set("cdpath") =>
             {
                 *path
             }

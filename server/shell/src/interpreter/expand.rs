@@ -34,12 +34,16 @@ impl<'a> Interpreter<'a, '_> {
         }
         let mut builder = WordBuilder::new(self.scratch, words.len());
         for word in words {
-            if word.parts.is_empty() {
+            if word.parts.is_empty() && !self.names_program(word.typed) {
                 builder.words.push(Word::known(word.typed));
                 continue;
             }
             builder.typed = Text::new(word.typed);
-            self.add_parts(word.parts, &mut builder, state, scope);
+            let parts = match word.parts {
+                [] => self.alloc([Part::Bare(word.typed)]),
+                parts => parts,
+            };
+            self.add_parts(parts, &mut builder, state, scope);
             if self.is_over_budget() {
                 return &[];
             }
@@ -54,11 +58,17 @@ impl<'a> Interpreter<'a, '_> {
         state: &mut &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Word<'a> {
-        if word.parts.is_empty() && self.pay(word.typed.len()) {
+        if word.parts.is_empty() && !self.names_program(word.typed) && self.pay(word.typed.len()) {
             return Word::known(word.typed);
         }
         let words = self.expand(slice::from_ref(word), state, scope);
         Word { typed: Text::new(word.typed), ..joined(self.scratch, words) }
+    }
+
+    /// Whether this is zsh's `=name`, which stands for the path of that program.
+    fn names_program(&mut self, text: &str) -> bool {
+        matches!(text.as_bytes(), [b'=', next, ..] if *next != b'=' && *next != b'~')
+            && self.as_zsh()
     }
 
     /// Adds all the parts of one typed word.
@@ -75,6 +85,30 @@ impl<'a> Interpreter<'a, '_> {
             }
             match *part {
                 Part::Bare("") => {}
+                Part::Bare(text)
+                    if text.starts_with('=')
+                        && builder.is_empty()
+                        && (parts.len() > 1 || text.len() > 1)
+                        && self.as_zsh() =>
+                {
+                    builder.add(Word::unknown(Unknown::Name));
+                    builder.add(Word::known("/"));
+                    builder.add(Word::known(text.trim_start_matches('=')));
+                }
+                Part::OnlyInZsh(_) if !self.as_zsh() => {}
+                Part::OnlyInZsh(Part::Quoted(text)) => builder.add(Word::known(text)),
+                Part::OnlyInZsh(_) => builder.is_hidden = true,
+                Part::Variable { name: "@" | "*", quoted: false }
+                    if let Some(all) = state.arguments
+                        && all.iter().any(|each| each.text.has_whitespace())
+                        && self.as_zsh() =>
+                {
+                    builder.add_each(all);
+                }
+                // zsh's `~+` is the directory itself, whatever the variable was given.
+                Part::Variable { name: "PWD", .. } if state.has_set("PWD") && self.as_zsh() => {
+                    builder.add(Word::unknown(Unknown::Name));
+                }
                 Part::Bare(text) => {
                     builder.add(Word { is_glob: is_glob(Text::new(text)), ..Word::known(text) });
                 }
@@ -108,12 +142,18 @@ impl<'a> Interpreter<'a, '_> {
             }
             Part::Output { of, quoted } => (self.substitution(of, state, scope), quoted),
             Part::Process { of, fed } => (self.process_substitution(of, fed, state, scope), true),
+            Part::OnlyInZsh(_) => (ANY_VALUE, true),
             Part::Opaque(opaque) => {
                 let value = self.descend(|this| this.opaque(opaque, state, scope));
                 (value.unwrap_or(ANY_VALUE), opaque.quoted)
             }
         };
-        if quoted {
+        // zsh does not split the value of a variable.
+        if quoted
+            || (value.text.has_whitespace()
+                && !matches!(part, Part::Output { .. })
+                && self.as_zsh())
+        {
             builder.add(value);
         } else if !self.pay(state.lookup_steps("IFS".into())) || state.has_set("IFS") {
             builder.add(Word { is_download: value.is_download, ..Word::unknown(Unknown::Words) });
@@ -225,6 +265,8 @@ struct WordBuilder<'a> {
     facts: Word<'a>,
     /// What was typed for it, if it is the first word to be made from that.
     typed: Text<'a>,
+    /// Its pieces do not show what it is.
+    is_hidden: bool,
 }
 
 impl<'a> WordBuilder<'a> {
@@ -235,7 +277,13 @@ impl<'a> WordBuilder<'a> {
             pieces: SmallVec::new(),
             facts: Word::default(),
             typed: Text::default(),
+            is_hidden: false,
         }
+    }
+
+    /// Whether the word being made has no text yet.
+    fn is_empty(&self) -> bool {
+        self.pieces.len() < 8 && self.pieces.iter().all(|piece| piece.is_empty())
     }
 
     fn add(&mut self, piece: Word<'a>) {
@@ -277,6 +325,10 @@ impl<'a> WordBuilder<'a> {
     }
 
     fn end_word(&mut self) {
+        if mem::take(&mut self.is_hidden) {
+            self.pieces.clear();
+            self.add(ANY_VALUE);
+        }
         let text = match self.pieces.as_slice() {
             [] => return,
             [only] => *only,

@@ -16,6 +16,7 @@
 mod assign;
 mod builtins;
 mod caution;
+mod dialects;
 mod directory;
 mod ending;
 mod expand;
@@ -38,12 +39,13 @@ mod written;
 
 use callgate_model::program::Programs;
 use callgate_model::{
-    Action, Actions, Certainty, Command, Hazard, Role, Scratch, Subject, Text, Word,
+    Action, Actions, Certainty, Command, Dialect, Hazard, Role, Scratch, Subject, Text, Word,
 };
 
 use crate::Line;
 use crate::parser::Parser;
 use crate::trace::Trace;
+use dialects::Shell;
 use functions::{ActiveCall, Definition, Frame};
 use scope::Scope;
 use script::Trap;
@@ -64,6 +66,7 @@ pub(crate) struct Interpreter<'a, 'c> {
     /// The operator's own rows.
     programs: Option<&'a Programs>,
     parser: Parser<'a>,
+    shell: Shell,
     /// Kept only when the line is read for its file contents.
     trace: Option<&'c mut Trace<'a>>,
     depth: u32,
@@ -106,6 +109,7 @@ impl<'a, 'c> Interpreter<'a, 'c> {
             actions,
             programs,
             parser: Parser::new(scratch),
+            shell: Shell::default(),
             trace,
             depth: 0,
             command_count: 0,
@@ -128,10 +132,8 @@ impl<'a, 'c> Interpreter<'a, 'c> {
             state = self.alloc(ShellState { cwd, ..*state });
         }
         match line {
-            Line::Text(text) => {
-                let script = self.parse_source(text);
-                self.walk_in_subshell(script, self.only(state), scope);
-            }
+            Line::Text(text) => self.run_line(text, Dialect::Login, state),
+            Line::In(dialect, text) => self.run_line(text, dialect, state),
             Line::Words(words) if self.pay(size_of::<Word<'_>>() * words.len()) => {
                 let words = words.iter().copied().map(Word::known);
                 let words = self.scratch.arena.alloc_slice_fill_iter(words);

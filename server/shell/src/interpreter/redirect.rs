@@ -28,6 +28,7 @@ impl<'a> Interpreter<'a, '_> {
         let outer = &{ *scope };
         let mut expanded = List::with_capacity_in(redirects.len(), self.scratch.arena);
         let mut file_actions = List::new_in(self.scratch.arena);
+        let mut is_fed = false;
         for redirect in redirects {
             if self.is_over_budget() {
                 break;
@@ -42,7 +43,12 @@ impl<'a> Interpreter<'a, '_> {
             if let Some(name) = redirect.variable {
                 *state = self.assign(Text::new(name), ANY_VALUE, state, outer);
             }
-            if redirect.feeds {
+            // zsh feeds a command each of its inputs in turn, where bash keeps only the last.
+            let is_fed_twice = redirect.feeds && (is_fed || outer.is_piped) && self.as_zsh();
+            is_fed |= redirect.feeds;
+            if is_fed_twice {
+                *scope = outer.piped(scope.input.then(Stream::Unknown));
+            } else if redirect.feeds {
                 *scope = match redirect.kind {
                     Redirection::Heredoc | Redirection::HereString => outer
                         .fed(Stream::Text(self.alloc(Word { typed: Text::default(), ..target }))),

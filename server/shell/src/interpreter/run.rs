@@ -33,6 +33,10 @@ impl<'a> Interpreter<'a, '_> {
         scope: &Scope<'a>,
     ) -> Ending<'a> {
         let Some(first) = call.words.first() else { return self.ends_in(state) };
+        if self.is_unsplit_command(first) {
+            self.count_command(Role::Main, scope);
+            return self.ends_in(state);
+        }
         if first.is_download {
             self.add_hazard(Hazard::DownloadRun, scope);
         }
@@ -40,6 +44,7 @@ impl<'a> Interpreter<'a, '_> {
             self.hold("the name of a program in it is not known");
         }
         let mut command = self.draft(call, scope);
+        let call = &self.with_windows_options(&mut command, call, scope);
         if let Stream::Text(input) = scope.input {
             command.input = input.text;
         }

@@ -3,15 +3,15 @@
 use std::mem;
 
 use bumpalo::collections::Vec as List;
-use callgate_model::{Hazard, Unknown, Word};
+use callgate_model::{Dialect, Hazard, Unknown, Word};
 
 use super::Interpreter;
 use super::ending::Ending;
 use super::scope::{Scope, Stream};
 use super::state::{HOME, OLDPWD, ShellState};
 use super::states::States;
-use crate::parser::Dialect;
 use crate::syntax::Node;
+use crate::windows;
 
 pub(super) const UNKNOWN_SCRIPT: &str = "a shell in it is fed text that is not known";
 
@@ -51,11 +51,29 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     pub(super) fn parse_source(&mut self, source: &'a str) -> &'a Node<'a> {
-        let script = self.parser.parse(source, Dialect::Bash);
+        let dialect = self.shell.dialect;
+        if matches!(dialect, Dialect::PowerShell | Dialect::Cmd) {
+            let number = self.parser.number_script();
+            let (script, problem) = windows::parse(self.scratch, source, dialect, number);
+            self.parser.problem = self.parser.problem.or(problem);
+            return script;
+        }
+        let script = self.parser.parse(source, dialect);
         if let Some(trace) = &mut self.trace {
             trace.add_source(source, self.parser.understood_up_to());
         }
         script
+    }
+
+    /// Runs the text that a tool is given.
+    pub(super) fn run_line(&mut self, text: &'a str, dialect: Dialect, state: &'a ShellState<'a>) {
+        self.shell.dialect = dialect;
+        let script = self.parse_source(text);
+        self.as_each_shell(|this| {
+            let ending = this.walk_in_subshell(script, this.only(state), &Scope::default());
+            this.walk_uncalled_functions();
+            ending.output
+        });
     }
 
     /// Runs shell text in a new shell, and gives its output.
@@ -66,9 +84,15 @@ impl<'a> Interpreter<'a, '_> {
         parent: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Stream<'a> {
-        let script = self.parse(text, scope);
-        let states = self.inherited_states(arguments, parent, scope);
-        self.walk_in_subshell(script, states, scope).output
+        let dialect = self.dialect_within(scope);
+        if dialect == Dialect::Zsh {
+            self.check_zsh_options(scope);
+        }
+        self.in_dialect(dialect, |this| {
+            let script = this.parse(text, scope);
+            let states = this.inherited_states(arguments, parent, scope);
+            this.as_each_shell(|this| this.walk_in_subshell(script, states, scope).output)
+        })
     }
 
     /// A new shell inherits what was exported. That is not tracked, so it may have only what is

@@ -211,7 +211,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Runs a function, a builtin or a program, as the shell would choose.
-    fn dispatch(
+    pub(super) fn dispatch(
         &mut self,
         call: &Invocation<'a>,
         state: &'a ShellState<'a>,

@@ -63,6 +63,15 @@ impl<'a> Interpreter<'a, '_> {
                 let output = self.walk_in_subshell(node, states, scope).output;
                 Ending::either_way(states).with_output(output)
             }
+            // zsh puts only the last pipeline of a chain in the background.
+            Node::Background(Node::Chain(first, [links @ .., (operator, last)]))
+                if self.as_zsh() =>
+            {
+                let mut ending = self.chain(first, links, states, scope);
+                let last = self.alloc([(*operator, Node::Background(last))]);
+                self.follow_links(&mut ending, last, scope);
+                ending
+            }
             Node::Background(node) => {
                 let scope = Scope { forks: scope.forks + 1, ..*scope };
                 let output = self.walk_in_subshell(node, states, &scope).output;
@@ -152,7 +161,17 @@ impl<'a> Interpreter<'a, '_> {
         scope: &Scope<'a>,
     ) -> Ending<'a> {
         let mut ending = self.walk(first, states, scope);
-        for (operator, node) in rest {
+        self.follow_links(&mut ending, rest, scope);
+        ending
+    }
+
+    fn follow_links(
+        &mut self,
+        ending: &mut Ending<'a>,
+        links: &'a [(Operator, Node<'a>)],
+        scope: &Scope<'a>,
+    ) {
+        for (operator, node) in links {
             if self.is_over_budget() {
                 break;
             }
@@ -162,7 +181,6 @@ impl<'a> Interpreter<'a, '_> {
             };
             ending.add(self.scratch, self.walk(node, going_on, scope));
         }
-        ending
     }
 
     fn pipeline(

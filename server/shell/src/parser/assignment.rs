@@ -43,6 +43,7 @@ impl<'a> Parser<'a> {
 
         let value_start = self.cursor.at;
         let is_array = self.cursor.peek() == Some(b'(');
+        self.check_assignment(name, is_array || has_subscript);
         if is_array {
             self.elements(name, leads);
         } else {

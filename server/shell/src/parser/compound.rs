@@ -57,7 +57,10 @@ impl<'a> Parser<'a> {
 
     fn block_between(&mut self, open: &str, close: &str) -> &'a Node<'a> {
         self.expect_word(open);
+        let groups = usize::from(open == "{");
+        self.open_groups += groups;
         let block = self.block();
+        self.open_groups -= groups;
         self.expect_word(close);
         block
     }

@@ -21,6 +21,7 @@ impl<'a> Parser<'a> {
             [b'$', b'"', ..] if has_quotes => {
                 // It is a string in double quotes, which a locale could translate.
                 self.only_in_bash();
+                self.add_for_zsh(&Part::Quoted("$"));
                 self.cursor.at += 1;
             }
             [_, after @ ..] if class::parameter_length(after) > 0 => self.variable(quoting),
@@ -36,6 +37,7 @@ impl<'a> Parser<'a> {
         if may_join || self.cursor.starts_with(CONTINUATION) {
             self.refuse(UNCLEAR_EXPANSION);
         }
+        self.check_after_dollar();
         self.add(Part::Quoted("$"));
     }
 
@@ -50,6 +52,7 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         self.add(Part::Variable { name, quoted: quoting != Quoting::Split });
+        self.check_after_variable(name);
     }
 
     /// Adds an expansion that can hold others, and notes its offsets if it can run or assign.

@@ -1,6 +1,6 @@
 //! Lists, chains and pipelines. Each is a loop, so its length takes no stack.
 
-use callgate_model::Operator;
+use callgate_model::{Dialect, Operator};
 
 use super::{COMMAND_STEPS, List, Parser, SYNTAX_ERROR, UNCLEAR_HEREDOC, UNCLEAR_WORD};
 use crate::lexer::{Keyword, Token};
@@ -11,6 +11,8 @@ use crate::syntax::Node;
 struct Prefix {
     is_present: bool,
     is_timed: bool,
+    /// `time` has one.
+    has_option: bool,
     is_negated: bool,
 }
 
@@ -85,6 +87,10 @@ impl<'a> Parser<'a> {
             Token::Newline => {}
             Token::Ampersand => {
                 self.cursor.at += 1;
+                // To zsh, `&!` is one operator.
+                if self.cursor.peek() == Some(b'!') {
+                    self.differs_in_zsh();
+                }
                 node = Node::Background(self.alloc(node));
             }
             Token::Semicolon => {
@@ -144,8 +150,8 @@ impl<'a> Parser<'a> {
                 }
             } else if self.cursor.eat_word("time") {
                 prefix.is_timed = true;
-                self.eat_word("-p");
-                self.eat_word("--");
+                prefix.has_option |= self.eat_word("-p");
+                prefix.has_option |= self.eat_word("--");
                 // To dash it is a program, which has more options.
                 if self.token() == Token::Word
                     && matches!(self.cursor.peek(), Some(b'-' | b'\'' | b'"' | b'\\' | b'$'))
@@ -171,6 +177,13 @@ impl<'a> Parser<'a> {
             };
         }
         if prefix.is_timed {
+            // To dash `time` is a program. To zsh its `-p` is, and a timed assignment is not made.
+            let only_assigns = matches!(node, Node::Simple(simple) if simple.words.is_empty());
+            if self.dialect == Dialect::Posix
+                || ((prefix.has_option || only_assigns) && self.dialect.may_be_zsh())
+            {
+                node = Node::If(self.alloc([(Node::MAYBE, node)]), &Node::NOTHING);
+            }
             node = Node::Sequence(self.alloc([Node::Keyword("time"), node]));
         }
         node

@@ -16,6 +16,7 @@ mod assignment;
 mod braces;
 mod compound;
 mod condition;
+mod dialects;
 mod enclosure;
 mod expansion;
 mod heredoc;
@@ -32,6 +33,7 @@ mod word;
 use std::mem;
 use std::ops::Range;
 
+pub use callgate_model::Dialect;
 use callgate_model::{Position, Scratch};
 
 use crate::lexer::{Cursor, Token};
@@ -55,15 +57,6 @@ const UNCLEAR_EXPANSION: &str = "it is not clear where an expansion in it ends";
 const UNCLEAR_HEREDOC: &str = "it is not clear where a heredoc in it ends";
 const TOO_DEEP: &str = "it is nested too deeply";
 const TOO_LARGE: &str = "it is too large to read";
-
-/// The language of a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// GNU bash.
-    Bash,
-    /// What `sh` is given, which may be bash or dash. A form that they read differently is a problem.
-    Posix,
-}
 
 /// Parses the texts of one call.
 ///
@@ -89,6 +82,8 @@ pub struct Parser<'a> {
     /// How many scripts have been started.
     scripts: u32,
     depth: usize,
+    /// How many `{ … }` the cursor is in.
+    open_groups: usize,
     /// How many pieces of text have been parsed twice.
     rereads: usize,
     /// How many things have been read that mislead a count of parentheses, such as a comment or a
@@ -127,6 +122,7 @@ impl<'a> Parser<'a> {
             script: Script::default(),
             scripts: 0,
             depth: 0,
+            open_groups: 0,
             rereads: 0,
             miscounts: 0,
             token_start: 0,
@@ -148,6 +144,9 @@ impl<'a> Parser<'a> {
             // A shell drops it, ends the text there or refuses it, by how the text arrives.
             self.refuse("it has a NUL character");
         }
+        if dialect == Dialect::Other {
+            self.check_plain_words(source);
+        }
         let outer = self.start_script(false);
         let node = self.whole_text();
         self.end_script(outer);
@@ -160,10 +159,15 @@ impl<'a> Parser<'a> {
         self.first_problem_at.unwrap_or(self.cursor.source.len())
     }
 
+    /// The number for one more text of the call.
+    pub(crate) fn number_script(&mut self) -> u32 {
+        self.scripts = self.scripts.saturating_add(1);
+        self.scripts
+    }
+
     /// Gives the state of the script around the new one.
     fn start_script(&mut self, is_nested: bool) -> Script {
-        self.scripts = self.scripts.saturating_add(1);
-        let position = Position { script: self.scripts, ..Position::default() };
+        let position = Position { script: self.number_script(), ..Position::default() };
         mem::replace(&mut self.script, Script { position, is_nested, ..Script::default() })
     }
 
@@ -186,13 +190,6 @@ impl<'a> Parser<'a> {
     fn stop(&mut self, problem: &'static str) {
         self.refuse(problem);
         self.cursor.stop();
-    }
-
-    /// Notes a form that dash reads differently, or not at all.
-    fn only_in_bash(&mut self) {
-        if self.dialect == Dialect::Posix {
-            self.refuse("it gives sh a form that only bash has");
-        }
     }
 
     /// Pays for work, and says whether it may be done.

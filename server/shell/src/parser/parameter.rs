@@ -33,6 +33,7 @@ impl<'a> Parser<'a> {
         if text.starts_with([' ', '\t', '\n', '|', '(']) || text.ends_with("@P") {
             self.refuse("an expansion in it runs text as commands");
         }
+        self.check_parameter(text, quoted);
         let is_element = operator.starts_with('[');
         let is_open = is_element && !operator.contains(']');
         if is_open || text.contains(CONTINUATION) || (name == "!" && operator.contains('=')) {

@@ -84,6 +84,7 @@ impl<'a> Parser<'a> {
         self.expect("'", UNCLOSED);
         if text.contains('\\') && self.charge_bytes(8 * text.len()) {
             self.miscounts += usize::from(text.contains('\''));
+            self.check_escapes(text);
             text = self.scratch.arena.alloc_str(&unescape(text));
         }
         // In an expansion, bash may read what it stands for as syntax.

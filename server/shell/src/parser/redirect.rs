@@ -10,6 +10,7 @@ impl<'a> Parser<'a> {
     pub(super) fn redirect(&mut self) -> TypedRedirect<'a> {
         self.charge(COMMAND_STEPS);
         let descriptor = self.take(self.cursor.descriptor_length());
+        self.check_redirect();
         let strips_tabs = self.cursor.starts_with("<<-");
         let mut redirect = self.redirect_operator();
         match redirect.kind {

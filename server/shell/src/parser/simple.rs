@@ -11,17 +11,23 @@ impl<'a> Parser<'a> {
     pub(super) fn simple(&mut self) -> Node<'a> {
         let (start, words) = (self.cursor.at, self.words.mark());
         let (mut assignments, mut redirects) = (self.new_list(), self.new_list());
-        let (mut has_program, mut declares) = (false, false);
+        let (mut has_program, mut declares, mut is_exec) = (false, false, false);
         loop {
             match self.token() {
-                Token::Redirect => redirects.push(self.redirect()),
+                Token::Redirect => {
+                    if !is_exec {
+                        self.check_descriptor();
+                    }
+                    redirects.push(self.redirect());
+                }
                 Token::Word if has_program && !declares => self.word(),
                 Token::Word => match class::assigned_name_length(self.cursor.rest()) {
                     Some(name) if has_program => self.declared(name, redirects.is_empty()),
                     Some(name) => assignments.push(self.assignment(name, redirects.is_empty())),
                     None if has_program => self.word(),
                     None => {
-                        declares = is_declaration(self.program(redirects.is_empty()));
+                        let program = self.program(redirects.is_empty());
+                        (declares, is_exec) = (is_declaration(program), program == "exec");
                         has_program = true;
                     }
                 },
@@ -51,6 +57,7 @@ impl<'a> Parser<'a> {
         if is_keyword || (self.script.is_nested && matches!(typed, "-p" | "--")) {
             self.refuse("a word in it could be a program or a keyword");
         }
+        self.check_program(typed);
         typed
     }
 

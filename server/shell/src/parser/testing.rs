@@ -95,6 +95,7 @@ fn part(piece: &Part<'_>) -> String {
         }
         Part::Output { of, quoted } => format!("{}${}", mark(quoted), node(of)),
         Part::Process { of, fed } => format!("{}{}", if *fed { '>' } else { '<' }, node(of)),
+        Part::OnlyInZsh(inner) => format!("zsh({})", part(inner)),
         Part::Opaque(opaque) => {
             let kind = if opaque.has_arithmetic { "math" } else { "opaque" };
             let sets = opaque.sets.map_or(String::new(), |name| format!(" sets {name}"));

@@ -32,6 +32,10 @@ struct Reading<'a> {
     value_start: Option<usize>,
     /// The offsets in it of unquoted braces and commas, from the first `{` on.
     braces: List<'a, usize>,
+    /// How many of those braces are open.
+    open_braces: usize,
+    /// Where the last `}` that closed none of them ends.
+    stray_brace_end: Option<usize>,
     has_continuation: bool,
 }
 
@@ -47,6 +51,9 @@ impl<'a> Parser<'a> {
                 && !self.cursor.opens_glob_group());
         if is_plain && self.cursor.at > start {
             let typed = self.text_from(start);
+            if typed.ends_with('}') {
+                self.check_stray_brace();
+            }
             self.words.push(TypedWord::plain(typed));
             self.charge(WORD_STEPS);
         } else {
@@ -64,6 +71,9 @@ impl<'a> Parser<'a> {
         let (start, parts, rereads) = (self.cursor.at, self.parts.mark(), self.rereads);
         let braces = self.word_parts(WordKind::Argument);
         let word = self.finish_word(start, parts);
+        if braces.len() > 1 {
+            self.check_braces(word.typed);
+        }
         if !self.expand_braces(word.typed, braces, rereads) {
             self.words.push(word);
         }
@@ -155,7 +165,15 @@ impl<'a> Parser<'a> {
         let assigns =
             kind == WordKind::Argument && name > 0 && self.cursor.peek_at(name) == Some(b'=');
         let value_start = assigns.then_some(start + name + 1);
-        Reading { kind, start, value_start, braces: self.new_list(), has_continuation: false }
+        Reading {
+            kind,
+            start,
+            value_start,
+            braces: self.new_list(),
+            open_braces: 0,
+            stray_brace_end: None,
+            has_continuation: false,
+        }
     }
 
     /// Whether what follows these continuations cannot belong with the word before them.
@@ -167,6 +185,9 @@ impl<'a> Parser<'a> {
 
     /// Refuses a word that bash could take for syntax.
     fn check_reading(&mut self, word: &Reading<'a>) {
+        if word.stray_brace_end == Some(self.cursor.at) {
+            self.check_stray_brace();
+        }
         let touches_operator = matches!(self.cursor.peek(), Some(b'<' | b'>' | b'('));
         if touches_operator && !word.braces.is_empty() {
             // In `{a[1]}>file` it is a descriptor's variable.
@@ -190,6 +211,12 @@ impl<'a> Parser<'a> {
         self.cursor.skip_until(class::ENDS_RUN);
         let text = self.text_from(start);
         for (offset, byte) in text.bytes().enumerate() {
+            match byte {
+                b'{' => word.open_braces += 1,
+                b'}' if word.open_braces > 0 => word.open_braces -= 1,
+                b'}' => word.stray_brace_end = Some(start + offset + 1),
+                _ => {}
+            }
             if byte == b'{' || (matches!(byte, b',' | b'}') && !word.braces.is_empty()) {
                 if !self.charge(WORD_STEPS / 4) {
                     break;
@@ -217,6 +244,10 @@ impl<'a> Parser<'a> {
             && source.contains('\n')
         {
             self.refuse(UNCLEAR_WORD);
+        }
+        // zsh drops it.
+        if self.cursor.peek_at(1).is_none() {
+            self.hide_word_from_zsh();
         }
         self.escaped_character();
     }
@@ -255,6 +286,9 @@ impl<'a> Parser<'a> {
             "~-" => "OLDPWD",
             user => user,
         };
+        if matches!(name, "PWD" | "OLDPWD") {
+            self.only_in_bash();
+        }
         self.add(Part::Variable { name, quoted: true });
     }
 }

@@ -45,7 +45,7 @@ pub fn without_contents<'a>(
     judges_input: &dyn Fn(&Command<'_>) -> bool,
 ) -> Redacted {
     let originals = match &line {
-        Line::Text(text) => std::slice::from_ref(text),
+        Line::Text(text) | Line::In(_, text) => std::slice::from_ref(text),
         Line::Words(words) => words,
     };
     if !originals.iter().any(|text| may_hold_contents(text)) {
@@ -69,6 +69,7 @@ pub fn without_contents<'a>(
     let copies = texts.iter().map(|text| &*scratch.arena.alloc_str(text));
     let shorter = match (line, &*scratch.arena.alloc_slice_fill_iter(copies)) {
         (Line::Text(_), [text]) => Line::Text(text),
+        (Line::In(dialect, _), [text]) => Line::In(dialect, text),
         (_, words) => Line::Words(words),
     };
     let left = read(shorter, programs, paths, None);

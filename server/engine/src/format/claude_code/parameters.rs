@@ -4,7 +4,7 @@
 /// matches itself.
 fn parameters_of(tool: &str) -> &'static [&'static str] {
     match tool {
-        "Bash" => {
+        "Bash" | "PowerShell" => {
             &["command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"]
         }
         "Read" => &["file_path", "offset", "limit", "pages"],
@@ -54,7 +54,10 @@ pub fn is_parameter(tool: &str, specifier: &str) -> bool {
     let Some((name, value)) = specifier.split_once(':') else { return false };
     let (name, value) = (name.trim(), value.trim());
     // These are also programs, and `:*` after a program stands for its arguments.
-    if tool == "Bash" && matches!(name, "timeout" | "command") && value == "*" {
+    if matches!(tool, "Bash" | "PowerShell")
+        && matches!(name, "timeout" | "command")
+        && value == "*"
+    {
         return false;
     }
     // A switch that a later Claude Code adds is told by its value. One letter is a drive.

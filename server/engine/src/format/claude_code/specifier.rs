@@ -78,6 +78,7 @@ fn narrowed(
         }
         "Bash" if allows && matches!(specifier, "find *" | "find:*") => vec![defaults::find()],
         "Bash" => vec![Filter::Subject(starred(&prefix_as_star(specifier), budget)?)],
+        "PowerShell" => powershell(&prefix_as_star(specifier), budget)?,
         "WebFetch" => domain(specifier, allows, budget)?,
         "Agent" | "Task" => vec![agent(specifier, allows, budget)?],
         "Skill" => skills(specifier, allows, budget)?,
@@ -159,6 +160,16 @@ fn prefix_as_star(command: &str) -> String {
         return command.into();
     }
     format!("{} *", prefix.trim_end())
+}
+
+/// A command as it is written, and with the cmdlet that its first word stands for.
+fn powershell(command: &str, budget: &Budget) -> Result<Vec<Filter>, Problem> {
+    let (name, rest) = command.split_at(command.find([' ', '*']).unwrap_or(command.len()));
+    let mut filters = vec![Filter::Subject(starred(command, budget)?)];
+    if let Some(cmdlet) = callgate_shell::cmdlet_name(name).filter(|cmdlet| *cmdlet != name) {
+        filters.push(Filter::Subject(starred(&format!("{cmdlet}{rest}"), budget)?));
+    }
+    Ok(filters)
 }
 
 /// A pattern in which only `*` is special, and `\*` is a star.

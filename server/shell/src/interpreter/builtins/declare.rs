@@ -45,12 +45,14 @@ impl Declaration {
         Self {
             only_prints: has("pfF"),
             is_export: builtin == "export" || has("x"),
-            is_local: builtin == "local" || (is_declare && !has("g")),
+            // In zsh, `readonly` makes a local variable too.
+            is_local: builtin == "local" || builtin == "readonly" || (is_declare && !has("g")),
             is_array: has("aA"),
             is_integer: has("i"),
-            is_reference: builtin != "export" && has("n"),
-            changes_value: has("ilucaA"),
-            gives_attribute: builtin == "readonly" || has("riluc"),
+            // The capitals are zsh's, which tie a variable to another, or cut and pad its value.
+            is_reference: (builtin != "export" && has("n")) || has("T"),
+            changes_value: has("ilucaAELRUZ"),
+            gives_attribute: builtin == "readonly" || has("rilucELRUZ"),
         }
     }
 }

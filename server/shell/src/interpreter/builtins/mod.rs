@@ -37,6 +37,9 @@ impl<'a> Interpreter<'a, '_> {
         scope: &Scope<'a>,
     ) -> Ending<'a> {
         let Some((name, operands)) = call.words.split_first() else { return self.ends_in(state) };
+        if let Some(ending) = self.builtin_of_other_shell(call, state, scope) {
+            return ending;
+        }
         match name.text.encoded() {
             b"cd" | b"chdir" | b"pushd" | b"popd" => self.change_directory(call, state, scope),
             b"export" | b"declare" | b"typeset" | b"local" | b"readonly" => {
