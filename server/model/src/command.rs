@@ -1,7 +1,7 @@
 //! One simple command.
 
 use crate::program::Program;
-use crate::{Scratch, Text, Word};
+use crate::{FilePath, Scratch, Text, Word};
 
 const WINDOWS_SUFFIXES: [&str; 4] = [".exe", ".cmd", ".bat", ".ps1"];
 /// Where a program of a known name can be taken to be that program.
@@ -18,6 +18,12 @@ pub struct Command<'a> {
     pub redirects: &'a [Redirect<'a>],
     /// The program in lower case, without its directory, Windows suffix or `@version`.
     pub name: Text<'a>,
+    /// The canonical name of the program that it means: `docker` for `docker-compose`.
+    pub canonical_name: Text<'a>,
+    /// The files that it runs by a path.
+    pub scripts: &'a [ScriptFile<'a>],
+    /// Its words name a file to write, or make it write what it reads.
+    pub is_given_write: bool,
     /// The words, with one space between each two.
     pub text: Text<'a>,
     /// Its row of the program table.
@@ -33,6 +39,17 @@ pub struct Command<'a> {
     pub wrapper: Option<&'a Command<'a>>,
     /// Where it stands in its line.
     pub position: Position,
+}
+
+/// A program with a directory, or a script that an interpreter is handed.
+#[derive(Clone, Copy, Debug)]
+pub struct ScriptFile<'a> {
+    /// The index of the word that names it.
+    pub at: usize,
+    /// Where that word leads.
+    pub file: &'a FilePath<'a>,
+    /// It leads there through a symlink.
+    pub is_link_target: bool,
 }
 
 /// A variable that is set for a command.
@@ -87,6 +104,7 @@ impl<'a> Command<'a> {
         Self {
             words,
             name,
+            canonical_name: name,
             text: Self::text_of(scratch, words),
             first_operand: 1,
             ..Self::default()

@@ -35,7 +35,7 @@ mod word;
 pub use action::{Access, Action, Arguments, Caution, Certainty, Hazard, Role, Subject};
 pub use actions::{Actions, Checkpoint, Purpose};
 pub use budget::{Arena, Budget, OverBudget, Scratch};
-pub use command::{Assignment, Command, Operator, Position, Redirect};
+pub use command::{Assignment, Command, Operator, Position, Redirect, ScriptFile};
 pub use dialect::Dialect;
 pub use escaped::Escaped;
 pub use meaning::{Form, GivenOption, Meaning, Operand};

@@ -20,6 +20,12 @@ pub struct Form<'a> {
     pub program: Text<'a>,
     /// The canonical name of each subcommand that the table lists. Any other is an operand.
     pub subcommand: &'a [Text<'a>],
+    /// The subcommand as it was typed.
+    pub typed_subcommand: &'a [Text<'a>],
+    /// The index of the command's first word after that.
+    pub subcommand_end: usize,
+    /// Some of it means no more than its program does, as the `run` of `pnpm run`.
+    pub drops_subcommand: bool,
     /// In order, with each letter of a bundle by itself.
     pub options: &'a [GivenOption<'a>],
     /// In order. The words of a command that it runs are among them.
@@ -30,6 +36,8 @@ pub struct Form<'a> {
     pub may_have_any_option: bool,
     /// What it does at worst, if the table says. Never [`CommandEffect::Unknown`].
     pub effect: Option<CommandEffect>,
+    /// Its row says that it only reads, and it is given nothing to write or to run.
+    pub reads_by_itself: bool,
     /// It is sure only to say what it would do.
     pub is_dry_run: bool,
 }
@@ -76,6 +84,19 @@ impl Meaning<'_> {
     /// Whether every form is a dry run.
     pub fn is_dry_run(&self) -> bool {
         !self.is_partial && !self.forms.is_empty() && self.forms.iter().all(|form| form.is_dry_run)
+    }
+}
+
+impl Form<'_> {
+    /// Whether each of its command's words is in it. Those of `find -exec` are not, for one.
+    pub fn accounts_for(&self, words: &[Word<'_>]) -> bool {
+        let mut places: Vec<usize> = self.operands.iter().map(|operand| operand.at).collect();
+        places.extend(self.options.iter().flat_map(|given| [given.at, given.value_at]));
+        places.extend(0..self.subcommand_end);
+        places.extend(words.iter().position(|word| word.text == "--"));
+        places.sort_unstable();
+        places.dedup();
+        places.len() >= words.len()
     }
 }
 

@@ -342,6 +342,24 @@ impl Program {
         self.option(word).map(takes).or(word.contains("=").then_some(false))
     }
 
+    /// Whether an option's value stands in for an operand, as that of `git checkout -b` does.
+    pub fn takes_operands_place(&self, switch: &Switch) -> bool {
+        let is_given = |test: &Test| matches!(test, Test::Given(tested) if tested.is_same(switch));
+        let entries = self.when.entries.iter().filter(|entry| entry.behaviour.operands.is_some());
+        let mut conditions = entries.flat_map(|entry| &entry.conditions);
+        matches!(switch.takes, Takes::Value(Kind::Text | Kind::Code))
+            && conditions
+                .any(|it| matches!(self.when.tests.get(it.clone()), Some([only]) if is_given(only)))
+    }
+
+    /// Whether an option makes it write the files that it reads, as `sed -i` does.
+    pub fn edits_in_place(&self) -> bool {
+        let edits = |it: &Behaviour| {
+            it.edits == Some(true) && it.prints.or(self.base.prints) != Some(Prints::Paths)
+        };
+        self.when.entries.iter().any(|entry| edits(&entry.behaviour))
+    }
+
     /// The latest value of a field among the base and the `when` entries that are on.
     pub fn behaviour<'p, T>(
         &'p self,

@@ -262,6 +262,17 @@ impl<'a> Text<'a> {
         self.replace(scratch, Self::UNKNOWN.0, Text(stand_in))
     }
 
+    /// With `_` for each dash that starts a word, so that none looks like an option.
+    pub fn without_leading_dashes(self, scratch: Scratch<'a>) -> Self {
+        let mut text = ArenaString::with_capacity_in(self.len(), scratch.arena);
+        let mut is_in_word = false;
+        for character in self.0.chars() {
+            text.push(if character == '-' && !is_in_word { '_' } else { character });
+            is_in_word = character.is_alphanumeric();
+        }
+        Self(text.into_bump_str())
+    }
+
     /// In lower case and with accents composed. It borrows if it is so already.
     pub fn folded(self, scratch: Scratch<'a>) -> Self {
         // With no early exit, this is vectorised.

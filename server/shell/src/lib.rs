@@ -33,7 +33,7 @@ use callgate_model::program::Programs;
 
 use interpreter::Interpreter;
 pub use line::Line;
-pub use reading::{meaning, program_name};
+pub use reading::meaning;
 pub use redact::{Redacted, without_contents};
 pub use windows::cmdlet_name;
 

@@ -25,7 +25,7 @@ impl<'a> Boundary<'a> {
 impl AddedDirectories for Boundary<'_> {
     fn cover(&self, path: &FilePath<'_>) -> bool {
         let scratch = Scratch { arena: &Arena::new(), budget: &self.budget };
-        let context = &MatchContext { scratch, home: self.home, commands: &[] };
+        let context = &MatchContext { scratch, home: self.home, commands: &[], programs: None };
         let subject = &PreparedSubject::new(Subject::Path(Access::Chdir, path), context);
         let query = Query { subject, tool: None, rules: RuleSet::Outside };
         let mut found = Finding::default();

@@ -104,6 +104,7 @@ impl Judgement<'_> {
             scratch: Scratch { arena, budget: self.budget },
             home: self.home,
             commands: self.commands,
+            programs: self.policy.programs(),
         }
     }
 

@@ -6,7 +6,9 @@ use callgate_model::{Budget, Role, Subject};
 
 use super::ruling::{RuledAction, shell_cover};
 use crate::call::{MAX_LAYERS, Tool};
-use crate::matcher::{Match, MatchContext, Matcher, PreparedSubject, SubjectKinds, TargetMatcher};
+use crate::matcher::{
+    Match, MatchContext, Matcher, PreparedSubject, Reader, SubjectKinds, TargetMatcher,
+};
 use crate::pattern::{Glob, Strictness, Syntax};
 use crate::policy::Cited;
 use crate::rule::{Effect, Filter, Rule, Target};
@@ -116,7 +118,8 @@ impl CompiledGrant {
         };
         let budget = prepared.context.scratch.budget;
         let matchers = compile_once(slot, budget, || compile(&self.rule.filter, prepared).into());
-        matchers.is_some_and(|matchers| any_covers(matchers, prepared, must_name_path))
+        matchers
+            .is_some_and(|matchers| any_covers(&self.rule.text, matchers, prepared, must_name_path))
     }
 }
 
@@ -126,7 +129,7 @@ pub(super) fn would_cover(
     prepared: &PreparedSubject<'_>,
     must_name_path: bool,
 ) -> bool {
-    any_covers(&compile(&filter_of(pattern), prepared), prepared, must_name_path)
+    any_covers(pattern, &compile(&filter_of(pattern), prepared), prepared, must_name_path)
 }
 
 fn filter_of(pattern: &str) -> Filter {
@@ -135,13 +138,26 @@ fn filter_of(pattern: &str) -> Filter {
 
 fn compile(filter: &Filter, prepared: &PreparedSubject<'_>) -> Vec<Matcher> {
     let kinds = SubjectKinds::only(prepared.subject);
-    Matcher::compile(filter, kinds, Strictness::Strict, prepared.context.scratch.budget)
+    let MatchContext { programs, scratch, .. } = *prepared.context;
+    Matcher::compile(
+        filter,
+        kinds,
+        Reader { programs, strictness: Strictness::Strict, budget: scratch.budget },
+    )
 }
 
-fn any_covers(matchers: &[Matcher], prepared: &PreparedSubject<'_>, must_name_path: bool) -> bool {
+fn any_covers(
+    pattern: &str,
+    matchers: &[Matcher],
+    prepared: &PreparedSubject<'_>,
+    must_name_path: bool,
+) -> bool {
     let budget = prepared.context.scratch.budget;
+    // `sort *` is what a person is offered for `sort -o`, so it must cover that.
+    let is_whole_program = || pattern.strip_suffix(" *").is_some_and(|it| !it.contains(' '));
     matchers.iter().any(|matcher| {
         matcher.matches(prepared) == Match::Yes
+            && (!matcher.leaves_out_write(prepared) || is_whole_program())
             && (!must_name_path || matcher.names_path(prepared.subject, budget))
     })
 }

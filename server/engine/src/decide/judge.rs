@@ -10,7 +10,7 @@ use crate::call::{Reading, Tool};
 use crate::decision::Verdict;
 use crate::matcher::{Match, MatchContext, PreparedSubject};
 use crate::policy::{Cited, Finding, Policy, Query, RuleSet};
-use crate::rule::Rule;
+use crate::rule::{Effect, Rule};
 
 /// A rule that matched and has a message, after its place: its layer, its file and its number.
 pub(super) type Reminder<'a> = ((usize, usize, usize), &'a Rule);
@@ -73,6 +73,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
             }
         }
         hearings.iter_mut().for_each(Hearing::spare_guess);
+        self.ask_for_writes_of_readers(&mut hearings);
         let mut ruled = List::with_capacity_in(hearings.len(), self.arena);
         ruled.extend(
             hearings
@@ -124,9 +125,36 @@ impl<'a: 's, 's> Judge<'a, 's> {
             subject: PreparedSubject::new(action.subject, self.context),
             own: Finding {
                 winner: self.outer_allow.filter(|_| is_called_tool),
+                covers_writes: self.outer_allow.is_some(),
                 ..Finding::default()
             },
             other: Finding::default(),
+        }
+    }
+
+    /// An allow for a form that only reads does not cover what the command is made to write, so
+    /// that needs an allow of its own.
+    fn ask_for_writes_of_readers(&self, hearings: &mut [Hearing<'a, 's>]) {
+        let is_reader = |it: &&Hearing<'_, '_>| {
+            it.own.effect() == Some(Effect::Allow)
+                && !it.own.covers_writes
+                && it.ruled.action.role == Role::Main
+        };
+        let readers =
+            hearings.iter().filter(is_reader).filter_map(|it| it.ruled.action.subject.command());
+        let mut readers = List::from_iter_in(
+            readers.map(|it| std::ptr::from_ref(it).addr()),
+            self.context.scratch.arena,
+        );
+        readers.sort_unstable();
+        for Hearing { ruled, .. } in hearings {
+            if let Subject::Path(Access::Write, _) = ruled.action.subject
+                && ruled.duty.need == Need::Workspace
+                && let Some(parent) = ruled.action.parent.and_then(Subject::command)
+                && readers.binary_search(&std::ptr::from_ref(parent).addr()).is_ok()
+            {
+                ruled.duty.need = Need::Allow;
+            }
         }
     }
 

@@ -84,7 +84,12 @@ impl<'a> Judgement<'a> {
 
             // Spellings are made in an arena of their own, which reading cannot have filled.
             let scratch = Scratch { arena: &Arena::new(), budget };
-            let context = &MatchContext { scratch, home: this.home, commands: this.commands };
+            let context = &MatchContext {
+                scratch,
+                home: this.home,
+                commands: this.commands,
+                programs: policy.programs(),
+            };
             let (is_poll, reminders) = (this.is_poll, &mut this.reminders);
             let mut judge =
                 Judge { policy, pass, reading, context, arena, is_poll, outer_allow, reminders };

@@ -1,11 +1,16 @@
-//! Matches a command by a pattern over its whole text.
+//! Matches a command by a pattern for the whole of it: as text, and by what it means.
 
 use callgate_model::text::is_name;
 use callgate_model::{Assignment, Budget, Command, Text, Unknown, Word};
 
-use super::cursor::{Cursor, may_supply_flag, pass_steps};
+use super::cursor::pass_steps;
+use super::form::{FormPattern, Reader, words_of};
+use super::scripts::climbs;
 use super::{Match, Spellings};
 use crate::pattern::{Alternative, Glob, Pattern, Strictness, Syntax};
+
+/// What it costs to see whether a form is for a command's program.
+const FORM_STEPS: usize = 32;
 
 /// A pattern for one simple command.
 #[derive(Debug)]
@@ -13,11 +18,14 @@ pub(crate) struct LinePattern {
     /// The `NAME=value` words that it starts with, which match in any order.
     assignments: Box<[Pattern]>,
     words: Pattern,
+    /// What those words mean.
+    forms: Box<[FormPattern]>,
     pub(super) strictness: Strictness,
 }
 
 impl LinePattern {
-    pub fn new(glob: &Glob, strictness: Strictness, budget: &Budget) -> Self {
+    pub fn new(glob: &Glob, reader: Reader<'_>) -> Self {
+        let Reader { strictness, budget, .. } = reader;
         let (mut assignments, mut rest) = (Vec::new(), glob.text.trim_matches(' '));
         while rest.split_once('=').is_some_and(|(name, _)| is_name(name)) {
             let space = unquoted(rest, glob.syntax).find(|&(_, byte)| byte == b' ');
@@ -32,32 +40,83 @@ impl LinePattern {
             } else {
                 Pattern::of_text(rest, glob.syntax, budget)
             };
-        Self { assignments: assignments.into(), words, strictness }
+        let mut forms = Vec::new();
+        for words in words.paid_alternatives(budget).filter_map(words_of) {
+            forms.extend(reader.read(&words));
+            // A script or a module is the same whatever runs it.
+            if strictness == Strictness::Generous
+                && let Some(handed) = reader.handed_over(&words)
+            {
+                forms.extend(reader.read(&handed));
+            }
+        }
+        Self { assignments: assignments.into(), words, forms: forms.into(), strictness }
     }
 
+    /// Whatever it matches has a spelling that one of these matches, or has the words of one.
     pub fn alternatives(&self) -> impl Iterator<Item = Alternative<'_>> {
-        self.words.alternatives()
+        self.words.alternatives().chain(self.forms.iter().flat_map(FormPattern::clues))
     }
 
-    /// The program of each alternative, or an empty name where a wildcard is part of that.
+    /// The programs that it can match, with an empty name where a wildcard is part of one.
     pub fn programs(&self) -> impl Iterator<Item = &str> {
-        self.alternatives().map(|each| match each.split_word() {
+        let written = self.words.alternatives().map(|each| match each.split_word() {
             (program, Some(_)) => program,
             (_, None) => each.literal().unwrap_or(""),
-        })
+        });
+        written.chain(self.forms.iter().map(|form| &*form.program))
     }
 
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
-        let mut alternatives = self.words.paid_alternatives(spelt.scratch().budget);
+        let others = spelt.by_other_paths().iter();
         match self.strictness {
-            Strictness::Strict => alternatives
-                .any(|each| self.allows(each, spelt) || self.allows_within(each, spelt))
-                .into(),
-            Strictness::Generous if self.has_its_assignments(spelt) => {
-                alternatives.map(|each| restricts(each, spelt)).fold(Match::No, Match::max)
+            Strictness::Strict => {
+                let mut sure = others.filter(|(_, is_sure)| *is_sure).map(|(other, _)| other);
+                (self.covers(spelt)
+                    || self.allows_through_wrapper(spelt)
+                    || sure.any(|other| self.covers(other)))
+                .into()
             }
+            Strictness::Generous if self.has_its_assignments(spelt) => others
+                .map(|(other, _)| self.restricts(other))
+                .fold(self.restricts(spelt), Match::max),
             Strictness::Generous => Match::No,
         }
+    }
+
+    /// Whether what it allows of this command is a form that only reads.
+    pub(super) fn only_reads(&self, spelt: &Spellings<'_>) -> bool {
+        self.forms.iter().any(|form| form.only_reads && form.is_for_subcommand(spelt))
+    }
+
+    /// Matches as a deny does: by the text in any spelling, or by the meaning.
+    fn restricts(&self, spelt: &Spellings<'_>) -> Match {
+        let budget = spelt.scratch().budget;
+        for pattern in self.words.paid_alternatives(budget) {
+            let fits = |spelt: &Spellings<'_>| {
+                spelt.all().iter().any(|each| pattern.matches_command(*each, budget))
+            };
+            if fits(spelt)
+                && (!pattern.has_flag()
+                    || spelt.without_options_in_prose().is_none_or(|it| fits(&it)))
+            {
+                return Match::Yes;
+            }
+        }
+        let paid = self.forms.iter().take_while(|_| budget.charge(FORM_STEPS).is_ok());
+        paid.map(|form| form.restricts(spelt)).fold(Match::No, Match::max)
+    }
+
+    /// Matches as an allow does.
+    fn covers(&self, spelt: &Spellings<'_>) -> bool {
+        let budget = spelt.scratch().budget;
+        let mut alternatives = self.words.paid_alternatives(budget);
+        if alternatives.any(|each| self.allows(each, spelt)) {
+            return true;
+        }
+        let mut paid = self.forms.iter().take_while(|_| budget.charge(FORM_STEPS).is_ok());
+        paid.any(|form| form.allows(spelt))
+            && self.words.paid_alternatives(budget).all(|each| self.leaves_no_risk(each, spelt))
     }
 
     /// Whether it allows a wrapper of the command, and spells the command out within it.
@@ -75,12 +134,16 @@ impl LinePattern {
     }
 
     fn allows(&self, pattern: Alternative<'_>, spelt: &Spellings<'_>) -> bool {
+        spelt.scratch().charge(pass_steps(spelt.command)).is_ok()
+            && fits(pattern, spelt)
+            && self.leaves_no_risk(pattern, spelt)
+    }
+
+    fn leaves_no_risk(&self, pattern: Alternative<'_>, spelt: &Spellings<'_>) -> bool {
         let (command, budget) = (spelt.command, spelt.scratch().budget);
         let is_spelt_out =
             |assignment| self.assignments.iter().any(|each| sets(each, assignment, budget));
-        budget.charge(pass_steps(command)).is_ok()
-            && fits(pattern, spelt)
-            && spells_out_risks(pattern, command, budget)
+        spells_out_risks(pattern, command, budget)
             && self.has_its_assignments(spelt)
             && command.risky_assignments().all(is_spelt_out)
     }
@@ -139,7 +202,7 @@ fn means_typed_text(pattern: Alternative<'_>, command: &Command<'_>) -> bool {
 
 /// Whether the pattern holds, letter for letter, what no star of an allow may stand for.
 fn spells_out_risks(pattern: Alternative<'_>, command: &Command<'_>, budget: &Budget) -> bool {
-    risks(command).all(|risk| pattern.holds(risk, budget))
+    risks(command).all(|risk| pattern.holds(risk, budget)) && !climbs(pattern, command, budget)
 }
 
 /// The variables that a command exports, and any `..` in its program: `scripts/*` does not cover
@@ -152,43 +215,6 @@ pub(super) fn risks<'a>(command: &Command<'a>) -> impl Iterator<Item = Text<'a>>
 
 fn sets(pattern: &Pattern, assignment: &Assignment<'_>, budget: &Budget) -> bool {
     pattern.matches(assignment.word.text, budget) || pattern.matches(assignment.word.typed, budget)
-}
-
-/// Matches as a deny does: through any spelling, and past options before each word of a subcommand.
-fn restricts(pattern: Alternative<'_>, spelt: &Spellings<'_>) -> Match {
-    let (command, budget) = (spelt.command, spelt.scratch().budget);
-    if spelt.all().iter().any(|each| pattern.matches_command(*each, budget)) {
-        return Match::Yes;
-    }
-    let (program, Some(mut rest)) = pattern.split_word() else { return Match::No };
-    if !program.as_bytes().eq_ignore_ascii_case(command.name.encoded()) && command.path() != program
-    {
-        return Match::No;
-    }
-    let mut cursor = Cursor::new(command);
-    while budget.charge(pass_steps(command)).is_ok() {
-        let ahead = cursor.past_options();
-        let mut tails = ahead.places().flat_map(|at| spelt.tails(at)).flatten();
-        if tails.any(|tail| rest.matches_command(tail, budget)) {
-            return Match::Yes;
-        }
-        let (word, after) = rest.split_word();
-        let is_subcommand =
-            word.starts_with(char::is_alphanumeric) && !word.contains(['/', '.', '=']);
-        if !is_subcommand {
-            let may_have_flag =
-                cursor.places().next().is_some() && rest.has_flag() && may_supply_flag(command);
-            return if cursor.is_doubtful() || may_have_flag { Match::Doubt } else { Match::No };
-        }
-        cursor = ahead.past_word(|each| {
-            if each.may_be(word) { Match::Doubt } else { (each.text == word).into() }
-        });
-        match after {
-            Some(after) if !cursor.is_finished() => rest = after,
-            _ => return if cursor.is_doubtful() { Match::Doubt } else { Match::No },
-        }
-    }
-    Match::No
 }
 
 /// The bytes of a pattern that are not quoted, escaped or within a glob's brackets.

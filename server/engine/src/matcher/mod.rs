@@ -2,8 +2,12 @@
 
 mod arguments;
 mod cursor;
+mod flags;
+mod form;
 mod line;
 mod parts;
+mod phrase;
+mod scripts;
 mod sequence;
 mod spellings;
 mod subject;
@@ -12,13 +16,14 @@ mod target;
 use callgate_model::{Budget, Subject};
 
 pub(crate) use cursor::may_raise_doubt;
+pub(crate) use form::Reader;
 pub(crate) use parts::PartsPattern;
 pub(crate) use spellings::Spellings;
 pub(crate) use subject::{MatchContext, PreparedSubject, TextField};
 pub(crate) use target::TargetMatcher;
 
 use crate::call::ToolRow;
-use crate::pattern::{Alternative, PathPattern, Strictness, TextPattern, UrlPattern};
+use crate::pattern::{Alternative, PathPattern, TextPattern, UrlPattern};
 use crate::rule::Filter;
 use arguments::ArgumentsPattern;
 use line::LinePattern;
@@ -92,15 +97,10 @@ impl SubjectKinds {
 
 impl Matcher {
     /// The matchers that together do what the filter says.
-    pub fn compile(
-        filter: &Filter,
-        kinds: SubjectKinds,
-        strictness: Strictness,
-        budget: &Budget,
-    ) -> Vec<Self> {
-        let sequences = |glob| {
-            SequencePattern::each_place(glob, strictness, budget).into_iter().map(Self::Sequence)
-        };
+    pub fn compile(filter: &Filter, kinds: SubjectKinds, reader: Reader<'_>) -> Vec<Self> {
+        let Reader { strictness, budget, .. } = reader;
+        let sequences =
+            |glob| SequencePattern::each_place(glob, reader).into_iter().map(Self::Sequence);
         let mut matchers = Vec::with_capacity(1);
         match filter {
             Filter::Any => matchers.push(Self::Any),
@@ -110,12 +110,13 @@ impl Matcher {
                 ))));
             }
             Filter::Command(filter) => {
-                matchers.push(Self::Parts(Box::new(PartsPattern::new(filter, strictness, budget))));
+                let parts = PartsPattern::with_canonical_twins(filter, reader);
+                matchers.extend(parts.into_iter().map(|each| Self::Parts(Box::new(each))));
                 matchers.extend(filter.only_command().into_iter().flat_map(sequences));
             }
             Filter::Subject(glob) => {
                 if kinds.command {
-                    matchers.push(Self::Line(LinePattern::new(glob, strictness, budget)));
+                    matchers.push(Self::Line(LinePattern::new(glob, reader)));
                     matchers.extend(sequences(glob));
                 }
                 if kinds.path {
@@ -164,6 +165,19 @@ impl Matcher {
             Self::Url(pattern) => Some(pattern),
             Self::Arguments(arguments) => arguments.url.as_ref(),
             _ => None,
+        }
+    }
+
+    /// Whether a command is made to write, though this allows a form of it that only reads.
+    pub fn leaves_out_write(&self, prepared: &PreparedSubject<'_>) -> bool {
+        let Some(spelt) = prepared.spellings.as_ref().filter(|it| it.command.is_given_write) else {
+            return false;
+        };
+        match self {
+            Self::Line(line) => line.only_reads(spelt),
+            Self::Sequence(sequence) => sequence.own().is_some_and(|line| line.only_reads(spelt)),
+            Self::Parts(parts) => parts.only_reads(spelt),
+            _ => false,
         }
     }
 

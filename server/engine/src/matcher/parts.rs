@@ -1,13 +1,20 @@
 //! Matches a command by its program, subcommand, tokens and flags.
 
-use callgate_model::program::abbreviates;
-use callgate_model::{Budget, Command, Text, Word};
+use callgate_model::program::Takes;
+use callgate_model::{Budget, Command, Form, Text, Word};
 
-use super::cursor::{Cursor, may_supply_flag, pass_steps};
+use super::cursor::{Cursor, pass_steps};
+use super::flags::{Abbreviations, Flags, may_supply_flag};
+use super::form::{FormPattern, is_seen_through};
 use super::line::{LinePattern, risks};
-use super::{Match, Spellings};
-use crate::pattern::{Alternative, Glob, Pattern, Strictness};
+use super::phrase::Phrase;
+use super::scripts::climbs;
+use super::{Match, Reader, Spellings};
+use crate::pattern::{Alternative, Glob, Pattern, Strictness, is_wildcard};
 use crate::rule::CommandFilter;
+
+/// How many of the subcommands that one rule's braces stand for are read by the table.
+const MAX_SPELLINGS: usize = 256;
 
 /// A [`CommandFilter`], compiled.
 #[derive(Debug)]
@@ -20,28 +27,88 @@ pub(crate) struct PartsPattern {
     flags: Box<[Pattern]>,
     excluded_flags: Box<[Pattern]>,
     strictness: Strictness,
-}
-
-/// Whether a long flag may be cut short, as `--forc` for `--force`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Abbreviations {
-    Count,
-    DoNotCount,
+    /// The forms that it allows which only read.
+    readers: Vec<FormPattern>,
 }
 
 impl PartsPattern {
-    pub fn new(filter: &CommandFilter, strictness: Strictness, budget: &Budget) -> Self {
-        let compile = |glob: &Glob| Pattern::new(glob, budget);
+    /// The filter as it is written.
+    pub fn new(filter: &CommandFilter, reader: Reader<'_>) -> Self {
+        let compile = |glob: &Glob| Pattern::new(glob, reader.budget);
         Self {
-            command: filter.command.as_ref().map(|glob| LinePattern::new(glob, strictness, budget)),
+            command: filter.command.as_ref().map(|glob| LinePattern::new(glob, reader)),
             executable: filter.executable.as_ref().map(compile),
             subcommand: filter.subcommand.iter().map(compile).collect(),
             tokens: filter.tokens.iter().map(compile).collect(),
             more_tokens: filter.more_tokens,
             flags: filter.flags.iter().map(compile).collect(),
             excluded_flags: filter.excluded_flags.iter().map(compile).collect(),
-            strictness,
+            strictness: reader.strictness,
+            readers: Vec::new(),
         }
+    }
+
+    /// That, and the same by the canonical names wherever it uses others, such as `npm i`.
+    pub fn with_canonical_twins(filter: &CommandFilter, reader: Reader<'_>) -> Vec<Self> {
+        let mut written = Self::new(filter, reader);
+        let mut all = Vec::new();
+        let flags = written.flags.iter().filter_map(|flag| flag.alternatives().next()?.literal());
+        let flags: Vec<String> = flags.map(String::from).collect();
+        for words in written.each_start(reader.budget) {
+            if reader.strictness == Strictness::Strict {
+                let forms = reader.read(&[&*words, &*flags].concat());
+                written.readers.extend(forms.into_iter().filter(|form| form.only_reads));
+            }
+            let Some(canonical) = reader.canonical(&words) else { continue };
+            let mut twin = Self::new(filter, reader);
+            let mut patterns = canonical.iter().map(|word| Pattern::from_stand_ins([&**word]));
+            if twin.tokens.is_empty() {
+                (twin.executable, twin.subcommand) = (patterns.next(), patterns.collect());
+            } else {
+                twin.tokens = patterns.collect();
+            }
+            if reader.strictness == Strictness::Generous || canonical.first() == words.first() {
+                if reader.strictness == Strictness::Strict {
+                    twin.readers = reader.read(&[&*canonical, &*flags].concat());
+                }
+                all.push(twin);
+            }
+        }
+        all.insert(0, written);
+        all
+    }
+
+    /// Each program and subcommand that it stands for, as words with stand-ins for wildcards.
+    fn each_start(&self, budget: &Budget) -> Vec<Vec<String>> {
+        let words: Vec<&Pattern> = match (&self.executable, &*self.tokens) {
+            (Some(program), []) => [program].into_iter().chain(&self.subcommand).collect(),
+            (None, [_, ..]) if self.subcommand.is_empty() => self.tokens.iter().collect(),
+            _ => return Vec::new(),
+        };
+        let mut starts = vec![Vec::new()];
+        for word in words {
+            let texts: Vec<_> =
+                word.paid_alternatives(budget).filter_map(Alternative::with_stand_ins).collect();
+            let longer = starts.iter().flat_map(|start: &Vec<String>| {
+                texts
+                    .iter()
+                    .map(move |text| [start.as_slice(), std::slice::from_ref(text)].concat())
+            });
+            let paid = |words: &Vec<String>| {
+                budget.charge(words.iter().map(|it| 64 + it.len()).sum()).is_ok()
+            };
+            starts = longer.take(MAX_SPELLINGS).take_while(paid).collect();
+        }
+        starts.retain(|words| {
+            words.first().is_some_and(|it| !it.contains(is_wildcard) && !it.contains('/'))
+        });
+        starts
+    }
+
+    /// Whether what it allows of this command is a form that only reads.
+    pub(super) fn only_reads(&self, spelt: &Spellings<'_>) -> bool {
+        self.readers.iter().any(|form| form.only_reads && form.is_for_subcommand(spelt))
+            || self.command.as_ref().is_some_and(|line| line.only_reads(spelt))
     }
 
     pub(super) fn required_patterns(&self) -> Vec<Vec<Alternative<'_>>> {
@@ -62,11 +129,17 @@ impl PartsPattern {
     }
 
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
-        let budget = spelt.scratch().budget;
+        let others = spelt.by_other_paths().iter();
         let by_parts = match self.strictness {
-            Strictness::Generous => self.restricts(spelt.command, budget),
+            Strictness::Generous => others
+                .map(|(other, _)| self.restricts(other))
+                .fold(self.restricts(spelt), Match::max),
             Strictness::Strict => {
-                (self.allows(spelt.command, budget) || self.allows_through_wrapper(spelt)).into()
+                let mut sure = others.filter(|(_, is_sure)| *is_sure).map(|(other, _)| other);
+                (self.allows(spelt)
+                    || self.allows_through_wrapper(spelt)
+                    || sure.any(|other| self.allows(other)))
+                .into()
             }
         };
         match &self.command {
@@ -84,7 +157,8 @@ impl PartsPattern {
         self.tokens.split_first().map(|(_, later)| later)
     }
 
-    fn allows(&self, command: &Command<'_>, budget: &Budget) -> bool {
+    fn allows(&self, spelt: &Spellings<'_>) -> bool {
+        let (command, budget) = (spelt.command, spelt.scratch().budget);
         if !self.program_patterns().all(|program| program.matches(command.path(), budget))
             || budget.charge(pass_steps(command)).is_err()
         {
@@ -93,7 +167,8 @@ impl PartsPattern {
         // Only a pattern for the whole command can spell out an assignment.
         let has_risk =
             risks(command).next().is_some() || command.risky_assignments().next().is_some();
-        if has_risk && self.command.is_none() {
+        let mut globs = self.subcommand.iter().chain(&self.tokens).flat_map(Pattern::alternatives);
+        if (has_risk && self.command.is_none()) || globs.any(|glob| climbs(glob, command, budget)) {
             return false;
         }
         let starts_with = |patterns: &[Pattern], words: &[Word<'_>]| {
@@ -108,30 +183,56 @@ impl PartsPattern {
                 words.split_at(words.iter().take_while(|word| !ends_tokens(word)).count());
             starts_with(patterns, tokens) && (self.more_tokens || tokens.len() == patterns.len())
         };
-        let operands =
-            [command.arguments(), command.words.get(command.first_operand..).unwrap_or(&[])];
-        operands.iter().any(|words| starts_with(&self.subcommand, words))
-            && self
-                .later_tokens()
-                .is_none_or(|tokens| operands.iter().any(|words| has_tokens(tokens, words)))
-            && self.flags.iter().all(|flag| has_exact_flag(command, flag, budget))
-            && self.surely_lacks_excluded_flags(command, budget)
+        let is_covered = |words: &[Word<'_>]| {
+            starts_with(&self.subcommand, words)
+                && self.later_tokens().is_none_or(|tokens| has_tokens(tokens, words))
+        };
+        let has_words = is_covered(command.arguments())
+            || command.words.get(command.first_operand..).is_some_and(is_covered)
+            || canonical_arguments(spelt).is_some_and(|words| is_covered(&words));
+        has_words && self.surely_has_its_flags(spelt)
     }
 
-    fn surely_lacks_excluded_flags(&self, command: &Command<'_>, budget: &Budget) -> bool {
-        if self.excluded_flags.is_empty() {
+    /// Whether every form has each flag, by its name or another, and none can have an excluded one.
+    fn surely_has_its_flags(&self, spelt: &Spellings<'_>) -> bool {
+        if self.flags.is_empty() && self.excluded_flags.is_empty() {
             return true;
         }
-        let may_be_any = may_supply_flag(command)
-            || command.flags().any(|(word, is_value)| !is_value && word.may_be_flag());
-        let has = |flag| has_flag(command, flag, Abbreviations::Count, budget);
-        !may_be_any && !self.excluded_flags.iter().any(has)
+        let (command, budget, meaning) = (spelt.command, spelt.scratch().budget, spelt.meaning());
+        let has_exactly = |form: &Form<'_>, flag: &Pattern| {
+            let passed_on = passed_on(spelt, form).iter().map(|word| word.text);
+            let words =
+                form.options.iter().filter_map(|given| Some(command.words.get(given.at)?.text));
+            let listed = form.options.iter().filter(|it| {
+                it.switch.is_some()
+                    && (it.value.is_none()
+                        || it.switch.is_some_and(|it| matches!(it.takes, Takes::Value(_))))
+            });
+            budget.charge(pass_steps(command)).is_ok()
+                && words
+                    .chain(passed_on)
+                    .chain(listed.flat_map(|given| given.names()))
+                    .any(|it| flag.matches(it, budget))
+        };
+        let may_have_excluded = |form: &Form<'_>| {
+            form.may_have_any_option
+                || passed_on(spelt, form).iter().any(Word::may_be_flag)
+                || self
+                    .excluded_flags
+                    .iter()
+                    .any(|flag| has_flag(spelt, form, flag, Abbreviations::Count))
+        };
+        !meaning.is_partial
+            && meaning.forms.iter().all(|form| {
+                self.flags.iter().all(|flag| has_exactly(form, flag))
+                    && (self.excluded_flags.is_empty() || !may_have_excluded(form))
+            })
     }
 
     /// Whether it allows a wrapper of the command, and one of its words is the command's program.
     fn allows_through_wrapper(&self, spelt: &Spellings<'_>) -> bool {
         let (command, budget) = (spelt.command, spelt.scratch().budget);
-        if !spelt.wrappers().iter().any(|wrapper| self.allows(wrapper.command, budget)) {
+        if !spelt.wrappers().iter().any(|wrapper| self.allows(wrapper)) {
             return false;
         }
         if let Some(line) = &self.command {
@@ -146,53 +247,105 @@ impl PartsPattern {
     /// Whether a deny would take the command's program for its own.
     pub fn is_for_program(&self, command: &Command<'_>, budget: &Budget) -> bool {
         self.program_patterns().all(|program| {
+            let is_other = |name: Text<'_>| name != command.name && program.matches(name, budget);
             program.matches(command.name, budget)
-                || (command.path() != command.name && program.matches(command.path(), budget))
+                || is_other(command.path())
+                || is_other(command.canonical_name)
         })
     }
 
-    fn restricts(&self, command: &Command<'_>, budget: &Budget) -> Match {
+    fn restricts(&self, spelt: &Spellings<'_>) -> Match {
+        let (command, budget) = (spelt.command, spelt.scratch().budget);
         if !self.is_for_program(command, budget) {
             return Match::No;
         }
-        let mut leads = leading(command, &self.subcommand, true, budget);
-        if let Some(tokens) = self.later_tokens() {
-            leads = leads.min(leading(command, tokens, self.more_tokens, budget));
+        let lists = [&self.subcommand, &self.tokens, &self.flags, &self.excluded_flags];
+        if lists.iter().all(|list| list.is_empty()) {
+            return Match::Yes;
         }
-        let is_excluded = |flag| has_flag(command, flag, Abbreviations::DoNotCount, budget);
-        if leads == Match::No || self.excluded_flags.iter().any(is_excluded) {
+        let floor = if spelt.meaning().is_partial { Match::Doubt } else { Match::No };
+        spelt
+            .phrases()
+            .iter()
+            .map(|phrase| self.restricts_phrase(phrase, spelt))
+            .fold(floor, Match::max)
+    }
+
+    fn restricts_phrase(&self, phrase: &Phrase<'_>, spelt: &Spellings<'_>) -> Match {
+        let (command, form, budget) = (spelt.command, phrase.form, spelt.scratch().budget);
+        let mut leads = leading(phrase, spelt, &self.subcommand).0;
+        if let Some(tokens) = self.later_tokens() {
+            let (found, cursor) = leading(phrase, spelt, tokens);
+            let ends = cursor
+                .places()
+                .map(|place| ends_at(phrase, place))
+                .fold(cursor.doubt(), Match::max);
+            leads = leads.min(if self.more_tokens { found } else { ends });
+        }
+        let is_excluded = |flag| has_flag(spelt, form, flag, Abbreviations::DoNotCount);
+        if leads == Match::No || budget.is_empty() || self.excluded_flags.iter().any(is_excluded) {
             return Match::No;
         }
         if leads == Match::Doubt
-            || self.flags.iter().all(|flag| has_flag(command, flag, Abbreviations::Count, budget))
+            || self.flags.iter().all(|flag| has_flag(spelt, form, flag, Abbreviations::Count))
         {
             return leads;
         }
-        if may_supply_flag(command) { Match::Doubt } else { Match::No }
+        let may_pass_on = passed_on(spelt, form).iter().any(super::phrase::may_split);
+        if may_supply_flag(command, form) || may_pass_on { Match::Doubt } else { Match::No }
     }
 }
 
-/// Whether the words after the program start with these, with any options before each.
-fn leading(
-    command: &Command<'_>,
+/// A command's arguments with the canonical subcommand first, if all before that changes nothing.
+fn canonical_arguments<'a>(spelt: &Spellings<'a>) -> Option<Vec<Word<'a>>> {
+    let command = spelt.command;
+    command.program?.subcommands.as_ref()?;
+    let Phrase { form, terms, .. } = *spelt.sure_phrase()?;
+    let mut leading = form.options.iter().filter(|given| given.at < form.subcommand_end);
+    let is_same = form.program == command.name && !form.drops_subcommand;
+    if !is_same || !leading.all(|given| is_seen_through(given, command)) {
+        return None;
+    }
+    let meant = form.subcommand.len()
+        + form.operands.iter().filter(|it| it.at < form.subcommand_end).count();
+    let rest = command.words.iter().skip(form.subcommand_end).copied();
+    Some(terms.iter().take(meant).map(|term| term.word).chain(rest).collect())
+}
+
+/// Whether a phrase starts with these words, and the places after them.
+fn leading<'p, 'a>(
+    phrase: &'p Phrase<'a>,
+    spelt: &Spellings<'_>,
     patterns: &[Pattern],
-    more_may_follow: bool,
-    budget: &Budget,
-) -> Match {
-    let mut cursor = Cursor::new(command);
+) -> (Match, Cursor<'p, 'a>) {
+    let budget = spelt.scratch().budget;
+    let mut cursor = Cursor::new(phrase);
     for pattern in patterns {
-        if cursor.is_finished() || budget.charge(pass_steps(command)).is_err() {
+        if cursor.is_finished() || budget.charge(pass_steps(spelt.command)).is_err() {
             break;
         }
-        cursor = cursor.past_options().past_word(|word| word_matches(pattern, word, budget));
+        cursor = cursor.past_skipped().past_word(|word| word_matches(pattern, word, budget));
     }
-    let ends_here = |at: usize| match command.words.get(at) {
-        _ if more_may_follow => Match::Yes,
-        Some(word) if word.may_be_flag() => Match::Doubt,
-        next => next.is_none_or(ends_tokens).into(),
+    (if cursor.places().next().is_some() { Match::Yes } else { cursor.doubt() }, cursor)
+}
+
+/// Whether a command's tokens end before the term at `place`: at a flag, a path, or its own end.
+fn ends_at(phrase: &Phrase<'_>, place: usize) -> Match {
+    let Some(term) = phrase.terms.get(place) else { return Match::Yes };
+    let form = phrase.form;
+    let operand_at = |place: usize| {
+        let from_end = phrase.terms.len() - place;
+        form.operands
+            .len()
+            .checked_sub(from_end)
+            .and_then(|index| form.operands.get(index))
+            .map(|it| it.at)
     };
-    let floor = if cursor.is_doubtful() { Match::Doubt } else { Match::No };
-    cursor.places().map(ends_here).fold(floor, Match::max)
+    let last = place.checked_sub(1).and_then(operand_at).unwrap_or(form.subcommand_end - 1);
+    if ends_tokens(&term.word) || operand_at(place).is_some_and(|at| at > last + 1) {
+        return Match::Yes;
+    }
+    if term.may_be_option { Match::Doubt } else { Match::No }
 }
 
 fn word_matches(pattern: &Pattern, word: &Word<'_>, budget: &Budget) -> Match {
@@ -213,45 +366,37 @@ fn ends_tokens(word: &Word<'_>) -> bool {
         || word.text.starts_with("../")
 }
 
-/// The command's flags, without the values that only look like flags.
-fn own_flags<'a>(command: &Command<'a>) -> impl Iterator<Item = Text<'a>> + use<'a> {
-    command.flags().filter(|(_, is_value)| !is_value).map(|(word, _)| word.text)
+/// The words that a form passes on to a script or a command, up to any `--`.
+fn passed_on<'a>(spelt: &Spellings<'a>, form: &Form<'_>) -> &'a [Word<'a>] {
+    let words = spelt.command.words;
+    let Some(first) = form.operands.iter().find(|operand| operand.is_past_options) else {
+        return &[];
+    };
+    let end = words.iter().position(|word| word.text == "--").unwrap_or(words.len());
+    words.get(first.at..end).unwrap_or(&[])
 }
 
-fn has_exact_flag(command: &Command<'_>, flag: &Pattern, budget: &Budget) -> bool {
-    budget.charge(pass_steps(command)).is_ok()
-        && own_flags(command).any(|word| flag.matches(word, budget))
-}
-
-/// Whether the command has the flag in any spelling: `-rf` as `-r -f`, `--x` as `--x=1`.
+/// Whether the command has the flag in any spelling, among its own or those that it passes on.
 fn has_flag(
-    command: &Command<'_>,
+    spelt: &Spellings<'_>,
+    form: &Form<'_>,
     flag: &Pattern,
     abbreviations: Abbreviations,
-    budget: &Budget,
 ) -> bool {
-    let pay = || budget.charge(pass_steps(command)).is_ok();
-    // Each letter of a bundle is looked up in the program table.
-    let has_letter = |letter| {
-        budget.charge(32 * command.text.len()).is_ok()
-            && pay()
-            && command.letters().any(|it| it == letter)
+    let (scratch, command) = (spelt.scratch(), spelt.command);
+    let has = |command, form| {
+        let flags = Flags { command, form, abbreviations, budget: scratch.budget };
+        flag.paid_alternatives(scratch.budget).any(|flag| flags.has(flag, None))
     };
-    flag.paid_alternatives(budget).any(|flag| {
-        let literal = flag.literal().unwrap_or("");
-        let bare = literal.trim_start_matches('-');
-        let is_spelt = |word: Text<'_>| {
-            let name = word.before_first(&['=']);
-            // Go programs take `-force` and `--force` alike.
-            let is_same = name.len() > 3 && name.trim_start_matches(&['-']) == bare;
-            is_same
-                || flag.matches(word, budget)
-                || (name != word && flag.matches(name, budget))
-                || (abbreviations == Abbreviations::Count && abbreviates(name, literal))
-        };
-        let letters =
-            literal.strip_prefix('-').filter(|rest| !rest.is_empty() && !rest.contains('-'));
-        (pay() && own_flags(command).any(is_spelt))
-            || letters.is_some_and(|letters| letters.chars().all(has_letter))
-    })
+    let rest = passed_on(spelt, form);
+    if has(command, form) {
+        return true;
+    }
+    if !rest.iter().any(Word::is_option) || scratch.charge(size_of_val(rest)).is_err() {
+        return false;
+    }
+    // They are read as those of a program with no row.
+    let words = scratch.arena.alloc_slice_copy(&[&[Word::default()], rest].concat());
+    let other = scratch.arena.alloc(Command::new(scratch, words));
+    callgate_shell::meaning(scratch, None, other).forms.iter().any(|form| has(other, form))
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use callgate_model::{Budget, Command, Operator};
+use callgate_model::{Command, Operator};
 
 use super::line::{LinePattern, unquoted};
-use super::{Match, MatchContext, Spellings};
+use super::{Match, MatchContext, Reader, Spellings};
 use crate::pattern::{Glob, Strictness, Syntax};
 
 /// How many commands may stand between those that a deny names.
@@ -23,17 +23,16 @@ pub(crate) struct SequencePattern {
 
 impl SequencePattern {
     /// A matcher for each command of the pattern that it decides. None, if it spans no operator.
-    pub fn each_place(glob: &Glob, strictness: Strictness, budget: &Budget) -> Vec<Self> {
+    pub fn each_place(glob: &Glob, reader: Reader<'_>) -> Vec<Self> {
         let stages = split_stages(&glob.text, glob.syntax);
         if stages.len() < 2 || stages.iter().any(|(_, text)| text.is_empty()) {
             return Vec::new();
         }
-        let compile = |(operator, text)| {
-            (operator, LinePattern::new(&Glob::new(text, glob.syntax), strictness, budget))
-        };
+        let compile =
+            |(operator, text)| (operator, LinePattern::new(&Glob::new(text, glob.syntax), reader));
         let stages: Arc<[_]> = stages.into_iter().map(compile).collect();
         // To refuse one command of a sequence is to refuse the call.
-        let first = if strictness == Strictness::Strict { 0 } else { stages.len() - 1 };
+        let first = if reader.strictness == Strictness::Strict { 0 } else { stages.len() - 1 };
         (first..stages.len()).map(|place| Self { stages: stages.clone(), place }).collect()
     }
 

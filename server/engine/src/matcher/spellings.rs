@@ -1,13 +1,16 @@
-//! The ways to write a command as one text, for patterns over a whole command.
+//! A command's meaning, and the ways to write it as one text.
 //!
 //! Most commands meet no rule that needs more than their plain text, so each is made on first use.
 
 use std::cell::OnceCell;
 
 use bumpalo::collections::Vec as List;
-use callgate_model::{Command, Redirect, Scratch, Text, Word};
+use callgate_model::program::Kind;
+use callgate_model::{Command, Meaning, Redirect, Scratch, Text, Word};
 
 use super::MatchContext;
+use super::phrase::Phrase;
+use super::scripts::by_other_paths;
 
 /// How many of a command's wrappers a pattern may spell out along with it.
 const NEAREST_WRAPPERS: usize = 4;
@@ -21,16 +24,83 @@ pub(crate) struct Spellings<'a> {
     redirected: OnceCell<&'a [Text<'a>]>,
     all: OnceCell<&'a [Text<'a>]>,
     wrappers: OnceCell<&'a [Spellings<'a>]>,
+    meaning: OnceCell<Meaning<'a>>,
+    phrases: OnceCell<&'a [Phrase<'a>]>,
+    other_paths: OnceCell<&'a [(Spellings<'a>, bool)]>,
 }
 
 impl<'a> Spellings<'a> {
     pub fn new(command: &'a Command<'a>, context: &'a MatchContext<'a>) -> Self {
-        let (typed, redirected, all, wrappers) = Default::default();
-        Self { command, context, typed, redirected, all, wrappers }
+        let (typed, redirected, all, wrappers, meaning, phrases, other_paths) = Default::default();
+        Self { command, context, typed, redirected, all, wrappers, meaning, phrases, other_paths }
     }
 
     pub fn scratch(&self) -> Scratch<'a> {
         self.context.scratch
+    }
+
+    /// Its structure and its effect.
+    pub fn meaning(&self) -> Meaning<'a> {
+        *self.meaning.get_or_init(|| {
+            callgate_shell::meaning(self.scratch(), self.context.programs, self.command)
+        })
+    }
+
+    /// Visits the words of its meaning that its text may not have.
+    pub fn each_canonical_text(&self, mut visit: impl FnMut(Text<'a>)) {
+        for phrase in self.phrases() {
+            visit(phrase.program);
+            visit(phrase.text);
+        }
+        for given in self.meaning().forms.iter().flat_map(|form| form.options) {
+            given.names().skip(1).filter(|name| name.len() > 2).for_each(&mut visit);
+            given.value.iter().for_each(|value| visit(value.text));
+        }
+    }
+
+    pub(super) fn phrases(&self) -> &'a [Phrase<'a>] {
+        self.phrases.get_or_init(|| Phrase::all(self.scratch(), self.command, self.meaning()))
+    }
+
+    /// Its canonical phrase, if there is one way to read it and no word is lost in that.
+    pub(super) fn sure_phrase(&self) -> Option<&'a Phrase<'a>> {
+        let Meaning { forms: [form], is_partial: false } = self.meaning() else { return None };
+        self.scratch().charge(64 * self.command.words.len()).ok()?;
+        self.phrases().first().filter(|_| form.accounts_for(self.command.words))
+    }
+
+    /// The command by the other paths to a script that it runs, each with whether it is surely the same.
+    pub fn by_other_paths(&self) -> &'a [(Self, bool)] {
+        if self.command.scripts.is_empty() {
+            return &[];
+        }
+        self.other_paths.get_or_init(|| {
+            let all = by_other_paths(self.scratch(), self.command);
+            let spelt = all.iter().map(|it| (Self::new(it.command, self.context), it.is_sure));
+            List::from_iter_in(spelt, self.scratch().arena).into_bump_slice()
+        })
+    }
+
+    /// The command with nothing in its prose that looks like an option, if anything there does.
+    pub(super) fn without_options_in_prose(&self) -> Option<Self> {
+        let (scratch, command) = (self.scratch(), self.command);
+        let [form] = self.meaning().forms else { return None };
+        let options = form.options.iter().filter(|given| given.kind() == Some(Kind::Prose));
+        let values = options.filter_map(|given| Some((given.value_at, given.value?.text)));
+        let operands = form.operands.iter().filter(|it| it.kind == Kind::Prose);
+        let all = values.chain(operands.map(|it| (it.at, it.word.text)));
+        let mut dashed = all.filter(|(_, prose)| prose.contains("-")).peekable();
+        dashed.peek()?;
+        scratch.charge(size_of_val(command.words) + 8 * command.text.len()).ok()?;
+        let words = scratch.arena.alloc_slice_copy(command.words);
+        for (at, prose) in dashed {
+            let word = words.get_mut(at)?;
+            let (option, _) = word.text.split_at(word.text.len().checked_sub(prose.len())?)?;
+            *word =
+                word.part(Text::concat(scratch, [option, prose.without_leading_dashes(scratch)]));
+        }
+        let text = Command::text_of(scratch, words);
+        Some(Self::new(scratch.arena.alloc(Command { words, text, ..*command }), self.context))
     }
 
     /// Its words as typed, if that differs from its text.
@@ -39,7 +109,7 @@ impl<'a> Spellings<'a> {
     }
 
     /// Its text, and any typed text, from the word at `index` on.
-    pub fn tails(&self, index: usize) -> [Option<Text<'a>>; 2] {
+    fn tails(&self, index: usize) -> [Option<Text<'a>>; 2] {
         let before = || self.command.words.iter().take(index);
         let after = |text: Text<'a>, start: usize| match text.split_at(start) {
             Some((_, tail)) => tail,
@@ -110,12 +180,8 @@ impl<'a> Spellings<'a> {
             all.extend(self.redirected());
 
             for index in 0..all.len() {
-                if let Some(&spelling) = all.get(index)
-                    && let Some(home) = self.home_in(spelling)
-                {
-                    all.extend(
-                        ["~", "$HOME"].map(|name| spelling.replace(scratch, home, name.into())),
-                    );
+                if let Some(&spelling) = all.get(index) {
+                    all.extend(self.with_home_named(spelling));
                 }
             }
             all.into_bump_slice()
@@ -142,10 +208,23 @@ impl<'a> Spellings<'a> {
         })
     }
 
+    /// A text with `~`, and with `$HOME`, for the home directory. Nothing if it does not name that.
+    pub(super) fn with_home_named<'t>(
+        &self,
+        text: Text<'t>,
+    ) -> impl Iterator<Item = Text<'t>> + use<'a, 't>
+    where
+        'a: 't,
+    {
+        let scratch: Scratch<'t> = self.scratch();
+        let names = self.home_in(text).into_iter().flat_map(|home| [(home, "~"), (home, "$HOME")]);
+        names.map(move |(home, name)| text.replace(scratch, home, name.into()))
+    }
+
     /// The home directory, if `text` names it.
     fn home_in(&self, text: Text<'_>) -> Option<&'a str> {
         let home = self.context.home;
-        let may_name_it = text.len() > home.len() && home.len() > 1;
+        let may_name_it = text.len() >= home.len() && home.len() > 1;
         if !may_name_it || self.scratch().charge(text.len()).is_err() {
             return None;
         }

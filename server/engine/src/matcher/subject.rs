@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use callgate_model::program::Programs;
 use callgate_model::{Command, Scratch, Subject, Text};
 
 use super::Spellings;
@@ -15,6 +16,8 @@ pub(crate) struct MatchContext<'a> {
     pub home: Text<'a>,
     /// Every command of the call, in order of position.
     pub commands: &'a [&'a Command<'a>],
+    /// The operator's own rows of the program table.
+    pub programs: Option<&'a Programs>,
 }
 
 /// A subject with the other spellings of it that rules have needed so far.

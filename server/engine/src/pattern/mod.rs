@@ -15,6 +15,7 @@ mod sample;
 mod tests;
 mod text;
 mod url;
+mod words;
 
 use callgate_model::{Budget, Text};
 
@@ -22,6 +23,7 @@ pub use glob::{Glob, Syntax};
 pub(crate) use path::PathPattern;
 pub(crate) use text::TextPattern;
 pub(crate) use url::UrlPattern;
+pub(crate) use words::{STAR, is_wildcard};
 
 /// Any text.
 const ANY: u8 = 0xFF;

@@ -1,11 +1,14 @@
 //! The compiled rules of one file.
 
+use callgate_model::program::Programs;
 use callgate_model::{Budget, Command, Subject, Text};
 use smallvec::smallvec;
 
 use super::finding::{Cited, Finding, Query, RuleSet};
 use super::index::{Clues, Index, Key, Search};
-use crate::matcher::{Match, Matcher, Spellings, SubjectKinds, TargetMatcher, may_raise_doubt};
+use crate::matcher::{
+    Match, Matcher, Reader, Spellings, SubjectKinds, TargetMatcher, may_raise_doubt,
+};
 use crate::pattern::Alternative;
 use crate::rule::{Effect, Rule};
 
@@ -40,7 +43,13 @@ pub(super) enum BuiltInTools {
 
 impl RuleFile {
     /// If the budget runs out, it is not whole and must not be used.
-    pub fn new(name: &str, rules: Vec<Rule>, built_in: BuiltInTools, budget: &Budget) -> Self {
+    pub fn new(
+        name: &str,
+        rules: Vec<Rule>,
+        built_in: BuiltInTools,
+        programs: Option<&Programs>,
+        budget: &Budget,
+    ) -> Self {
         let (mut compiled, mut matchers) =
             (Vec::with_capacity(rules.len()), Vec::with_capacity(rules.len()));
         for (number, rule) in rules.into_iter().enumerate() {
@@ -48,7 +57,11 @@ impl RuleFile {
             if built_in == BuiltInTools::Redefined && target.is_about_tools() {
                 kinds = SubjectKinds::ALL;
             }
-            let own = Matcher::compile(&rule.filter, kinds, rule.strictness(), budget);
+            let own = Matcher::compile(
+                &rule.filter,
+                kinds,
+                Reader { programs, strictness: rule.strictness(), budget },
+            );
             if budget.charge(COMPILE_STEPS * (1 + own.len())).is_err() {
                 break;
             }
@@ -120,6 +133,8 @@ impl RuleFile {
                         finding.opens_path = true;
                         finding.opens_path_to_tool |= target.is_about_tools();
                     }
+                    finding.covers_writes |=
+                        effect == Effect::Allow && !matcher.leaves_out_write(query.subject);
                     finding.replaces_default |= rule.replaces_default;
                 }
             }
@@ -146,7 +161,7 @@ impl RuleFile {
             search.add(Key::PATH);
         }
         if let Some(spelt) = &prepared.spellings {
-            with_wrappers(spelt).for_each(|each| add_programs(each, &mut search));
+            with_its_like(spelt).for_each(|each| add_programs(each, &mut search));
             add_doubts(spelt.command, &mut search, budget);
         }
         if let Subject::Url(url) = prepared.subject
@@ -161,8 +176,10 @@ impl RuleFile {
         self.each_tool_name(query, depth, |name| search.add_text(name.into()));
         let mut add = |text: Text<'_>| search.add_text(text);
         prepared.texts().into_iter().chain(*prepared.folded_texts()).flatten().for_each(&mut add);
-        let commands = prepared.spellings.iter().flat_map(with_wrappers);
-        commands.flat_map(Spellings::all).copied().for_each(&mut add);
+        for spelt in prepared.spellings.iter().flat_map(with_its_like) {
+            spelt.all().iter().copied().for_each(&mut add);
+            spelt.each_canonical_text(&mut add);
+        }
         if let Some(path) = prepared.subject.path() {
             add(path.exact.full);
             path.folded.twin.into_iter().for_each(&mut add);
@@ -192,11 +209,16 @@ impl RuleFile {
     }
 }
 
-fn with_wrappers<'s, 'a>(spelt: &'s Spellings<'a>) -> impl Iterator<Item = &'s Spellings<'a>> {
-    [spelt].into_iter().chain(spelt.wrappers())
+/// A command, its wrappers, and the same by other paths.
+fn with_its_like<'s, 'a>(spelt: &'s Spellings<'a>) -> impl Iterator<Item = &'s Spellings<'a>> {
+    let others = spelt.by_other_paths().iter().map(|(other, _)| other);
+    [spelt].into_iter().chain(spelt.wrappers()).chain(others)
 }
 
 fn add_programs(spelt: &Spellings<'_>, search: &mut Search<'_>) {
+    if spelt.command.canonical_name != spelt.command.name {
+        search.add_program(spelt.command.canonical_name);
+    }
     if spelt.has_plain_start() {
         search.add_program(spelt.command.name);
     } else {
@@ -207,6 +229,7 @@ fn add_programs(spelt: &Spellings<'_>, search: &mut Search<'_>) {
 fn add_doubts(command: &Command<'_>, search: &mut Search<'_>, budget: &Budget) {
     if budget.charge(command.words.len() + command.name.len()).is_ok() && may_raise_doubt(command) {
         search.add(Key::doubted(command.name));
+        search.add(Key::doubted(command.canonical_name));
         search.add(Key::doubted(Text::default()));
     }
 }

@@ -40,6 +40,8 @@ pub(crate) struct Finding<'a> {
     pub hold: Option<Cited<'a>>,
     /// The built-in credential denies do not apply.
     pub replaces_default: bool,
+    /// An allow is about more than a form of a command that only reads.
+    pub covers_writes: bool,
     /// An allow names the path by an absolute or `~` pattern.
     pub opens_path: bool,
     /// That allow is about the tool, not just this kind of access.
@@ -64,6 +66,7 @@ impl Finding<'_> {
             winner: if other.effect() > self.effect() { other.winner } else { self.winner },
             hold: self.hold.or(other.hold),
             replaces_default: self.replaces_default || other.replaces_default,
+            covers_writes: self.covers_writes || other.covers_writes,
             opens_path: self.opens_path || other.opens_path,
             opens_path_to_tool: self.opens_path_to_tool || other.opens_path_to_tool,
         }

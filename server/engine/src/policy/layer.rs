@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use callgate_model::program::Programs;
 use callgate_model::{Budget, Escaped, OverBudget};
 use sha2::{Digest, Sha256};
 
@@ -74,7 +75,12 @@ impl Layer {
         let built_in =
             if redefines_built_in { BuiltInTools::Redefined } else { BuiltInTools::AsBuiltIn };
         Ok(Self {
-            files: compile(rule_files, built_in, budget)?,
+            files: compile(
+                rule_files,
+                built_in,
+                settings.as_ref().and_then(|it| it.programs.as_ref()),
+                budget,
+            )?,
             settings,
             redefines_built_in,
             digest: digest.map_or([0; 32], |digest| digest.finalize().into()),
@@ -82,12 +88,16 @@ impl Layer {
         })
     }
 
-    /// This layer, for use inside one that redefines a built-in tool.
-    pub(super) fn for_redefined_tools(&self) -> Result<Self, Vec<Diagnostic>> {
+    /// This layer, for use inside one that redefines a built-in tool or has rows for programs.
+    pub(super) fn compiled_again(
+        &self,
+        built_in: BuiltInTools,
+        programs: Option<&Programs>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let rules_of = |file: &RuleFile| file.rules().map(|cited| cited.rule.clone()).collect();
         let files = self.files.iter().map(|file| (&*file.name, rules_of(file))).collect();
         Ok(Self {
-            files: compile(files, BuiltInTools::Redefined, &Budget::for_policy())?,
+            files: compile(files, built_in, programs, &Budget::for_policy())?,
             settings: self.settings.clone(),
             warnings: self.warnings.clone(),
             ..*self
@@ -152,11 +162,12 @@ fn load_settings(
 fn compile(
     files: Vec<(&str, Vec<Rule>)>,
     built_in: BuiltInTools,
+    programs: Option<&Programs>,
     budget: &Budget,
 ) -> Result<Box<[RuleFile]>, Vec<Diagnostic>> {
     let mut compiled = Vec::with_capacity(files.len());
     for (name, rules) in files {
-        compiled.push(RuleFile::new(name, rules, built_in, budget));
+        compiled.push(RuleFile::new(name, rules, built_in, programs, budget));
         if budget.ran_out() {
             return Err(over_budget(name));
         }

@@ -21,6 +21,7 @@ pub use settings::Settings;
 use crate::call::{MAX_LAYERS, Tool, ToolTable, ToolTables};
 use crate::format::Diagnostic;
 use crate::request::Mode;
+use file::BuiltInTools;
 use settings::CompiledSettings;
 
 const REPEAT_LIMIT: u32 = 3;
@@ -78,8 +79,13 @@ impl Policy {
         if self.layers.len() == MAX_LAYERS {
             return Err(vec![Diagnostic::new(".", "nothing can stand inside a profile")]);
         }
-        if self.layers.iter().any(|outer| outer.redefines_built_in) && !layer.redefines_built_in {
-            layer = Arc::new(layer.for_redefined_tools()?);
+        let is_redefined = self.layers.iter().any(|outer| outer.redefines_built_in);
+        if (is_redefined && !layer.redefines_built_in) || self.programs().is_some() {
+            let built_in = match is_redefined || layer.redefines_built_in {
+                true => BuiltInTools::Redefined,
+                false => BuiltInTools::AsBuiltIn,
+            };
+            layer = Arc::new(layer.compiled_again(built_in, self.programs())?);
         }
         Ok(Self::of(self.layers.iter().cloned().chain([layer]).collect(), exempt))
     }

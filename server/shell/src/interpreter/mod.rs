@@ -30,6 +30,7 @@ mod redirect;
 mod run;
 mod scope;
 mod script;
+mod script_files;
 mod simple;
 mod state;
 mod states;

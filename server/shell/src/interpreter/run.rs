@@ -51,6 +51,7 @@ impl<'a> Interpreter<'a, '_> {
         let known = programs::find(self.programs, command.name);
         command.program = known.map(|known| known.row);
         let Some(known) = known else {
+            command.scripts = self.script_files(&command, None, state.cwd);
             let command = self.settle(command, call);
             self.add_command(command, Role::Main, scope);
             self.guess_without_row(Suspect { command, state, scope });
@@ -93,7 +94,18 @@ impl<'a> Interpreter<'a, '_> {
     ) -> Ending<'a> {
         let sees_through = reading.first_operand > 1 && self.stays_in_workspace(reading, state.cwd);
         let first_operand = if sees_through { reading.first_operand } else { 1 };
-        let command = self.settle(Command { first_operand, ..*command }, call);
+        let (canonical_name, scripts) =
+            (reading.program, self.script_files(command, Some(reading), state.cwd));
+        let command = self.settle(
+            Command {
+                first_operand,
+                canonical_name,
+                scripts,
+                is_given_write: reading.is_given_write(false),
+                ..*command
+            },
+            call,
+        );
         // It comes before its effects, so that it is judged even if they use up the budget. Its
         // role may turn out to be less.
         let index = self.actions.count();

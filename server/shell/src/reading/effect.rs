@@ -31,6 +31,7 @@ impl<'a> Reading<'a> {
                 }
             }
         }
+        effect = effect.map(|own| own.max(self.least_effect.unwrap_or(own)));
         // An unknown word could take a dry run back.
         is_dry_run &= !self.may_have_any_option;
         if self.has_unlisted_subcommand() || self.has_unlisted_option() {
@@ -92,22 +93,24 @@ impl<'a> Reading<'a> {
     }
 
     /// Whether it is given a file to write, or a script or a command to run.
-    fn writes_or_runs(&self, is_dry_run: bool) -> bool {
-        let writes = |(kind, word): &(Kind, Word<'_>)| match kind {
-            Kind::Write => !matches!(
-                word.text.known(),
-                Some("-" | "/dev/null" | "/dev/stdout" | "/dev/stderr")
-            ),
-            Kind::Edit | Kind::Target | Kind::Patch => !is_dry_run,
-            Kind::Keyed => word.text.starts_with("of="),
-            Kind::Archive => self.opens_operands(),
-            Kind::Script | Kind::Line | Kind::Source => true,
-            _ => false,
-        };
-        (self.edits() && !is_dry_run)
+    pub(super) fn writes_or_runs(&self, is_dry_run: bool) -> bool {
+        self.is_given_write(is_dry_run)
             || !self.command.is_empty()
             || !self.commands_per_path.is_empty()
-            || self.values.iter().any(writes)
+            || [Kind::Script, Kind::Line, Kind::Source].into_iter().any(|kind| self.has(kind))
+    }
+
+    /// Whether its words name a file to write. A dry run writes only its own output.
+    pub fn is_given_write(&self, is_dry_run: bool) -> bool {
+        let is_stream = |path: &Word<'_>| {
+            matches!(path.text.known(), Some("-" | "/dev/null" | "/dev/stdout" | "/dev/stderr"))
+        };
+        let changes_operands = self.edits()
+            || [Kind::Edit, Kind::Target, Kind::Patch].into_iter().any(|kind| self.has(kind));
+        (changes_operands && !is_dry_run)
+            || !self.all(Kind::Write).all(is_stream)
+            || self.all(Kind::Keyed).any(|word| word.text.starts_with("of="))
+            || (self.has(Kind::Archive) && self.opens_operands())
     }
 
     /// Whether an unknown word could make it so.

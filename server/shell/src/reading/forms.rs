@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{CommandEffect, Programs};
-use callgate_model::{Command, Form, Meaning, Operand, Scratch, Text};
+use callgate_model::{Command, Form, Meaning, Operand, Scratch};
 
 use super::{Reading, Readings};
 use crate::programs::{self, Known};
@@ -39,14 +39,12 @@ pub fn meaning<'a>(
     Meaning { forms: forms.into_bump_slice(), is_partial }
 }
 
-/// The canonical name of the program that a command's name leads to, by itself.
-pub fn program_name<'a>(programs: Option<&'a Programs>, name: Text<'a>) -> Text<'a> {
-    programs::find(programs, name).map_or(name, |known| known.name)
-}
-
 impl<'a> Reading<'a> {
     fn into_form(mut self, scratch: Scratch<'a>, word_count: usize) -> Form<'a> {
         let (effect, is_dry_run) = self.effect(scratch);
+        let writes_or_runs = self.writes_or_runs(is_dry_run);
+        let own_effect =
+            self.row.behaviour(self.switched_on, |it| it.effect).max(self.least_effect);
         let (kind, words) = self.last_operands;
         for (word, at) in words.iter().zip(word_count.saturating_sub(words.len())..) {
             let operand = Operand { word, kind, may_be_value: false, is_past_options: true, at };
@@ -55,6 +53,10 @@ impl<'a> Reading<'a> {
         Form {
             program: self.program,
             subcommand: self.subcommand.into_bump_slice(),
+            typed_subcommand: self.typed_subcommand.into_bump_slice(),
+            subcommand_end: self.subcommand_end,
+            drops_subcommand: self.drops_subcommand,
+            reads_by_itself: own_effect == Some(CommandEffect::Read) && !writes_or_runs,
             options: self.options.into_bump_slice(),
             operands: self.given_operands.into_bump_slice(),
             row: Some(self.row),

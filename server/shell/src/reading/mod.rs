@@ -15,7 +15,7 @@ use callgate_model::{GivenOption, Operand, Scratch, Text, Word};
 use smallvec::SmallVec;
 
 use crate::programs::Known;
-pub use forms::{meaning, program_name};
+pub use forms::meaning;
 use scanner::WordScanner;
 
 const MAX_READINGS: usize = 32;
@@ -35,6 +35,13 @@ pub(crate) struct Reading<'a> {
     pub is_listed: bool,
     /// The canonical name of each subcommand.
     pub subcommand: List<'a, Text<'a>>,
+    /// The subcommand as it was typed, and the index of the word after it.
+    typed_subcommand: List<'a, Text<'a>>,
+    subcommand_end: usize,
+    /// Some of it means no more than its program does.
+    drops_subcommand: bool,
+    /// The worst effect of the rows whose meaning was followed.
+    least_effect: Option<CommandEffect>,
     pub options: List<'a, GivenOption<'a>>,
     /// Its operands, less those that are a command or stand for shell text together.
     pub given_operands: List<'a, Operand<'a>>,
@@ -129,6 +136,10 @@ impl<'a> Reading<'a> {
             program: known.name,
             is_listed: known.is_listed,
             subcommand: List::new_in(scratch.arena),
+            typed_subcommand: List::new_in(scratch.arena),
+            subcommand_end: 1,
+            drops_subcommand: false,
+            least_effect: None,
             options: List::new_in(scratch.arena),
             given_operands: List::new_in(scratch.arena),
             last_operands: (Kind::Text, &[]),

@@ -15,7 +15,9 @@ impl<'a> WordScanner<'a, '_> {
         let is_leading = self.reading.first_operand == self.position();
         self.note_if_unknown(word, false);
         let switch = self.named_option(word);
-        if is_leading && switch.is_some_and(Switch::changes_nothing) {
+        let is_plain = !self.reading.may_have_any_option
+            && self.words.get(self.next.saturating_sub(1)).is_none_or(|last| !last.is_glob);
+        if is_leading && is_plain && switch.is_some_and(Switch::changes_nothing) {
             self.reading.first_operand = self.position() + 1;
         }
     }

@@ -23,12 +23,18 @@ impl<'a> WordScanner<'a, '_> {
 
     /// Moves to the row that a word leads to, if it is a subcommand.
     pub(super) fn enter_subcommand(&mut self, word: &Word<'a>) -> bool {
+        let at = self.position();
         let reading = &mut *self.reading;
         let is_first = reading.given_operands.is_empty();
         let Some(subcommand) = reading.row.subcommand(word.text).filter(|_| is_first) else {
             return false;
         };
         reading.subcommand.push(subcommand.name);
+        // Words that another stands for have no place of their own.
+        if at >= reading.subcommand_end {
+            reading.typed_subcommand.push(word.text);
+            reading.subcommand_end = at + 1;
+        }
         self.takes_options = true;
         let Some(row) = subcommand.row else {
             reading.place = Place::Group;
@@ -78,6 +84,13 @@ impl<'a> WordScanner<'a, '_> {
             return;
         }
         self.meanings_followed += 1;
+        let names_nothing =
+            Text::new(means).split_whitespace().skip(1).all(|it| it.starts_with("-"));
+        if names_nothing && known.name == self.reading.program {
+            self.reading.drops_subcommand = true;
+            self.reading.least_effect =
+                self.reading.least_effect.max(row.behaviour(0, |it| it.effect));
+        }
         self.insert(words.filter(|word| *word != "*").chain(script));
         let reading = &mut *self.reading;
         // In a row that several programs share, each means itself.

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::matcher::{Match, PartsPattern, PreparedSubject, Spellings};
+use crate::matcher::{Match, PartsPattern, PreparedSubject, Reader, Spellings};
 use crate::pattern::{Alternative, Glob, PathPattern, Pattern, Strictness, Syntax};
 use crate::rule::CommandFilter;
 pub(super) use scratch::ScratchFolder;
@@ -200,7 +200,10 @@ impl RefusedCommand {
         let filter = CommandFilter { executable, subcommand, flags, ..CommandFilter::default() };
         Self {
             entry,
-            parts: PartsPattern::new(&filter, Strictness::Generous, budget),
+            parts: PartsPattern::new(
+                &filter,
+                Reader { programs: None, strictness: Strictness::Generous, budget },
+            ),
             operands: operands
                 .split_whitespace()
                 .map(|word| Pattern::new(&glob(word), budget))

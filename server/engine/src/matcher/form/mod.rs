@@ -1,0 +1,61 @@
+//! A pattern that has been read by the program table, as a command is.
+
+mod allow;
+mod read;
+mod restrict;
+
+use callgate_model::Command;
+use callgate_model::program::Switch;
+
+use crate::pattern::{Alternative, Pattern};
+pub(super) use allow::is_seen_through;
+pub(crate) use read::Reader;
+pub(super) use read::words_of;
+
+/// One way to read one alternative of a pattern.
+#[derive(Debug)]
+pub(super) struct FormPattern {
+    /// The name that a phrase must have for its program.
+    pub program: Box<str>,
+    /// The program as the pattern writes it, with any directory or version.
+    written: Box<str>,
+    /// Its subcommand and operands.
+    words: Pattern,
+    /// How many of those are its subcommand.
+    depth: usize,
+    /// How many are its subcommand or stand before any option. Only they raise doubt.
+    leading_words: usize,
+    options: Box<[OptionPattern]>,
+    /// It has a star that stands for any options.
+    is_open: bool,
+    /// It spells `--`, which says what the star after it stands for.
+    needs_dashes: bool,
+    /// It is about a form that only reads.
+    pub only_reads: bool,
+    /// Words that every command which it matches has in some spelling, for the index.
+    clue: Pattern,
+}
+
+#[derive(Debug)]
+struct OptionPattern {
+    name: Pattern,
+    switch: Option<Switch>,
+    value: Option<Pattern>,
+}
+
+impl FormPattern {
+    pub fn clues(&self) -> impl Iterator<Item = Alternative<'_>> {
+        self.clue.alternatives()
+    }
+
+    /// Whether it names a file in a directory, and the command is run by another path.
+    fn is_for_another_file(&self, command: &Command<'_>) -> bool {
+        self.written.contains(['/', '\\']) && command.path() != &*self.written
+    }
+}
+
+/// The `3.12` of `python3.12`.
+fn version(name: &str) -> &str {
+    let plain = name.trim_end_matches(|each: char| each.is_ascii_digit() || each == '.');
+    name.split_at(plain.len()).1
+}

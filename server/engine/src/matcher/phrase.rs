@@ -1,0 +1,133 @@
+//! A form of a command without its options: its subcommand and operands, in a row.
+
+use bumpalo::collections::Vec as List;
+use callgate_model::program::Kind;
+use callgate_model::{Command, Form, Meaning, Operand, Scratch, Text, Unknown, Word};
+
+/// What it costs to put one word into a phrase, besides its text.
+const WORD_STEPS: usize = 2 * size_of::<Term<'_>>();
+
+#[derive(Clone, Copy)]
+pub(super) struct Phrase<'a> {
+    pub form: &'a Form<'a>,
+    pub program: Text<'a>,
+    pub terms: &'a [Term<'a>],
+    /// Its terms, with one space between each two.
+    pub text: Text<'a>,
+    /// The first place that an unknown word, by standing for several, could have moved.
+    pub first_movable: Option<usize>,
+}
+
+/// A word of a phrase.
+#[derive(Clone, Copy)]
+pub(super) struct Term<'a> {
+    pub word: Word<'a>,
+    /// It may be no operand at all: an unlisted option's value, or the `CC=gcc` of `make`.
+    pub may_be_skipped: bool,
+    /// It may turn out to be an option.
+    pub may_be_option: bool,
+}
+
+impl<'a> Phrase<'a> {
+    /// Those of each form. The first has the canonical names, and others have the subcommand as it
+    /// was typed, or one branch that a refspec updates.
+    pub fn all(scratch: Scratch<'a>, command: &Command<'a>, meaning: Meaning<'a>) -> &'a [Self] {
+        let mut all = List::with_capacity_in(meaning.forms.len(), scratch.arena);
+        for form in meaning.forms {
+            let operands = form.operands.iter().copied();
+            all.extend(Self::new(scratch, form, form.program, form.subcommand, operands.clone()));
+            if form.program != command.name || form.subcommand != form.typed_subcommand {
+                let typed = operands.clone().filter(|operand| operand.at >= form.subcommand_end);
+                all.extend(Self::new(scratch, form, command.name, form.typed_subcommand, typed));
+            }
+            let is_deleting = form.options.iter().any(|given| given.name() == "--delete");
+            for refspec in form.operands.iter().filter(|it| it.kind == Kind::Refspec) {
+                let branch = updated_branch(refspec.word.text);
+                let deletion = is_deleting.then(|| Text::concat(scratch, [":".into(), branch]));
+                for text in [refspec.word.text, branch].into_iter().chain(deletion) {
+                    let word = &*scratch.arena.alloc(refspec.word.part(text));
+                    let others = operands.clone().filter(|it| it.kind != Kind::Refspec);
+                    let alone = others.chain([Operand { word, ..*refspec }]);
+                    match Self::new(scratch, form, form.program, form.subcommand, alone) {
+                        Some(phrase) => all.push(phrase),
+                        None => return all.into_bump_slice(),
+                    }
+                }
+            }
+        }
+        all.into_bump_slice()
+    }
+
+    /// None if the budget cannot pay for it.
+    fn new(
+        scratch: Scratch<'a>,
+        form: &'a Form<'a>,
+        program: Text<'a>,
+        subcommand: &[Text<'a>],
+        operands: impl Iterator<Item = Operand<'a>>,
+    ) -> Option<Self> {
+        scratch
+            .charge(WORD_STEPS * (subcommand.len() + form.operands.len() + form.options.len()))
+            .ok()?;
+        let splitting =
+            form.options.iter().find(|given| given.value.is_some_and(|it| may_split(&it)));
+        let mut first_movable =
+            splitting.filter(|given| given.at < form.subcommand_end).map(|given| given.depth);
+        let mut terms =
+            List::with_capacity_in(subcommand.len() + form.operands.len(), scratch.arena);
+        for name in subcommand {
+            let word = Word::of(*name, Unknown::Words);
+            terms.push(Term { word, may_be_skipped: false, may_be_option: false });
+        }
+        for Operand { word, may_be_value, is_past_options, at, .. } in operands {
+            if may_split(word) || splitting.is_some_and(|given| given.at < at) {
+                first_movable.get_or_insert(terms.len());
+            }
+            let is_setting = word.text.starts_with("+") || word.text.contains("=");
+            terms.push(Term {
+                word: *word,
+                may_be_skipped: may_be_value || is_setting || (is_past_options && word.is_option()),
+                may_be_option: word.may_be_flag(),
+            });
+        }
+        if splitting.is_some() {
+            first_movable.get_or_insert(terms.len());
+        }
+        let terms = terms.into_bump_slice();
+        let text = joined(scratch, terms, |word| word.text);
+        Some(Self { form, program, terms, text, first_movable })
+    }
+
+    /// Its text from the term at `place` on.
+    pub fn text_from(&self, place: usize) -> Text<'a> {
+        let start = self.terms.iter().take(place).map(|term| term.word.text.len() + 1).sum();
+        self.text.split_at(start).map_or(Text::default(), |(_, tail)| tail)
+    }
+
+    /// The same as it was typed, if that differs.
+    pub fn typed_from(&self, scratch: Scratch<'a>, place: usize) -> Option<Text<'a>> {
+        let terms = self.terms.get(place..)?;
+        let differs = terms.iter().any(|term| term.word.typed != term.word.text);
+        differs.then(|| joined(scratch, terms, |word| word.typed))
+    }
+}
+
+fn joined<'a>(
+    scratch: Scratch<'a>,
+    terms: &[Term<'a>],
+    text: fn(&Word<'a>) -> Text<'a>,
+) -> Text<'a> {
+    // An empty word keeps its space, so that each term's place in the text is known.
+    let pieces = terms.iter().flat_map(|term| [Text::new(" "), text(&term.word)]);
+    Text::concat(scratch, pieces.skip(1))
+}
+
+/// The `main` of `+HEAD:refs/heads/main`.
+pub(super) fn updated_branch(refspec: Text<'_>) -> Text<'_> {
+    let target = refspec.trim_start_matches(&['+']).after_last(&[':']);
+    target.strip_prefix("refs/heads/").or(target.strip_prefix("heads/")).unwrap_or(target)
+}
+
+pub(super) fn may_split(word: &Word<'_>) -> bool {
+    word.unknown == Unknown::Words
+}

@@ -1,0 +1,56 @@
+//! A pattern as text in which each wildcard is a character, so that it can be read as a command.
+
+use super::{ANY, Alternative, NEVER, OR, Pattern};
+
+/// Added to a wildcard's byte, this gives a character for private use.
+const FIRST_STAND_IN: u32 = 0xF800;
+/// What stands for `*`.
+pub(crate) const STAR: char = '\u{F8FF}';
+const _: () = assert!(STAR as u32 == FIRST_STAND_IN + ANY as u32);
+
+impl Alternative<'_> {
+    /// Its text with a stand-in for each wildcard. None if it spells out a stand-in itself.
+    pub fn with_stand_ins(self) -> Option<String> {
+        let mut text = String::with_capacity(self.0.len() + 4);
+        for chunk in self.0.utf8_chunks() {
+            if chunk.valid().contains(is_wildcard) {
+                return None;
+            }
+            text.push_str(chunk.valid());
+            for op in chunk.invalid() {
+                text.push(char::from_u32(FIRST_STAND_IN + u32::from(*op))?);
+            }
+        }
+        Some(text)
+    }
+}
+
+impl Pattern {
+    /// A pattern with an alternative for each text, in which stand-ins are wildcards again.
+    pub fn from_stand_ins<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
+        let mut ops = Vec::new();
+        for text in texts {
+            for character in text.chars() {
+                match wildcard(character) {
+                    Some(op) => ops.push(op),
+                    None => ops.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+                }
+            }
+            ops.push(OR);
+        }
+        if ops.pop().is_none() {
+            ops.push(NEVER);
+        }
+        Self(ops.into())
+    }
+}
+
+/// Whether a character is the stand-in for a wildcard.
+pub(crate) fn is_wildcard(character: char) -> bool {
+    wildcard(character).is_some()
+}
+
+fn wildcard(character: char) -> Option<u8> {
+    let op = u8::try_from(u32::from(character).checked_sub(FIRST_STAND_IN)?).ok()?;
+    (op >= NEVER).then_some(op)
+}

@@ -1,0 +1,36 @@
+//! The files that a command runs by a path.
+
+use bumpalo::collections::Vec as List;
+use callgate_model::program::Kind;
+use callgate_model::{Command, ScriptFile, Text};
+
+use super::Interpreter;
+use super::files::is_file;
+use crate::reading::Reading;
+
+impl<'a> Interpreter<'a, '_> {
+    /// Its program, if that has a directory, and the script that it is handed.
+    pub(super) fn script_files(
+        &self,
+        command: &Command<'a>,
+        reading: Option<&Reading<'a>>,
+        cwd: Text<'a>,
+    ) -> &'a [ScriptFile<'a>] {
+        let has_directory =
+            command.path().len() != command.name.len() && command.path().contains_any(&['/', '\\']);
+        let reading = reading.filter(|it| it.has(Kind::Source) && !it.has(Kind::Directory));
+        let source =
+            reading.and_then(|it| it.given_operands.iter().find(|it| it.kind == Kind::Source));
+        let mut files = List::new_in(self.scratch.arena);
+        for at in has_directory.then_some(0).into_iter().chain(source.map(|it| it.at)) {
+            let Some(word) = command.words.get(at).filter(|it| is_file(it.text) && it.text != "-")
+            else {
+                continue;
+            };
+            for (index, file) in self.actions.paths.locate(cwd, word.text).into_iter().enumerate() {
+                files.push(ScriptFile { at, file, is_link_target: index > 0 });
+            }
+        }
+        files.into_bump_slice()
+    }
+}
