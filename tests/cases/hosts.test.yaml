@@ -48,6 +48,7 @@
   - [ask, bash, 'curl "https://$HOST/a"']
   - [ask, bash, "curl 'https://past[a-z].example/'"]
   - [ask, bash, 'ssh "$HOST" uptime']
+  - [ask, bash, 'git clone "$URL"']
   - [allow, bash, 'curl "https://docs.example.org/$PAGE"']
   - [allow, bash, 'curl "http://localhost:$PORT/health"']
   - [allow, bash, 'curl "https://$REGION.cloud.example.org/"']

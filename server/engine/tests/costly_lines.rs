@@ -82,8 +82,23 @@ fn fifty_thousand_chained_commands_are_not_allowed() {
 }
 
 #[test]
+fn no_amount_of_code_or_of_written_scripts_hides_a_command() {
+    let literals = String::from_iter((0..20_000).map(|n| format!("'a{n}';")));
+    let scripts = (1..40).map(|n| format!("echo 'sh {0}; sh {0}' > {n}; ", n - 1));
+    assert_never_allowed([
+        format!("python3 -c \"{literals} os.system('rm -rf src')\""),
+        format!("python3 -c \"os.system('rm -rf src'{})\"", "+' a'".repeat(40_000)),
+        format!("echo ls > 0; {}sh 39", scripts.collect::<String>()),
+        format!("{}sh a", "echo ls >> a; ".repeat(15_000)),
+    ]);
+}
+
+#[test]
 fn a_long_but_ordinary_line_is_read() {
     let heredoc = format!("cat > a.txt <<'END'\n{}END", "some prose, it's long\n".repeat(9000));
     assert_eq!(verdict(&heredoc), Verdict::Allow);
+    let code =
+        String::from_iter((0..1000).map(|n| format!("rename('old{n}.txt', 'new{n}.txt')\n")));
+    assert_eq!(verdict(&format!("python3 - <<'END'\n{code}END")), Verdict::Allow);
     assert_eq!(verdict(&vec!["cd src && ls"; 100].join("\n")), Verdict::Allow);
 }

@@ -43,14 +43,16 @@ pub fn hosts<'a>(scratch: Scratch<'a>, address: Text<'a>) -> Vec<Url<'a>> {
             found.extend(contacted(scratch, "tcp", &format!("[{item}]")));
             continue;
         }
-        let pieces = Vec::from_iter(split_at_colons(item.trim_start_matches(['+', '-'])));
+        let pieces = Vec::from_iter(split_at_colons(item));
         for (index, piece) in pieces.iter().enumerate() {
             let is_unknown_port = index > 0 && Text(piece) == Text::UNKNOWN;
-            if is_port(piece) || is_unknown_port || piece.starts_with(['/', '*']) {
+            // curl's `+host:port:address` is a host, and dig's `+short` is an option.
+            let piece = if pieces.len() > 1 { piece.trim_start_matches('+') } else { piece };
+            if is_port(piece) || is_unknown_port || piece.starts_with(['/', '*', '+', '-']) {
                 continue;
             }
             let port = pieces.get(index + 1).filter(|next| is_port(next));
-            let site = port.map_or((*piece).into(), |port| format!("{piece}:{port}"));
+            let site = port.map_or(piece.into(), |port| format!("{piece}:{port}"));
             found.extend(contacted(scratch, "tcp", &site));
         }
     }

@@ -116,6 +116,7 @@ fn load(level: Level, Folder { files, settings }: &Folder) -> Arc<Layer> {
 /// is not one, as it applies only where no file says otherwise.
 fn floor(decision: &Decision) -> Verdict {
     let is_binding = |step: &&Step| match (&step.rule, step.cause, step.verdict) {
+        (Some(rule), ..) if rule.file == "built-in" && rule.location == "defaults" => false,
         (_, Cause::Guard | Cause::Unreadable, _) | (_, Cause::Rule, Verdict::Deny) => true,
         (Some(rule), Cause::Rule, Verdict::Ask) => {
             let is_narrow_ask = rule.text.ends_with(": \"ask\"") && !rule.text.starts_with("\"*\"");

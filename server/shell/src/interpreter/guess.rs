@@ -269,7 +269,10 @@ impl<'a> Interpreter<'a, '_> {
         let words = &*self.scratch.arena.alloc_slice_fill_iter(words);
         let is_run = list.usage == Usage::Run;
         if words.first().is_some_and(could_be_program) && (is_run || words.len() > 1) {
-            self.guess_command(suspect, words);
+            // `execvp` and its like are given the program, and then its name again.
+            let is_repeated =
+                matches!(words, [path, name, ..] if path.text.after_last(&['/']) == name.text);
+            self.guess_command(suspect, words.split_at(usize::from(is_repeated)).1);
         }
         // The later items of what is run are its arguments, which may be prose.
         let is_line_first = words.first().is_some_and(|first| first.text.has_whitespace());

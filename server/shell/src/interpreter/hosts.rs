@@ -33,10 +33,15 @@ impl<'a> Interpreter<'a, '_> {
     pub(super) fn contact_hosts(&mut self, process: &Process<'a, '_>) {
         let Process { command, reading, scope, .. } = *process;
         let is_copier = COPIERS.iter().any(|name| command.name == *name);
+        // Elsewhere an unknown word is far more often the name of a remote, or of a package.
+        let takes_no_named_remote = reading.subcommand.last().is_some_and(|last| *last == "clone");
         for (kind, word) in reading.values() {
             let urls = match kind {
                 Kind::Url => address::urls(self.scratch, word.text),
                 Kind::Host => address::hosts(self.scratch, self.host_in(command, word)),
+                Kind::Remote if word.text.starts_unknown() && takes_no_named_remote => {
+                    address::urls(self.scratch, Text::UNKNOWN)
+                }
                 Kind::Remote => Vec::from_iter(address::remote(self.scratch, word.text)),
                 Kind::Setting => self.hosts_in_setting(word.text),
                 Kind::Text | Kind::Script => continue,

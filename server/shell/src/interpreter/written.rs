@@ -52,7 +52,7 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
-    /// Notes what `tee`, a download or a copy writes.
+    /// Notes what `tee`, a download, a copy or an edit in place writes.
     pub(super) fn save_operands(&mut self, process: &Process<'a, '_>) {
         let Process { reading, scope, cwd, .. } = *process;
         if reading.prints() == Some(Prints::Download) {
@@ -64,6 +64,20 @@ impl<'a> Interpreter<'a, '_> {
             }
         } else if !self.written.is_empty() && COPIERS.iter().any(|name| reading.program == *name) {
             self.save_copies(process);
+        } else if reading.program == "dd" {
+            for word in reading.all(Kind::Keyed) {
+                if let Some(path) =
+                    word.text.strip_prefix("of=").filter(|_| !scope.input.is_empty())
+                {
+                    self.save(cwd, &word.part(path), scope.input, false);
+                }
+            }
+        } else if !self.written.is_empty() && reading.edits() {
+            for file in reading.all(Kind::Read) {
+                if !self.written_at(self.place_of(cwd, file)).is_empty() {
+                    self.save(cwd, file, Stream::Unknown, false);
+                }
+            }
         }
     }
 
@@ -181,12 +195,13 @@ impl<'a> Interpreter<'a, '_> {
             return;
         }
         let arguments = from_source.get(1..).unwrap_or(&[]);
-        self.run_written(
-            self.place_of(cwd, source),
-            run_by,
-            arguments,
-            Suspect { command, state, scope },
-        );
+        let mut path = self.place_of(cwd, source);
+        if source.is_glob && self.pay(self.written.len() * (FILE_STEPS + 4 * path.len())) {
+            let glob = source.part(path);
+            let mut paths = self.written.iter().map(|file| file.path);
+            path = paths.find(|it| it.known().is_some_and(|it| glob.may_be(it))).unwrap_or(path);
+        }
+        self.run_written(path, run_by, arguments, Suspect { command, state, scope });
     }
 
     fn run_written(

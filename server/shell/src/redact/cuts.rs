@@ -119,10 +119,13 @@ impl<'a, 't> Cutter<'a, 't> {
         if self.scratch.charge(LINE_STEPS * patch.text.len()).is_err() {
             return false;
         }
-        let outline = patch_outline(patch.text);
-        if patch.text.known().is_some_and(|text| self.replace(text, outline.clone())) {
-            return true;
+        // `echo` adds a line break to what was typed.
+        for text in [Some(patch.text), patch.text.strip_suffix("\n")].into_iter().flatten() {
+            if text.known().is_some_and(|known| self.replace(known, patch_outline(text))) {
+                return true;
+            }
         }
+        let outline = patch_outline(patch.text);
         // Quoting or an expansion has changed it, so the whole word is replaced. That is no help if
         // the word is a variable, whose value was typed elsewhere.
         let typed = patch.typed.known().filter(|typed| typed.contains("***"));
