@@ -36,6 +36,11 @@
   - [allow, bash, ./tools/lint src]
   - [allow, bash, ./tools/lint src/a.rs /opt/sdk/b.rs https://docs.example.org/]
   - [allow, bash, "git clone https://code.example/a.git"]
+- name: a guess does not undo an exception to a pattern with a leading star
+  policy: {permission: {bash: {"*": allow, "git push *": deny, "* --force*": deny, "shopctl *": allow}}}
+  steps:
+  - [allow, bash, shopctl cache clear --force]
+  - [ask, bash, shopctl exec git push --force-if-includes]
 - name: a denied file handed to any program
   policy: {permissions: {allow: [Bash], deny: ["Read(./.env)", "Read(./secrets/**)"]}}
   steps:

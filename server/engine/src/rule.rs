@@ -35,6 +35,16 @@ impl Rule {
         matches!(self.filter, Filter::Any)
     }
 
+    /// Whether its pattern lets a subject start with anything.
+    pub(crate) fn starts_with_star(&self) -> bool {
+        let glob = match &self.filter {
+            Filter::Subject(glob) => Some(glob),
+            Filter::Command(filter) => filter.only_command(),
+            _ => None,
+        };
+        glob.is_some_and(|glob| glob.text.starts_with('*'))
+    }
+
     pub(crate) fn strictness(&self) -> Strictness {
         if self.effect == Effect::Allow { Strictness::Strict } else { Strictness::Generous }
     }

@@ -187,6 +187,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let Hearing { ruled: RuledAction { action, duty, tool, .. }, ref subject, .. } = *hearing;
         let rules = match (action.subject, duty.need) {
             (Subject::Hazard(_) | Subject::Caution(_), _) => return,
+            _ if action.certainty == Certainty::Guess && is_tail(action) => RuleSet::Anchored,
             _ if action.certainty == Certainty::Guess => RuleSet::Narrow,
             (Subject::Path(..), _) | (_, Need::Allow) => RuleSet::All,
             _ => RuleSet::Narrow,
@@ -328,6 +329,14 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let parent = action.parent.filter(|_| matches!(action.role, Role::Edited | Role::Searched));
         parent.is_some_and(|parent| self.ask_about(parent).opens_path_to_tool)
     }
+}
+
+/// Whether it is a command made of the last words of its parent.
+fn is_tail(action: &Action<'_>) -> bool {
+    let commands = action.subject.command().zip(action.parent.and_then(Subject::command));
+    commands.is_some_and(|(command, parent)| {
+        command.words.as_ptr_range().end == parent.words.as_ptr_range().end
+    })
 }
 
 /// The default deny on reading this file, if it looks like one that holds credentials.

@@ -245,7 +245,12 @@ fn answers(rule: &Rule, target: &TargetMatcher, query: Query<'_, '_>, depth: usi
     match (target, query.rules) {
         (TargetMatcher::Outside, rules) => rules == RuleSet::Outside,
         (_, RuleSet::Outside) => false,
-        (_, RuleSet::Narrow) if rule.is_catch_all() && rule.effect > Effect::Allow => false,
+        (_, RuleSet::Narrow | RuleSet::Anchored)
+            if rule.is_catch_all() && rule.effect > Effect::Allow =>
+        {
+            false
+        }
+        (_, RuleSet::Anchored) if rule.starts_with_star() => false,
         (TargetMatcher::Access(access), _) => {
             matches!(query.subject.subject, Subject::Path(other, _) if other == *access)
         }

@@ -21,6 +21,9 @@ pub(crate) enum RuleSet {
     All,
     /// The same without the catch-alls that restrict, which spare an action that needs no allow.
     Narrow,
+    /// The same without the patterns that start with `*`. It is for a guess at part of a command,
+    /// where those have had their say on the whole.
+    Anchored,
     /// Those about paths outside the workspace.
     Outside,
 }
