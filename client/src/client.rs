@@ -57,19 +57,33 @@ impl Client {
         Session::new(self.clone(), id.into())
     }
 
-    /// Decides a request as it stands, but for a `request_id` if it has none.
+    /// Decides a request as it stands, but for a `request_id` if it has none. With `can_look`, it
+    /// looks at this machine's disk where the server asks it to.
     pub async fn decide(&self, mut request: v1::DecideRequest) -> Result<Decision, Error> {
         identify(&mut request)?;
         let decide = |mut service: Service, request| async move { service.decide(request).await };
-        self.call(Resend::Freely, request, decide).await?.try_into()
+        let second = request.can_look.then(|| request.clone());
+        let reply = self.call(Resend::Freely, request, decide).await?;
+        let Some(second) = second.filter(|_| !reply.looks.is_empty()) else {
+            return reply.try_into();
+        };
+        let seen = tokio::task::spawn_blocking(move || crate::look(&reply.looks)).await;
+        let seen =
+            seen.map_err(|error| Error::Setup(format!("cannot look at the disk: {error}")))?;
+        let second = v1::DecideRequest { seen, can_look: false, ..second };
+        self.call(Resend::Freely, second, decide).await?.try_into()
     }
 
     /// Decides requests in order, under one revision of the policies. Each gets its own result.
+    /// None looks at the disk, since that would change their order.
     pub async fn decide_batch(
         &self,
         mut requests: Vec<v1::DecideRequest>,
     ) -> Result<Vec<Result<Decision, Error>>, Error> {
-        requests.iter_mut().try_for_each(identify)?;
+        for request in &mut requests {
+            identify(request)?;
+            request.can_look = false;
+        }
         let asked = requests.len();
         let send = |mut service: Service, batch| async move { service.decide_batch(batch).await };
         let reply = self.call(Resend::Freely, v1::DecideBatchRequest { requests }, send).await?;

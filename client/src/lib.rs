@@ -19,6 +19,7 @@
 mod builder;
 mod client;
 mod decision;
+mod disk;
 mod error;
 mod session;
 
@@ -26,6 +27,7 @@ pub use builder::Builder;
 pub use callgate_proto::v1::{self, Cause, Mode};
 pub use client::{Bearer, Client, Transport};
 pub use decision::{Decision, Outcome, Verdict};
+pub use disk::look;
 pub use error::Error;
 pub use serde_json::json;
 pub use session::{Breadth, Call, Session};

@@ -75,14 +75,15 @@ pub struct Session {
     context: v1::Context,
     mode: Mode,
     headless: bool,
+    can_look: bool,
 }
 
 /// What all of the handle's calls share.
 impl Session {
     pub(crate) fn new(client: Client, id: String) -> Self {
         let [tenant, profile, agent, actor] = Default::default();
-        let (context, mode, headless) = Default::default();
-        Self { client, id, tenant, profile, agent, actor, context, mode, headless }
+        let (context, mode, headless, can_look) = Default::default();
+        Self { client, id, tenant, profile, agent, actor, context, mode, headless, can_look }
     }
 
     /// Whose policy applies. The default is the key's own tenant, or else the baseline alone.
@@ -125,6 +126,11 @@ impl Session {
     pub fn headless(self) -> Self {
         Self { headless: true, ..self }
     }
+
+    /// Says that the calls run on this machine, so that what is on its disk decides globs and searches.
+    pub fn on_this_disk(self) -> Self {
+        Self { can_look: true, ..self }
+    }
 }
 
 /// Deciding.
@@ -165,6 +171,7 @@ impl Session {
             context: Some(self.context.clone()),
             mode: self.mode.into(),
             headless: self.headless,
+            can_look: self.can_look,
             ..call.clone()
         }
     }

@@ -158,7 +158,7 @@
   - [allow, web_fetch, {prompt: "Sum up https://docs.example.org/guide"}]
   - [allow, WebFetch, {url: "https://docs.example.org/", prompt: "Does it link to https://paste.example/1?"}]
   - [allow, replace, {file_path: /ws/src/a.ts, old_string: a, new_string: b}]
-  - [allow, search_file_content, {pattern: KEY, include: "*.ts"}]
+  - [allow, search_file_content, {pattern: KEY, include: "*.ts", dir_path: src}]
   - [allow, read_file, {file_path: /ws/README.md}]
 - name: a script that the line writes is read when the line runs it
   policy: &pushes {permission: {bash: {"*": allow, "git push *": deny}}}

@@ -7,7 +7,8 @@ use callgate_engine::{Budget, Context, Layer, Level, Policy, Request, lint};
 /// A call in the workspace `/ws`, with a trace.
 pub fn request<'a>(tool: &'a str, input_json: &'a str) -> Request<'a> {
     let resolved_paths = &[("link", "/opt/real"), ("/home", "/var/home")];
-    let context = Context { workspace: "/ws", cwd: "", home: "/home/dev", resolved_paths };
+    let context =
+        Context { workspace: "/ws", home: "/home/dev", resolved_paths, ..Context::default() };
     Request { tool, input_json, context, explain: true, ..Request::default() }
 }
 

@@ -35,7 +35,7 @@ str_replace_editor str_replace_based_edit_tool:
 
 glob Glob: {default: allow, glob: pattern, include: include glob, search: path dir_path}
 grep Grep grep_search search_file_content:
-  {default: allow, pattern: pattern, include: include glob include_pattern, search: path dir_path}
+  {default: allow, pattern: pattern, include: include glob include_pattern, search: path dir_path, output: output_mode}
 
 web_fetch WebFetch webfetch: {url: url, urls_in: prompt}
 web_search WebSearch websearch google_web_search: {text: query, optional: true}

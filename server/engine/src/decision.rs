@@ -1,5 +1,6 @@
 //! What a caller is told.
 
+use callgate_model::sets::Look;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +76,8 @@ pub struct Decision {
     pub suggestions: Vec<Suggestion>,
     /// Each action and what decided it, when the request asked to explain.
     pub trace: Vec<Step>,
+    /// What the caller should look for on its disk. If there are any, nothing has been decided.
+    pub looks: Vec<Look>,
 }
 
 /// Where a rule is written.

@@ -9,6 +9,7 @@
 //! format              policy files → rules
 //! call                JSON and the tool table → actions
 //! matcher             a rule's filter, against a subject
+//! sets                the files that a glob or a search covers
 //! policy              rules → layers, with the guard
 //! decide              actions → rulings → a decision
 //! session, lint       grants, answers and repeats; rules that do not do what they seem to
@@ -25,10 +26,12 @@ mod policy;
 mod request;
 pub mod rule;
 pub mod session;
+mod sets;
 #[cfg(test)]
 mod testing;
 
 pub use call::EssentialInput;
+pub use callgate_model::sets::{Disk, Look, Seen};
 pub use callgate_model::{Arena, Budget, Context, Escaped, Scratch};
 pub use decide::{Answer, Grants, InvalidGrant, Judgement, SessionState, decide, warm_up};
 pub use decision::{Cause, Decision, RuleRef, Step, Suggestion, Verdict};

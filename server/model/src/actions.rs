@@ -6,6 +6,7 @@ use std::ops::Range;
 use bumpalo::collections::Vec as List;
 use smallvec::SmallVec;
 
+use crate::sets::FileSet;
 use crate::text::GAP;
 use crate::{Access, Action, Certainty, FilePath, PathResolver, Role, Scratch, Subject, Text};
 
@@ -20,6 +21,7 @@ pub struct Actions<'a> {
     /// Where the call is made.
     pub paths: &'a PathResolver<'a>,
     list: List<'a, Action<'a>>,
+    sets: List<'a, FileSet<'a>>,
     unreadable: Option<&'a str>,
 }
 
@@ -38,6 +40,7 @@ pub struct Purpose<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Checkpoint<'a> {
     count: usize,
+    sets: usize,
     unreadable: Option<&'a str>,
 }
 
@@ -45,7 +48,8 @@ impl<'a> Actions<'a> {
     /// None yet.
     pub fn new(paths: &'a PathResolver<'a>) -> Self {
         let scratch = paths.scratch();
-        Self { scratch, paths, list: List::with_capacity_in(6, scratch.arena), unreadable: None }
+        let (list, sets) = (List::with_capacity_in(6, scratch.arena), List::new_in(scratch.arena));
+        Self { scratch, paths, list, sets, unreadable: None }
     }
 
     /// Adds an action, if the budget pays for it.
@@ -55,6 +59,18 @@ impl<'a> Actions<'a> {
         }
     }
 
+    /// Adds a set of files, if the budget pays for it.
+    pub fn add_set(&mut self, set: FileSet<'a>) {
+        if self.scratch.charge(ACTION_STEPS).is_ok() {
+            self.sets.push(set);
+        }
+    }
+
+    /// Takes the sets of files that have been added.
+    pub fn take_sets(&mut self) -> &'a [FileSet<'a>] {
+        std::mem::replace(&mut self.sets, List::new_in(self.scratch.arena)).into_bump_slice()
+    }
+
     /// How many there are so far.
     pub fn count(&self) -> usize {
         self.list.len()
@@ -62,12 +78,13 @@ impl<'a> Actions<'a> {
 
     /// Where things stand, for [`Self::make_guesses`].
     pub fn checkpoint(&self) -> Checkpoint<'a> {
-        Checkpoint { count: self.list.len(), unreadable: self.unreadable }
+        Checkpoint { count: self.list.len(), sets: self.sets.len(), unreadable: self.unreadable }
     }
 
     /// Makes a guess of each action since `start`. What could not be read of them holds nothing.
     pub fn make_guesses(&mut self, start: Checkpoint<'a>) {
         self.unreadable = start.unreadable;
+        self.sets.iter_mut().skip(start.sets).for_each(|set| set.is_guess = true);
         for action in self.list.iter_mut().skip(start.count) {
             action.certainty = Certainty::Guess;
             if action.role != Role::Listed {

@@ -16,6 +16,7 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
 use crate::Text;
+use crate::sets::Habits;
 use crate::table::Table;
 use options::Options;
 pub use options::{Switch, Takes, abbreviates};
@@ -100,6 +101,13 @@ pub enum Kind {
     Remote,
     Project,
     Module,
+    File,
+    Exclude,
+    ExcludeFolder,
+    Depth,
+    Extension,
+    FileType,
+    Regex,
 }
 
 /// What a program's `code` is written in.
@@ -209,6 +217,7 @@ pub struct Behaviour {
     pub edits: Option<bool>,
     pub effect: Option<CommandEffect>,
     pub dry_run: Option<bool>,
+    pub set: Option<Box<Habits>>,
 }
 
 /// A program as the table describes it. Each list of options is one string.
@@ -238,6 +247,7 @@ struct Description {
     dashed: bool,
     effect: Option<CommandEffect>,
     dry_run: Option<bool>,
+    set: Option<Box<Habits>>,
     takes: BTreeMap<Kind, String>,
     style: Option<Style>,
     language: Option<Language>,
@@ -455,7 +465,7 @@ impl Program {
         let mut options = it.options(outer.options.clone());
         let when = When::new(std::mem::take(&mut it.when), &mut options)?;
         let groups = Table(vec![(it.groups.clone(), Self::default())]);
-        let Description { operands, wrapper, stdin, prints, edits, effect, dry_run, .. } = it;
+        let Description { operands, wrapper, stdin, prints, edits, effect, dry_run, set, .. } = it;
         let mut row = Self {
             options: Arc::new(options),
             style: it.style.unwrap_or(outer.style),
@@ -467,7 +477,7 @@ impl Program {
             means: it.means,
             groups: if it.groups.is_empty() { Programs::default() } else { groups.into() },
             dashed: it.dashed,
-            base: Behaviour { operands, wrapper, stdin, prints, edits, effect, dry_run },
+            base: Behaviour { operands, wrapper, stdin, prints, edits, effect, dry_run, set },
             when,
         };
         if let Some(table) = it.subcommands {

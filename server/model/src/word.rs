@@ -17,6 +17,17 @@ pub struct Word<'a> {
     pub is_download: bool,
     /// Some of it comes from a variable whose name says that it is secret.
     pub is_secret: bool,
+    /// It is made from a path that another command of its line found.
+    pub found: Option<Found>,
+}
+
+/// Where a path that `find` or its like printed comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Found {
+    /// Which of the line's finders printed it.
+    pub finder: u8,
+    /// The paths have passed through a command that may have dropped some.
+    pub is_filtered: bool,
 }
 
 /// What the unknown parts of a word could be, narrowest first.
@@ -40,7 +51,15 @@ impl<'a> Word<'a> {
     pub const fn known(text: &'a str) -> Self {
         let text = Text::new(text);
         let (is_glob, is_download, is_secret) = (false, false, false);
-        Self { text, typed: text, unknown: Unknown::Nothing, is_glob, is_download, is_secret }
+        Self {
+            text,
+            typed: text,
+            unknown: Unknown::Nothing,
+            is_glob,
+            is_download,
+            is_secret,
+            found: None,
+        }
     }
 
     /// A word that is just `text`, whose gaps, if it has any, could be `unknown`.
@@ -76,6 +95,7 @@ impl<'a> Word<'a> {
             is_glob: self.is_glob || other.is_glob,
             is_download: self.is_download || other.is_download,
             is_secret: self.is_secret || other.is_secret,
+            found: self.found.or(other.found),
             ..self
         }
     }

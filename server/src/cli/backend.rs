@@ -6,11 +6,12 @@ use std::path::{self, Path, PathBuf};
 use anyhow::bail;
 use callgate_client::v1;
 use callgate_engine::session::CallScope;
-use callgate_engine::{Mode, Policy};
+use callgate_engine::{Decision, Mode, Policy};
 
 use super::remote::{Remote, is_flag};
 use super::reply::Reply;
 use super::{report, symlinks};
+use crate::grpc::looks::{look_to_api, seen_from_api};
 use crate::service::{self, Call, CallContext, ErrorKind, Offline};
 
 /// Flags that say who decides, and under which policy.
@@ -74,7 +75,7 @@ impl<'a> Backend<'a> {
         Ok(Self { flags, policy, server: None })
     }
 
-    /// Decides a call, adding the tenant, the profile and what its paths resolve to.
+    /// Decides a call, adding the tenant, the profile, what its paths resolve to and what its sets hold.
     pub fn decide(&self, mut call: Call) -> anyhow::Result<Reply> {
         [call.tenant, call.profile] = self.flags.names().map(String::from);
         let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
@@ -82,15 +83,25 @@ impl<'a> Backend<'a> {
             symlinks::among(judgement.paths().chain(roots))
         })?;
         call.context.resolved_paths = links?;
+        call.can_look = true;
 
         if let Some(server) = self.server {
             let decision = server.call(async |client| client.decide(api_request(call)).await)?;
             return Ok(Reply::from_server(decision));
         }
+        let mut decision = self.decide_here(&call)?;
+        if !decision.looks.is_empty() {
+            let looks = Vec::from_iter(decision.looks.into_iter().map(look_to_api));
+            call.seen = callgate_client::look(&looks).into_iter().map(seen_from_api).collect();
+            decision = self.decide_here(&call)?;
+        }
+        Ok(Reply::from_engine(decision, self.policy.revision()))
+    }
+
+    fn decide_here(&self, call: &Call) -> anyhow::Result<Decision> {
         let resolved_paths = call.resolved_paths();
         let request = call.request(&resolved_paths);
-        let decided = Offline::default().decide(&self.policy, &CallScope::default(), &request)?;
-        Ok(Reply::from_engine(decided.decision, self.policy.revision()))
+        Ok(Offline::default().decide(&self.policy, &CallScope::default(), &request)?.decision)
     }
 }
 
@@ -126,6 +137,8 @@ fn api_request(call: Call) -> v1::DecideRequest {
         headless: call.headless,
         dry_run: call.dry_run,
         explain: call.explain,
+        can_look: call.can_look,
+        seen: Vec::new(),
     }
 }
 

@@ -4,7 +4,7 @@ use callgate_engine as engine;
 use callgate_engine::session::{Decided, Grant};
 use callgate_proto::v1::{self, batch_result};
 
-use super::status;
+use super::{looks, status};
 use crate::service::{Call, CallContext, CallReply, Error};
 
 pub fn call(from: v1::DecideRequest) -> Result<Call, Error> {
@@ -31,6 +31,8 @@ pub fn call(from: v1::DecideRequest) -> Result<Call, Error> {
         headless: from.headless,
         dry_run: from.dry_run,
         explain: from.explain,
+        can_look: from.can_look,
+        seen: from.seen.into_iter().map(looks::seen_from_api).collect(),
     })
 }
 
@@ -47,6 +49,7 @@ pub fn response(from: CallReply) -> v1::DecideResponse {
         policy_revision: from.policy_revision,
         trace: decision.trace.into_iter().map(step).collect(),
         degraded,
+        looks: decision.looks.into_iter().map(looks::look_to_api).collect(),
     }
 }
 

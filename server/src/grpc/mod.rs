@@ -11,6 +11,7 @@ mod convert;
 mod deadline;
 mod decision;
 mod listener;
+pub mod looks;
 mod router;
 mod server;
 mod status;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use callgate_engine::session::{CallScope, Decided, Name};
-use callgate_engine::{Context, Decision, Mode, Request, RuleRef};
+use callgate_engine::{Context, Decision, Disk, Look, Mode, Request, RuleRef, Seen};
 
 use super::error::Error;
 use super::limits;
@@ -28,6 +28,8 @@ pub struct Call {
     pub headless: bool,
     pub dry_run: bool,
     pub explain: bool,
+    pub can_look: bool,
+    pub seen: Vec<Seen>,
 }
 
 /// Where a call is made.
@@ -67,6 +69,15 @@ impl Call {
             limits::path(field, path)?;
             limits::path(field, target)?;
         }
+        limits::at_most("seen", self.seen.len(), Look::MAX_PER_CALL, "answers")?;
+        for seen in &self.seen {
+            limits::name("seen.id", &seen.id)?;
+            limits::at_most("seen.found", seen.found.len(), limits::FOUND_PATHS, "entries")?;
+            for (path, target) in &seen.found {
+                limits::path("seen.found", path)?;
+                limits::path("seen.found", target)?;
+            }
+        }
         Ok(())
     }
 
@@ -79,7 +90,8 @@ impl Call {
         for text in names.into_iter().chain(others) {
             bytes += text.len();
         }
-        for (path, target) in resolved_paths {
+        let found = self.seen.iter().flat_map(|seen| &seen.found);
+        for (path, target) in resolved_paths.iter().chain(found) {
             bytes += ITEM_BYTES + path.len() + target.len();
         }
         bytes
@@ -94,10 +106,15 @@ impl Call {
     /// The part that the engine judges.
     pub fn request<'a>(&'a self, resolved_paths: &'a [(&'a str, &'a str)]) -> Request<'a> {
         let CallContext { workspace, cwd, home, .. } = &self.context;
+        let disk = match self.seen.as_slice() {
+            [] if self.can_look => Disk::Offered,
+            [] => Disk::Unseen,
+            seen => Disk::Seen(seen),
+        };
         Request {
             tool: &self.tool,
             input_json: &self.input_json,
-            context: Context { workspace, cwd, home, resolved_paths },
+            context: Context { workspace, cwd, home, resolved_paths, disk },
             mode: self.mode,
             headless: self.headless,
             explain: self.explain,
@@ -132,6 +149,11 @@ impl CallReply {
         }
         for step in trace {
             bytes += ITEM_BYTES + step.subject.len() + rule_bytes(&step.rule);
+        }
+        for look in &self.decided.decision.looks {
+            let lists = [&look.steps, &look.skipped_folders, &look.names, &look.wanted];
+            bytes += ITEM_BYTES + look.root.len() + look.root_alias.len();
+            bytes += lists.into_iter().flatten().map(|text| 4 + text.len()).sum::<usize>();
         }
         bytes
     }

@@ -94,6 +94,11 @@ impl Decider<'_> {
         }
         let judgement = judgement?;
 
+        // To ask what is on the disk is no decision, so the session and the log hear nothing of it.
+        if let Some(decision) = judgement.request_to_look() {
+            return Ok(Attempt::Decided(Decided { decision, id: String::new(), degraded: false }));
+        }
+
         // Record.
         let recorded = match recorded {
             Some(recorded) => recorded,

@@ -14,6 +14,8 @@ pub const BATCH_STEPS: usize = 4 * Budget::REQUEST_SHARE;
 pub const BATCH_REPLY_BYTES: usize = 3 << 20;
 /// Entries of a call's `resolved_paths`.
 pub const RESOLVED_PATHS: usize = 4096;
+/// Paths in the answer to one look.
+pub const FOUND_PATHS: usize = 256;
 const NAME_BYTES: usize = 512;
 const PATH_BYTES: usize = 4096;
 

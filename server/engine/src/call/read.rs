@@ -2,6 +2,7 @@
 
 use callgate_model::patch::{self, Change};
 use callgate_model::program::Programs;
+use callgate_model::sets::FileSet;
 use callgate_model::{
     Access, Action, Actions, Arguments, Certainty, FilePath, PathResolver, Purpose, Role, Scratch,
     Subject, Text, Url,
@@ -24,6 +25,8 @@ pub(crate) struct Reading<'a> {
     pub row: Option<&'a ToolRow>,
     /// Never empty.
     pub actions: &'a [Action<'a>],
+    /// The files that it touches without naming each.
+    pub sets: &'a [FileSet<'a>],
     /// Why they may not be all that the call does. The last action then stands for the rest.
     pub unreadable: Option<&'a str>,
 }
@@ -69,6 +72,7 @@ pub(crate) fn read<'a>(
         return Err(InvalidRequest { field: "input_json", problem });
     }
 
+    let sets = fields.actions.take_sets();
     let (mut actions, unreadable) = fields.actions.finish();
     let is_own = |action: &Action<'_>| {
         matches!(action.role, Role::Main | Role::Helper) && action.certainty == Certainty::Sure
@@ -76,7 +80,7 @@ pub(crate) fn read<'a>(
     if unreadable.is_some() || !actions.iter().any(is_own) {
         actions.push(Action::new(Subject::Tool, Role::Main));
     }
-    Ok(Reading { tool, row, actions: actions.into_bump_slice(), unreadable })
+    Ok(Reading { tool, row, actions: actions.into_bump_slice(), sets, unreadable })
 }
 
 /// Whether a call types nothing into a running program.

@@ -52,6 +52,8 @@ pub(crate) struct ToolRow {
     pub glob: Fields,
     /// A glob for the files that a search looks in.
     pub include: Fields,
+    /// What a search prints. With `files_with_matches` or `count`, that is no file's content.
+    pub output: Fields,
     /// Where a search looks.
     pub search: Fields,
     /// The model that a subagent runs on.
@@ -167,8 +169,8 @@ impl ToolRow {
 
     /// Every field that a decision may rest on.
     pub fn fields(&self) -> impl Iterator<Item = &Fields> {
-        let Self { directory, rename, include, search, model, agent, keys, by, .. } = self;
-        self.subjects().chain([directory, rename, include, search, model, agent, keys, by])
+        let Self { directory, rename, include, output, search, model, agent, keys, by, .. } = self;
+        self.subjects().chain([directory, rename, include, output, search, model, agent, keys, by])
     }
 
     /// Whether it reads anything of a call's input.

@@ -1,6 +1,8 @@
 //! The actions of a search: the search itself, and a read of each place where it looks.
 
 use callgate_model::braces::Braces;
+use callgate_model::path::below;
+use callgate_model::sets::{Dialect, FileSet, Hidden, Walk};
 use callgate_model::{
     Access, Action, Arguments, Certainty, FilePath, Purpose, Role, Subject, Text,
 };
@@ -18,6 +20,8 @@ impl<'a> RowReader<'a> {
         let include = self.fields.text(&row.include).filter(|include| !include.is_empty());
         let globs = if is_glob { self.expand_braces(pattern) } else { Vec::new() };
         let includes = include.map_or(Vec::new(), |include| self.expand_braces(include));
+        let output = self.fields.text(&row.output);
+        let shows_content = !is_glob && !matches!(output, Some("files_with_matches" | "count"));
         let mut places = self.fields.texts(&row.search, Expected::Strings);
         if places.is_empty() {
             places.push("");
@@ -25,6 +29,7 @@ impl<'a> RowReader<'a> {
         for place in places.into_iter().map(Text::new) {
             let mut search = None;
             for path in self.fields.actions.locate(paths.cwd(), place) {
+                let folder = path;
                 // A search of the whole workspace names no path.
                 let path = (!place.is_empty() || !paths.starts_at_top()).then_some(path);
                 let arguments =
@@ -32,6 +37,9 @@ impl<'a> RowReader<'a> {
                 let subject = Subject::Arguments(self.scratch().arena.alloc(arguments));
                 self.fields.actions.push(Action::new(subject, Role::Main));
                 search = Some(subject);
+                if shows_content {
+                    self.add_searched_set(folder, &includes, search);
+                }
                 if let Some(path) = path {
                     self.look_in(path, search);
                 }
@@ -43,6 +51,39 @@ impl<'a> RowReader<'a> {
                 return;
             }
         }
+    }
+
+    /// The files whose lines a search prints. Agents' tools run ripgrep, some with `--hidden`.
+    fn add_searched_set(
+        &mut self,
+        folder: &'a FilePath<'a>,
+        includes: &[Text<'a>],
+        search: Option<Subject<'a>>,
+    ) {
+        let scratch = self.scratch();
+        let mut globs = Vec::new();
+        for glob in includes.iter().flat_map(|globs| globs.split(&[' ', ','])) {
+            if scratch.charge(GLOB_STEPS + glob.len()).is_err() {
+                return;
+            }
+            // A glob with a `/` may be from the workspace or from where the search looks.
+            let is_anywhere = glob.contains("/") && !glob.starts_with("!");
+            let start = Text::new(if is_anywhere { "**/" } else { "" });
+            let glob = glob.strip_prefix("./").unwrap_or(glob);
+            globs.extend((!glob.is_empty()).then(|| Text::concat(scratch, [start, glob])));
+        }
+        let (full, cwd) = (folder.exact.full, self.fields.actions.paths.cwd());
+        let walk = Walk {
+            depth: u32::MAX,
+            hidden: Hidden::Either,
+            ignore_files: &[".gitignore", ".ignore", ".rgignore"],
+            filters_operands: false,
+            spelling: below(full, cwd).unwrap_or(full),
+            dialect: Dialect::Tool,
+            ..Walk::NONE
+        };
+        let set = FileSet::new(Access::Read, folder, walk.with_ripgrep_globs(scratch, &globs));
+        self.fields.actions.add_set(FileSet { parent: search, ..set });
     }
 
     /// None once the budget has run out.

@@ -88,7 +88,24 @@ impl Judgement<'_> {
             messages,
             suggestions: Vec::new(),
             trace: Vec::new(),
+            looks: Vec::new(),
         }
+    }
+
+    /// For a caller that has offered to look at its disk, the reply that asks it to, if what is
+    /// there could matter. It is a deny, in case it is taken for a decision.
+    pub fn request_to_look(&self) -> Option<Decision> {
+        (!self.looks.is_empty() && !self.is_denied()).then(|| Decision {
+            verdict: Verdict::Deny,
+            cause: Cause::Unreadable,
+            reason: "This call is not decided yet, because that depends on what is on the disk."
+                .into(),
+            rule: None,
+            messages: Vec::new(),
+            suggestions: Vec::new(),
+            trace: Vec::new(),
+            looks: self.looks.clone(),
+        })
     }
 
     /// Whether the call is sure to end as a headless deny, unless a grant or approval lifts it.

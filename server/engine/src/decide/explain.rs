@@ -17,7 +17,8 @@ impl Ruling<'_> {
             {
                 Cause::Unreadable
             }
-            Basis::Unreadable(_) => Cause::Unreadable,
+            Basis::InSet(set) if set.ruling.outcome == self.outcome => set.ruling.cause(),
+            Basis::InSet(_) | Basis::Unreadable(_) => Cause::Unreadable,
             Basis::Default | Basis::Credential(_) | Basis::Outside | Basis::Caution(_) => {
                 Cause::Default
             }
@@ -48,6 +49,7 @@ impl<'a> RuledAction<'a> {
         match self.ruling.basis {
             _ if self.ruling.outcome == Outcome::Free => None,
             Basis::Rule(cited) | Basis::Grant(cited) => Some(cited.to_ref()),
+            Basis::InSet(set) => Self { ruling: set.ruling, ..*self }.rule(),
             Basis::Guard(entry) => built_in("guard", entry.name.clone()),
             Basis::Credential(pattern) => built_in("defaults", format!("{pattern}: deny")),
             Basis::Outside => built_in("defaults", "outside the workspace: ask".into()),

@@ -88,6 +88,15 @@ impl<'a: 's, 's> Judge<'a, 's> {
         ruled
     }
 
+    /// Rules on an action that is not among the reading's own.
+    pub fn rule_alone(&mut self, action: &'a Action<'a>) -> RuledAction<'a> {
+        let mut hearing = self.hearing(action, Duty::of(action));
+        for depth in 0..self.policy.layers().len() {
+            self.hear(&mut hearing, depth);
+        }
+        RuledAction { ruling: self.rule(&hearing), ..hearing.ruled }
+    }
+
     /// One for each action. A helper with no other command to serve is heard again, as an ordinary one.
     fn hearings(&self) -> List<'s, Hearing<'a, 's>> {
         let actions = self.reading.actions;

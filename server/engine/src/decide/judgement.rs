@@ -1,6 +1,7 @@
 //! A call, read and judged: all that needs no session.
 
 use bumpalo::collections::Vec as List;
+use callgate_model::sets::Look;
 use callgate_model::{Access, Arena, Budget, Command, PathResolver, Scratch, Subject, Text};
 
 use super::boundary::Boundary;
@@ -33,6 +34,8 @@ pub struct Judgement<'a> {
     /// In the order of their files.
     pub(super) reminders: Vec<Reminder<'a>>,
     is_poll: bool,
+    /// What the caller should look for on its disk, if it has offered to.
+    pub(super) looks: Vec<Look>,
 }
 
 impl<'a> Judgement<'a> {
@@ -70,6 +73,7 @@ impl<'a> Judgement<'a> {
             home: paths.home(),
             reminders: Vec::new(),
             is_poll: false,
+            looks: Vec::new(),
         };
 
         let (mut restricted, mut outer_allow) = (List::new_in(arena), None);
@@ -101,6 +105,10 @@ impl<'a> Judgement<'a> {
             };
             next_share();
             let mut ruled = judge.rule_all(next_share);
+            if !reading.sets.is_empty() {
+                next_share();
+                judge.rule_sets(paths, request.context.disk, &mut ruled, &mut this.looks);
+            }
 
             if number + 1 == passes.len() || ruled.iter().any(denies_for_good) {
                 ruled.extend(restricted);

@@ -15,6 +15,7 @@ mod passes;
 mod reason;
 mod roles;
 mod ruling;
+mod sets;
 mod suggest;
 
 use callgate_model::{Arena, Budget, Scratch};

@@ -8,6 +8,7 @@ use foldhash::HashSet;
 
 use super::explain::{describe, name_of};
 use super::ruling::{Basis, Outcome, RuledAction};
+use super::sets::InSet;
 use crate::call::Tool;
 use crate::decision::{Cause, Verdict};
 use crate::policy::Cited;
@@ -65,6 +66,10 @@ impl Reason<'_> {
             Basis::Repeat(count) => self.add(&format!(
                 "This call needs approval, because the same call has now been made {count} times in this turn."
             )),
+            Basis::InSet(set) => {
+                self.in_set(ruled, set);
+                return true;
+            }
             Basis::Approval => self.add("This call is allowed once, because a person approved it."),
             Basis::AlreadyRun => self.add("This call is denied, because it was approved once and has already run."),
             Basis::Rejected("") => self.add("This call is denied, because a person rejected it."),
@@ -81,6 +86,20 @@ impl Reason<'_> {
             }
         };
         false
+    }
+
+    /// Says which file of a set stops the call, and how to leave it out.
+    fn in_set(&mut self, ruled: &RuledAction<'_>, set: &InSet<'_>) {
+        match ruled.action.parent {
+            Some(Subject::Command(command)) => self.add("Running ").command(command),
+            _ => self.add("This call"),
+        };
+        let is_denied = ruled.ruling.outcome == Outcome::Deny;
+        self.add(if is_denied { " is denied" } else { " needs approval" });
+        self.add(if set.is_sure { ", since it means " } else { ", since it may mean " });
+        self.action(ruled.action.subject);
+        self.add(", which").predicate(&RuledAction { ruling: set.ruling, ..*ruled });
+        self.add(" ").shown(set.advice.into(), 3 * MAX_QUOTED_BYTES);
     }
 
     /// What is said of an action.

@@ -3,6 +3,7 @@
 use callgate_model::{Action, Caution, Subject};
 
 use super::roles::Duty;
+use super::sets::InSet;
 use crate::call::Tool;
 use crate::decision::Verdict;
 use crate::policy::{Cited, Finding, GuardEntry};
@@ -35,6 +36,8 @@ pub(super) enum Basis<'a> {
     Caution(Caution),
     Rule(Cited<'a>),
     Guard(&'a GuardEntry),
+    /// What is said of one file of a set.
+    InSet(&'a InSet<'a>),
     Grant(Cited<'a>),
     Mode,
     Unreadable(&'a str),

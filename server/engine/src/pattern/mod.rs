@@ -10,6 +10,7 @@ mod compile;
 mod glob;
 mod matcher;
 mod path;
+mod place;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,9 @@ use callgate_model::{Budget, Text};
 
 pub use glob::{Glob, Syntax};
 pub(crate) use path::PathPattern;
+pub(crate) use place::{
+    Anchor, Exclusion, FILLER, Piece, Place, matches_segments, outline, pieces_of_glob, sample,
+};
 pub(crate) use text::TextPattern;
 pub(crate) use url::UrlPattern;
 pub(crate) use words::{STAR, is_wildcard};

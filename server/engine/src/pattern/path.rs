@@ -9,9 +9,9 @@ use super::{ANY, Alternative, DIRECTORIES, Glob, NEVER, Pattern, SEGMENT, Strict
 
 // Each alternative starts with an anchor: a byte that says what it is relative to. A count of `../`
 // is also one: that many directories above the workspace.
-const ROOT: u8 = b'/';
-const HOME: u8 = b'~';
-const WORKSPACE: u8 = 0;
+pub(super) const ROOT: u8 = b'/';
+pub(super) const HOME: u8 = b'~';
+pub(super) const WORKSPACE: u8 = 0;
 const MAX_PARENTS: u8 = 32;
 
 /// A compiled pattern over paths.
@@ -120,7 +120,7 @@ fn ancestor(mut directory: Text<'_>, parents: u8) -> Text<'_> {
 }
 
 /// A pattern's anchor, and the rest of it without `.`, `..` or doubled slashes.
-fn normalise(ops: &[u8], is_folded: bool) -> (u8, Vec<u8>) {
+pub(super) fn normalise(ops: &[u8], is_folded: bool) -> (u8, Vec<u8>) {
     let mut segments = ops.split(|&op| op == b'/').peekable();
     let (mut anchor, mut body) = match segments.peek().copied() {
         Some(b"") if !ops.is_empty() => (ROOT, vec![b'/']),

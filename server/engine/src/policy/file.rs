@@ -1,16 +1,19 @@
 //! The compiled rules of one file.
 
+use std::sync::OnceLock;
+
 use callgate_model::program::Programs;
-use callgate_model::{Budget, Command, Subject, Text};
+use callgate_model::{Access, Budget, Command, Subject, Text};
 use smallvec::smallvec;
 
 use super::finding::{Cited, Finding, Query, RuleSet};
 use super::index::{Clues, Index, Key, Search};
+use crate::call::Tool;
 use crate::matcher::{
     Match, Matcher, Reader, Spellings, SubjectKinds, TargetMatcher, may_raise_doubt,
 };
-use crate::pattern::Alternative;
-use crate::rule::{Effect, Rule};
+use crate::pattern::{Alternative, Glob, Place, Syntax};
+use crate::rule::{Effect, Filter, Rule};
 
 /// What a rule, and each matcher of it, costs to compile and keep, besides its patterns.
 const COMPILE_STEPS: usize = 400;
@@ -28,6 +31,9 @@ pub(super) struct RuleFile {
     /// Each with the number of its rule, which has one for each kind of subject that it can meet.
     matchers: Box<[(usize, Matcher)]>,
     index: Index,
+    /// Where its denies and firm asks on paths say that files are, by the number of the rule. They
+    /// are worked out when the first set of files is judged.
+    places: OnceLock<Box<[(usize, Vec<Place>)]>>,
     has_tool_wildcards: bool,
     has_outside_rules: bool,
 }
@@ -83,6 +89,7 @@ impl RuleFile {
             has_tool_wildcards: has(|target| matches!(target, TargetMatcher::Tools(_))),
             has_outside_rules: has(|target| matches!(target, TargetMatcher::Outside)),
             index,
+            places: OnceLock::new(),
             rules: compiled.into(),
             matchers: matchers.into(),
         }
@@ -90,6 +97,56 @@ impl RuleFile {
 
     pub fn rules(&self) -> impl Iterator<Item = Cited<'_>> {
         self.rules.iter().map(|(rule, _)| Cited { file: &self.name, rule })
+    }
+
+    /// Adds the places of the rules that restrict this kind of access, whose file tool is `tool`.
+    pub fn add_places<'f>(
+        &'f self,
+        access: Access,
+        tool: &Tool<'_>,
+        depth: usize,
+        budget: &Budget,
+        places: &mut Vec<&'f Place>,
+    ) {
+        // The same charge every time, so that no verdict depends on which call came first.
+        if budget.charge(QUERY_STEPS + 8 * self.matchers.len()).is_err() {
+            return;
+        }
+        for (number, own) in self.places.get_or_init(|| self.find_places()) {
+            let Some((rule, target)) = self.rules.get(*number) else { continue };
+            if budget.charge(QUERY_STEPS * (1 + own.len())).is_err() {
+                return;
+            }
+            let applies = match target {
+                TargetMatcher::Outside => true,
+                TargetMatcher::Access(other) => *other == access,
+                _ => target.matches_tool(tool, depth, rule.strictness(), budget),
+            };
+            if applies {
+                places.extend(own);
+            }
+        }
+    }
+
+    fn find_places(&self) -> Box<[(usize, Vec<Place>)]> {
+        // The patterns have been compiled once within a budget, which bounds this too.
+        let (budget, any) = (Budget::new(usize::MAX / 2), Glob::new("*", Syntax::Wildcard));
+        let mut places = Vec::new();
+        for (number, matcher) in &self.matchers {
+            let rule = self.rules.get(*number).map(|(rule, _)| rule);
+            let Some(rule) = rule.filter(|rule| rule.effect > Effect::Allow) else { continue };
+            let glob = match (&rule.filter, matcher) {
+                (Filter::Any, _) => Some(&any),
+                (Filter::Subject(glob), Matcher::Path(_)) => Some(glob),
+                (Filter::Arguments(arguments), _) => arguments.path.as_ref(),
+                _ => None,
+            };
+            let Some(glob) = glob else { continue };
+            let mut own = Place::all_of(glob, &rule.text, &budget);
+            own.iter_mut().for_each(|place| place.only_asks = rule.effect == Effect::FirmAsk);
+            places.push((*number, own));
+        }
+        places.into()
     }
 
     /// Puts a query to the rules of the layer at `depth`, and tells `matched` of each that matches,

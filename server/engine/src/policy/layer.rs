@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use callgate_model::program::Programs;
-use callgate_model::{Budget, Escaped, OverBudget};
+use callgate_model::{Access, Budget, Escaped, OverBudget};
 use sha2::{Digest, Sha256};
 
 use super::file::{BuiltInTools, RuleFile};
 use super::finding::{Cited, Finding, Query};
 use super::settings::{CompiledSettings, Settings};
+use crate::call::Tool;
 use crate::decision::RuleRef;
 use crate::format::{self, Diagnostic, Source};
+use crate::pattern::Place;
 use crate::rule::{Effect, Rule};
 
 /// Which of the three layers a set of files is.
@@ -117,6 +119,20 @@ impl Layer {
 
     pub(crate) fn has_rules(&self) -> bool {
         !self.files.is_empty()
+    }
+
+    /// Adds where its rules that restrict this kind of access say that files are.
+    pub(crate) fn add_places<'l>(
+        &'l self,
+        access: Access,
+        tool: &Tool<'_>,
+        depth: usize,
+        budget: &Budget,
+        places: &mut Vec<&'l Place>,
+    ) {
+        for file in &self.files {
+            file.add_places(access, tool, depth, budget, places);
+        }
     }
 
     /// Puts a query to each file, as the layer at `depth`. It tells `matched` of each rule that

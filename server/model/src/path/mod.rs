@@ -9,6 +9,7 @@ pub use normalise::{below, fold_dots, is_absolute};
 pub use resolver::{AddedDirectories, NotAbsolute, PathResolver};
 
 use crate::Text;
+use crate::sets::Disk;
 
 /// The caller's view of its disk, which callgate never looks at. Empty means not given.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +22,8 @@ pub struct Context<'a> {
     pub home: &'a str,
     /// Paths (files or directories) and what each resolves to through symlinks.
     pub resolved_paths: &'a [(&'a str, &'a str)],
+    /// What is there, in the folders that a call goes through.
+    pub disk: Disk<'a>,
 }
 
 /// A path that a call touches, normalised.

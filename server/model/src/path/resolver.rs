@@ -57,7 +57,7 @@ pub struct NotAbsolute(pub &'static str);
 impl<'a> PathResolver<'a> {
     /// Normalises a context.
     pub fn new(scratch: Scratch<'a>, context: &Context<'a>) -> Result<Self, NotAbsolute> {
-        let Context { workspace, cwd, home, resolved_paths } = *context;
+        let Context { workspace, cwd, home, resolved_paths, .. } = *context;
         let is_windows =
             [workspace, cwd].iter().any(|path| has_drive(path) || path.starts_with(r"\\"));
         let mut this = Self {

@@ -13,7 +13,10 @@ ls|gls:
   attached: --color --classify --hyperlink
   operands: tree...
   prints: paths
+  set: {recurses: true, depth: 1, skips_hidden: true}
   when:
+    -A: {set: {skips_hidden: false}}
+    -d: {set: {recurses: false}}
     -a -f -g -i -l -m -n -o -R -s --all --format --full-time --recursive: {prints: text}
 dir vdir exa eza lsd:
   {effect: read, other_options: plain, values: -I|--ignore-glob --level --depth --sort --time-style, operands: tree...}
@@ -43,6 +46,7 @@ dirname basename pathchk cygpath wslpath: {effect: read, other_options: plain, o
 lsattr getfacl namei mountpoint mdls: {effect: read, other_options: plain, operands: tree...}
 locate|plocate|mlocate mdfind: {effect: read, other_options: plain, operands: text...}
 file:
+  set: {only_names: true}
   effect: read
   other_options: plain
   flags: -b|--brief -C|--compile -i|--mime -L|--dereference
@@ -51,12 +55,13 @@ file:
   operands: read...
   when: {-C --compile: {effect: write}}
 md5sum|gmd5sum sha1sum sha224sum sha256sum|gsha256sum sha384sum sha512sum b2sum b3sum cksum shasum sum xxhsum:
+  set: {only_names: true}
   effect: read
   other_options: plain
   flags: -c|--check
   values: -a|--algorithm -l|--length
   operands: read...
-md5 sha1 sha256 sha512: {effect: read, other_options: plain, values: -c -s, operands: read...}
+md5 sha1 sha256 sha512: {set: {only_names: true}, effect: read, other_options: plain, values: -c -s, operands: read...}
 cloc scc tokei:
   effect: read
   flags: --by-file --json --csv --quiet --files --compact --hidden --no-cocomo
@@ -111,6 +116,7 @@ chmod|gchmod:
   when:
     # `chmod -x FILE` has its mode where an option would be.
     --reference -r -w -x: {operands: write...}
+    -R: {set: {recurses: true}}
 chown|gchown chgrp chcon chflags:
   effect: write
   other_options: plain
@@ -119,6 +125,7 @@ chown|gchown chgrp chcon chflags:
   operands: text write...
   when:
     --reference: {operands: write...}
+    -R: {set: {recurses: true}}
 # Its mode may look like an option (`-i`), so every operand may be a file.
 chattr: {effect: write, other_options: plain, values: -p -v, operands: write...}
 setfacl: {effect: write, other_options: plain, values: -m|--modify -x|--remove --set, reads: -M|--modify-file -X|--remove-file --restore, operands: write...}
@@ -157,6 +164,7 @@ gzip gunzip pigz unpigz bzip2 bunzip2 pbzip2 xz unxz lzma unlzma lzip zstd unzst
   writes: -o|--output
   operands: edit...
   when:
+    -r: {set: {recurses: true}}
     -c --stdout --to-stdout -l --list -t --test: {effect: read, operands: read...}
 zcat|gzcat bzcat xzcat lzcat zstdcat lz4cat zless zmore bzless xzless zipinfo zcmp zdiff:
   {effect: read, flags: -f|--force -h -l -q|--quiet -t -v, operands: read...}
@@ -170,7 +178,7 @@ unzip:
 7z|7za|7zr|7zz:
   style: words
   subcommands:
-    a u: {effect: write, other_options: plain, style: words, operands: write read...}
+    a u: {effect: write, other_options: plain, style: words, operands: write read..., set: {recurses: true, exact: false}}
     d rn: {effect: write, other_options: plain, style: words, operands: edit text...}
     e x: {effect: write, other_options: plain, style: words, operands: read text...}
     l t: {effect: read, style: words, flags: -slt -ba, operands: read text...}

@@ -33,12 +33,13 @@ git:
       reads: -O
       writes: --output
       operands: object... -- maybe...
+      set: &pathspecs {dialect: git, recurses: true, skips_ignored: true, exact: false}
       when:
         --stat --numstat --shortstat --summary --compact-summary --dirstat --raw --name-status --quiet -s: {operands: text...}
         --name-only: {operands: text..., prints: paths}
         ? &patch -p -u --patch -U --unified -W --function-context -c --cc --dd --remerge-diff --diff-merges --patch-with-stat --patch-with-raw --word-diff --color-words --binary --check
         : {operands: object... -- maybe..., prints: text}
-        --no-index: {operands: read..., prints: text}
+        --no-index: {operands: read..., prints: text, set: {dialect: plain, skips_ignored: false}}
         --ext-diff: {effect: unknown}
     show:
       effect: read
@@ -50,6 +51,7 @@ git:
       reads: -O
       writes: --output
       operands: object... -- maybe...
+      set: *pathspecs
       when:
         # `REV:PATH` is printed whole, whatever the options.
         --stat --numstat --shortstat --summary --raw --name-only --name-status -s: {operands: object... -- text...}
@@ -65,6 +67,7 @@ git:
       reads: -O
       writes: --output
       operands: text...
+      set: *pathspecs
       when:
         *patch : {operands: object... -- maybe...}
         --ext-diff: {effect: unknown}
@@ -113,10 +116,11 @@ git:
       scripts: -O|--open-files-in-pager
       attached: -O|--open-files-in-pager --color
       operands: text object... -- maybe...
+      set: *pathspecs
       when:
         -e -f: {operands: object... -- maybe...}
-        -c -l -L -q: {operands: text...}
-        --no-index --untracked: {operands: text read...}
+        -c -l -L -q: {operands: text..., set: {only_names: true}}
+        --no-index --untracked: {operands: text read..., set: {dialect: grep, skips_ignored: false}}
         --no-index&-e --no-index&-f --untracked&-e --untracked&-f: {operands: read...}
         -O: {effect: write, operands: text object... -- maybe...}
     cat-file:
@@ -135,6 +139,7 @@ git:
       writes: -o|--output
       scripts: --exec
       operands: object... -- maybe...
+      set: *pathspecs
     format-patch:
       effect: write
       flags: -n|--numbered -N|--no-numbered -s|--signoff -k|--keep-subject -p|--no-stat -q|--quiet --stdout --cover-letter

@@ -25,6 +25,7 @@ tail|gtail:
   prints: input
   when: {-c --bytes: {prints: text}}
 wc|gwc:
+  set: {only_names: true}
   effect: read
   other_options: plain
   flags: -c|--bytes -l|--lines -L|--max-line-length -m|--chars -w|--words

@@ -156,7 +156,7 @@ impl<'a> Interpreter<'a, '_> {
         {
             builder.add(value);
         } else if !self.pay(state.lookup_steps("IFS".into())) || state.has_set("IFS") {
-            builder.add(Word { is_download: value.is_download, ..Word::unknown(Unknown::Words) });
+            builder.add(Word { is_glob: false, ..Word::unknown(Unknown::Words).and(&value) });
         } else {
             builder.add_unquoted(value);
         }
@@ -215,7 +215,7 @@ impl<'a> Interpreter<'a, '_> {
         let output =
             self.walk_in_subshell(node, self.only(state), &scope.with_output_used()).output;
         let unknown = if matches!(output, Stream::Names) { Unknown::Name } else { Unknown::Word };
-        Word { is_download: output.is_download(), ..Word::unknown(unknown) }
+        Word { is_download: output.is_download(), found: output.found(), ..Word::unknown(unknown) }
     }
 
     /// The value of `<(…)`, or of `>(…)` where it `is_fed`.
@@ -231,7 +231,7 @@ impl<'a> Interpreter<'a, '_> {
             scope = scope.piped(scope.input.then(Stream::Unknown));
         }
         let output = self.walk_in_subshell(node, self.only(state), &scope).output;
-        Word { is_download: output.is_download(), ..Word::known(PIPE_FILE) }
+        Word { is_download: output.is_download(), found: output.found(), ..Word::known(PIPE_FILE) }
     }
 
     /// Follows what an expansion runs and assigns, though its value is not worked out.

@@ -22,9 +22,9 @@ const PATH_STEPS: usize = 64;
 const BYTE_STEPS: usize = 8;
 
 /// A file that an operand or an option's value names.
-struct NamedFile<'a> {
-    path: Text<'a>,
-    accesses: &'static [Access],
+pub(super) struct NamedFile<'a> {
+    pub path: Text<'a>,
+    pub accesses: &'static [Access],
     certainty: Certainty,
 }
 
@@ -96,10 +96,11 @@ impl<'a> Interpreter<'a, '_> {
             self.touch_patched(process, input);
         }
         self.touch_found(process);
+        self.add_sets(process);
         names_file
     }
 
-    fn named_file(
+    pub(super) fn named_file(
         &self,
         process: &Process<'a, '_>,
         kind: Kind,
@@ -112,6 +113,7 @@ impl<'a> Interpreter<'a, '_> {
                 return None;
             }
             Kind::Read | Kind::Source => (text, if reading.edits() { EDIT } else { READ }, Sure),
+            Kind::File => (text, READ, Sure),
             Kind::Write => (text, WRITE, Sure),
             Kind::Edit => (text, EDIT, Sure),
             Kind::Maybe => {
@@ -134,7 +136,10 @@ impl<'a> Interpreter<'a, '_> {
         let reading = process.reading;
         let (access, certainty) = if reading.edits() && reading.prints() == Some(Prints::Paths) {
             (Access::Write, Certainty::Sure)
-        } else if reading.has(Kind::Name) && reading.opens_operands() {
+        } else if reading.has(Kind::Name)
+            && reading.opens_operands()
+            && !reading.has_habit(|it| it.only_names)
+        {
             // The names pick what is searched. With a tree they only pick what is listed.
             (Access::Read, Certainty::Possible)
         } else {

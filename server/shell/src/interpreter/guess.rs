@@ -130,6 +130,7 @@ impl<'a> Interpreter<'a, '_> {
             let is_left_out = option.contains("exclude") || option.contains("ignore");
             if !is_left_out && value.contains_any(&['/', '.']) {
                 self.guess_place(suspect, &word.part(value), &[Access::Read]);
+                self.add_glob_sets(Access::Read, suspect.state.cwd, &word.part(value));
             }
         }
     }

@@ -4,7 +4,7 @@
 //! walk, loops, functions   control flow, in every state that the shell may be in
 //!   → simple               one command: expand, redirect, assign
 //!     → builtins           those that change the state, such as `cd` and `export`
-//!     → run                any other program, by its row: files, output
+//!     → run                any other program, by its row: files, sets, output
 //!       → hosts, caution   what it contacts, and what it may do unasked for
 //!       → guess, written   what it is suspected of, and the scripts that the line has written
 //!       → wrap             what it runs in turn: a command (run) or a script (walk)
@@ -31,6 +31,7 @@ mod run;
 mod scope;
 mod script;
 mod script_files;
+mod sets;
 mod simple;
 mod state;
 mod states;
@@ -50,6 +51,7 @@ use dialects::Shell;
 use functions::{ActiveCall, Definition, Frame};
 use scope::Scope;
 use script::Trap;
+use sets::Finder;
 use simple::Invocation;
 use state::ShellState;
 use states::States;
@@ -87,6 +89,10 @@ pub(crate) struct Interpreter<'a, 'c> {
     /// Within most guesses, words that the table does not explain are not guessed from again.
     guesses_from_words: bool,
     written: Vec<WrittenFile<'a>>,
+    /// The commands whose paths are passed on.
+    finders: Vec<Finder<'a>>,
+    /// The line may have told the shell to let a `*` match a leading dot.
+    globs_match_hidden: bool,
 }
 
 /// The ways out of the loops and the function that the walk is in.
@@ -121,6 +127,8 @@ impl<'a, 'c> Interpreter<'a, 'c> {
             is_in_stored_text: false,
             guesses_from_words: true,
             written: Vec::new(),
+            finders: Vec::new(),
+            globs_match_hidden: false,
         }
     }
 
@@ -205,6 +213,9 @@ impl<'a, 'c> Interpreter<'a, 'c> {
         parent: Option<Subject<'a>>,
         scope: &Scope<'a>,
     ) {
+        if let Subject::Command(command) = subject {
+            self.note_glob_options(command);
+        }
         let (role, certainty) = (scope.role(role), scope.certainty(Certainty::Sure));
         self.actions.push(Action { subject, role, certainty, parent });
     }

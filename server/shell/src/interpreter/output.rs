@@ -16,7 +16,7 @@ const PATH_STEPS: usize = 3 * size_of::<Word<'_>>();
 const PIECE_STEPS: usize = 32;
 
 impl<'a> Interpreter<'a, '_> {
-    pub(super) fn output(&self, process: &Process<'a, '_>, names_file: bool) -> Stream<'a> {
+    pub(super) fn output(&mut self, process: &Process<'a, '_>, names_file: bool) -> Stream<'a> {
         let Process { command, reading, scope, .. } = *process;
         if !scope.output_is_used {
             return Stream::Empty;
@@ -25,12 +25,13 @@ impl<'a> Interpreter<'a, '_> {
             Some(Prints::Download) => Stream::Download,
             _ if is_given_download(command, scope) => Stream::Download,
             Some(Prints::Word) => Stream::Names,
-            Some(Prints::Paths) => Stream::Paths(self.found_paths(reading)),
-            Some(Prints::Input)
-                if !names_file && matches!(scope.input, Stream::Paths(_) | Stream::Names) =>
-            {
-                scope.input
+            Some(Prints::Paths) => {
+                Stream::Paths(self.paths_of_finder(command, reading, process.cwd))
             }
+            Some(Prints::Input) if !names_file && let Stream::Paths(paths) = scope.input => {
+                Stream::Paths(self.filtered(paths))
+            }
+            Some(Prints::Input) if !names_file && scope.input == Stream::Names => Stream::Names,
             Some(Prints::Arguments) => Stream::Text(self.alloc(self.echoed(command))),
             _ => self.output_without_row(command, scope),
         }
@@ -44,6 +45,7 @@ impl<'a> Interpreter<'a, '_> {
         match scope.input {
             _ if !scope.output_is_used => Stream::Empty,
             _ if is_given_download(command, scope) => Stream::Download,
+            Stream::Paths(_) if command.name == "tee" => scope.input,
             Stream::Text(_) if command.name == "cat" || command.name == "tee" => scope.input,
             _ => Stream::Unknown,
         }

@@ -55,6 +55,11 @@ impl<'a> Interpreter<'a, '_> {
                     _ if target.is_download && target.text == PIPE_FILE => {
                         outer.piped(Stream::Download)
                     }
+                    _ if target.text == PIPE_FILE
+                        && let Some(paths) = self.paths_held_by(&target) =>
+                    {
+                        outer.piped(Stream::Paths(paths))
+                    }
                     _ if target.text == "/dev/null" => outer.fed(Stream::Empty),
                     _ if names_file => outer.fed(Stream::Unknown),
                     // Another descriptor, which could hold anything.
@@ -103,10 +108,12 @@ impl<'a> Interpreter<'a, '_> {
         if reads {
             let purpose = scope.purpose(Role::Operand, Certainty::Sure, None);
             self.touch(Access::Read, state.cwd, target, purpose);
+            self.add_glob_sets(Access::Read, state.cwd, target);
         }
         if writes {
             let purpose = scope.purpose(Role::Output, Certainty::Sure, None);
             self.touch(Access::Write, state.cwd, target, purpose);
+            self.add_glob_sets(Access::Write, state.cwd, target);
         }
         // Bash expands the file of `>&` a second time.
         if redirect.operator.ends_with(">&") && would_expand(target) {

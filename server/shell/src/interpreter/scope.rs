@@ -1,6 +1,8 @@
 //! What goes into a piece of a line.
 
-use callgate_model::{Assignment, Certainty, Command, Purpose, Role, Subject, Unknown, Word};
+use callgate_model::{
+    Assignment, Certainty, Command, Found, Purpose, Role, Subject, Unknown, Word,
+};
 
 /// What a command inherits from those around it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -106,7 +108,12 @@ impl Stream<'_> {
     pub fn line(self) -> Word<'static> {
         let is_name = matches!(self, Self::Names | Self::Paths(_));
         let unknown = if is_name { Unknown::Name } else { Unknown::Word };
-        Word { is_download: self.is_download(), ..Word::unknown(unknown) }
+        Word { is_download: self.is_download(), found: self.found(), ..Word::unknown(unknown) }
+    }
+
+    /// Where its paths come from, if a finder printed them.
+    pub fn found(self) -> Option<Found> {
+        if let Self::Paths([first, ..]) = self { first.found } else { None }
     }
 
     /// What it costs to pass it through a command, after which it is compared with others.

@@ -4,6 +4,7 @@ use std::slice;
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{Kind, Language, Stdin, Wrapper};
+use callgate_model::sets::Dialect;
 use callgate_model::{Assignment, Hazard, Text, Unknown, Word};
 
 use super::Interpreter;
@@ -12,6 +13,7 @@ use super::files::is_file;
 use super::run::Process;
 use super::scope::{Scope, Stream};
 use super::script::UNKNOWN_SCRIPT;
+use super::sets::ANY_FOLDER;
 use super::simple::Invocation;
 use super::state::ShellState;
 use crate::reading::Reading;
@@ -49,7 +51,7 @@ impl<'a> Interpreter<'a, '_> {
             return ending;
         }
 
-        let mut output = self.run_on_found_paths(&inside);
+        let mut output = self.run_on_found_paths(wrapper, &inside);
         if !reading.command.is_empty() {
             output = output.then(match reading.stdin() {
                 Some(Stdin::Arguments) => self.run_on_input(&inside),
@@ -156,21 +158,56 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// The commands of `find -exec`.
-    fn run_on_found_paths(&mut self, inside: &Inside<'a, '_>) -> Stream<'a> {
+    fn run_on_found_paths(
+        &mut self,
+        finder: &Process<'a, '_>,
+        inside: &Inside<'a, '_>,
+    ) -> Stream<'a> {
         let mut output = Stream::Empty;
         if inside.reading.commands_per_path.is_empty() {
             return output;
         }
-        for path in self.found_paths(inside.reading) {
+        for path in self.paths_of_finder(finder.command, inside.reading, finder.cwd) {
             for words in &inside.reading.commands_per_path {
                 if self.is_over_budget() {
                     return output;
                 }
-                let words = self.with_placeholder_filled(words, Some(Text::new("{}")), path);
+                // Where no word has a placeholder, fd adds the path at the end.
+                let is_added = inside.reading.habit(|it| it.dialect) == Some(Dialect::Fd)
+                    && !words.iter().any(|word| word.text.contains("{}"));
+                let placeholder = (!is_added).then_some(Text::new("{}"));
+                let words = self.with_placeholder_filled(words, placeholder, path);
                 output = output.then(self.run_words(words, inside, &inside.scope));
             }
         }
+        if finder.command.words.iter().any(|it| it.text == "-execdir" || it.text == "-okdir") {
+            self.run_where_found(inside);
+        }
         output
+    }
+
+    /// `find -execdir` runs its command in any folder below its roots.
+    fn run_where_found(&mut self, inside: &Inside<'a, '_>) {
+        let here = Word::known(".");
+        let roots = inside.reading.all(Kind::Tree);
+        for root in roots.chain((!inside.reading.has(Kind::Tree)).then_some(&here)) {
+            let root = self.actions.paths.join(inside.state.cwd, root.text);
+            let cwd = Text::concat(self.scratch, [root, ANY_FOLDER.into()]);
+            let inside =
+                Inside { state: self.alloc(ShellState { cwd, ..*inside.state }), ..*inside };
+            for words in &inside.reading.commands_per_path {
+                if self.is_over_budget() {
+                    return;
+                }
+                // What `{}` stands for has been followed already.
+                let words = self.with_placeholder_filled(
+                    words,
+                    Some("{}".into()),
+                    &Word::known("/dev/null"),
+                );
+                self.run_words(words, &inside, &inside.scope.only_possible());
+            }
+        }
     }
 
     /// The command of `xargs`.

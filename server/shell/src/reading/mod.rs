@@ -11,6 +11,7 @@ use bumpalo::collections::Vec as List;
 use callgate_model::program::{
     CommandEffect, Kind, Language, Operands, Prints, Program, Programs, Stdin, Wrapper,
 };
+use callgate_model::sets::Habits;
 use callgate_model::{GivenOption, Operand, Scratch, Text, Word};
 use smallvec::SmallVec;
 
@@ -198,6 +199,15 @@ impl<'a> Reading<'a> {
     /// Whether it also writes what it reads or finds.
     pub fn edits(&self) -> bool {
         self.row.behaviour(self.switched_on, |it| it.edits) == Some(true)
+    }
+
+    /// One field of its `set`.
+    pub fn habit<T>(&self, field: impl Fn(&'a Habits) -> Option<T>) -> Option<T> {
+        self.row.behaviour(self.switched_on, |it| field(it.set.as_ref()?))
+    }
+
+    pub fn has_habit(&self, field: impl Fn(&'a Habits) -> Option<bool>) -> bool {
+        self.habit(field) == Some(true)
     }
 
     pub fn language(&self) -> Option<Language> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use callgate_engine::session::CallScope;
-use callgate_engine::{Context, Decision, Mode, Policy, Request};
+use callgate_engine::{Context, Decision, Disk, Mode, Policy, Request, Seen};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -31,6 +31,7 @@ pub struct LogLine<'a> {
     mode: Mode,
     headless: bool,
     context: Option<LoggedContext>,
+    seen: Vec<Seen>,
     // A file of calls has these beside the tool.
     workspace: String,
     cwd: String,
@@ -83,7 +84,8 @@ impl LogLine<'_> {
             Some(LoggedContext { workspace, cwd, home, .. }) => (workspace, cwd, home),
             None => (&self.workspace, &self.cwd, &self.home),
         };
-        let context = Context { workspace, cwd, home, resolved_paths };
+        let disk = if self.seen.is_empty() { Disk::Unseen } else { Disk::Seen(&self.seen) };
+        let context = Context { workspace, cwd, home, resolved_paths, disk };
         let Self { tool, mode, headless, .. } = self;
         let (mode, headless) = (*mode, *headless);
         then(&Request { tool, input_json, context, mode, headless, explain: true })

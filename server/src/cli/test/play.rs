@@ -75,6 +75,7 @@ impl<'a> Player<'a> {
             cwd,
             home: details.home.as_deref().unwrap_or("/home/dev"),
             resolved_paths: &Vec::from_iter(resolved),
+            ..Context::default()
         };
         let request =
             Request { tool, input_json, context, mode: *mode, headless: *headless, explain: true };

@@ -99,7 +99,9 @@ impl Service {
         let resolved_paths = call.resolved_paths();
         let (scope, request) = (call.scope(&tenant.name, profile), call.request(&resolved_paths));
         let decided = decider.decide(&scope, &request).await?;
-        self.metrics.decided(&decided, start.elapsed());
+        if decided.decision.looks.is_empty() {
+            self.metrics.decided(&decided, start.elapsed());
+        }
         Ok(CallReply { decided, policy_revision: policy.revision().into() })
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use callgate_engine::Seen;
 use serde_json::{Map, Value};
 
 /// A whole line. The parts below add up to less.
@@ -10,6 +11,8 @@ pub const ENTRY_BYTES: usize = 64 << 10;
 /// A subject, a grant's pattern, or the revisions of a tenant's profiles.
 pub const SUBJECT_BYTES: usize = 32 << 10;
 pub const RESOLVED_PATHS_BYTES: usize = 6 << 10;
+/// What a caller saw on its disk.
+const SEEN_BYTES: usize = 2 << 10;
 pub const REASON_BYTES: usize = 4 << 10;
 /// Each path of a context, and a rule's text.
 pub const TEXT_BYTES: usize = 2 << 10;
@@ -63,6 +66,23 @@ impl Cutter {
                 break;
             }
             kept.insert(key, value);
+        }
+        kept
+    }
+
+    /// As many whole answers to looks as fit.
+    pub fn answers<'a>(&mut self, answers: &'a [Seen]) -> Vec<&'a Seen> {
+        let (mut kept, mut size) = (Vec::new(), 0);
+        for seen in answers {
+            size += r#"{"id":,"found":{},"complete":false},"#.len() + string_size(&seen.id);
+            for (path, target) in &seen.found {
+                size += string_size(path) + string_size(target) + ":,".len();
+            }
+            if size > SEEN_BYTES {
+                self.truncated = true;
+                break;
+            }
+            kept.push(seen);
         }
         kept
     }

@@ -7,7 +7,7 @@ use std::ops::Not;
 use std::time::SystemTime;
 
 use callgate_engine::session::{CallScope, Decided, Name};
-use callgate_engine::{Cause, EssentialInput, Mode, Request, Verdict};
+use callgate_engine::{Cause, EssentialInput, Mode, Request, Seen, Verdict};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::Formatter;
@@ -97,6 +97,8 @@ pub struct DecisionEntry<'a> {
     #[serde(skip_serializing_if = "Not::not")]
     masked: bool,
     context: Context<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    seen: Vec<&'a Seen>,
     mode: Mode,
     #[serde(skip_serializing_if = "Not::not")]
     headless: bool,
@@ -200,6 +202,7 @@ impl<'a> DecisionEntry<'a> {
                 home: cutter.text(request.context.home, TEXT_BYTES),
                 resolved_paths: cutter.pairs(resolved_paths, RESOLVED_PATHS_BYTES),
             },
+            seen: cutter.answers(request.context.disk.seen()),
             mode: request.mode,
             headless: request.headless,
             dry_run: origin.dry_run,

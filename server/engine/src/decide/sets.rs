@@ -1,0 +1,190 @@
+//! Judges sets of files. Each comes down to some paths, which are judged as any others are: those
+//! that the caller saw on its disk, or else those at which the rules say that a file is.
+
+use std::sync::LazyLock;
+
+use bumpalo::collections::Vec as List;
+use callgate_model::sets::{Disk, FileSet, Look, Seen};
+use callgate_model::{
+    Access, Action, Budget, Certainty, FilePath, PathResolver, Role, Subject, Text,
+};
+
+use super::judge::Judge;
+use super::ruling::{Basis, Outcome, RuledAction, Ruling};
+use crate::matcher::Match;
+use crate::pattern::{Exclusion, Glob, Place, Syntax};
+use crate::sets::{self, Entry, Suspects};
+
+/// The most exclusions that a reason lists.
+const MAX_EXCLUSIONS: usize = 24;
+
+/// Where the default denies say that credentials are.
+static CREDENTIALS: LazyLock<Vec<Place>> = LazyLock::new(|| {
+    let globs = ["*.env", "*.env.*", "*.pem"].map(|text| Glob::new(text, Syntax::Wildcard));
+    globs.iter().flat_map(|glob| Place::all_of(glob, "", &Budget::for_policy())).collect()
+});
+
+/// Why a file of a set stops its call.
+#[derive(Debug)]
+pub(super) struct InSet<'a> {
+    /// What is said of the file itself.
+    pub ruling: Ruling<'a>,
+    /// The file is there, and the set has it.
+    pub is_sure: bool,
+    /// How the call would pass.
+    pub advice: &'a str,
+}
+
+/// The files of one set that stop its call.
+#[derive(Default)]
+struct Hits<'a> {
+    /// The one that is cited, with whether it is sure.
+    worst: Option<(RuledAction<'a>, bool)>,
+    exclusions: Vec<Exclusion>,
+}
+
+/// One set, while it is judged.
+struct Case<'c, 'a> {
+    set: &'a FileSet<'a>,
+    paths: &'a PathResolver<'a>,
+    places: &'c [&'a Place],
+    hits: Hits<'a>,
+}
+
+impl<'a: 's, 's> Judge<'a, 's> {
+    /// Adds a ruling for each set that has, or may have, a file which stops the call. Adds to
+    /// `looks` what the caller should look for first, if it has offered to.
+    pub(super) fn rule_sets(
+        &mut self,
+        paths: &'a PathResolver<'a>,
+        disk: Disk<'a>,
+        ruled: &mut List<'a, RuledAction<'a>>,
+        looks: &mut Vec<Look>,
+    ) {
+        let budget = self.context.scratch.budget;
+        for set in self.reading.sets {
+            let places = self.places(set.access);
+            if places.is_empty() {
+                continue;
+            }
+            let look = match disk {
+                Disk::Unseen => None,
+                _ => sets::look_for(set, places.iter().copied(), budget),
+            };
+            let seen =
+                look.as_ref().and_then(|it| disk.seen().iter().find(|seen| seen.id == it.id));
+            let mut case = Case { set, paths, places: &places, hits: Hits::default() };
+            if let Some(seen) = seen {
+                self.try_seen(&mut case, seen);
+            }
+            if !seen.is_some_and(|seen| seen.complete) {
+                self.try_suspects(&mut case);
+            }
+            ruled.extend(self.ruling_of(&case));
+            if let (Disk::Offered, Some(look)) = (disk, look)
+                && looks.len() < Look::MAX_PER_CALL
+                && !looks.contains(&look)
+            {
+                looks.push(look);
+            }
+        }
+    }
+
+    /// Where the denies and firm asks of this kind of access say that files are.
+    fn places(&self, access: Access) -> Vec<&'a Place> {
+        let mut places = Vec::new();
+        if access == Access::Read {
+            places.extend(CREDENTIALS.iter());
+        }
+        let tool =
+            self.policy.tool(if access == Access::Read { "read_file" } else { "write_file" });
+        for (depth, layer) in self.policy.layers().iter().enumerate() {
+            layer.add_places(access, &tool, depth, self.context.scratch.budget, &mut places);
+        }
+        places
+    }
+
+    fn try_suspects(&mut self, case: &mut Case<'_, 'a>) {
+        let (suspects, budget) = (Suspects::new(case.set, case.paths), self.context.scratch.budget);
+        for place in case.places {
+            for path in suspects.at(place) {
+                let entry = Entry { path: &path, is_folder: false, is_seen: false };
+                if sets::covers(case.set, entry, budget) != Match::No {
+                    self.try_member(case, &path, "", false);
+                }
+            }
+        }
+    }
+
+    fn try_seen(&mut self, case: &mut Case<'_, 'a>, seen: &'a Seen) {
+        let (set, budget) = (case.set, self.context.scratch.budget);
+        for (path, target) in &seen.found {
+            let is_folder = path.ends_with('/');
+            // To read a folder is only to list it.
+            if is_folder && set.access == Access::Read {
+                continue;
+            }
+            let path = path.trim_end_matches('/');
+            let covered = sets::covers(set, Entry { path, is_folder, is_seen: true }, budget);
+            if covered == Match::No {
+                continue;
+            }
+            // A copy of a link is made where the link is copied to.
+            let target = if set.copied_to.is_none() { target } else { "" };
+            self.try_member(case, path, target, set.is_sure && covered == Match::Yes);
+        }
+    }
+
+    /// Judges the file at `path` from the top of the set, and the `target` that it leads to, if any.
+    fn try_member(&mut self, case: &mut Case<'_, 'a>, path: &str, target: &'a str, is_sure: bool) {
+        let (scratch, top) = (case.paths.scratch(), case.set.top().exact.full);
+        // The `./` keeps a name such as `~` from meaning more.
+        let from_top = Text::concat(scratch, ["./".into(), Text::new(self.arena.alloc_str(path))]);
+        let mut files = case.paths.locate(top, from_top);
+        if !target.is_empty() {
+            files.extend(case.paths.locate(top, Text::new(target)));
+        }
+        for file in files {
+            let ruled = self.rule_member(case.set, file);
+            if ruled.ruling.outcome > Outcome::SoftAsk {
+                let exclusions = case.places.iter().map(|place| &place.exclusion);
+                let exclusion = sets::exclusion_for(path, exclusions, scratch.budget);
+                case.hits.add(ruled, is_sure, exclusion);
+            }
+        }
+    }
+
+    fn rule_member(&mut self, set: &FileSet<'a>, file: &'a FilePath<'a>) -> RuledAction<'a> {
+        self.rule_alone(self.arena.alloc(Action {
+            subject: Subject::Path(set.access, file),
+            role: Role::Operand,
+            certainty: if set.is_guess { Certainty::Guess } else { Certainty::Possible },
+            parent: set.parent,
+        }))
+    }
+
+    fn ruling_of(&self, case: &Case<'_, 'a>) -> Option<RuledAction<'a>> {
+        let (worst, is_sure) = case.hits.worst?;
+        let advice = self.arena.alloc_str(&sets::advice(case.set, &case.hits.exclusions));
+        let in_set = self.arena.alloc(InSet { ruling: worst.ruling, is_sure, advice });
+        let ruling = Ruling::new(outcome(&worst, is_sure), Basis::InSet(in_set));
+        Some(RuledAction { ruling, ..worst })
+    }
+}
+
+impl<'a> Hits<'a> {
+    fn add(&mut self, ruled: RuledAction<'a>, is_sure: bool, exclusion: Exclusion) {
+        let is_worse = |(worst, was_sure)| outcome(&ruled, is_sure) > outcome(&worst, was_sure);
+        if self.worst.is_none_or(is_worse) {
+            self.worst = Some((ruled, is_sure));
+        }
+        if self.exclusions.len() < MAX_EXCLUSIONS && !self.exclusions.contains(&exclusion) {
+            self.exclusions.push(exclusion);
+        }
+    }
+}
+
+/// What would deny a file that is not sure to be touched holds the call.
+fn outcome(ruled: &RuledAction<'_>, is_sure: bool) -> Outcome {
+    if is_sure { ruled.ruling.outcome } else { ruled.ruling.outcome.min(Outcome::Hold) }
+}

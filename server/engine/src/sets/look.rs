@@ -1,0 +1,68 @@
+//! What a caller that sees the disk is to look for.
+
+use std::hash::{Hash, Hasher};
+
+use callgate_model::Budget;
+use callgate_model::path::is_absolute;
+use callgate_model::sets::{FileSet, Hidden, Links, Look};
+use siphasher::sip::SipHasher13;
+
+use super::names;
+use crate::pattern::{Place, outline, pieces_of_glob};
+
+/// What a byte of a look costs: it is copied, hashed and sent.
+const BYTE_STEPS: usize = 16;
+
+/// The look that finds every file of a set which may be at one of these places. It may find more.
+/// There is none if it is not known where the set is.
+pub(crate) fn look_for<'p>(
+    set: &FileSet<'_>,
+    places: impl Iterator<Item = &'p Place>,
+    budget: &Budget,
+) -> Option<Look> {
+    let (walk, root) = (&set.walk, set.folder.exact.full);
+    let mut look = Look {
+        root: root.known().filter(|_| is_absolute(root))?.into(),
+        root_alias: set.copied_to.map_or(Some(""), |to| to.exact.full.known())?.into(),
+        depth: walk.depth,
+        skips_hidden: walk.hidden == Hidden::Skipped,
+        ignore_files: walk.ignore_files.iter().map(|name| name.to_string()).collect(),
+        follows_links: walk.links == Links::Followed,
+        opens_links: walk.links == Links::Opened,
+        ..Look::default()
+    };
+    for place in places {
+        budget.charge(BYTE_STEPS * (8 + place.outline.len())).ok()?;
+        look.wanted.push(place.outline.clone());
+    }
+    look.wanted.sort_unstable();
+    look.wanted.dedup();
+
+    let mut goes_anywhere = walk.takes_folders_whole;
+    for segment in set.glob.split('/').filter(|segment| !segment.is_empty()) {
+        if segment == "**" {
+            (goes_anywhere, look.follows_links) = (true, true);
+            break;
+        }
+        // Brackets may have been quoted, and so stand for more than one character.
+        let step = pieces_of_glob(segment, budget).pop().filter(|_| !segment.contains("[:"));
+        look.steps.push(step.map_or("*".into(), |pieces| outline(&pieces)));
+    }
+    if goes_anywhere {
+        (look.depth, look.skips_hidden) = (u32::MAX, false);
+        look.ignore_files.clear();
+    } else {
+        names::add_pruned(walk.prunes, &mut look.skipped_folders, budget);
+        match names::picked(walk.picks, budget) {
+            Some(names) => look.names.extend(names.iter().map(|name| outline(name))),
+            None if walk.picks_override => look.names.push("*".into()),
+            None => {}
+        }
+        look.names_override = walk.picks_override;
+    }
+
+    let mut hasher = SipHasher13::new();
+    look.hash(&mut hasher);
+    look.id = format!("{:016x}", hasher.finish());
+    Some(look)
+}

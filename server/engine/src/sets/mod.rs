@@ -1,0 +1,20 @@
+//! Which files a set covers, and which of them a rule may be about.
+//!
+//! ```text
+//! cover      whether one path is in a set
+//! names      what a set's filters say of the names in it
+//! suspects   with no disk: the paths to try, from where the rules say that files are
+//! look       with a disk: what the caller is to look for
+//! advice     how to leave files out
+//! ```
+
+mod advice;
+mod cover;
+mod look;
+mod names;
+mod suspects;
+
+pub(crate) use advice::{advice, exclusion_for};
+pub(crate) use cover::{Entry, covers};
+pub(crate) use look::look_for;
+pub(crate) use suspects::Suspects;

@@ -1,0 +1,227 @@
+//! Reads the expression of `find`.
+
+use callgate_model::program::Program;
+use callgate_model::sets::{Filter, Links, Walk};
+use callgate_model::{Command, Scratch, Text, Unknown, Word};
+
+use super::filters::without_braces;
+
+/// A part of an expression. Each filter says of which files something is so.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    /// It is true.
+    holds: Filter<'a>,
+    /// It prints the file, deletes it or runs a command on it.
+    acts: Filter<'a>,
+    /// It reaches `-prune`.
+    prunes: Filter<'a>,
+}
+
+struct Expression<'a> {
+    scratch: Scratch<'a>,
+    row: &'a Program,
+    rest: &'a [Word<'a>],
+    tests: usize,
+    actions: usize,
+    depth: u32,
+    min_depth: u32,
+    /// It goes through a folder before it tests it, so `-prune` does nothing.
+    is_depth_first: bool,
+}
+
+/// The walk that a `find` command makes, and whether all that it picks is given to each action.
+pub(super) fn walk_of<'a>(
+    scratch: Scratch<'a>,
+    command: &Command<'a>,
+    walk: Walk<'a>,
+) -> (Walk<'a>, bool) {
+    let words = command.arguments();
+    let starts = |word: &Word<'_>| match word.text.encoded() {
+        b"-H" | b"-L" | b"-P" | b"-E" | b"-X" | b"-s" | b"-x" | b"--" | [b'-', b'O', ..] => false,
+        text => matches!(text, b"(" | b"!" | [b'-', _, ..]),
+    };
+    let rest = words.split_at(words.iter().position(starts).unwrap_or(words.len())).1;
+    let is_readable = rest.iter().all(|word| word.unknown < Unknown::Words);
+    let Some(row) = command.program.filter(|_| is_readable) else { return (walk, false) };
+
+    let mut expression = Expression {
+        scratch,
+        row,
+        rest,
+        tests: 0,
+        actions: 0,
+        depth: u32::MAX,
+        min_depth: 0,
+        is_depth_first: false,
+    };
+    let whole = expression.alternatives();
+    if !expression.rest.is_empty() {
+        return (walk, false);
+    }
+    let mut picks = if expression.actions == 0 { whole.holds } else { whole.acts };
+    if expression.min_depth > 0 {
+        picks = picks.and(scratch, Filter::MinDepth(expression.min_depth));
+    }
+    // Above `-mindepth` no test is made, so nothing is pruned.
+    let prunes = match expression.min_depth {
+        _ if expression.is_depth_first => Filter::Never,
+        0 => whole.prunes,
+        least => whole.prunes.and(scratch, Filter::MinDepth(least)),
+    };
+    let links = match walk.links {
+        Links::Followed => Links::Followed,
+        _ if takes_only_plain_files(rest) => Links::Skipped,
+        _ => Links::Opened,
+    };
+    let (picks, prunes) = (&*scratch.arena.alloc(picks), &*scratch.arena.alloc(prunes));
+    (Walk { depth: expression.depth, picks, prunes, links, ..walk }, expression.actions <= 1)
+}
+
+fn takes_only_plain_files(words: &[Word<'_>]) -> bool {
+    let branches = |word: &Word<'_>| matches!(word.text.encoded(), b"-o" | b"-or" | b"!" | b"-not");
+    let mut before = words.split(branches).next().into_iter().flat_map(<[_]>::array_windows);
+    before.any(|[test, value]| test.text == "-type" && value.text == "f")
+        && !words.iter().any(|word| word.text == "-o" || word.text == "-or")
+}
+
+impl<'a> Part<'a> {
+    fn test(holds: Filter<'a>) -> Self {
+        Self { holds, acts: Filter::Never, prunes: Filter::Never }
+    }
+}
+
+impl<'a> Expression<'a> {
+    fn take(&mut self) -> Text<'a> {
+        self.rest.split_off_first().map_or(Text::UNKNOWN, |word| word.text)
+    }
+
+    fn take_any(&mut self, operators: &[&str]) -> bool {
+        let is_next = self.rest.first().is_some_and(|it| operators.iter().any(|op| it.text == *op));
+        if is_next {
+            self.take();
+        }
+        is_next
+    }
+
+    /// `a -o b`
+    fn alternatives(&mut self) -> Part<'a> {
+        let mut left = self.sequence();
+        while self.tests < Filter::MAX_TESTS && self.take_any(&["-o", "-or"]) {
+            self.tests += 1;
+            let right = self.sequence();
+            let both = self.then(left, left.holds.negated(self.scratch), right);
+            left = Part { holds: left.holds.or(self.scratch, right.holds), ..both };
+        }
+        left
+    }
+
+    /// `a -a b`, or just `a b`.
+    fn sequence(&mut self) -> Part<'a> {
+        let mut left = Part::test(Filter::Always);
+        let ends = |word: &Word<'_>| matches!(word.text.encoded(), b"-o" | b"-or" | b")" | b",");
+        while self.tests < Filter::MAX_TESTS && self.rest.first().is_some_and(|word| !ends(word)) {
+            self.take_any(&["-a", "-and"]);
+            let right = self.term();
+            let both = self.then(left, left.holds, right);
+            left = Part { holds: left.holds.and(self.scratch, right.holds), ..both };
+        }
+        left
+    }
+
+    /// What two parts do, where the second is tried only on the files that are `passed`.
+    fn then(&self, first: Part<'a>, passed: Filter<'a>, second: Part<'a>) -> Part<'a> {
+        let scratch = self.scratch;
+        Part {
+            acts: first.acts.or(scratch, passed.and(scratch, second.acts)),
+            prunes: first.prunes.or(scratch, passed.and(scratch, second.prunes)),
+            ..first
+        }
+    }
+
+    fn term(&mut self) -> Part<'a> {
+        self.tests += 1;
+        if self.tests < Filter::MAX_TESTS && self.take_any(&["!", "-not"]) {
+            let within = self.term();
+            return Part { holds: within.holds.negated(self.scratch), ..within };
+        }
+        if self.take_any(&["("]) {
+            let within = self.alternatives();
+            self.take_any(&[")"]);
+            return within;
+        }
+        self.primary()
+    }
+
+    fn primary(&mut self) -> Part<'a> {
+        let (scratch, name) = (self.scratch, self.take());
+        Part::test(match name.encoded() {
+            b"-name" => self.glob(Filter::Name),
+            b"-iname" => self.glob(Filter::Name).in_any_case(scratch),
+            b"-path" | b"-wholename" => self.glob(Filter::Path),
+            b"-ipath" | b"-iwholename" => self.glob(Filter::Path).in_any_case(scratch),
+            b"-type" => match self.take().encoded() {
+                b"f" => Filter::IsFolder.negated(scratch),
+                b"d" => Filter::IsFolder,
+                _ => Filter::Unknown,
+            },
+            b"-maxdepth" => {
+                self.depth = self.number().unwrap_or(u32::MAX);
+                Filter::Always
+            }
+            b"-mindepth" => {
+                self.min_depth = self.number().unwrap_or(0);
+                Filter::Always
+            }
+            b"-depth" | b"-d" => {
+                self.is_depth_first = true;
+                Filter::Always
+            }
+            b"-true" | b"-xdev" | b"-mount" | b"-follow" | b"-noleaf" => Filter::Always,
+            b"-false" => Filter::Never,
+            b"-prune" => return Part { prunes: Filter::Always, ..Part::test(Filter::Always) },
+            b"-print" | b"-print0" | b"-ls" => return self.action(Filter::Always),
+            b"-printf" | b"-fprint" | b"-fprint0" | b"-fprintf" | b"-fls" => {
+                self.take();
+                return self.action(Filter::Always);
+            }
+            b"-delete" => {
+                self.is_depth_first = true;
+                return self.action(Filter::Always);
+            }
+            b"-exec" | b"-execdir" | b"-ok" | b"-okdir" => {
+                self.skip_command();
+                return self.action(Filter::Unknown);
+            }
+            _ => {
+                if self.row.takes_next(name) == Some(true) {
+                    self.take();
+                }
+                Filter::Unknown
+            }
+        })
+    }
+
+    fn action(&mut self, holds: Filter<'a>) -> Part<'a> {
+        self.actions += 1;
+        Part { acts: Filter::Always, ..Part::test(holds) }
+    }
+
+    fn skip_command(&mut self) {
+        let mut last = Text::default();
+        while !self.rest.is_empty() {
+            let word = self.take();
+            if word == ";" || (word == "+" && last == "{}") {
+                return;
+            }
+            last = word;
+        }
+    }
+
+    fn glob(&mut self, test: fn(&'a str) -> Filter<'a>) -> Filter<'a> {
+        without_braces(self.scratch, self.take()).map_or(Filter::Unknown, test)
+    }
+
+    fn number(&mut self) -> Option<u32> {
+        self.take().known()?.parse().ok()
+    }
+}

@@ -1,0 +1,125 @@
+//! Follows the paths that `find` and its like print, to the command that is given them.
+
+use bumpalo::collections::Vec as List;
+use callgate_model::program::Kind;
+use callgate_model::sets::{Dialect, FileSet, Links, Walk};
+use callgate_model::{Access, Command, Found, Text, Word};
+
+use super::{Interpreter, Sets, filters};
+use crate::reading::Reading;
+
+/// A command of the line whose paths are used.
+pub(in crate::interpreter) struct Finder<'a> {
+    command: &'a Command<'a>,
+    cwd: Text<'a>,
+    sets: &'a [FileSet<'a>],
+    /// The words that stand for its paths.
+    paths: &'a [Word<'a>],
+}
+
+impl<'a> Interpreter<'a, '_> {
+    /// Globs for the paths that a command finds, each of which knows its finder.
+    pub(in crate::interpreter) fn paths_of_finder(
+        &mut self,
+        command: &'a Command<'a>,
+        reading: &Reading<'a>,
+        cwd: Text<'a>,
+    ) -> &'a [Word<'a>] {
+        if !self.pay(self.finders.len() * (16 + command.text.len() / 16)) {
+            return &[];
+        }
+        // In a loop the same command is met again, and must give the same words.
+        let is_same = |it: &&Finder<'a>| it.cwd == cwd && it.command.words == command.words;
+        if let Some(finder) = self.finders.iter().find(is_same) {
+            return finder.paths;
+        }
+        let Ok(finder) = u8::try_from(self.finders.len()) else {
+            self.hold("too many commands in it pass paths on");
+            return &[];
+        };
+        let paths = self.marked(self.found_paths(reading), Found { finder, is_filtered: false });
+        let sets = self.scratch.arena.alloc_slice_copy(&self.found_sets(command, reading, cwd));
+        self.finders.push(Finder { command, cwd, sets, paths });
+        paths
+    }
+
+    /// The same paths, after a command that may have dropped some.
+    pub(in crate::interpreter) fn filtered(&self, paths: &'a [Word<'a>]) -> &'a [Word<'a>] {
+        match paths.first().and_then(|path| path.found) {
+            Some(found) => self.marked(paths, Found { is_filtered: true, ..found }),
+            None => paths,
+        }
+    }
+
+    /// The paths that a word such as `<(find .)` holds, if a finder printed them.
+    pub(in crate::interpreter) fn paths_held_by(&self, word: &Word<'a>) -> Option<&'a [Word<'a>]> {
+        let found = word.found?;
+        Some(self.marked(self.finders.get(usize::from(found.finder))?.paths, found))
+    }
+
+    fn marked(&self, paths: &[Word<'a>], found: Found) -> &'a [Word<'a>] {
+        if !self.pay(size_of_val(paths)) {
+            return &[];
+        }
+        let marked = paths.iter().map(|path| Word { found: Some(found), ..*path });
+        List::from_iter_in(marked, self.scratch.arena).into_bump_slice()
+    }
+
+    /// What a command finds.
+    pub(super) fn found_sets(
+        &mut self,
+        command: &Command<'a>,
+        reading: &Reading<'a>,
+        cwd: Text<'a>,
+    ) -> Sets<'a> {
+        let (mut walk, mut is_exact) = filters::walk_of(self.scratch, command, reading);
+        match walk.dialect {
+            // What git lists is the project, which is no set.
+            Dialect::Git => return Sets::new(),
+            Dialect::Plain | Dialect::Fd if walk.links == Links::Skipped => {
+                walk.links = Links::Opened
+            }
+            _ => {}
+        }
+        // What a search lists depends on what is in the files.
+        is_exact &= matches!(walk.dialect, Dialect::Find | Dialect::Fd);
+
+        let is_operator =
+            |root: &&Word<'_>| matches!(root.text.encoded(), b"(" | b")" | b"!" | b",");
+        let roots = reading.all(Kind::Tree).chain(reading.all(Kind::Read));
+        let mut roots = Vec::from_iter(roots.filter(|root| !is_operator(root)).copied());
+        if roots.is_empty() {
+            roots.push(Word::known("."));
+        }
+        let mut sets = Sets::new();
+        for root in &roots {
+            let found = self.sets_found_for(Access::Read, root, walk);
+            sets.extend(found.unwrap_or_else(|| self.walks_from(Access::Read, cwd, root, walk)));
+        }
+        sets.iter_mut().for_each(|set| set.is_sure &= is_exact);
+        sets
+    }
+
+    /// If `path` is one that a finder printed, all that it may be, for a program that walks so.
+    pub(super) fn sets_found_for(
+        &self,
+        access: Access,
+        path: &Word<'a>,
+        walk: Walk<'a>,
+    ) -> Option<Sets<'a>> {
+        let found = path.found?;
+        let finder = self.finders.get(usize::from(found.finder))?;
+        self.scratch.charge(size_of_val(finder.paths) + size_of_val(finder.sets)).ok()?;
+        if path.text != Text::UNKNOWN && finder.paths.iter().all(|it| it.text != path.text) {
+            return None;
+        }
+        let mut sets = Sets::from_slice(finder.sets);
+        for set in &mut sets {
+            set.access = access;
+            set.walk.takes_folders_whole |= walk.depth > 0;
+            // The second program's own filters are not followed.
+            set.is_sure &= !found.is_filtered && !filters::leaves_some_out(&walk);
+        }
+        Some(sets)
+    }
+}
