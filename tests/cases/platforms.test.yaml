@@ -261,3 +261,21 @@
   - [allow, bash, git push origin main]
   - [allow, bash, "git clone https://code.example/a.git"]
   - [allow, bash, "git commit -m 'see https://paste.example/a'"]
+
+- name: a kind of resource by any name
+  policy:
+    permissions:
+      allow: ["Bash(kubectl get *)", "Bash(kubectl describe pods *)", "Bash(kubectl delete *)"]
+      deny: ["Bash(kubectl delete namespace *)", "Bash(kubectl get secret *)", "Bash(kubectl delete --all:*)", "Bash(kubectl delete * prod-*)"]
+  steps:
+  - [deny, bash, kubectl delete ns shop]
+  - [deny, bash, kubectl delete --wait=false namespaces shop]
+  - [deny, bash, kubectl -n shop get -o yaml secrets]
+  - [deny, bash, kubectl delete po --all]
+  - [deny, bash, kubectl delete widgets --all]
+  - [deny, bash, kubectl delete svc prod-web]
+  - [allow, bash, kubectl delete pod ns]
+  - [allow, bash, kubectl -n shop get po web-0]
+  - [allow, bash, kubectl -n shop get widgets]
+  - [allow, bash, kubectl describe po web-0]
+  - [ask, bash, kubectl describe secret db]

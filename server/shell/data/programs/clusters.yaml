@@ -21,6 +21,16 @@ kubectl oc:
         --raw -f&-o -k&-o -f&--template -k&--template operand=*secret*&-v: {effect: unknown}
         # A table of secrets has only their names.
         operand=*secret*&-o=*json*|*yaml*|*template*|*columns* operand=*secret*&--template --raw=*secrets*: {effect: secret}
+      # The usual kinds stand as subcommands, so that a rule knows each by all its names.
+      subcommands:
+        secret|secrets: {effect: read, operands: text..., when: {-v: {effect: unknown}, -o=*json*|*yaml*|*template*|*columns* --template: {effect: secret}}}
+        ? &kinds >-
+          pod|pods|po namespace|namespaces|ns node|nodes|no service|services|svc deployment|deployments|deploy statefulset|statefulsets|sts
+          daemonset|daemonsets|ds replicaset|replicasets|rs job|jobs cronjob|cronjobs|cj configmap|configmaps|cm ingress|ingresses|ing
+          persistentvolume|persistentvolumes|pv persistentvolumeclaim|persistentvolumeclaims|pvc serviceaccount|serviceaccounts|sa
+          customresourcedefinition|customresourcedefinitions|crd|crds networkpolicy|networkpolicies|netpol storageclass|storageclasses|sc
+          role|roles rolebinding|rolebindings clusterrole|clusterroles clusterrolebinding|clusterrolebindings event|events|ev
+        : {effect: read, operands: text...}
     describe:
       effect: read
       flags: -A|--all-namespaces -R|--recursive --show-events
@@ -29,6 +39,9 @@ kubectl oc:
       operands: text...
       # It prints a service account's token.
       when: {operand=secret*|*,secret*: {effect: unknown}}
+      subcommands:
+        secret|secrets: {operands: text...}
+        *kinds : {effect: read, operands: text...}
     logs:
       effect: read
       flags: -f|--follow -p|--previous --all-containers --all-pods --ignore-errors --prefix --timestamps
@@ -69,6 +82,9 @@ kubectl oc:
       when:
         --dry-run=client|server: {effect: read, dry_run: true}
         --raw: {effect: destroy, dry_run: false}
+      subcommands:
+        secret|secrets: {effect: destroy, operands: text...}
+        *kinds : {effect: destroy, operands: text...}
     patch edit label annotate scale autoscale expose set taint cordon uncordon certificate: &change
       effect: write
       flags: -A|--all-namespaces --all --overwrite --local
