@@ -116,7 +116,5 @@ impl<'a> WordScanner<'a, '_> {
 
 /// Whether `PROGRAM SCRIPT` surely runs that script, and not one of the program's own subcommands.
 fn may_stand_alone(script: Text<'_>, program: Known<'_>) -> bool {
-    script.is_known()
-        && !script.contains_any(&['*', '?', '['])
-        && program.row.subcommand(script).is_none_or(|subcommand| subcommand.is_any_word)
+    program.row.subcommand(script).is_none_or(|subcommand| subcommand.is_any_word)
 }
