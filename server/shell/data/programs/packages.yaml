@@ -180,6 +180,7 @@ yarn|yarnpkg:
 
 bun:
   language: other
+  wrapper: launcher
   flags: -b|--bun --hot --watch --smol --no-install --if-present -g|--global --json
   harmless: --silent
   selects: -F|--filter
@@ -189,7 +190,9 @@ bun:
     code: -e|--eval -p|--print
     url: --registry
     project: -c|--config -r|--preload|--require|--import --tsconfig-override --cache-dir
-  when: {-v|--version --revision: {effect: read}, -e -p: {effect: write}}
+  # A file, or the name of a script.
+  operands: source text...
+  when: {-v|--version --revision: {effect: read}, operands>0: {effect: write}, -e -p: {effect: write, operands: text...}}
   subcommands:
     install|i|add|a update link:
       {effect: write, other_options: plain, flags: -d|-D|--dev -E|--exact -p|--production -f|--force --frozen-lockfile, operands: remote...}
@@ -216,7 +219,6 @@ bun:
       subcommands:
         ls|list bin hash whoami untrusted view why: {effect: read, flags: --all, operands: text...}
         pack trust migrate version: {effect: write, operands: text...}
-    "*": {wrapper: launcher, effect: write, other_options: plain, operands: text...}
 
 npx bunx pnpx|pnx:
   wrapper: launcher

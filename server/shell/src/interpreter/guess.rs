@@ -82,7 +82,8 @@ impl<'a> Interpreter<'a, '_> {
         // What follows a script or code is its own, whatever the row calls it.
         let is_open =
             has_code || has_script || (reading.has(Kind::Text) && reading.leaves_operands_open());
-        if !is_open && !reading.has(Kind::Line) {
+        let program = reading.possible_program();
+        if !is_open && !reading.has(Kind::Line) && program.is_none() {
             return;
         }
         let state = if cwd == state.cwd { state } else { self.alloc(ShellState { cwd, ..*state }) };
@@ -109,7 +110,20 @@ impl<'a> Interpreter<'a, '_> {
             if reading.has(Kind::Line) {
                 this.guess_scripts(suspect);
             }
+            if let Some(program) = program {
+                this.guess_launched(suspect, program);
+            }
         });
+    }
+
+    /// The words from `program` on are a command. Alone, it is mostly the name of a script.
+    fn guess_launched(&mut self, suspect: Suspect<'a, '_>, program: Text<'a>) {
+        let words = suspect.command.arguments();
+        let tails = (0..words.len()).map(|start| words.split_at(start).1);
+        let tails = tails.filter(|tail| matches!(tail, [first, _, ..] if first.text == program));
+        for tail in tails.take(MAX_TAILS) {
+            self.guess_command(suspect, tail);
+        }
     }
 
     /// Each word that looks like a path is read, and each that looks like a URL is fetched.

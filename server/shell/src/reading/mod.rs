@@ -184,6 +184,12 @@ impl<'a> Reading<'a> {
         self.row.behaviour(self.switched_on, |it| it.wrapper).unwrap_or(Wrapper::Privileged)
     }
 
+    /// The subcommand that may as well be a program, as `eslint` is in `pnpm eslint`.
+    pub fn possible_program(&self) -> Option<Text<'a>> {
+        let may_launch = self.place == Place::AnyWord && self.wrapper() == Wrapper::Launcher;
+        self.subcommand.last().copied().filter(|_| may_launch)
+    }
+
     pub fn stdin(&self) -> Option<Stdin> {
         self.row.behaviour(self.switched_on, |it| it.stdin)
     }
