@@ -53,7 +53,8 @@
   - [ask, bash, tsc --outDir ../elsewhere]
   - [ask, bash, pytest ../other/tests]
   - [allow, bash, cargo test --manifest-path api/Cargo.toml]
-  - [allow, bash, ruff check src/settings.env.py]
+  - [allow, bash, ruff check src/settings.py]
+  - [ask, bash, ruff check .env]
 - name: a catch-all allows them all
   policy: {permission: {bash: allow}}
   steps:

@@ -163,7 +163,7 @@ prisma:
     migrate: {subcommands: {dev deploy resolve status diff: {effect: write, other_options: plain, values: -n|--name}, reset: {effect: destroy, other_options: plain}}}
     db: {subcommands: {pull seed push: {effect: write, flags: --skip-generate, when: {--force-reset --accept-data-loss: {effect: destroy}}}}}
 
-# Compilers. They quote their input in their errors, so an operand may be printed.
+# Compilers.
 cc gcc c++ g++ clang clang++ cpp gfortran nvcc as ld:
   style: words
   effect: write

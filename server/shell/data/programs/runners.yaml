@@ -122,6 +122,8 @@ tmux:
       flags: -A -b -d -h -k -o -P -v
       values: -c -e -F -l -n -s -t -x -y
       operands: line
+    # What is typed into a pane mostly reaches a shell.
+    send-keys|send: {wrapper: launcher, flags: -l -R, values: -t -N, operands: script..., when: {-X -H: {operands: text...}}}
     # These have no effect, since a `;` starts another of its commands and `#(…)` in a format is run.
     list-sessions|ls list-windows|lsw list-panes|lsp has-session|has capture-pane|capturep: {values: -t -F -S -E, operands: text...}
     kill-session kill-window|killw kill-pane|killp kill-server: {effect: write, values: -t, operands: text...}

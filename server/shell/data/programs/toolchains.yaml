@@ -19,8 +19,10 @@ cargo:
     --config -Z: {effect: write}
   subcommands:
     # Even a check runs build scripts and macros.
-    build|b check|c test|t run|r bench doc|d clippy fix rustc rustdoc clean package fetch generate-lockfile miri llvm-cov expand:
+    build|b check|c test|t bench doc|d clippy fix rustc rustdoc clean package fetch generate-lockfile miri llvm-cov expand:
       {effect: write, other_options: plain, operands: text...}
+    # Its operands are those of the project's program, so they are left to be guessed at.
+    run|r: {effect: write, other_options: plain}
     nextest: {effect: write, other_options: plain, values: -E|--filterset -P --retries --partition, operands: text...}
     fmt: {effect: write, operands: text..., when: {--check operand=--check: {effect: read}, operands>1: {effect: write}}}
     add remove|rm update install uninstall binstall:
@@ -80,7 +82,7 @@ go:
       values: -gcflags -ldflags -mod -p -tags
       scripts: -exec|--exec -toolexec|--toolexec
       takes: {project: -modfile|--modfile -overlay|--overlay}
-      operands: project maybe...
+      operands: source text...
     list:
       style: words
       effect: read

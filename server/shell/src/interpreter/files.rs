@@ -155,6 +155,10 @@ impl<'a> Interpreter<'a, '_> {
         let is_inside = self.actions.paths.is_inside(process.cwd, path.text);
         let role = if is_inside { Role::Listed } else { Role::Operand };
         self.touch(Access::Read, process.cwd, path, process.purpose(role, Certainty::Sure));
+        // It may quote a file that it is handed, as `gcc -E .env` does.
+        if is_inside && path.is_known() && !path.is_glob {
+            self.touch(Access::Read, process.cwd, path, process.operand(Certainty::Guess));
+        }
     }
 
     /// The file that `tar` packs its operands into, or unpacks into its directory.

@@ -184,10 +184,14 @@ impl<'a> Reading<'a> {
         self.row.behaviour(self.switched_on, |it| it.wrapper).unwrap_or(Wrapper::Privileged)
     }
 
-    /// The subcommand that may as well be a program, as `eslint` is in `pnpm eslint`.
+    /// The word in a subcommand's place that may as well be a program: `pnpm eslint`, `bun eslint`.
     pub fn possible_program(&self) -> Option<Text<'a>> {
-        let may_launch = self.place == Place::AnyWord && self.wrapper() == Wrapper::Launcher;
-        self.subcommand.last().copied().filter(|_| may_launch)
+        let word = if self.place == Place::AnyWord {
+            *self.subcommand.last()?
+        } else {
+            self.all(Kind::Source).next().filter(|_| self.row.subcommands.is_some())?.text
+        };
+        (self.wrapper() == Wrapper::Launcher).then_some(word)
     }
 
     pub fn stdin(&self) -> Option<Stdin> {
