@@ -103,13 +103,14 @@ ruff:
   values: --exclude --extend-exclude --line-length --target-version --stdin-filename --output-format
   takes: {project: --config --cache-dir}
   subcommands:
+    # The project's settings may turn fixes on.
     check:
-      effect: read
+      effect: write
       flags: --fix --fix-only --no-fix --unsafe-fixes --add-noqa --diff --statistics --show-fixes --show-files --show-settings -e|--exit-zero -w|--watch
       values: --select --extend-select --ignore --per-file-ignores --fixable --unfixable
       writes: -o|--output-file
       operands: project...
-      when: {--config=*=*: {effect: unknown}, --fix --fix-only --add-noqa: {effect: write, operands: edit...}}
+      when: {--no-fix --diff: {effect: read}, --config=*=*: {effect: write}, --fix --fix-only --add-noqa: {effect: write, operands: edit...}}
     format: {effect: write, values: --range, operands: edit..., when: {--check --diff: {effect: read, operands: project...}}}
     rule linter config version: {effect: read, flags: --all, operands: text}
     clean: {effect: write}

@@ -155,7 +155,7 @@ patch|gpatch:
   when: {--dry-run: {effect: read, dry_run: true, operands: read read}}
 
 # Packing and unpacking.
-gzip gunzip pigz unpigz bzip2 bunzip2 pbzip2 xz unxz lzma unlzma lzip zstd unzstd lz4 unlz4 brotli compress uncompress:
+gzip gunzip pigz unpigz bzip2 bunzip2 pbzip2 xz unxz lzma unlzma lzip zstd unzstd brotli compress uncompress:
   effect: write
   flags: >-
     -c|--stdout|--to-stdout -d|--decompress|--uncompress -f|--force -k|--keep -l|--list -n|--no-name -q|--quiet
@@ -166,6 +166,9 @@ gzip gunzip pigz unpigz bzip2 bunzip2 pbzip2 xz unxz lzma unlzma lzip zstd unzst
   when:
     -r: {set: {recurses: true}}
     -c --stdout --to-stdout -l --list -t --test: {effect: read, operands: read...}
+    # The last mode wins.
+    -l&-d -l&-z -t&-d -t&-z: {effect: write, operands: edit...}
+lz4 unlz4: {effect: write, other_options: plain, operands: read write, when: {-m --multiple: {operands: edit...}}}
 zcat|gzcat bzcat xzcat lzcat zstdcat lz4cat zless zmore bzless xzless zipinfo zcmp zdiff:
   {effect: read, flags: -f|--force -h -l -q|--quiet -t -v, operands: read...}
 unzip:
@@ -174,7 +177,8 @@ unzip:
   values: -P -x
   writes: -d
   operands: read text...
-  when: {-c -l -p -t -v -Z: {effect: read}}
+  # After the names of members, an option is one more name.
+  when: {-c -l -p -t -v -Z: {effect: read}, operands>1: {effect: write}}
 7z|7za|7zr|7zz:
   style: words
   subcommands:

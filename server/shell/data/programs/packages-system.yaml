@@ -33,12 +33,12 @@ dnf|yum|dnf5|microdnf:
       {effect: write, other_options: plain, values: --setopt -c|--config --installroot, operands: remote...}
     list|ls info|if search|se provides|whatprovides repolist repoinfo repoquery|rq check-update|check-upgrade deplist: {effect: read, operands: text...}
     config-manager: {effect: write, other_options: plain, takes: {url: --add-repo --from-repofile}}
-# `--eval`, `--pipe` and macros in a query's format run commands, so they are not listed.
+# `--eval`, `--pipe` and macros (`%(…)`) run commands, so they leave it no effect.
 rpm:
   flags: -q|--query -a|--all -i -l|--list -f|--file -p|--package -R|--requires -U|--upgrade -e|--erase -v -h --provides --whatprovides --changelog --last
   scripts: --pipe
   operands: remote...
-  when: {-i --install: {effect: write}, -q: {effect: read}, -U -e: {effect: write}}
+  when: {-i --install: {effect: write}, -q: {effect: read}, -U -e: {effect: write}, operand=*%*: {effect: unknown}}
 apk:
   flags: --no-cache -U|--update-cache --no-progress
   harmless: -q|--quiet -v|--verbose

@@ -1,11 +1,12 @@
 # Programs that read and rewrite text. See files.yaml on GNU's and BSD's options.
 # `prints: input` needs every option to be listed, so one that changes the lines has `prints: text`.
 
-cat|gcat rev diffstat col colrm:
+cat|gcat rev col:
   effect: read
   other_options: plain
   flags: -A|--show-all -b|--number-nonblank -n|--number -s|--squeeze-blank -v|--show-nonprinting
   operands: read...
+diffstat: {effect: read, flags: -C -k -l -m -s -t, values: -f -n -p -r -w, writes: -e -o, operands: read...}
 tac|gtac: {effect: read, other_options: plain, values: -s|--separator, operands: read..., prints: input}
 head|ghead:
   effect: read
@@ -84,7 +85,7 @@ awk|gawk|mawk|nawk:
   when:
     -e --source: {operands: read..., effect: unknown}
     -f --file -E --exec: {operands: read..., effect: unknown}
-    -l -W operand=*@load* operand=*@include* operand=*ENVIRON* operand=*ARGV*: {effect: unknown}
+    -l -W operand=*@load*|*@include*|*@*(*|*ENVIRON*|*ARGV*: {effect: unknown}
     -i --include: {edits: true, effect: unknown}
     -i=inplace*: {effect: write}
 jq|gojq|jaq:
@@ -186,7 +187,7 @@ pr:
   attached: -e -i -n -s -S
   operands: read...
 cmp: {effect: read, other_options: plain, flags: -s|--silent|--quiet, values: -i|--ignore-initial -n|--bytes, operands: read read text...}
-tr|gtr yes seq|gseq expr factor numfmt|gnumfmt: {effect: read, other_options: plain, operands: text...}
+tr|gtr colrm yes seq|gseq expr factor numfmt|gnumfmt: {effect: read, other_options: plain, operands: text...}
 pv: {effect: read, flags: -a -b -c -e -n -p -q -r -t, values: -B|--buffer-size -i|--interval -L|--rate-limit -N|--name -s|--size, writes: -o|--output -P|--pidfile, operands: read...}
 
 # Bytes and encodings.
