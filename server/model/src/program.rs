@@ -97,6 +97,7 @@ pub enum Kind {
     Entrypoint,
     Prose,
     Refspec,
+    Task,
     Host,
     Remote,
     Project,

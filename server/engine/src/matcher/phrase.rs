@@ -1,5 +1,7 @@
 //! A form of a command without its options: its subcommand and operands, in a row.
 
+use std::iter;
+
 use bumpalo::collections::Vec as List;
 use callgate_model::program::Kind;
 use callgate_model::{Command, Form, Meaning, Operand, Scratch, Text, Unknown, Word};
@@ -30,7 +32,7 @@ pub(super) struct Term<'a> {
 
 impl<'a> Phrase<'a> {
     /// Those of each form. The first has the canonical names, and others have the subcommand as it
-    /// was typed, or one branch that a refspec updates.
+    /// was typed, one of several tasks, or one branch that a refspec updates.
     pub fn all(scratch: Scratch<'a>, command: &Command<'a>, meaning: Meaning<'a>) -> &'a [Self] {
         let mut all = List::with_capacity_in(meaning.forms.len(), scratch.arena);
         for form in meaning.forms {
@@ -39,6 +41,12 @@ impl<'a> Phrase<'a> {
             if form.program != command.name || form.subcommand != form.typed_subcommand {
                 let typed = operands.clone().filter(|operand| operand.at >= form.subcommand_end);
                 all.extend(Self::new(scratch, form, command.name, form.typed_subcommand, typed));
+            }
+            for task in tasks(form) {
+                match Self::new(scratch, form, form.program, &[task], iter::empty()) {
+                    Some(phrase) => all.push(phrase),
+                    None => return all.into_bump_slice(),
+                }
             }
             let is_deleting = form.options.iter().any(|given| given.name() == "--delete");
             for refspec in form.operands.iter().filter(|it| it.kind == Kind::Refspec) {
@@ -120,6 +128,18 @@ fn joined<'a>(
     // An empty word keeps its space, so that each term's place in the text is known.
     let pieces = terms.iter().flat_map(|term| [Text::new(" "), text(&term.word)]);
     Text::concat(scratch, pieces.skip(1))
+}
+
+/// The tasks that the first phrase does not start with. Gradle's `:lib:publish` is a `publish` too.
+fn tasks<'a>(form: &Form<'a>) -> Vec<Text<'a>> {
+    let later = form.operands.iter().filter(|it| it.kind == Kind::Task).map(|it| it.word.text);
+    let mut tasks = Vec::from_iter(later.clone().filter(|task| !task.contains("=")));
+    for task in form.subcommand.iter().copied().chain(later) {
+        if task.starts_with(":") {
+            tasks.push(task.after_last(&[':']));
+        }
+    }
+    tasks
 }
 
 /// The `main` of `+HEAD:refs/heads/main`.

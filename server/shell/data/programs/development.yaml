@@ -1,6 +1,6 @@
 # Build tools and compilers. To build is to run the project's code, so even a dry run is a `write`.
 
-# Task runners. Their first operand is a task of the project's.
+# Task runners. Any word may be a task of the project's.
 make|gmake:
   effect: write
   other_options: plain
@@ -13,7 +13,7 @@ make|gmake:
   reads: -f|--file|--makefile
   directory: -C|--directory
   takes: {project: -I|--include-dir}
-  subcommands: {"*": {effect: write, operands: text...}}
+  subcommands: {"*": {effect: write, operands: task... -- text}}
 just:
   effect: write
   flags: -l|--list -n|--dry-run -q|--quiet -u|--unsorted -v|--verbose --summary --yes
@@ -31,14 +31,14 @@ task|go-task:
   values: -C|--concurrency -o|--output
   directory: -d|--dir
   takes: {project: -t|--taskfile}
-  subcommands: {"*": {effect: write, operands: text...}}
+  subcommands: {"*": {effect: write, operands: task... -- text}}
 rake:
   effect: write
   other_options: plain
   values: -e|--execute -E|--execute-continue -p|--execute-print
   directory: -C|--directory
   takes: {project: -f|--rakefile -I|--libdir -r|--require -R|--rakelibdir}
-  subcommands: {"*": {effect: write, operands: text...}}
+  subcommands: {"*": {effect: write, operands: task... -- text}}
 turbo:
   other_options: plain
   selects: -F|--filter
@@ -48,7 +48,7 @@ turbo:
   subcommands:
     run: {effect: write, subcommands: {"*": {means: turbo *, effect: write, operands: text...}}}
     daemon gen|generate link login logout prune unlink watch: {effect: write, operands: text...}
-    "*": {effect: write, operands: text...}
+    "*": {effect: write, operands: task... -- text}
 nx:
   other_options: plain
   selects: -p|--projects
@@ -64,7 +64,7 @@ ninja:
   values: -d -j -k -l -t -w
   directory: -C
   takes: {project: -f}
-  subcommands: {"*": {effect: write, operands: text...}}
+  subcommands: {"*": {effect: write, operands: task... -- text}}
 cmake:
   effect: write
   other_options: plain
@@ -97,7 +97,7 @@ gradle|gradlew:
   values: -D|--system-prop -P|--project-prop -x|--exclude-task --tests --args --console --max-workers --warning-mode --configuration
   directory: -p|--project-dir
   takes: {project: -b|--build-file -c|--settings-file -I|--init-script -g|--gradle-user-home --include-build --project-cache-dir}
-  subcommands: {"*": {effect: write, operands: text...}}
+  subcommands: {"*": {effect: write, operands: task... -- text}}
 mvn|mvnw|mvnd:
   style: words
   effect: write
@@ -108,7 +108,7 @@ mvn|mvnw|mvnd:
   values: -D|--define -P|--activate-profiles -rf|--resume-from -T|--threads
   writes: -l|--log-file
   takes: {project: -f|--file -s|--settings -gs|--global-settings -t|--toolchains}
-  subcommands: {"*": {style: words, effect: write, operands: text...}}
+  subcommands: {"*": {style: words, effect: write, operands: task...}}
 sbt lein mix cabal stack zig dart flutter:
   other_options: plain
   subcommands:

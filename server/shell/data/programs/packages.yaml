@@ -36,13 +36,8 @@ npm:
     start: {means: npm run start}
     stop: {means: npm run stop}
     restart: {means: npm run restart}
-    exec|x|exe:
-      wrapper: launcher
-      flags: -y|--yes --no
-      values: -p|--package
-      selects: -w|--workspace
-      scripts: -c|--call
-      operands: command
+    # It takes its own options after the command too, so an allow for `npx` must not cover it.
+    exec|x|exe: {means: npx --npm-exec}
     explore: {wrapper: launcher, operands: text -- line}
     init|create|innit: {effect: write, other_options: plain, operands: text...}
     version|verison:
@@ -135,10 +130,10 @@ pnpm|pn:
     "*": {wrapper: launcher, effect: write, other_options: plain, operands: text...}
 
 yarn|yarnpkg:
-  flags: --json --offline --prefer-offline --ignore-scripts --ignore-engines --non-interactive --no-progress --foreach -W|--ignore-workspace-root-check
+  flags: --json --offline --prefer-offline --ignore-scripts --ignore-engines --non-interactive --no-progress --foreach --global -W|--ignore-workspace-root-check
   harmless: -s|--silent --verbose
   values: --depth --pattern --mutex --network-timeout --network-concurrency --tag --access --otp
-  # yarn has no `--workspace` or `--foreach`. They keep what `workspace NAME` and `workspaces foreach` say.
+  # yarn has no `--workspace`, `--foreach` or `--global`. They keep what the subcommands of those names say.
   selects: --workspace
   directory: --cwd
   takes:
@@ -157,7 +152,7 @@ yarn|yarnpkg:
         focus: {effect: write, other_options: plain, operands: text...}
         run: {means: yarn --foreach run}
         foreach: {means: yarn --foreach}
-    global: {subcommands: {add upgrade remove: {effect: write, operands: remote...}, list bin dir: {effect: read}}}
+    global: {means: yarn --global}
     dlx: {wrapper: launcher, flags: -q|--quiet, values: -p|--package, operands: command}
     exec: {wrapper: launcher, operands: command}
     node: {means: node}
@@ -222,7 +217,7 @@ bun:
 
 npx bunx pnpx|pnx:
   wrapper: launcher
-  flags: -q|--quiet -y|--yes --no --no-install --bun --offline --prefer-offline --prefer-online --silent --ignore-existing
+  flags: -q|--quiet -y|--yes --no --no-install --bun --offline --prefer-offline --prefer-online --silent --ignore-existing --npm-exec
   values: -p|--package --loglevel --cache --userconfig --prefix
   selects: -w|--workspace
   scripts: -c|--call --shell --script-shell

@@ -127,7 +127,7 @@ bundle|bundler:
       operands: text...
     config: {operands: text..., when: {operand=mirror.*: {operands: remote...}}}
 composer|composer.phar:
-  flags: -n|--no-interaction --no-plugins --no-scripts --no-cache
+  flags: -n|--no-interaction --no-plugins --no-scripts --no-cache -g|--global
   harmless: -q|--quiet -v|--verbose --ansi --no-ansi
   directory: -d|--working-dir
   subcommands:
@@ -135,10 +135,10 @@ composer|composer.phar:
       {effect: write, other_options: plain, takes: {url: --repository|--repository-url}, operands: text...}
     run-script|run: {effect: write, subcommands: {"*": {means: composer *, effect: write, other_options: plain, operands: text...}}}
     exec: {wrapper: launcher, operands: command}
-    global: {subcommands: {require|r remove|rm update|u: {effect: write, other_options: plain, operands: text...}}}
+    global: {means: composer --global}
     show|info outdated depends|why prohibits|why-not licenses search validate audit:
       {effect: read, flags: -a|--all -i|--installed -t|--tree -D|--direct -l|--latest --locked --no-dev --strict, values: -f|--format, operands: text...}
-    config: {flags: -g|--global -l|--list --unset, operands: text remote..., when: {-l operand=*oauth* operand=*token* operand=http-basic*: {effect: secret}, operands>1: {effect: write}}}
+    config: {flags: -l|--list --unset, operands: text remote..., when: {-l operand=*oauth* operand=*token* operand=http-basic*: {effect: secret}, operands>1: {effect: write}}}
     archive bump diagnose fund list status suggests: {operands: text...}
     "*": {effect: write, other_options: plain, operands: text...}
 dotnet:
