@@ -18,6 +18,8 @@
   - [allow, bash, "sh -c 'ls src >/dev/null 2>&1 && git status'"]
   - [allow, bash, "sh -c 'for f in a b; do [ -e \"$f\" ] && echo $((1 + 2)); done'"]
   - [allow, bash, "sh -c \"bash -c 'ls &>/dev/null'\"; ls &>/dev/null"]
+  - [ask, bash, "cat > a.sh <<'E'\n#!/bin/sh\nls &>/dev/null make\nE\n./a.sh"]
+  - [allow, bash, "cat > a.sh <<'E'\n#!/usr/bin/env bash\nls &>/dev/null\nE\n./a.sh"]
   - [allow, bash, "ssh build '[[ -d a ]] && ls &>/dev/null'"]
 - name: zsh's own forms are read or held
   policy: {permission: {bash: {"*": allow, "curl *": deny}, write_file: {"*": allow, "ci/*": deny, "my ci/*": deny}}}
@@ -100,6 +102,7 @@
   - [deny, bash, {command: [powershell.exe, -Command, Remove-Item src -Recurse]}, *windows]
   - [ask, bash, "powershell -enc cwBzAGgA", *windows]
   - [ask, bash, "pwsh -e cwBzAGgA"]
+  - [ask, bash, "pwsh -c '-1; ssh build'"]
   - [ask, bash, "cat steps | pwsh"]
   - [ask, bash, 'pwsh -c "$STEPS"']
   - [allow, bash, 'powershell -Command "Get-Date"', *windows]
@@ -157,3 +160,13 @@
   - [allow, PowerShell, git status, *windows]
   - [deny, PowerShell, 'gc api\.env', *windows]
   - [deny, run_ps, 'gc api\.env', *windows]
+- name: zsh's `**` and PowerShell's folders are sets
+  policy: {permissions: {allow: [Bash, PowerShell], deny: ["Read(/config/prod/keys/**)"]}}
+  steps:
+  - [ask, bash, "cat **/*.txt"]
+  - [ask, bash, "cat config/**/a.txt"]
+  - [allow, bash, "cat src/**/*.txt"]
+  - [ask, PowerShell, "Copy-Item -Recurse config copy"]
+  - [ask, PowerShell, "Move-Item config old"]
+  - [ask, PowerShell, "gc .en*"]
+  - [allow, PowerShell, "Copy-Item -Recurse src copy"]

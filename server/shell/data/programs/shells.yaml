@@ -169,6 +169,7 @@ remove-item:
   operands: write...
   effect: destroy
   when:
+    -Recurse: {set: {recurses: true}}
     -WhatIf: {dry_run: true, effect: read}
 copy-item:
   style: words
@@ -180,12 +181,14 @@ copy-item:
   effect: write
   when:
     -Path -LiteralPath: {operands: target}
+    -Recurse: {set: {recurses: true}}
 move-item rename-item:
   style: words
   flags: -Force -PassThru -Verbose
   values: -ErrorAction|-EA
   takes: {edit: -Path -LiteralPath, target: -Destination -NewName}
   operands: edit target
+  set: {recurses: true}
   effect: write
   when:
     -Path -LiteralPath: {operands: target}

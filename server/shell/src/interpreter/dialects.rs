@@ -12,11 +12,16 @@ use super::ending::Ending;
 use super::scope::{Scope, Stream};
 use super::simple::Invocation;
 use super::state::{ANY_VALUE, ShellState};
-use crate::windows;
+use crate::{programs, windows};
 
-/// The options of zsh that change nothing that is followed here, without `no` and `_`.
-const PLAIN_ZSH_OPTIONS: [&str; 18] = [
+/// The options that change nothing in zsh that is followed here, without `no` and `_`.
+const PLAIN_ZSH_OPTIONS: [&str; 23] = [
     "allexport",
+    "emacs",
+    "histexpand",
+    "history",
+    "posix",
+    "vi",
     "clobber",
     "errexit",
     "errtrace",
@@ -48,13 +53,24 @@ pub(super) struct Shell {
 
 impl<'a> Interpreter<'a, '_> {
     /// The language of the text that a wrapper hands to a shell.
-    pub(super) fn dialect_within(&self, scope: &Scope<'a>) -> Dialect {
+    pub(super) fn dialect_within(&self, text: Text<'a>, scope: &Scope<'a>) -> Dialect {
         match scope.wrapper {
             Some(wrapper) if wrapper.name != "source" && wrapper.name != "." => {
-                wrapper.program.and_then(|row| row.dialect).unwrap_or(Dialect::Posix)
+                let own = wrapper.program.and_then(|row| row.dialect);
+                let is_script = wrapper.path().contains("/") && !wrapper.is_system_program();
+                own.or_else(|| self.dialect_of_script(text).filter(|_| is_script))
+                    .unwrap_or(Dialect::Posix)
             }
             _ => self.shell.dialect,
         }
+    }
+
+    /// That of the shell which a script names on its first line. Only one that is run by its path is
+    /// handed to that shell.
+    fn dialect_of_script(&self, text: Text<'a>) -> Option<Dialect> {
+        let first_line = text.strip_prefix("#!")?.before_first(&['\n']);
+        let mut names = first_line.split_whitespace().take(4).map(|word| word.after_last(&['/']));
+        names.find_map(|name| programs::find(self.programs, name)?.row.dialect)
     }
 
     /// Does `work` in a new shell of this dialect.
@@ -176,13 +192,14 @@ fn is_missing_from_dash(name: &str) -> bool {
     matches!(name, "builtin" | "declare" | "typeset" | "let" | "pushd" | "popd" | "shopt")
 }
 
-/// Only to bash is a first word that starts with a dash an option of `eval` or `trap`.
+/// Whether text to run starts with a dash, which only bash takes for an option.
 fn takes_option_for_text(name: &str, operands: &[Word<'_>]) -> bool {
     let is_text = |word: &Word<'_>| {
         word.is_option() && !matches!(word.text.known(), Some("--" | "-l" | "-p"))
     };
     match name {
         "eval" => operands.first().is_some_and(|first| first.is_option() && first.text != "--"),
+        "Invoke-Expression" => operands.iter().any(|it| it.is_option() && it.text != "-Command"),
         "trap" => operands.first().is_some_and(is_text),
         _ => false,
     }

@@ -84,7 +84,7 @@ impl<'a> Interpreter<'a, '_> {
         parent: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Stream<'a> {
-        let dialect = self.dialect_within(scope);
+        let dialect = self.dialect_within(text.text, scope);
         if dialect == Dialect::Zsh {
             self.check_zsh_options(scope);
         }

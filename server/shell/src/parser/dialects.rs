@@ -88,6 +88,7 @@ impl<'a> Parser<'a> {
             [b'{', inner @ .., b'}'] if inner.contains(&b',') => {
                 !inner.iter().all(|byte| byte.is_ascii_alphanumeric() || b",-".contains(byte))
             }
+            [b'{', b'}', ..] => false,
             [b'{', ..] => true,
             // `1=a` and `é=a` are assignments.
             _ => typed.split_once('=').is_some_and(|(name, _)| {

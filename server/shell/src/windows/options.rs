@@ -46,7 +46,11 @@ pub(crate) fn with_options_spelt_out<'a>(
     };
     scratch.charge(1000 * command.words.len() + 4 * command.text.len()).ok()?;
     let mut words = Vec::from_iter(command.words.first().copied());
-    let is_whole = spell(command, &mut words);
+    let mut is_whole = spell(command, &mut words);
+    // Text that starts with a dash would be taken for one more option.
+    let starts_text = |word: &Word<'_>| word.text == "/c" || word.text.starts_with("-Command");
+    is_whole &=
+        !words.iter().skip_while(|word| !starts_text(word)).nth(1).is_some_and(Word::is_option);
     Some(SpeltOut { words: scratch.arena.alloc_slice_copy(&words), is_whole })
 }
 

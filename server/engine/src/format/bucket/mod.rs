@@ -81,7 +81,7 @@ pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Proble
     if root.get("version").is_none() {
         let help =
             "add `version: 2`; or, if these are Claude Code's lists, put them under `permissions`";
-        return Err(Problem::error("a file with buckets needs a `version`").at(root.at).help(help));
+        return Err(Problem::error("key `version` is missing").at(root.at).help(help));
     }
     let file = File::deserialize(root).map_err(|problem| problem.at(root.at))?;
     let buckets = [file.allow, file.ask, file.ask_unless_allowed, file.deny];
