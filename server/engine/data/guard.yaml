@@ -38,7 +38,8 @@ drop-database:
 make-filesystem:
   why: erases a disk
   commands:
-  - "{mkfs,mkfs.*,mke2fs,mkdosfs,mkntfs,newfs,newfs_*,blkdiscard}"
+  - "{mkfs,mke2fs,mkdosfs,mkntfs,newfs,blkdiscard}"
+  - "{mkfs.*,newfs_*}"
   - wipefs {-a,--all}
   - diskutil {eraseDisk,eraseVolume,partitionDisk,reformat,zeroDisk,randomDisk,secureErase}
 

@@ -109,17 +109,19 @@ impl Guard {
         let (program, rest) =
             command.split_at(command.find(char::is_whitespace).unwrap_or(command.len()));
         let programs = Pattern::new(&glob(program), budget);
-        for name in programs.alternatives().map(Alternative::literal) {
-            if budget.charge(1024 + 8 * command.len()).is_err() {
-                return;
-            }
+        let pay = || budget.charge(1024 + 8 * command.len()).is_ok();
+        for name in programs.alternatives().filter_map(Alternative::literal).take_while(|_| pay()) {
             // One that is filed under its program's name need not look at the program again.
-            let executable = name.is_none().then(|| glob(program));
-            let refused = RefusedCommand::new(entry, executable, rest, budget);
-            match name {
-                Some(name) => self.by_program.entry(name.to_lowercase()).or_default().push(refused),
-                None => self.for_any_program.push(refused),
-            }
+            let refused = RefusedCommand::new(entry, None, rest, budget);
+            self.by_program.entry(name.to_lowercase()).or_default().push(refused);
+        }
+        if programs.alternatives().any(|name| name.literal().is_none()) && pay() {
+            self.for_any_program.push(RefusedCommand::new(
+                entry,
+                Some(glob(program)),
+                rest,
+                budget,
+            ));
         }
     }
 
