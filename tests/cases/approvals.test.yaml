@@ -131,3 +131,25 @@
   - [reset]
   - [deny, bash, make, {call_id: c4, cause: rejected}]
   - [deny, bash, make, {call_id: c5, cause: already_run}]
+- name: a tenant's row does not stretch an approval that the baseline asks for
+  baseline: {version: 2, ask: [{tool: refund}, {tool: payout}]}
+  tenant_settings: {tools: {refund payout: {remarks: amount}}}
+  steps:
+  - [ask, refund, {amount: 5}, {call_id: c1}]
+  - [approve]
+  - [ask, refund, {amount: 500000}, {call_id: c1}]
+  - [ask, payout, {amount: 5}, {call_id: c1}]
+  - [allow, refund, {amount: 5}, {call_id: c1, cause: approval}]
+- name: what denies a call_id holds in any context, and an approval only in its own
+  policy: *refunds
+  steps:
+  - [ask, refund, {amount: 5}, {call_id: c1, cwd: /ws}]
+  - [reject]
+  - [deny, refund, {amount: 5}, {call_id: c1, cwd: /ws/, mode: yolo, cause: rejected}]
+  - [ask, refund, {amount: 6}, {call_id: c2, cwd: /ws/a}]
+  - [approve]
+  - [ask, refund, {amount: 6}, {call_id: c2, cwd: /ws/b}]
+  - [approve]
+  - [allow, refund, {amount: 6}, {call_id: c2, cwd: /ws/b}]
+  - [deny, refund, {amount: 6}, {call_id: c2, cwd: /ws/a, cause: already_run}]
+  - [deny, refund, {amount: 6}, {call_id: c2, cwd: /ws/c, mode: yolo, cause: already_run}]

@@ -91,3 +91,31 @@
   - [allow, apply_patch, {type: update_file, path: src/a.rs, diff: "@@\n-a\n+b\n"}]
   - [deny, apply_patch, {operation: {type: delete_file, path: ci/a.yml}}]
   - [ask, apply_patch, {type: update_file}, {cause: unreadable}]
+- name: a new description is no new call of any built-in tool
+  policy: {permission: {update_issue: allow}}
+  steps:
+  - [allow, Task, {prompt: look, description: one}]
+  - [allow, Task, {prompt: look, description: two}]
+  - [ask, Task, {prompt: look, description: three}, {cause: repeat}]
+  - [allow, Read, {file_path: a.rs, description: one}]
+  - [allow, Read, {file_path: a.rs, description: two}]
+  - [ask, Read, {file_path: a.rs, description: three}, {cause: repeat}]
+  - [allow, task, {description: one}]
+  - [allow, task, {description: two}]
+  - [allow, task, {description: three}]
+  - [allow, update_issue, {id: 1, description: one}]
+  - [allow, update_issue, {id: 1, description: two}]
+  - [allow, update_issue, {id: 1, description: three}]
+- name: the variables beside a command are judged like assignments before it
+  policy: {permission: {bash: {"*": ask, "ls *": allow, "git *": allow, "curl *": deny}}}
+  steps:
+  - [allow, local_shell, {action: {command: [ls], env: {}}}]
+  - [allow, local_shell, {action: {command: [ls], env: {NO_COLOR: 1, LANG: C}}}]
+  - [allow, bash, {command: ls && git status, env: {CI: "1"}}]
+  - [ask, local_shell, {action: {command: [ls], env: {LD_PRELOAD: ./x.so}}}]
+  - [deny, bash, {command: git fetch, env: {GIT_SSH_COMMAND: curl example.com}}]
+  - [ask, bash, {command: ls, env: [LD_PRELOAD=./x.so]}, {cause: unreadable}]
+- name: a deny on text knows both small sigmas
+  policy: {permission: {web_search: {"*": allow, "ΟΔΟΣ": deny}}}
+  steps:
+  - [deny, web_search, οδος]

@@ -69,7 +69,15 @@ async fn settings_that_are_lost_or_emptied_stay_until_they_say_there_are_none() 
         let file = format!("{layer}callgate.yaml");
         let server = Server::start(&[CI, (&file, NO_MODES)], &[]);
         let folder = &server.policies;
-        for text in ["", " \r\n\n", "# modes: []\n", "\u{feff}", "\u{feff}--- # none\n...\n"] {
+        for text in [
+            "",
+            "modes:",
+            "\u{200b}",
+            " \r\n\n",
+            "# modes: []\n",
+            "\u{feff}",
+            "\u{feff}--- # none\n...\n",
+        ] {
             let state = state_after(&server, tenant, || folder.write(&file, text)).await;
             assert_eq!(state, LoadState::Stale, "{file}: {text:?}");
         }

@@ -6,6 +6,7 @@ bash shell_exec Bash exec_command execute_bash run_shell_command shell shell_com
   lines: commands action.commands
   any_subject: true
   directory: workdir cwd dir_path directory working_directory action.working_directory
+  environment: env action.env
   remarks: &remarks description justification explanation summary thought
 shell_monitor Monitor: {command: command, directory: workdir cwd, remarks: *remarks}
 

@@ -328,7 +328,9 @@ pub fn fold_case(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let lower = text.chars().flat_map(char::to_lowercase);
+    // Greek has two small sigmas for one capital.
+    let lower =
+        text.chars().flat_map(char::to_lowercase).map(|it| if it == 'ς' { 'σ' } else { it });
     ComposingNormalizerBorrowed::new_nfc().normalize_iter(lower).collect()
 }
 

@@ -31,6 +31,8 @@ enum Cut {
     FromPatch,
     /// All but the fact that something was typed.
     Keys,
+    /// The values of variables, which are often secrets.
+    Values,
 }
 
 struct Cutter<'a, 'c> {
@@ -77,6 +79,7 @@ fn cut_for(row: &ToolRow, fields: &Fields) -> Cut {
         (&row.lines, Cut::FromLines),
         (&row.patch, Cut::FromPatch),
         (&row.keys, Cut::Keys),
+        (&row.environment, Cut::Values),
     ];
     let found = cuts.into_iter().find(|(other, _)| *other == fields);
     found.map_or(Cut::Nothing, |(_, cut)| cut)
@@ -165,6 +168,10 @@ impl<'a> Cutter<'a, '_> {
             }
             Cut::Keys if text.is_empty() => String::new(),
             Cut::Keys => "…".into(),
+            Cut::Values => {
+                self.is_exact = false;
+                "…".into()
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Finds the values that a tool's row names in its input.
 
 use callgate_model::{Actions, Scratch, Text};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::input::{Input, Json};
 use super::row::{Field, Fields, Within};
@@ -111,6 +111,24 @@ pub(super) fn look_up<'a>(
         }
     }
     Some(value)
+}
+
+/// The JSON that stands at a field, whatever its shape.
+pub(super) fn found_at<'a>(
+    scratch: Scratch<'a>,
+    input: Input<'a>,
+    field: &Field,
+) -> SmallVec<[Json<'a>; 1]> {
+    let paid = scratch.charge(input.lookup_steps()).ok();
+    let Some(json) = paid.and_then(|()| input.get(&field.key)) else { return SmallVec::new() };
+    match &field.within {
+        Within::Whole => smallvec![json],
+        Within::Member(name) => members_named(scratch, json, name),
+        Within::MemberOfEach(name) => {
+            let items = json.items(scratch).unwrap_or(std::slice::from_ref(&json));
+            items.iter().flat_map(|item| members_named(scratch, *item, name)).collect()
+        }
+    }
 }
 
 /// The values of an object's members of this name, which may be given more than once.

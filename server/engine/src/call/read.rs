@@ -2,6 +2,7 @@
 
 use callgate_model::patch::{self, Change};
 use callgate_model::program::Programs;
+use callgate_model::text::is_name;
 use callgate_model::{
     Access, Action, Actions, Arguments, Certainty, FilePath, PathResolver, Purpose, Role, Scratch,
     Subject, Text, Url,
@@ -9,7 +10,7 @@ use callgate_model::{
 use callgate_shell::Line;
 use smallvec::SmallVec;
 
-use super::fields::{Expected, FieldReader, Value, look_up};
+use super::fields::{Expected, FieldReader, Value, found_at, look_up};
 use super::input::{Input, Json};
 use super::row::Fields;
 use super::{Tool, ToolRow, ToolTables};
@@ -151,6 +152,7 @@ impl<'a> RowReader<'a> {
     }
 
     fn run(&mut self, line: Line<'a>) {
+        let line = self.in_environment(line);
         let directory = self.fields.text(&self.row.directory).unwrap_or("");
         callgate_shell::read(line, directory, self.programs, &mut self.fields.actions);
     }
@@ -163,6 +165,38 @@ impl<'a> RowReader<'a> {
                 self.run(Line::Words(self.scratch().arena.alloc_slice_copy(&words)));
             }
         }
+    }
+
+    /// The line, run by `env` with the variables that the call gives beside it, if there are any.
+    fn in_environment(&mut self, line: Line<'a>) -> Line<'a> {
+        let scratch = self.scratch();
+        let mut assignments = Vec::new();
+        for field in self.row.environment.iter() {
+            for object in found_at(scratch, self.fields.input, field) {
+                let variables = object.members(scratch);
+                if variables.is_none() {
+                    self.fields.actions.hold(format_args!("its `{field}` is not an object"));
+                }
+                for (name, Json::String(value) | Json::Raw(value)) in
+                    variables.into_iter().flatten()
+                {
+                    let assignment = &*scratch.arena.alloc_str(&format!("{name}={value}"));
+                    if is_name(name) && Text::new(value).is_known() {
+                        assignments.push(assignment);
+                    } else {
+                        self.fields.actions.hold(format_args!("its `{field}` has an odd variable"));
+                    }
+                }
+            }
+        }
+        if assignments.is_empty() {
+            return line;
+        }
+        let command = match line {
+            Line::Words(words) => words,
+            Line::Text(text) => &["bash", "-c", text],
+        };
+        Line::Words(scratch.arena.alloc_slice_copy(&[&["env"], &*assignments, command].concat()))
     }
 
     /// Each line may have a shell of its own, or all may share one.

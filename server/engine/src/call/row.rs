@@ -22,6 +22,8 @@ pub(crate) struct ToolRow {
     pub lines: Fields,
     /// The directory that the command runs in.
     pub directory: Fields,
+    /// An object of the variables that the command is run with.
+    pub environment: Fields,
     /// A file that is read. Credentials are denied by default.
     pub read: Fields,
     /// A path that is looked at, with no file's content shown.
@@ -116,6 +118,11 @@ impl Fields {
         self.0.is_empty()
     }
 
+    /// Whether one of them is in this key of the input.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.0.iter().any(|field| *field.key == *key)
+    }
+
     pub fn iter(&self) -> std::slice::Iter<'_, Field> {
         self.0.iter()
     }
@@ -145,8 +152,20 @@ impl ToolRow {
 
     /// Every field that a decision may rest on.
     pub fn fields(&self) -> impl Iterator<Item = &Fields> {
-        let Self { directory, rename, include, search, model, agent, keys, by, .. } = self;
-        self.subjects().chain([directory, rename, include, search, model, agent, keys, by])
+        let Self {
+            directory, environment, rename, include, search, model, agent, keys, by, ..
+        } = self;
+        self.subjects().chain([
+            directory,
+            environment,
+            rename,
+            include,
+            search,
+            model,
+            agent,
+            keys,
+            by,
+        ])
     }
 
     /// Whether it reads anything of a call's input.

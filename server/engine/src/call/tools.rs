@@ -123,6 +123,11 @@ impl<'a> Tool<'a> {
         self.rows.iter().any(Option::is_some)
     }
 
+    /// Whether its name and its outermost row are the built-in table's or the baseline's.
+    pub fn is_operators(&self) -> bool {
+        self.case.is_none() && self.rows_at(0).next().is_some()
+    }
+
     /// Whether any layer has a row for it.
     pub fn has_own_rows(&self) -> bool {
         self.rows.iter().skip(1).any(Option::is_some)

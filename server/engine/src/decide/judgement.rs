@@ -7,7 +7,7 @@ use super::judge::{Judge, Reminder};
 use super::passes::passes;
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction};
-use crate::call::{self, EssentialInput, Input, Reading, Tool};
+use crate::call::{self, EssentialInput, Input, Reading, Tool, ToolRow};
 use crate::matcher::MatchContext;
 use crate::policy::{Cited, Policy};
 use crate::request::{InvalidRequest, Request};
@@ -156,10 +156,25 @@ impl<'a> Judgement<'a> {
         self.policy.repeats_across_edits()
     }
 
-    /// Whether this key of the input holds only a remark, which changes nothing that the call does.
-    pub(crate) fn is_remark(&self, key: &str) -> bool {
-        let remarks = self.tool.outermost_row().map(|row| row.remarks.iter());
-        remarks.into_iter().flatten().any(|field| *field.key == *key)
+    /// Whether an answer holds whatever this key of the input says. Only the operator can say so, or
+    /// a tenant could stretch an approval that the baseline asks for.
+    pub(crate) fn is_remark_for_answers(&self, key: &str) -> bool {
+        self.tool.is_operators()
+            && self.tool.outermost_row().is_some_and(|row| row.remarks.has_key(key))
+    }
+
+    /// Whether a call that differs only in this key of the input is a repeat.
+    pub(crate) fn is_remark_for_repeats(&self, key: &str) -> bool {
+        // Where there is no `prompt`, a subagent's description is its task.
+        let only_describes =
+            |row: &ToolRow| !row.text.has_key(key) || self.input.get("prompt").is_some();
+        self.tool.outermost_row().is_some_and(|row| row.remarks.has_key(key))
+            || (key == "description" && self.tool.built_in_row().is_some_and(only_describes))
+    }
+
+    /// The name that an answer knows the tool by. A tenant's row cannot make two tools one.
+    pub(crate) fn tool_for_answers(&self) -> &'a str {
+        if self.tool.is_operators() { self.tool() } else { self.request.tool }
     }
 
     /// The input cut down to the fields that the decision rests on, with no file contents.

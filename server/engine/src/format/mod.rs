@@ -25,6 +25,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Problem, Source, nearest};
 pub use document::Document;
 use document::{DocumentBuilder, pattern, rule, tool_name, tools};
+pub use pasted::is_invisible;
 use tree::{Node, Pair, Value};
 
 /// Reads a policy file in whichever format its content and name show.

@@ -40,11 +40,11 @@ pub fn straight_quote(character: char) -> Option<char> {
     }
 }
 
-/// The ASCII letter or digit that an East Asian keyboard types as `character`.
-fn narrow_letter(character: char) -> Option<char> {
+/// The ASCII character that an East Asian keyboard types as `character`.
+fn narrow_form(character: char) -> Option<char> {
     const FULL_WIDTH_OFFSET: u32 = 'Ａ' as u32 - 'A' as u32;
     let narrow = u32::from(character).checked_sub(FULL_WIDTH_OFFSET).and_then(char::from_u32);
-    narrow.filter(char::is_ascii_alphanumeric)
+    narrow.filter(char::is_ascii_graphic)
 }
 
 fn is_curly_quote(character: char) -> bool {
@@ -74,7 +74,7 @@ pub fn likeliest(text: &str) -> Cow<'_, str> {
 /// `text` without the curly quotes and the pasted blanks around it.
 pub fn unwrapped(text: &str) -> &str {
     let text = trim(text);
-    let mut characters = text.chars();
+    let mut characters = text.trim_matches(' ').chars();
     let (Some(first), Some(last)) = (characters.next(), characters.next_back()) else {
         return text;
     };
@@ -160,7 +160,7 @@ pub fn readings<'t>(
 /// How to settle what is in doubt.
 #[derive(Clone, Copy)]
 struct Spelling {
-    /// Also straighten apostrophes, dashes and full-width letters within words, which real names have.
+    /// Also straighten apostrophes, dashes and full-width forms within words, which real names have.
     within_words: bool,
     /// A bit for each dash that starts a word, set to take the less likely of `-` and `--`.
     swapped_dashes: u32,
@@ -197,8 +197,8 @@ fn straighten(typed: &str, spelling: Spelling) -> Straightened {
             }
         } else if character == '…' {
             text.push_str("...");
-        } else if let Some(letter) = narrow_letter(character).filter(|_| spelling.within_words) {
-            text.push(letter);
+        } else if let Some(narrow) = narrow_form(character).filter(|_| spelling.within_words) {
+            text.push(narrow);
         } else if let Some(quote) = straight_quote(character) {
             let is_apostrophe = quote == '\'' && is_part_of_name && next.is_alphanumeric();
             text.push(if is_apostrophe { character } else { quote });
@@ -254,6 +254,7 @@ mod tests {
             ("\u{200b}‘*.env’\u{a0}", "*.env"),
             ("«\u{202f}rm *\u{202f}»", "rm *"),
             ("“rm *\"", "rm *"),
+            (" “rm *” ", "rm *"),
             ("git \u{a0}pu\u{ad}sh\u{2003} *", "git push *"),
             ("“git commit -m “wip””", "git commit -m \"wip\""),
             ("“my tool” run “x”", "\"my tool\" run \"x\""),
@@ -285,6 +286,7 @@ mod tests {
         assert_eq!(read("“Bob’s”", false), ["Bob’s", "Bob's", "“Bob’s”"]);
         assert!(read("find –name x –delete", false).contains(&"find -name x -delete".into()));
         assert_eq!(read("ｒｍ *", false), ["ｒｍ *", "rm *"]);
+        assert_eq!(read("rm －r ＊", false), ["rm －r ＊", "rm -r *"]);
         assert!(read("“git push *", false).contains(&"git push *".into()));
     }
 }

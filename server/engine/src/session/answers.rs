@@ -18,8 +18,8 @@ use crate::Answer;
 const TRACKED_SPENDS: usize = 4;
 const TRACKED_CANCELLATIONS: usize = 16;
 
-/// A call's identity, and one of its asks.
-type Key = (u64, u64);
+/// A call's identity, one of its asks, and the place of that ask.
+type Key = (u64, u64, u64);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Answers {
@@ -74,7 +74,7 @@ impl Answers {
         turn: Option<u64>,
         limit: usize,
     ) -> Result<(), SessionError> {
-        let key = (ask.call, ask.number);
+        let key = (ask.call, ask.number, ask.place);
         if let Some(earlier) = self.by_ask.get(&key) {
             let is_same = matches!(earlier, Record::Rejected { .. }) == rejection.is_some();
             return if is_same { Ok(()) } else { Err(SessionError::AlreadyAnswered) };
@@ -139,19 +139,20 @@ impl Answers {
     }
 
     /// The answer that settles a request: that for its `call_id`, or else a rejection in its turn,
-    /// or else any approval of the call.
+    /// or else any approval of the call. Only what denies a `call_id` holds in another place too.
     fn find(&self, query: Query<'_>) -> Option<(Key, Answer)> {
         let call = query.call;
         let (mut own, mut rejected_in_turn, mut any_approval) = (None, None, None);
         for (&key, record) in self.by_ask.range(asks_of(call.identity)) {
-            let is_own = Some(key.1) == call.call_id;
+            let (_, number, place) = key;
+            let (is_own, is_here) = (Some(number) == call.call_id, place == call.place);
             match record {
                 Record::Rejected { note, turn } => {
                     let rejected = || Some((key, Answer::Rejected { note: note.clone() }));
                     if is_own {
                         return rejected();
                     }
-                    if turn.is_some() && *turn == query.turn {
+                    if is_here && turn.is_some() && *turn == query.turn {
                         rejected_in_turn = rejected();
                     }
                 }
@@ -163,6 +164,7 @@ impl Answers {
                         own = Some((key, Answer::AlreadyRun));
                     }
                 }
+                Record::Approved if !is_here => {}
                 Record::Approved if is_own => own = own.or(Some((key, Answer::Approved))),
                 Record::Approved if query.takes_any_approval => {
                     any_approval = Some((key, Answer::Approved));
@@ -188,5 +190,5 @@ impl Spent {
 }
 
 fn asks_of(call: u64) -> RangeInclusive<Key> {
-    (call, u64::MIN)..=(call, u64::MAX)
+    (call, u64::MIN, u64::MIN)..=(call, u64::MAX, u64::MAX)
 }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::fingerprint::fingerprint;
+use super::fingerprint::hash_input;
 use super::{CallScope, Secret};
-use crate::Judgement;
+use crate::{Context, Judgement};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct HashedCall {
@@ -13,11 +13,13 @@ pub(super) struct HashedCall {
     pub turn: Option<u64>,
     /// The tool and its input: what a repeat has in common.
     pub content: u64,
-    /// Those with the context and the profile: what an answer is for.
+    /// The same, as an answer knows them.
     pub identity: u64,
+    /// The context and the profile. An approval is for one place only.
+    pub place: u64,
     /// The identity with the `call_id`, if there is one.
     pub call_id: Option<u64>,
-    /// The identity with the `request_id`, if there is one.
+    /// The identity and the place with the `request_id`, if there is one.
     pub request_id: Option<u64>,
     pub kind: CallKind,
 }
@@ -38,22 +40,23 @@ pub(super) enum CallKind {
 impl HashedCall {
     pub fn new(secret: &Secret, scope: &CallScope<'_>, judgement: &Judgement<'_>) -> Self {
         let request = judgement.request();
-        let content = secret.hash((judgement.tool(), fingerprint(secret, judgement)));
-        let context = &request.context;
-        let mut links = SmallVec::<[_; 4]>::from_slice(context.resolved_paths);
+        let input = hash_input(secret, judgement);
+        let identity = secret.hash((judgement.tool_for_answers(), input.for_answers));
+        let Context { workspace, cwd, home, resolved_paths, .. } = request.context;
+        let mut links = SmallVec::<[_; 4]>::from_slice(resolved_paths);
         links.sort_unstable();
-        let place = (context.workspace, context.cwd, context.home, links.as_slice());
-        let identity = secret.hash((content, scope.profile, place));
-        let with_id = |field: u8, id: &str| {
-            (!id.is_empty()).then(|| secret.hash((identity, scope.name, field, id)))
+        let place = secret.hash((scope.profile, workspace, cwd, home, links.as_slice()));
+        let with_id = |place: Option<u64>, id: &str| {
+            (!id.is_empty()).then(|| secret.hash((identity, scope.name, place, id)))
         };
         Self {
             agent: secret.hash(scope.agent),
             turn: secret.hash_if_given(scope.turn),
-            content,
+            content: secret.hash((judgement.tool(), input.for_repeats)),
             identity,
-            call_id: with_id(0, scope.call_id),
-            request_id: with_id(1, scope.request_id),
+            place,
+            call_id: with_id(None, scope.call_id),
+            request_id: with_id(Some(place), scope.request_id),
             kind: CallKind::of(judgement),
         }
     }

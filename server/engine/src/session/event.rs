@@ -175,6 +175,7 @@ impl Event {
             secret.seal(AskId {
                 number: call.call_id.unwrap_or(self.id),
                 call: call.identity,
+                place: call.place,
                 agent: call.call_id.is_none().then_some(call.agent),
                 first_event: applied.first_event,
             })

@@ -13,20 +13,31 @@ use crate::decide::Judgement;
 /// Beyond this, different whole numbers round to the same `f64`.
 const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-/// Hashes a call's input, without its remarks.
-pub(super) fn fingerprint(secret: &Secret, judgement: &Judgement<'_>) -> u64 {
+/// Hashes of a call's input, without its remarks.
+#[derive(Default)]
+pub(super) struct InputHashes {
+    pub for_repeats: u64,
+    pub for_answers: u64,
+}
+
+pub(super) fn hash_input(secret: &Secret, judgement: &Judgement<'_>) -> InputHashes {
     let Some(members) = judgement.input.members else {
-        return secret.hash((Kind::Text, judgement.request().input_json));
+        let hash = secret.hash((Kind::Text, judgement.request().input_json));
+        return InputHashes { for_repeats: hash, for_answers: hash };
     };
     // No key is given twice, so a sum of keyed hashes stands for them in any order.
-    let mut sum = 0_u64;
-    for &(key, value) in members.iter().filter(|(key, _)| !judgement.is_remark(key)) {
-        sum = sum.wrapping_add(match value {
+    let mut sums = InputHashes::default();
+    for &(key, value) in members.iter().filter(|(key, _)| !judgement.is_remark_for_answers(key)) {
+        let hash = match value {
             Json::String(text) => secret.hash((key, Kind::String, text)),
             Json::Raw(json) => secret.hash((key, Kind::Text, of_json(secret, json))),
-        });
+        };
+        sums.for_answers = sums.for_answers.wrapping_add(hash);
+        if !judgement.is_remark_for_repeats(key) {
+            sums.for_repeats = sums.for_repeats.wrapping_add(hash);
+        }
     }
-    sum
+    sums
 }
 
 /// Text whose value cannot be had exactly (a huge number, half a surrogate pair, very deep nesting)

@@ -24,6 +24,8 @@ pub(super) struct AskId {
     pub number: u64,
     /// The identity of the call that an answer is for.
     pub call: u64,
+    /// Where that call is made.
+    pub place: u64,
     /// Whose turn a rejection stands for, where there is no `call_id`.
     pub agent: Option<u64>,
     /// The session's. An id that was altered, or is another session's, opens to noise.
@@ -68,22 +70,25 @@ impl Secret {
     }
 
     /// The decision id of an ask. Each word is masked with a hash of those before it.
-    pub(super) fn seal(&self, AskId { number, call, agent, first_event }: AskId) -> String {
+    pub(super) fn seal(&self, AskId { number, call, place, agent, first_event }: AskId) -> String {
         let call = call ^ self.hash(("call", number));
-        let agent = agent.unwrap_or(NO_AGENT) ^ self.hash(("agent", number, call));
-        let first_event = first_event ^ self.hash(("session", number, call, agent));
-        hexadecimal([number, call, agent, first_event])
+        let place = place ^ self.hash(("place", number, call));
+        let agent = agent.unwrap_or(NO_AGENT) ^ self.hash(("agent", number, call, place));
+        let first_event = first_event ^ self.hash(("session", number, call, place, agent));
+        hexadecimal([number, call, place, agent, first_event])
     }
 
     pub(super) fn open(&self, id: &str) -> Option<AskId> {
-        let mut bytes = [[0; 8]; 4];
+        let mut bytes = [[0; 8]; 5];
         hex::decode_to_slice(id, bytes.as_flattened_mut()).ok()?;
-        let [number, call, agent, first_event] = bytes.map(u64::from_be_bytes);
+        let [number, call, place, agent, first_event] = bytes.map(u64::from_be_bytes);
         Some(AskId {
             number,
             call: call ^ self.hash(("call", number)),
-            agent: Some(agent ^ self.hash(("agent", number, call))).filter(|&id| id != NO_AGENT),
-            first_event: first_event ^ self.hash(("session", number, call, agent)),
+            place: place ^ self.hash(("place", number, call)),
+            agent: Some(agent ^ self.hash(("agent", number, call, place)))
+                .filter(|&id| id != NO_AGENT),
+            first_event: first_event ^ self.hash(("session", number, call, place, agent)),
         })
     }
 }

@@ -7,9 +7,9 @@ use super::Grant;
 /// A session with nothing in it, and its slot in the store's table.
 pub(super) const SESSION: usize = 160;
 /// A session's table of answers, with the first node of its tree.
-pub(super) const ANSWER_TABLE: usize = 1280;
+pub(super) const ANSWER_TABLE: usize = 1376;
 
-const ANSWER: usize = 224;
+const ANSWER: usize = 240;
 const TURN: usize = 112;
 /// An entry in one of a turn's maps, whose nodes are about two thirds full.
 const TURN_ENTRY: usize = 28;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use callgate_engine::format::{Diagnostic, is_settings_file};
+use callgate_engine::format::{Diagnostic, is_invisible, is_settings_file};
 use serde::{Deserialize, Serialize};
 
 use super::{PolicyFile, TenantFiles};
@@ -76,10 +76,12 @@ fn loss(file: &str, message: &str) -> Diagnostic {
     Diagnostic { help, ..Diagnostic::new(file, message) }
 }
 
-/// Whether there are only blanks, comments, byte-order marks and document markers.
+/// Whether it gives no value: there are only blanks, comments, document markers and bare keys.
 fn is_empty_yaml(text: &str) -> bool {
     text.split(['\n', '\r']).all(|line| {
         let content = line.split_once('#').map_or(line, |(content, _comment)| content);
-        matches!(content.trim_start_matches('\u{feff}').trim(), "" | "---" | "...")
+        let content = content.trim_matches(|it: char| it.is_whitespace() || is_invisible(it));
+        let is_bare_key = content.ends_with(':') && !content.contains([' ', '{']);
+        is_bare_key || matches!(content, "" | "---" | "...")
     })
 }
