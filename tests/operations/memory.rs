@@ -57,6 +57,16 @@ async fn large_grants_count_for_what_they_take() {
 }
 
 #[tokio::test]
+async fn grants_of_many_commands_count_for_what_they_take() {
+    let pattern = "* | ".repeat(2000) + "make";
+    assert_count_is_honest(async |agent| {
+        agent.grant_for("*", &[&pattern], None).await?;
+        agent.try_decide("make").await.map(drop)
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn small_grants_count_for_what_they_take() {
     for tool in ["bash", "*"] {
         assert_count_is_honest(async |agent| grant(agent, tool, 50, 8).await).await;

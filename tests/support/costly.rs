@@ -122,7 +122,12 @@ fn policies() -> Vec<(&'static str, Vec<PolicyFile>)> {
     let tags = numbered(200_000, |n| format!("%TAG !a{n}! b\n")) + "---\n{}";
     let misspelt =
         format!("permission: {{bash: {{{}}}}}", numbered(250_000, |n| format!("p{n}: dney, ")));
+    let rows = numbered(50_000, |n| format!("  t{n}: *r\n"));
+    let rows = format!("tools:\n  t: &r {{read: &f {}, write: *f}}\n{rows}", "a.b ".repeat(64));
+    let remarks = format!("tools: {{bash: {{remarks: {}}}}}", "r ".repeat(1_000_000));
     vec![
+        ("a tool row of 128 fields, aliased 50,000 times", file("callgate.yaml", rows)),
+        ("a tool row of 1,000,000 fields", file("callgate.yaml", remarks)),
         ("a rule of 1,024 globs, aliased 800 times", file("a.yaml", aliased_rule)),
         ("a 16 KB tool name over 200,000 patterns", file("a.json", long_tool)),
         ("aliases spread over 900 files", alias_files.collect()),

@@ -53,7 +53,8 @@ pub(crate) fn essential_input<'a>(
     let mut wanted = Vec::new();
     for row in rows {
         for fields in row.fields() {
-            wanted.extend(fields.iter().map(|field| (cut_for(row, fields), field)));
+            let cut = cut_for(row, fields);
+            wanted.extend(fields.iter().map(|field| (cut, field)));
         }
     }
     // Where two rows read one field, the one that cuts more comes last and stands.

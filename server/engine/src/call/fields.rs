@@ -47,16 +47,19 @@ impl<'a> FieldReader<'a> {
         let mut values = SmallVec::<[Value<'a>; 1]>::new();
         for field in fields.iter() {
             let Some(value) = look_up(self.actions.scratch, self.input, field) else { continue };
-            if let Some(problem) = value.problem(field, expected) {
-                self.actions.hold(format_args!("its `{field}` {problem}"));
-            }
             let bytes: usize = value.texts().map(|text| text.len() + 1).sum();
             if expected != Expected::Patch && bytes > MAX_SUBJECT_BYTES + 1 {
                 self.invalid = Some(format!("`{field}` is longer than {MAX_SUBJECT_BYTES} bytes"));
-                continue;
+                break;
+            }
+            if let Some(problem) = value.problem(field, expected) {
+                self.actions.hold(format_args!("its `{field}` {problem}"));
             }
             let is_paid = self.actions.scratch.charge(bytes * (values.len() + 1)).is_ok();
-            if !is_paid || value.scalars.is_empty() || values.contains(&value) {
+            if !is_paid {
+                break;
+            }
+            if value.scalars.is_empty() || values.contains(&value) {
                 continue;
             }
             if !values.is_empty() {

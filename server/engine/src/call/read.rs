@@ -152,6 +152,9 @@ impl<'a> RowReader<'a> {
     }
 
     fn run(&mut self, line: Line<'a>) {
+        if self.scratch().budget.is_empty() {
+            return;
+        }
         let line = self.in_environment(line);
         let directory = self.fields.text(&self.row.directory).unwrap_or("");
         callgate_shell::read(line, directory, self.programs, &mut self.fields.actions);

@@ -8,6 +8,10 @@ use serde_json::json;
 
 use crate::decision::Verdict;
 
+/// The limits on one key of a row, whose fields every call looks for.
+const MAX_FIELDS: usize = 64;
+const MAX_FIELDS_BYTES: usize = 4096;
+
 /// What a tool does. Each subject is named by the input fields that may hold it, separated by
 /// spaces. `files[].path` is the `path` of each item of `files`, and `action.command` is the
 /// `command` of `action`.
@@ -74,7 +78,7 @@ pub(crate) struct ToolRow {
 
 /// The input fields that may hold one subject.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(from = "String")]
+#[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
 pub(crate) struct Fields(Box<[Field]>);
 
@@ -94,8 +98,13 @@ pub(crate) enum Within {
     MemberOfEach(Box<str>),
 }
 
-impl From<String> for Fields {
-    fn from(names: String) -> Self {
+impl TryFrom<String> for Fields {
+    type Error = String;
+
+    fn try_from(names: String) -> Result<Self, String> {
+        if names.len() > MAX_FIELDS_BYTES || names.split_ascii_whitespace().count() > MAX_FIELDS {
+            return Err(format!("a key may list {MAX_FIELDS} fields, in {MAX_FIELDS_BYTES} bytes"));
+        }
         let mut fields = Vec::new();
         for name in names.split_ascii_whitespace() {
             if let Some((key, rest)) = name.split_once('[') {
@@ -109,7 +118,7 @@ impl From<String> for Fields {
                 fields.push(Field { key: key.into(), within: Within::Member(member.into()) });
             }
         }
-        Self(fields.into())
+        Ok(Self(fields.into()))
     }
 }
 
@@ -197,5 +206,17 @@ impl ToolRow {
             Within::MemberOfEach(member) => json!([{ &**member: subject }]),
         };
         Some(json!({ &**key: value }).to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_lists_only_so_many_fields() {
+        assert!(Fields::try_from("a ".repeat(MAX_FIELDS)).is_ok());
+        assert!(Fields::try_from("a ".repeat(MAX_FIELDS + 1)).is_err());
+        assert!(Fields::try_from("a".repeat(MAX_FIELDS_BYTES + 1)).is_err());
     }
 }

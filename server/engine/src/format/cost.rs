@@ -4,6 +4,8 @@
 pub const BYTE: usize = 4;
 /// For each key, text, list and table. An alias pays again for all that it repeats.
 pub const NODE: usize = 144;
+/// For each word in a settings file, where it may become a field or an option of a row.
+pub const WORD: usize = 384;
 /// For each rule, besides its text.
 pub const RULE: usize = 400;
 /// For each of a rule's patterns, besides its text.

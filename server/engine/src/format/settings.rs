@@ -15,7 +15,12 @@ pub fn straightened<'a>(node: &'a Node<'a>, budget: &Budget) -> Result<Node<'a>,
     budget.charge(cost::NODE)?;
     let value = match &node.value {
         Value::Null | Value::Literal(_) => node.value.clone(),
-        Value::Text(text) => Value::Text(pasted::plain(text)),
+        Value::Text(text) => {
+            let text = pasted::plain(text);
+            budget
+                .charge(cost::BYTE * text.len() + cost::WORD * text.split_whitespace().count())?;
+            Value::Text(text)
+        }
         Value::List(items) => {
             let items = items.iter().map(|item| straightened(item, budget));
             Value::List(items.collect::<Result<_, _>>()?)

@@ -22,7 +22,7 @@ pub fn unknown_name(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let names = linter.policy.tool_names();
     let near = nearest(
         name,
-        names.take_while(|other| linter.budget.charge(8 + name.len() * other.len()).is_ok()),
+        names.take_while(|other| linter.budget.charge(96 + 4 * name.len() * other.len()).is_ok()),
     )?;
     Some(Problem::warning(format!("unknown tool `{name}`")).help(format!("did you mean `{near}`?")))
 }

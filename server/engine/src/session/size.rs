@@ -19,6 +19,8 @@ const GRANT_LIST: usize = 384;
 const GRANT: usize = 768;
 /// A pattern is kept as written, as its rule's text, and compiled for each kind of subject.
 const PATTERN_COPIES: usize = 6;
+/// Each command of a pattern such as `a | b` is compiled by itself.
+const PATTERN_PART: usize = 96;
 
 pub(super) fn of_turn(counts: usize, attempts: usize) -> usize {
     TURN + TURN_MAP.max(counts * TURN_ENTRY) + TURN_MAP.max(attempts * TURN_ENTRY)
@@ -33,6 +35,7 @@ pub(super) fn of_grants(grants: &[Grant]) -> usize {
     for grant in grants {
         bytes += GRANT + grant.actor.len();
         bytes += PATTERN_COPIES * (grant.tool.len() + grant.pattern.len());
+        bytes += PATTERN_PART * grant.pattern.matches(['|', '&', ';', '\n']).count();
     }
     bytes
 }
