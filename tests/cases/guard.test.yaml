@@ -98,3 +98,22 @@
   steps:
   - [allow, bash, git clean -fd]
   - [deny, bash, git reset --hard]
+- name: a dry run destroys nothing
+  policy: *allow
+  steps:
+  - [allow, bash, git clean --dry-run -fd out]
+  - [allow, bash, git clean -fdn]
+  - [allow, bash, git clean -f -n -x]
+  - [allow, bash, git push --force --dry-run origin topic]
+  - [allow, bash, git push -nf origin topic]
+  - [allow, bash, git push --mirror --dry-run backup]
+  - [allow, bash, sudo git -C web clean -xfdn]
+  - [allow, bash, git rm -r --cached build]
+  - [allow, bash, git branch -f topic HEAD~1]
+  - [deny, bash, git clean -fd -- out -n]
+  - [deny, bash, git clean -fd -e -n]
+  - [deny, bash, git clean -fd -en]
+  - [deny, bash, git clean -fdn --no-dry-run]
+  - [deny, bash, git push -f -o -n origin topic]
+  - [deny, bash, git clean -n && git clean -fd]
+  - [deny, bash, rm -rf build --dry-run]

@@ -32,6 +32,8 @@ enum Cut {
     FromPatch,
     /// All but the fact that something was typed.
     Keys,
+    /// The values of variables, which are often secrets.
+    Values,
 }
 
 struct Cutter<'a, 'c> {
@@ -53,7 +55,8 @@ pub(crate) fn essential_input<'a>(
     for row in tool.all_rows() {
         let has_url = row.url.iter().any(|field| input.get(&field.key).is_some());
         for fields in row.fields().filter(|fields| !has_url || **fields != row.urls_in) {
-            wanted.extend(fields.iter().map(|field| (cut_for(row, fields), field)));
+            let cut = cut_for(row, fields);
+            wanted.extend(fields.iter().map(|field| (cut, field)));
         }
     }
     // Where two rows read one field, the one that cuts more comes last and stands.
@@ -82,6 +85,7 @@ fn cut_for(row: &ToolRow, fields: &Fields) -> Cut {
         (&row.lines, Cut::FromLines),
         (&row.patch, Cut::FromPatch),
         (&row.keys, Cut::Keys),
+        (&row.environment, Cut::Values),
     ];
     let found = cuts.into_iter().find(|(other, _)| *other == fields);
     found.map_or(Cut::Nothing, |(_, cut)| cut)
@@ -199,6 +203,10 @@ impl<'a> Cutter<'a, '_> {
             }
             Cut::Keys if text.is_empty() => String::new(),
             Cut::Keys => "…".into(),
+            Cut::Values => {
+                self.is_exact = false;
+                "…".into()
+            }
         }
     }
 

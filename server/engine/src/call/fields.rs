@@ -1,7 +1,7 @@
 //! Finds the values that a tool's row names in its input.
 
 use callgate_model::{Actions, Scratch, Text};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::input::{Input, Json};
 use super::row::{Field, Fields, Within};
@@ -47,16 +47,19 @@ impl<'a> FieldReader<'a> {
         let mut values = SmallVec::<[Value<'a>; 1]>::new();
         for field in fields.iter() {
             let Some(value) = look_up(self.actions.scratch, self.input, field) else { continue };
-            if let Some(problem) = value.problem(field, expected) {
-                self.actions.hold(format_args!("its `{field}` {problem}"));
-            }
             let bytes: usize = value.texts().map(|text| text.len() + 1).sum();
             if expected != Expected::Patch && bytes > MAX_SUBJECT_BYTES + 1 {
                 self.invalid = Some(format!("`{field}` is longer than {MAX_SUBJECT_BYTES} bytes"));
-                continue;
+                break;
+            }
+            if let Some(problem) = value.problem(field, expected) {
+                self.actions.hold(format_args!("its `{field}` {problem}"));
             }
             let is_paid = self.actions.scratch.charge(bytes * (values.len() + 1)).is_ok();
-            if !is_paid || value.scalars.is_empty() || values.contains(&value) {
+            if !is_paid {
+                break;
+            }
+            if value.scalars.is_empty() || values.contains(&value) {
                 continue;
             }
             if !values.is_empty() {
@@ -111,6 +114,24 @@ pub(super) fn look_up<'a>(
         }
     }
     Some(value)
+}
+
+/// The JSON that stands at a field, whatever its shape.
+pub(super) fn found_at<'a>(
+    scratch: Scratch<'a>,
+    input: Input<'a>,
+    field: &Field,
+) -> SmallVec<[Json<'a>; 1]> {
+    let paid = scratch.charge(input.lookup_steps()).ok();
+    let Some(json) = paid.and_then(|()| input.get(&field.key)) else { return SmallVec::new() };
+    match &field.within {
+        Within::Whole | Within::EachItem => smallvec![json],
+        Within::Member(name) => members_named(scratch, json, name),
+        Within::MemberOfEach(name) => {
+            let items = json.items(scratch).unwrap_or(std::slice::from_ref(&json));
+            items.iter().flat_map(|item| members_named(scratch, *item, name)).collect()
+        }
+    }
 }
 
 /// The values of an object's members of this name, which may be given more than once.

@@ -3,14 +3,15 @@
 use callgate_model::patch::{self, Change};
 use callgate_model::program::Programs;
 use callgate_model::sets::FileSet;
+use callgate_model::text::is_name;
 use callgate_model::{
-    Access, Action, Actions, Arguments, Certainty, FilePath, PathResolver, Purpose, Role, Scratch,
-    Subject, Text, Url,
+    Access, Action, Actions, Arguments, Certainty, Dialect, FilePath, PathResolver, Purpose, Role,
+    Scratch, Subject, Text, Url,
 };
 use callgate_shell::Line;
 use smallvec::SmallVec;
 
-use super::fields::{Expected, FieldReader, Value, look_up};
+use super::fields::{Expected, FieldReader, Value, found_at, look_up};
 use super::input::{Input, Json};
 use super::row::Fields;
 use super::{Tool, ToolRow, ToolTables};
@@ -167,11 +168,15 @@ impl<'a> RowReader<'a> {
     }
 
     fn run(&mut self, line: Line<'a>) {
+        if self.scratch().budget.is_empty() {
+            return;
+        }
         let directory = self.fields.text(&self.row.directory).unwrap_or("");
         let line = match (line, self.row.dialect) {
             (Line::Text(text), Some(dialect)) => Line::In(dialect, text),
             _ => line,
         };
+        let line = self.in_environment(line);
         callgate_shell::read(line, directory, self.programs, &mut self.fields.actions);
     }
 
@@ -183,6 +188,44 @@ impl<'a> RowReader<'a> {
                 self.run(Line::Words(self.scratch().arena.alloc_slice_copy(&words)));
             }
         }
+    }
+
+    /// The line, run by `env` with the variables that the call gives beside it, if there are any.
+    fn in_environment(&mut self, line: Line<'a>) -> Line<'a> {
+        let scratch = self.scratch();
+        let mut assignments = Vec::new();
+        for field in self.row.environment.iter() {
+            for object in found_at(scratch, self.fields.input, field) {
+                let variables = object.members(scratch);
+                if variables.is_none() {
+                    self.fields.actions.hold(format_args!("its `{field}` is not an object"));
+                }
+                for (name, Json::String(value) | Json::Raw(value)) in
+                    variables.into_iter().flatten()
+                {
+                    let assignment = &*scratch.arena.alloc_str(&format!("{name}={value}"));
+                    if is_name(name) && Text::new(value).is_known() {
+                        assignments.push(assignment);
+                    } else {
+                        self.fields.actions.hold(format_args!("its `{field}` has an odd variable"));
+                    }
+                }
+            }
+        }
+        if assignments.is_empty() {
+            return line;
+        }
+        let command = match line {
+            Line::Words(words) => words,
+            Line::Text(text) | Line::In(Dialect::Bash | Dialect::Login, text) => {
+                &["bash", "-c", text]
+            }
+            Line::In(..) => {
+                self.fields.actions.hold("it sets variables for a shell that is not bash");
+                return line;
+            }
+        };
+        Line::Words(scratch.arena.alloc_slice_copy(&[&["env"], &*assignments, command].concat()))
     }
 
     /// Each line may have a shell of its own, or all may share one.

@@ -9,6 +9,10 @@ use serde_json::json;
 
 use crate::decision::Verdict;
 
+/// The limits on one key of a row, whose fields every call looks for.
+const MAX_FIELDS: usize = 64;
+const MAX_FIELDS_BYTES: usize = 4096;
+
 /// What a tool does. Each subject is named by the input fields that may hold it, separated by
 /// spaces. `files[].path` is the `path` of each item of `files`, `paths[]` is each item of `paths`,
 /// and `action.command` is the `command` of `action`.
@@ -26,6 +30,8 @@ pub(crate) struct ToolRow {
     pub dialect: Option<Dialect>,
     /// The directory that the command runs in.
     pub directory: Fields,
+    /// An object of the variables that the command is run with.
+    pub environment: Fields,
     /// A file that is read. Credentials are denied by default.
     pub read: Fields,
     /// A path that is looked at, with no file's content shown.
@@ -82,7 +88,7 @@ pub(crate) struct ToolRow {
 
 /// The input fields that may hold one subject.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(from = "String")]
+#[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
 pub(crate) struct Fields(Box<[Field]>);
 
@@ -103,8 +109,13 @@ pub(crate) enum Within {
     EachItem,
 }
 
-impl From<String> for Fields {
-    fn from(names: String) -> Self {
+impl TryFrom<String> for Fields {
+    type Error = String;
+
+    fn try_from(names: String) -> Result<Self, String> {
+        if names.len() > MAX_FIELDS_BYTES || names.split_ascii_whitespace().count() > MAX_FIELDS {
+            return Err(format!("a key may list {MAX_FIELDS} fields, in {MAX_FIELDS_BYTES} bytes"));
+        }
         let mut fields = Vec::new();
         for name in names.split_ascii_whitespace() {
             if let Some((key, rest)) = name.split_once('[') {
@@ -123,13 +134,18 @@ impl From<String> for Fields {
                 fields.push(Field { key: key.into(), within: Within::Member(member.into()) });
             }
         }
-        Self(fields.into())
+        Ok(Self(fields.into()))
     }
 }
 
 impl Fields {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether one of them is in this key of the input.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.0.iter().any(|field| *field.key == *key)
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Field> {
@@ -169,8 +185,31 @@ impl ToolRow {
 
     /// Every field that a decision may rest on.
     pub fn fields(&self) -> impl Iterator<Item = &Fields> {
-        let Self { directory, rename, include, output, search, model, agent, keys, by, .. } = self;
-        self.subjects().chain([directory, rename, include, output, search, model, agent, keys, by])
+        let Self {
+            directory,
+            environment,
+            rename,
+            include,
+            output,
+            search,
+            model,
+            agent,
+            keys,
+            by,
+            ..
+        } = self;
+        self.subjects().chain([
+            directory,
+            environment,
+            rename,
+            include,
+            output,
+            search,
+            model,
+            agent,
+            keys,
+            by,
+        ])
     }
 
     /// Whether it reads anything of a call's input.
@@ -205,5 +244,17 @@ impl ToolRow {
             Within::MemberOfEach(member) => json!([{ &**member: subject }]),
         };
         Some(json!({ &**key: value }).to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_lists_only_so_many_fields() {
+        assert!(Fields::try_from("a ".repeat(MAX_FIELDS)).is_ok());
+        assert!(Fields::try_from("a ".repeat(MAX_FIELDS + 1)).is_err());
+        assert!(Fields::try_from("a".repeat(MAX_FIELDS_BYTES + 1)).is_err());
     }
 }

@@ -146,19 +146,17 @@ impl Guard {
                 for refused in self.refused_like(spelt.command) {
                     let Some(entry) = applying(refused.entry) else { continue };
                     let found = refused.matches(spelt, entry);
-                    let is_scratch = || {
-                        entry.name == scratch::ENTRY
-                            && scratch::hold_all_of(
-                                exceptions.scratch,
-                                spelt.command,
-                                actions,
-                                prepared.context,
-                            )
-                    };
-                    if found != Match::No
-                        && !is_scratch()
-                        && best.is_none_or(|(_, best)| found >= best)
-                    {
+                    if found == Match::No || spelt.meaning().is_dry_run() {
+                        continue;
+                    }
+                    let is_scratch = entry.name == scratch::ENTRY
+                        && scratch::hold_all_of(
+                            exceptions.scratch,
+                            spelt.command,
+                            actions,
+                            prepared.context,
+                        );
+                    if !is_scratch && best.is_none_or(|(_, best)| found >= best) {
                         best = Some((entry, found));
                     }
                 }
