@@ -8,7 +8,7 @@
 //! ```text
 //! budget, escaped, table      the limit on work; text that is safe to show; reading tables
 //! text, braces, patch         text with gaps, and what is read from it
-//! path, url                   places
+//! path, url, address          places
 //! word, program               a command's words, and a row of the program table
 //! command, options            one simple command
 //! action, actions             what a call does
