@@ -279,3 +279,18 @@
   - [allow, bash, kubectl -n shop get widgets]
   - [allow, bash, kubectl describe po web-0]
   - [ask, bash, kubectl describe secret db]
+
+- name: folders that a platform is sent
+  policy: {permissions: {allow: [Bash], deny: ["Read(./config/secrets/**)"]}}
+  steps:
+  - [ask, bash, "aws s3 sync config s3://bucket"]
+  - [ask, bash, "aws s3 cp --recursive . s3://bucket"]
+  - [ask, bash, "gsutil -m rsync -r config gs://bucket"]
+  - [ask, bash, "gcloud storage cp -r config gs://bucket"]
+  - [ask, bash, az storage blob upload-batch -d web -s config]
+  - [ask, bash, "docker cp config web:/app"]
+  - [ask, bash, "kubectl cp config web-0:/app"]
+  - [allow, bash, "aws s3 sync dist s3://bucket --delete"]
+  - [allow, bash, "aws s3 sync s3://bucket/site dist"]
+  - [allow, bash, "aws s3 sync config s3://bucket --dryrun"]
+  - [allow, bash, "docker cp web:/app/report.txt ."]

@@ -18,13 +18,16 @@ aws:
       flags: --recursive --quiet --only-show-errors --no-progress --human-readable --summarize --follow-symlinks --no-follow-symlinks
       subcommands:
         ls: {effect: read, operands: text}
-        cp sync:
+        cp:
           effect: write
           operands: read target
-          when:
-            --delete: {effect: destroy}
+          when: &s3_copy
+            --recursive: {set: {recurses: true, follows_links: true, merges: true}}
+            --exclude --include: {set: {exact: false}}
+            --delete: {effect: destroy, set: {clears: true}}
             --dryrun: {effect: read, dry_run: true, operands: text...}
-        mv: {effect: destroy, operands: edit target, when: {--dryrun: {effect: read, dry_run: true, operands: text...}}}
+        sync: {effect: write, operands: read target, set: {recurses: true, follows_links: true, merges: true}, when: *s3_copy}
+        mv: {effect: destroy, operands: edit target, when: *s3_copy}
         rm: {effect: destroy, operands: text, when: {--dryrun: {effect: read, dry_run: true}}}
         rb: {effect: destroy, flags: --force, operands: text}
         mb website: {effect: write, operands: text...}
@@ -121,8 +124,11 @@ gcloud:
           flags: -r|-R|--recursive -n|--no-clobber
           values: -x|--exclude --cache-control --content-type
           operands: read... target
-          when: {--delete-unmatched-destination-objects: {effect: destroy}}
-        mv: {effect: destroy, operands: edit... target}
+          when:
+            -r: {set: {recurses: true}}
+            -x: {set: {exact: false}}
+            --delete-unmatched-destination-objects: {effect: destroy}
+        mv: {effect: destroy, operands: edit... target, set: {recurses: true}}
         rm delete: &gcloud_destroy {effect: destroy, operands: text...}
         sign-url: *gcloud_secret
         create update add-* remove-* set-*: *gcloud_write
@@ -152,7 +158,7 @@ gcloud:
           get-effective-firewalls get-serial-port-output
         : *gcloud_read
         ssh: {effect: write, wrapper: launcher, values: --ssh-flag --ssh-key-file --container, scripts: --command, operands: text line}
-        scp: {effect: write, flags: --recurse --compress, values: --port --scp-flag --ssh-key-file, operands: read... target}
+        scp: {effect: write, flags: --recurse --compress, values: --port --scp-flag --ssh-key-file, operands: read... target, when: {--recurse: {set: {recurses: true}}}}
         deploy submit: {effect: write, takes: {project: --source}, reads: --config --env-vars-file}
         create add: {effect: write, reads: --data-file}
         delete delete-* destroy purge: *gcloud_destroy
@@ -166,9 +172,18 @@ gsutil:
   subcommands:
     ls du stat version help: {effect: read, other_options: plain, values: -p, operands: text...}
     cat: {flags: -h, values: -r, operands: text...}
-    cp: {effect: write, flags: -r|-R -c -e -n -p -P -v -Z -J, values: -a -j -s -z, writes: -L, operands: read... target}
-    mv: {effect: destroy, operands: edit... target}
-    rsync: {effect: write, flags: -r|-R -c -C -e -i -n -p -P -u -U, values: -a -j -x -y, operands: read target, when: {-d: {effect: destroy}}}
+    cp: {effect: write, flags: -r|-R -c -e -n -p -P -v -Z -J, values: -a -j -s -z, writes: -L, operands: read... target, when: {-r: {set: {recurses: true}}}}
+    mv: {effect: destroy, operands: edit... target, set: {recurses: true}}
+    rsync:
+      effect: write
+      flags: -r|-R -c -C -e -i -n -p -P -u -U
+      values: -a -j -x -y
+      operands: read target
+      set: {recurses: true, merges: true, depth: 1}
+      when:
+        -r: {set: {depth: 4096}}
+        -x -y: {set: {exact: false}}
+        -d: {effect: destroy, set: {clears: true}}
     rm rb: {effect: destroy, flags: -r|-R -a -f, operands: text...}
     mb setmeta compose rewrite: {effect: write, operands: text...}
     signurl: {effect: secret}
@@ -222,7 +237,7 @@ az:
         get-credentials install-cli: {effect: write, writes: -f|--file}
         list list-* show show-* exists check-name get-instance-view get-upgrades get-versions query tail wait version: *az_read
         upload: {effect: write, reads: -f|--file}
-        upload-batch: {effect: write, reads: -s|--source}
+        upload-batch: {effect: write, values: --pattern, reads: -s|--source, set: {recurses: true}, when: {--pattern: {set: {exact: false}}}}
         download: {effect: write, writes: -f|--file}
         download-batch: {effect: write, writes: -d|--destination}
         delete delete-* purge remove: *az_destroy

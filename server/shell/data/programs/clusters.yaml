@@ -107,7 +107,7 @@ kubectl oc:
       values: -c|--container -l|--labels -o|--output --annotations --copy-to --env --image --image-pull-policy --overrides --port --restart --set-image --target
       attached: --dry-run
       operands: text command
-    cp: {effect: write, flags: --no-preserve, values: -c|--container --retries, operands: read target}
+    cp: {effect: write, flags: --no-preserve, values: -c|--container --retries, operands: read target, set: {recurses: true}}
     attach port-forward proxy: {effect: write, values: -c|--container -p|--port --address, operands: text...}
     auth: {subcommands: {can-i whoami: *look, reconcile: *change}}
     config:

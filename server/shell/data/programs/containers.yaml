@@ -56,7 +56,7 @@ docker podman nerdctl:
     pull push: {effect: write, flags: -a|--all-tags -q|--quiet, values: --platform, operands: text...}
     commit: {effect: write, flags: -p|--pause, values: -a|--author -c|--change, prose: -m|--message, operands: text...}
     login: {effect: write, flags: --password-stdin, values: -u|--username -p|--password, operands: host}
-    cp: {effect: write, flags: -a|--archive -L|--follow-link -q|--quiet, operands: read target}
+    cp: {effect: write, flags: -a|--archive -L|--follow-link -q|--quiet, operands: read target, set: {recurses: true}}
     save export: {effect: write, values: --platform, writes: -o|--output, operands: text...}
     load: {effect: write, flags: -q|--quiet, values: --platform, reads: -i|--input}
     import: {effect: write, values: -c|--change --platform, prose: -m|--message, operands: read text}
@@ -182,7 +182,7 @@ docker podman nerdctl:
         rm: {effect: destroy, flags: -f|--force -s|--stop -v|--volumes, operands: text...}
         build: {effect: write, flags: -q|--quiet --no-cache --pull --push, values: -m|--memory --build-arg --builder --provenance --sbom --ssh, operands: text...}
         start stop restart kill pause unpause pull push scale watch wait attach publish: {effect: write, values: -s|--signal -t|--timeout --policy --index, operands: text...}
-        cp: {effect: write, flags: -a|--archive -L|--follow-link --all, values: --index, operands: read target}
+        cp: {effect: write, flags: -a|--archive -L|--follow-link --all, values: --index, operands: read target, set: {recurses: true}}
         logs: {effect: read, flags: -f|--follow -t|--timestamps --no-color --no-log-prefix, values: -n|--tail --index --since --until, operands: text...}
         ps ls images top port events stats volumes version:
           effect: read
