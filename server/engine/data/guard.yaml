@@ -14,11 +14,13 @@ git-reset-hard:
 
 git-clean:
   why: deletes untracked files, which git cannot bring back
-  commands: ["git clean {-f,--force}"]
+  commands: ["git clean {-f,--force}", "git clean ... clean.require[Ff]orce=*"]
 
 force-push:
   why: overwrites history that others may have
-  commands: ["git {push,send-pack} {-f,--force,--force-with-lease,--mirror}", "git {push,send-pack} ... +*"]
+  commands:
+  - git {push,send-pack} {-f,--force,--force-with-lease,--mirror}
+  - git {push,send-pack} ... {+*,remote.*.push=+*,remote.*.mirror,remote.*.mirror=[!fn0]*}
 
 git-branch-force-delete:
   why: deletes a branch even if it is not merged

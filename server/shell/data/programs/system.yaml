@@ -115,7 +115,21 @@ xcode-select: {flags: -p|--print-path --install, values: -s|--switch, when: {-p:
 useradd adduser usermod groupadd addgroup passwd chsh: {effect: write, other_options: plain, operands: text...}
 userdel deluser groupdel: {effect: destroy, other_options: plain, operands: text...}
 
+shutdown:
+  effect: destroy
+  flags: -c -h -H|--halt -k -P|--poweroff -r|--reboot --show
+  operands: text...
+  # `-c` cancels a shutdown, but with a time it is FreeBSD's power cycle.
+  when: {-c --show: {effect: write, dry_run: true}, operands>0: {effect: destroy, dry_run: false}}
+reboot halt poweroff: {effect: destroy, other_options: plain, operands: text...}
+
 # Disks.
+wipefs:
+  effect: read
+  flags: -a|--all -b|--backup -f|--force -n|--no-act -q|--quiet
+  values: -o|--offset -t|--types
+  operands: text...
+  when: {-a -o: {effect: destroy}, -n: {effect: read, dry_run: true}}
 mount: {effect: read, flags: -l -v, values: -t|--types -o|--options, operands: text..., when: {-a --all -o operands>0: {effect: write}}}
 umount swapon swapoff: {effect: write, other_options: plain, operands: text...}
 blkdiscard mkswap: {effect: destroy, other_options: plain, values: -L|--label -l|--length -o|--offset, operands: write text...}

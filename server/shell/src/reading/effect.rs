@@ -10,7 +10,7 @@ impl<'a> Reading<'a> {
     /// Its effect, and whether it is a dry run.
     pub(super) fn effect(&self, scratch: Scratch<'a>) -> (Option<CommandEffect>, bool) {
         if self.only_asks_for_help() {
-            return (Some(CommandEffect::Read), false);
+            return (Some(CommandEffect::Read), true);
         }
         let mut effect = self.settled(|on| self.row.behaviour(on, |it| it.effect)).flatten();
         let mut is_dry_run =

@@ -7,7 +7,7 @@ mod sql;
 use std::sync::LazyLock;
 
 use callgate_model::table::{Table, embedded};
-use callgate_model::{Access, Action, Budget, Command, Hazard, Subject};
+use callgate_model::{Access, Action, Budget, Command, Hazard, Subject, Text};
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -187,8 +187,10 @@ impl Guard {
         &self,
         command: &Command<'_>,
     ) -> impl Iterator<Item = &RefusedCommand> + use<'_> {
-        let by_name = command.name.known().and_then(|name| self.by_program.get(name));
-        by_name.into_iter().flatten().chain(&self.for_any_program)
+        let filed_under = |name: Text<'_>| self.by_program.get(name.known()?);
+        let other_name = Some(command.canonical_name).filter(|name| *name != command.name);
+        let by_name = [filed_under(command.name), other_name.and_then(filed_under)];
+        by_name.into_iter().flatten().flatten().chain(&self.for_any_program)
     }
 }
 
