@@ -9,6 +9,7 @@
 mod calls;
 mod layers;
 mod matching;
+mod respelling;
 mod restraint;
 mod suggestions;
 
