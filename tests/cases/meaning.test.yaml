@@ -81,7 +81,7 @@
     permission:
       bash: {"*": allow, "npm install *": deny, "docker rm *": deny, "docker image rm *": deny, "docker compose down *": deny, "pnpm remove *": deny, "helm uninstall *": deny,
         "gh pr create *": deny, "npm run deploy *": deny, "pnpm deploy:prod *": deny, "pip install *": deny, "git rebase*": deny, "yarn run *": deny, "python2 *": deny,
-        "python -m twine upload *": deny, "gradlew publish *": deny, "docker network *": deny}
+        "python -m twine upload *": deny, "gradlew publish *": deny, "docker network *": deny, "*cargo build*": deny}
   steps:
   - [deny, bash, npm i left-pad]
   - [deny, bash, npm.cmd add left-pad]
@@ -102,6 +102,7 @@
   - [deny, bash, python2.7 a.py]
   - [deny, bash, ./gradlew.bat publish]
   - [deny, bash, docker --context a network ls]
+  - [deny, bash, cargo --locked b --release]
   - [allow, bash, npm info left-pad]
   - [allow, bash, docker container ls]
   - [allow, bash, yarn install]
@@ -206,8 +207,9 @@
   - [allow, bash, rm build/a..b]
   - [allow, bash, node scripts/gen.js ../data.json]
 - name: an allow for a form that reads does not cover a write
-  policy: {permission: {write_file: {"*": ask, "out/*": allow}, bash: {"*": ask, "sed -n *": allow, "sort *": allow, "uniq *": allow, "git diff *": allow, "find *": allow, "cp *": allow}}}
+  policy: {permission: {write_file: {"*": ask, "out/*": allow}, bash: {"*": ask, "sed -n *": allow, "sort *": allow, "uniq *": allow, "git diff *": allow, "find *": allow, "cp *": allow, "awk *": allow}}}
   steps:
+  - [ask, bash, "awk '{print > \"src/a.rs\"}' notes.txt"]
   - [ask, bash, "sed -n -i s/a/b/p src/a.rs"]
   - [ask, bash, "sed -n 'w src/a.rs' notes.txt"]
   - [ask, bash, sort -o src/a.rs notes.txt]
@@ -225,9 +227,19 @@
   - [allow, bash, sed -i s/a/b/ src/a.rs]
   - [allow, bash, sed -n -i s/a/b/p src/a.rs]
   - [allow, bash, git diff --output=a.patch]
-- name: patterns are read by the operator's rows
+- name: a tenant's patterns are read by the baseline's rows
   settings: {programs: {shipit|sh1p: {flags: -f|--force, subcommands: {remove|rm: {}}}}}
   policy: {permission: {bash: {"*": allow, "shipit rm -f *": deny}}}
   steps:
   - [deny, bash, sh1p remove a --force]
   - [allow, bash, shipit remove a]
+- name: a grant covers the same meaning, and no more
+  policy: {permission: {bash: ask}}
+  steps:
+  - [grant, bash, "npm install *"]
+  - [grant, bash, "sed -n *"]
+  - [grant, bash, "sort *"]
+  - [allow, bash, npm i left-pad]
+  - [allow, bash, sed --quiet 1p a.txt]
+  - [ask, bash, sed -n -i 1p a.txt]
+  - [allow, bash, sort -o b.txt a.txt]

@@ -4,10 +4,10 @@
     reason = "`shell/data/programs/README.md` describes each name in the table"
 )]
 
+mod description;
 mod options;
 mod when;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -18,6 +18,7 @@ use serde::de::value::{Error, StrDeserializer};
 use crate::Text;
 use crate::sets::Habits;
 use crate::table::Table;
+use description::Description;
 use options::Options;
 pub use options::{Switch, Takes, abbreviates};
 pub use when::{Test, When};
@@ -221,49 +222,6 @@ pub struct Behaviour {
     pub set: Option<Box<Habits>>,
 }
 
-/// A program as the table describes it. Each list of options is one string.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-struct Description {
-    flags: String,
-    harmless: String,
-    values: String,
-    attached: String,
-    pairs: String,
-    read_pairs: String,
-    reads: String,
-    writes: String,
-    uploads: String,
-    directory: String,
-    scripts: String,
-    commands: String,
-    placeholders: String,
-    names: String,
-    variables: String,
-    prose: String,
-    selects: String,
-    other_options: Option<OtherOptions>,
-    means: Option<String>,
-    groups: String,
-    dashed: bool,
-    effect: Option<CommandEffect>,
-    dry_run: Option<bool>,
-    set: Option<Box<Habits>>,
-    takes: BTreeMap<Kind, String>,
-    style: Option<Style>,
-    language: Option<Language>,
-    dialect: Option<crate::Dialect>,
-    edits: Option<bool>,
-    operands: Option<Operands>,
-    wrapper: Option<Wrapper>,
-    stdin: Option<Stdin>,
-    prints: Option<Prints>,
-    free: Option<Free>,
-    #[schemars(with = "Option<Programs>")]
-    subcommands: Option<Table<Description>>,
-    when: Table<Behaviour>,
-}
-
 impl Programs {
     /// The canonical name and the row for exactly this name.
     pub fn get(&self, name: Text<'_>) -> Option<(&str, &Program)> {
@@ -363,12 +321,14 @@ impl Program {
                 .any(|it| matches!(self.when.tests.get(it.clone()), Some([only]) if is_given(only)))
     }
 
-    /// Whether an option makes it write the files that it reads, as `sed -i` does.
+    /// Whether it has an option of its own for writing the files that it reads, as `sed -i` does.
     pub fn edits_in_place(&self) -> bool {
         let edits = |it: &Behaviour| {
             it.edits == Some(true) && it.prints.or(self.base.prints) != Some(Prints::Paths)
         };
-        self.when.entries.iter().any(|entry| edits(&entry.behaviour))
+        let entries = self.when.entries.iter().filter(|entry| edits(&entry.behaviour));
+        let mut conditions = entries.flat_map(|entry| &entry.conditions);
+        conditions.any(|it| matches!(self.when.tests.get(it.clone()), Some([Test::Given(_)])))
     }
 
     /// The latest value of a field among the base and the `when` entries that are on.
@@ -412,86 +372,6 @@ pub fn fits(glob: &str, text: &str) -> bool {
         text = after;
     }
     true
-}
-
-impl TryFrom<Description> for Program {
-    type Error = String;
-
-    fn try_from(description: Description) -> Result<Self, String> {
-        Self::new(description, &Self::default())
-    }
-}
-
-impl Description {
-    fn options(&self, inherited: Arc<Options>) -> Options {
-        let lists = [
-            (&self.flags, Takes::Nothing),
-            (&self.harmless, Takes::Harmless),
-            (&self.values, Takes::Value(Kind::Text)),
-            (&self.prose, Takes::Value(Kind::Prose)),
-            (&self.selects, Takes::Value(Kind::Text)),
-            (&self.reads, Takes::Value(Kind::Read)),
-            (&self.writes, Takes::Value(Kind::Write)),
-            (&self.uploads, Takes::Value(Kind::Upload)),
-            (&self.directory, Takes::Value(Kind::Directory)),
-            (&self.scripts, Takes::Value(Kind::Script)),
-            (&self.placeholders, Takes::Value(Kind::Placeholder)),
-            (&self.names, Takes::Value(Kind::Name)),
-            (&self.variables, Takes::Value(Kind::Variable)),
-            (&self.pairs, Takes::Pair(Kind::Text)),
-            (&self.read_pairs, Takes::Pair(Kind::Read)),
-            (&self.commands, Takes::Command),
-        ];
-        let mut options = Options::new(Some(inherited));
-        let others = self.takes.iter().map(|(kind, names)| (names, Takes::Value(*kind)));
-        for (list, takes) in lists.into_iter().chain(others) {
-            for names in list.split_whitespace() {
-                options.entry(names).takes = takes;
-            }
-        }
-        for names in self.selects.split_whitespace() {
-            options.entry(names).selects = true;
-        }
-        for names in self.attached.split_whitespace() {
-            let switch = options.entry(names);
-            switch.takes = Takes::Attached(switch.kind().unwrap_or(Kind::Text));
-        }
-        options
-    }
-}
-
-impl Program {
-    /// The row for a description, with what it inherits from `outer`.
-    fn new(mut it: Description, outer: &Self) -> Result<Self, String> {
-        let mut options = it.options(outer.options.clone());
-        let when = When::new(std::mem::take(&mut it.when), &mut options)?;
-        let groups = Table(vec![(it.groups.clone(), Self::default())]);
-        let Description { operands, wrapper, stdin, prints, edits, effect, dry_run, set, .. } = it;
-        let mut row = Self {
-            options: Arc::new(options),
-            style: it.style.unwrap_or(outer.style),
-            free: it.free,
-            language: it.language,
-            dialect: it.dialect,
-            subcommands: None,
-            other_options: it.other_options.or(outer.other_options),
-            means: it.means,
-            groups: if it.groups.is_empty() { Programs::default() } else { groups.into() },
-            dashed: it.dashed,
-            base: Behaviour { operands, wrapper, stdin, prints, edits, effect, dry_run, set },
-            when,
-        };
-        if let Some(table) = it.subcommands {
-            let mut rows = Vec::with_capacity(table.0.len());
-            for (names, description) in table.0 {
-                let inner = Self::new(description, &row);
-                let inner = inner.map_err(|fault| format!("in `{names}`: {fault}"))?;
-                rows.push((names, inner));
-            }
-            row.subcommands = Some(Table(rows).into());
-        }
-        Ok(row)
-    }
 }
 
 impl TryFrom<String> for Operands {

@@ -1,11 +1,12 @@
 //! Finds an option in a form of a command, by any of its spellings.
 
 use callgate_model::program::{Kind, Switch, abbreviates};
-use callgate_model::{Budget, Command, Form, GivenOption, Text};
+use callgate_model::{Budget, Command, Form, GivenOption, Text, Word};
 
+use super::Spellings;
 use super::cursor::pass_steps;
 use super::phrase::may_split;
-use crate::pattern::Alternative;
+use crate::pattern::{Alternative, Pattern};
 
 /// What it costs to compare one option with a pattern's.
 const OPTION_STEPS: usize = 96;
@@ -53,7 +54,7 @@ impl<'f, 'a> Flags<'f, 'a> {
         let letters = letters.filter(|rest| rest.len() > 1 && !rest.contains('-'));
         let has_letter = |letter| {
             let name = format!("-{letter}");
-            Flags { ..self }.find(Alternative::exactly(&name), None).next().is_some()
+            self.find(Alternative::exactly(&name), None).next().is_some()
         };
         switch.or(self.listed(flag)).is_none()
             && letters.is_some_and(|it| it.chars().all(has_letter))
@@ -134,4 +135,39 @@ pub(super) fn may_supply_flag(command: &Command<'_>, form: &Form<'_>) -> bool {
     form.may_have_any_option
         && (form.options.iter().any(is_vague)
             || form.operands.iter().any(|it| !it.is_past_options && may_split(it.word)))
+}
+
+/// The words that a form passes on to a script or a command, up to any `--`.
+pub(super) fn passed_on<'a>(spelt: &Spellings<'a>, form: &Form<'_>) -> &'a [Word<'a>] {
+    let words = spelt.command.words;
+    let Some(first) = form.operands.iter().find(|operand| operand.is_past_options) else {
+        return &[];
+    };
+    let end = words.iter().position(|word| word.text == "--").unwrap_or(words.len());
+    words.get(first.at..end).unwrap_or(&[])
+}
+
+/// Whether the command has the flag in any spelling, among its own or those that it passes on.
+pub(super) fn has_flag(
+    spelt: &Spellings<'_>,
+    form: &Form<'_>,
+    flag: &Pattern,
+    abbreviations: Abbreviations,
+) -> bool {
+    let (scratch, command) = (spelt.scratch(), spelt.command);
+    let has = |command, form| {
+        let flags = Flags { command, form, abbreviations, budget: scratch.budget };
+        flag.paid_alternatives(scratch.budget).any(|flag| flags.has(flag, None))
+    };
+    let rest = passed_on(spelt, form);
+    if has(command, form) {
+        return true;
+    }
+    if !rest.iter().any(Word::is_option) || scratch.charge(size_of_val(rest)).is_err() {
+        return false;
+    }
+    // They are read as those of a program with no row.
+    let words = scratch.arena.alloc_slice_copy(&[&[Word::default()], rest].concat());
+    let other = scratch.arena.alloc(Command::new(scratch, words));
+    callgate_shell::meaning(scratch, None, other).forms.iter().any(|form| has(other, form))
 }

@@ -94,7 +94,11 @@ impl LinePattern {
         let budget = spelt.scratch().budget;
         for pattern in self.words.paid_alternatives(budget) {
             let fits = |spelt: &Spellings<'_>| {
-                spelt.all().iter().any(|each| pattern.matches_command(*each, budget))
+                let matches = |text| pattern.matches_command(text, budget);
+                // One that starts with a wildcard names no program to be read by.
+                spelt.all().iter().copied().any(matches)
+                    || (pattern.prefix().is_empty()
+                        && spelt.with_canonical_start().is_some_and(matches))
             };
             if fits(spelt)
                 && (!pattern.has_flag()

@@ -4,10 +4,10 @@ use callgate_model::program::Takes;
 use callgate_model::{Budget, Command, Form, Text, Word};
 
 use super::cursor::{Cursor, pass_steps};
-use super::flags::{Abbreviations, Flags, may_supply_flag};
+use super::flags::{Abbreviations, has_flag, may_supply_flag, passed_on};
 use super::form::{FormPattern, is_seen_through};
 use super::line::{LinePattern, risks};
-use super::phrase::Phrase;
+use super::phrase::{Phrase, may_split};
 use super::scripts::climbs;
 use super::{Match, Reader, Spellings};
 use crate::pattern::{Alternative, Glob, Pattern, Strictness, is_wildcard};
@@ -291,7 +291,7 @@ impl PartsPattern {
         {
             return leads;
         }
-        let may_pass_on = passed_on(spelt, form).iter().any(super::phrase::may_split);
+        let may_pass_on = passed_on(spelt, form).iter().any(may_split);
         if may_supply_flag(command, form) || may_pass_on { Match::Doubt } else { Match::No }
     }
 }
@@ -364,39 +364,4 @@ fn ends_tokens(word: &Word<'_>) -> bool {
         || word.typed.starts_with("~")
         || word.text.starts_with("./")
         || word.text.starts_with("../")
-}
-
-/// The words that a form passes on to a script or a command, up to any `--`.
-fn passed_on<'a>(spelt: &Spellings<'a>, form: &Form<'_>) -> &'a [Word<'a>] {
-    let words = spelt.command.words;
-    let Some(first) = form.operands.iter().find(|operand| operand.is_past_options) else {
-        return &[];
-    };
-    let end = words.iter().position(|word| word.text == "--").unwrap_or(words.len());
-    words.get(first.at..end).unwrap_or(&[])
-}
-
-/// Whether the command has the flag in any spelling, among its own or those that it passes on.
-fn has_flag(
-    spelt: &Spellings<'_>,
-    form: &Form<'_>,
-    flag: &Pattern,
-    abbreviations: Abbreviations,
-) -> bool {
-    let (scratch, command) = (spelt.scratch(), spelt.command);
-    let has = |command, form| {
-        let flags = Flags { command, form, abbreviations, budget: scratch.budget };
-        flag.paid_alternatives(scratch.budget).any(|flag| flags.has(flag, None))
-    };
-    let rest = passed_on(spelt, form);
-    if has(command, form) {
-        return true;
-    }
-    if !rest.iter().any(Word::is_option) || scratch.charge(size_of_val(rest)).is_err() {
-        return false;
-    }
-    // They are read as those of a program with no row.
-    let words = scratch.arena.alloc_slice_copy(&[&[Word::default()], rest].concat());
-    let other = scratch.arena.alloc(Command::new(scratch, words));
-    callgate_shell::meaning(scratch, None, other).forms.iter().any(|form| has(other, form))
 }

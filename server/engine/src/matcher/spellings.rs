@@ -69,6 +69,16 @@ impl<'a> Spellings<'a> {
         self.phrases().first().filter(|_| form.accounts_for(self.command.words))
     }
 
+    /// Its text with its canonical program and subcommand, and no options before that.
+    pub(super) fn with_canonical_start(&self) -> Option<Text<'a>> {
+        self.command.program?.subcommands.as_ref()?;
+        let form = self.meaning().forms.first().filter(|form| !form.typed_subcommand.is_empty())?;
+        let meant = form.operands.iter().filter(|it| it.at < form.subcommand_end);
+        let names = form.subcommand.iter().copied().chain(meant.map(|it| it.word.text));
+        let [rest, _] = self.tails(form.subcommand_end);
+        Some(Text::join(self.scratch(), [form.program].into_iter().chain(names).chain(rest), " "))
+    }
+
     /// The command by the other paths to a script that it runs, each with whether it is surely the same.
     pub fn by_other_paths(&self) -> &'a [(Self, bool)] {
         if self.command.scripts.is_empty() {

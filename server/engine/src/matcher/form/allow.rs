@@ -1,10 +1,11 @@
 //! Matches a form as an allow does: by the same meaning, and no more.
 
-use callgate_model::program::{CommandEffect, Kind, Style};
+use callgate_model::program::{CommandEffect, Kind, Style, Takes};
 use callgate_model::{Budget, Command, Form, GivenOption};
 
 use super::{FormPattern, OptionPattern, version};
 use crate::matcher::Spellings;
+use crate::matcher::phrase::may_split;
 
 impl FormPattern {
     pub fn allows(&self, spelt: &Spellings<'_>) -> bool {
@@ -106,7 +107,7 @@ impl OptionPattern {
         let Some((listed, own)) = self.switch.as_ref().zip(given.switch) else { return false };
         let has_value = match (&self.value, given.value) {
             (Some(pattern), Some(value)) => pattern.matches(value.text, budget),
-            (None, Some(_)) => matches!(listed.takes, callgate_model::program::Takes::Value(_)),
+            (None, Some(_)) => matches!(listed.takes, Takes::Value(_)),
             (pattern, None) => pattern.is_none(),
         };
         // An abbreviation may be an option that the table does not list.
@@ -117,8 +118,7 @@ impl OptionPattern {
 /// Whether an option changes nothing that an allow is about. The reader has said where a
 /// directory is inside the workspace.
 pub(in crate::matcher) fn is_seen_through(given: &GivenOption<'_>, command: &Command<'_>) -> bool {
-    let is_one_word =
-        given.value.is_none_or(|it| !it.is_glob && !crate::matcher::phrase::may_split(&it));
+    let is_one_word = given.value.is_none_or(|it| !it.is_glob && !may_split(&it));
     given.switch.is_some_and(|switch| switch.changes_nothing())
         && is_one_word
         && (given.kind() != Some(Kind::Directory) || given.at < command.first_operand)

@@ -93,20 +93,16 @@ impl FormPattern {
             }
             match after {
                 Some(after) if !cursor.is_finished() => rest = after,
-                // The rest of the phrase may be no operands at all.
-                None if rest.literal().is_some() => {
-                    let is_whole =
-                        cursor.past_skipped().places().any(|at| at == phrase.terms.len());
-                    let is_value =
-                        |at| phrase.form.operands.last().is_some_and(|it| it.may_be_value) && at;
-                    return (
-                        if is_value(is_whole) && !self.options.is_empty() {
-                            Match::Yes
-                        } else {
-                            doubt
-                        },
-                        has_leading_words,
-                    );
+                // All that is left may be the value of an unlisted option that the pattern has.
+                None if rest.literal().is_some() && !self.options.is_empty() => {
+                    let ends_in_value =
+                        phrase.form.operands.last().is_some_and(|it| it.may_be_value);
+                    if ends_in_value
+                        && cursor.past_skipped().places().any(|at| at == phrase.terms.len())
+                    {
+                        return (Match::Yes, true);
+                    }
+                    break;
                 }
                 _ => break,
             }
@@ -119,13 +115,11 @@ impl FormPattern {
     fn is_about_another_form(&self, words: Alternative<'_>, phrase: &Phrase<'_>) -> bool {
         let Some(row) = phrase.form.row else { return false };
         let operands = (0..self.depth).try_fold(words, |rest, _| rest.split_word().1);
-        let is_in_pattern =
-            |switch| self.options.iter().any(|it| it.switch.as_ref() == Some(switch));
         let mut switches = phrase.form.options.iter().filter_map(|given| given.switch);
         self.depth == phrase.form.subcommand.len()
             && self.options.is_empty()
             && operands.is_some_and(|operands| !operands.prefix().is_empty())
-            && switches.any(|switch| row.takes_operands_place(switch) && !is_in_pattern(switch))
+            && switches.any(|switch| row.takes_operands_place(switch))
     }
 }
 
