@@ -321,14 +321,14 @@ impl Program {
                 .any(|it| matches!(self.when.tests.get(it.clone()), Some([only]) if is_given(only)))
     }
 
-    /// Whether it has an option of its own for writing the files that it reads, as `sed -i` does.
+    /// Whether it has a flag for writing the files that it reads, as `sed -i` does.
     pub fn edits_in_place(&self) -> bool {
         let edits = |it: &Behaviour| {
             it.edits == Some(true) && it.prints.or(self.base.prints) != Some(Prints::Paths)
         };
         let entries = self.when.entries.iter().filter(|entry| edits(&entry.behaviour));
         let mut conditions = entries.flat_map(|entry| &entry.conditions);
-        conditions.any(|it| matches!(self.when.tests.get(it.clone()), Some([Test::Given(_)])))
+        conditions.any(|it| matches!(self.when.tests.get(it.clone()), Some([Test::Given(switch)]) if !matches!(switch.takes, Takes::Value(_))))
     }
 
     /// The latest value of a field among the base and the `when` entries that are on.

@@ -164,7 +164,7 @@ impl Draft<'_, '_> {
             && is_literal(last.trim_end_matches(STAR))
             && last != "--"
             // `pnpm run p*` is not `pnpm p*`, which covers `publish`.
-            && !(self.has_starred_subcommand() && !form.operands.is_empty())
+            && (!self.has_starred_subcommand() || form.operands.is_empty())
             && form.options.iter().all(|given| given.switch.is_some());
         let mut pattern =
             self.pattern(form.program, self.canonical_subcommand(), form.operands, &[]);
