@@ -34,6 +34,10 @@ static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
             collect(&table, &[String::new()], &mut forms, &mut meanings);
         }
     }
+    // In a row that several programs share, each means itself.
+    meanings.retain(|(start, means)| {
+        !start.contains(' ') || start.split(' ').next() == means.split(' ').next()
+    });
     meanings.sort();
     forms.sort_by(|first, second| first.starts.cmp(&second.starts));
     for form in &mut forms {
