@@ -170,7 +170,7 @@ gzip gunzip pigz unpigz bzip2 bunzip2 pbzip2 xz unxz lzma unlzma lzip zstd unzst
     -l&-d -l&-z -t&-d -t&-z: {effect: write, operands: edit...}
 lz4 unlz4: {effect: write, other_options: plain, operands: read write, when: {-m --multiple: {operands: edit...}}}
 zcat|gzcat bzcat xzcat lzcat zstdcat lz4cat zless zmore bzless xzless zipinfo zcmp zdiff:
-  {effect: read, flags: -f|--force -h -l -q|--quiet -t -v, operands: read...}
+  {effect: read, flags: -f|--force -h -l -q|--quiet -t -v, operands: read..., when: {-r|--recursive: {set: {recurses: true}}}}
 unzip:
   effect: write
   flags: -a -c -j -l -n -o -p -q -t -u -v -Z
