@@ -295,6 +295,16 @@ impl Program {
         })
     }
 
+    /// An option whose value is run, and that `name` may be short for, as `--split` is for
+    /// `--split-string`. It may as well be an option of its own that the table does not list.
+    pub fn longer_option_that_runs(&self, name: Text<'_>) -> Option<&Switch> {
+        if !name.starts_with("--") || name == "--" {
+            return None;
+        }
+        let mut switches = self.options.starting_with(name).map(|(_, switch)| switch);
+        switches.find(|it| matches!(it.kind(), Some(Kind::Script | Kind::Words | Kind::Setting)))
+    }
+
     pub fn letter(&self, letter: char) -> Option<&Switch> {
         let name = [b'-', u8::try_from(letter).ok()?];
         self.options.get(str::from_utf8(&name).ok()?)

@@ -40,13 +40,16 @@ dangerous: [
 # Hold a command that some program runs. Those in lower case are settings, as in `git -c` and `ssh -o`.
 commands: [
   PAGER, "*_PAGER", MANPAGER, EDITOR, "*_EDITOR", VISUAL, BROWSER, "*_ASKPASS", GIT_SSH, GIT_SSH_COMMAND,
-  GIT_EXTERNAL_DIFF, RSYNC_RSH, PROMPT_COMMAND, PS4, BASH_ENV,
+  GIT_EXTERNAL_DIFF, RSYNC_RSH, PROMPT_COMMAND,
   "alias.*", "pager.*", "*.pager", "*.editor", core.askpass, core.fsmonitor, core.sshcommand,
   diff.external, "*.textconv", "filter.*.clean", "filter.*.smudge", "*.program", "*.uploadpack",
   "diff.*.command", "filter.*.process", "merge.*.driver", "*tool.*.cmd", "*.receivepack", "credential*.helper",
   core.gitproxy, interactive.difffilter,
   proxycommand, localcommand, remotecommand, knownhostscommand, exec,
 ]
+
+# An interactive shell expands or runs them, so it is held if the line has made one unknown.
+interactive: [PS0, PS1, PS2, PROMPT_COMMAND, ENV, MAILPATH, histchars]
 
 # Name a host that programs contact. They are matched in lower case, as variables and as settings.
 hosts: [

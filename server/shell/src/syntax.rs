@@ -15,6 +15,8 @@ pub enum Node<'a> {
     Keyword(&'a str),
     /// Each runs after the one before.
     Sequence(&'a [Node<'a>]),
+    /// In the sequence of a whole text, the end of a line. The shell goes on from here after an error.
+    LineEnd,
     /// Each runs if what came before succeeded (`And`) or failed (`Or`).
     Chain(&'a Node<'a>, &'a [(Operator, Node<'a>)]),
     /// Each is fed the output of the one before.

@@ -17,6 +17,7 @@ struct VariableTable {
     workspace_paths: NameSet,
     dangerous: NameSet,
     commands: NameSet,
+    interactive: NameSet,
     hosts: NameSet,
     secret: NameSet,
     not_secret: NameSet,
@@ -40,6 +41,11 @@ pub(crate) fn is_dangerous(name: Text<'_>) -> bool {
 /// Whether the value of this variable or setting is a command that some program runs.
 pub(crate) fn holds_command(name: Text<'_>) -> bool {
     TABLE.commands.has(name)
+}
+
+/// Whether an interactive shell expands or runs its value.
+pub(crate) fn is_interactive(name: Text<'_>) -> bool {
+    TABLE.interactive.has(name)
 }
 
 /// Whether the value of this variable or setting, in lower case, is a host that programs contact.

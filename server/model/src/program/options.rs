@@ -131,13 +131,21 @@ impl Options {
 
     /// The options that `short` could be short for.
     pub fn abbreviated<'o>(&'o self, short: Text<'_>) -> impl Iterator<Item = &'o Switch> {
+        let names = self.starting_with(short);
+        names.filter(move |(name, _)| abbreviates(short, name)).map(|(_, switch)| switch)
+    }
+
+    /// Each name that starts so, with its option.
+    pub fn starting_with<'o>(
+        &'o self,
+        short: Text<'_>,
+    ) -> impl Iterator<Item = (&'o str, &'o Switch)> {
         self.outwards().flat_map(move |options| {
             let first = options.by_name.partition_point(|(other, _)| **other < *short.0);
             let longer = options.by_name.iter().skip(first);
             longer
                 .take_while(move |(name, _)| name.starts_with(short.0))
-                .filter(move |(name, _)| abbreviates(short, name))
-                .filter_map(|(_, index)| options.switches.get(*index))
+                .filter_map(|(name, index)| Some((&**name, options.switches.get(*index)?)))
         })
     }
 

@@ -109,6 +109,8 @@ impl<'a> Interpreter<'a, '_> {
         state: &'a ShellState<'a>,
     ) -> &'a ShellState<'a> {
         self.check_subscripts(value.text);
+        self.may_abort_assignment(name, state);
+        let state = self.follow_hook(name, &value, state);
         state.with_value(self.scratch, name, value)
     }
 
@@ -120,6 +122,7 @@ impl<'a> Interpreter<'a, '_> {
         scope: &Scope<'a>,
     ) -> &'a ShellState<'a> {
         self.check_subscripts(expression);
+        self.may_abort(state);
         let values = state.variables.iter().map(|variable| variable.value.text);
         for text in values.chain([expression]) {
             if !self.pay(arithmetic::BYTE_STEPS * (text.len() + 2)) {
@@ -139,8 +142,9 @@ impl<'a> Interpreter<'a, '_> {
         state
     }
 
-    /// Holds the line if arithmetic would run a command in this text.
+    /// Holds the line if arithmetic would run a command in this text, or it names a table of commands.
     pub(super) fn check_subscripts(&mut self, text: Text<'_>) {
+        self.check_command_tables(text);
         if self.pay(2 * text.len()) && arithmetic::has_command_in_subscript(text) {
             self.hold("a value in it holds a command that arithmetic would run");
         }

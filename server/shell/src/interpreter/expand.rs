@@ -48,6 +48,9 @@ impl<'a> Interpreter<'a, '_> {
                 return &[];
             }
         }
+        if state.globs.may_fail && builder.words.iter().any(|word| word.is_glob) {
+            self.may_abort(state);
+        }
         builder.words.into_bump_slice()
     }
 
@@ -244,6 +247,7 @@ impl<'a> Interpreter<'a, '_> {
         let mut builder = WordBuilder::new(self.scratch, 0);
         self.add_parts(opaque.inner, &mut builder, state, scope);
         let inner = joined(self.scratch, &builder.words);
+        self.may_abort(state);
         if opaque.has_arithmetic {
             *state = self.evaluate(inner.text, state, scope);
         }

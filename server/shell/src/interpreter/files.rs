@@ -7,6 +7,7 @@ use callgate_model::{Access, Certainty, Purpose, Role, Text, Word, url};
 use super::Interpreter;
 use super::builtins::is_variable_name;
 use super::expand::PIPE_FILE;
+use super::output::has_extension;
 use super::run::Process;
 use super::scope::Stream;
 
@@ -52,6 +53,10 @@ impl<'a> Interpreter<'a, '_> {
         }
         if !(is_file(path.text) || (access == Access::Write && reopens_file(path.text))) {
             return;
+        }
+        // The root of a search is more likely a folder, for whose files another word stands.
+        if path.found.is_some() && path.is_known() && !path.is_glob && !has_extension(path.text) {
+            purpose.certainty = Certainty::Guess;
         }
         self.actions.touch(access, cwd, path.text, purpose);
         if path.is_glob || !path.is_known() || !cwd.is_known() {
@@ -145,7 +150,7 @@ impl<'a> Interpreter<'a, '_> {
         } else {
             return;
         };
-        for path in self.found_paths(reading) {
+        for path in self.found_paths(reading, false) {
             self.touch(access, process.cwd, path, process.operand(certainty));
         }
     }

@@ -89,13 +89,18 @@ impl<'a> Interpreter<'a, '_> {
         let exits = Exits { loops: Vec::new(), function: Some(Frame::default()) };
         let outer_exits = mem::replace(&mut self.exits, exits);
         let start = self.alloc(ShellState { arguments, ..*state });
+        let outer_aborted = mem::take(&mut self.aborted);
         let ending = self.walk(body, self.only(start), scope);
+        let aborted = mem::replace(&mut self.aborted, outer_aborted);
         let exits = mem::replace(&mut self.exits, outer_exits);
         self.calls.pop();
-        match exits.function {
-            Some(frame) => self.return_to(state, frame, ending),
-            None => ending,
+        let Some(frame) = exits.function else { return ending };
+        if !aborted.as_slice().is_empty() {
+            let unwound = Frame { returns: aborted, locals: frame.locals.clone() };
+            let unwound = self.return_to(state, unwound, Ending::default());
+            self.aborted.add_all(self.scratch, unwound.failed);
         }
+        self.return_to(state, frame, ending)
     }
 
     /// How a call from the state `caller` ends, given how its body does.

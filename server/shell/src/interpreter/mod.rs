@@ -13,6 +13,7 @@
 //! All work is charged to the call's budget. Once that is empty the call is held, so each function
 //! may return whatever is quickest. All recursion goes through [`Interpreter::descend`].
 
+mod aborts;
 mod assign;
 mod builtins;
 mod caution;
@@ -22,8 +23,11 @@ mod ending;
 mod expand;
 mod files;
 mod functions;
+mod globs;
 mod guess;
+mod hooks;
 mod hosts;
+mod input;
 mod loops;
 mod output;
 mod redirect;
@@ -78,6 +82,10 @@ pub(crate) struct Interpreter<'a, 'c> {
     /// The last state that the walk was in.
     latest: &'a ShellState<'a>,
     exits: Exits<'a>,
+    /// The states in which an error may have dropped the rest of the line.
+    aborted: States<'a>,
+    /// The heredocs and other texts that a command may have read from.
+    inputs_read: Vec<&'a Word<'a>>,
     /// The functions that the walk is in.
     calls: Vec<ActiveCall<'a>>,
     /// The functions that have been defined and not called.
@@ -121,6 +129,8 @@ impl<'a, 'c> Interpreter<'a, 'c> {
             depth: 0,
             command_count: 0,
             exits: Exits::default(),
+            aborted: States::default(),
+            inputs_read: Vec::new(),
             calls: Vec::new(),
             uncalled: Vec::new(),
             traps: Vec::new(),

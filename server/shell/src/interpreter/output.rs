@@ -98,8 +98,9 @@ impl<'a> Interpreter<'a, '_> {
         Text::concat(self.scratch, pieces.iter().copied())
     }
 
-    /// Globs that stand for the paths that a command finds.
-    pub(super) fn found_paths(&self, reading: &Reading<'a>) -> &'a [Word<'a>] {
+    /// Globs that stand for the paths that a command finds. A root that looks like a folder is one of
+    /// them only where they `are_passed_on` as words.
+    pub(super) fn found_paths(&self, reading: &Reading<'a>, are_passed_on: bool) -> &'a [Word<'a>] {
         let mut roots = SmallVec::<[_; 4]>::new();
         for root in reading.all(Kind::Tree).chain(reading.all(Kind::Read)) {
             if !matches!(root.text.encoded(), b"(" | b")" | b"!" | b",") {
@@ -123,8 +124,7 @@ impl<'a> Interpreter<'a, '_> {
         }
         let mut found = List::with_capacity_in(roots.len() * (names.len() + 1), self.scratch.arena);
         for root in &roots {
-            // A root with an extension is likely to be a file, which is found itself.
-            if root.text.after_last(&['/']).trim_end_matches(&['.']).contains(".") {
+            if has_extension(root.text) || (are_passed_on && self.may_find_root(reading, root)) {
                 found.push(*root);
             }
             found.extend(names.iter().map(|name| self.path_in(root, name)));
@@ -134,6 +134,30 @@ impl<'a> Interpreter<'a, '_> {
         }
         found.into_bump_slice()
     }
+
+    /// Whether a root may pass the tests itself, as in `find push | xargs git`.
+    fn may_find_root(&self, reading: &Reading<'a>, root: &Word<'a>) -> bool {
+        let Some(name) = root.text.folded(self.scratch).known() else { return false };
+        if name.ends_with(['.', '/'])
+            || !self.pay(16 * reading.options.len() + 16 * reading.values().len())
+        {
+            return false;
+        }
+        let has = |name: &str| reading.options.iter().any(|option| option.spelt == name);
+        let may_match = |test: &Word<'a>| {
+            let text = test.text.after_last(&['/']).folded(self.scratch);
+            Word { text, is_glob: true, ..*test }.may_be(name.rsplit('/').next().unwrap_or(name))
+        };
+        !reading.has(Kind::Name)
+            || has("-o")
+            || has("-or")
+            || reading.all(Kind::Name).any(may_match)
+    }
+}
+
+/// A path with one is likely to be a file.
+pub(super) fn has_extension(path: Text<'_>) -> bool {
+    path.after_last(&['/']).trim_end_matches(&['.']).contains(".")
 }
 
 fn is_given_download(command: &Command<'_>, scope: &Scope<'_>) -> bool {

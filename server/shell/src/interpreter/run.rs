@@ -54,6 +54,7 @@ impl<'a> Interpreter<'a, '_> {
             command.scripts = self.script_files(&command, None, state.cwd);
             let command = self.settle(command, call);
             self.add_command(command, Role::Main, scope);
+            self.note_input_read(command, None, false, scope);
             self.guess_without_row(Suspect { command, state, scope });
             self.run_written_program(command, state, scope);
             return self.ends_in(state).with_output(self.output_without_row(command, scope));
@@ -126,6 +127,9 @@ impl<'a> Interpreter<'a, '_> {
             state = self.read_into(name, state, scope);
         }
 
+        state = self.follow_indirect(&process, state);
+        self.note_input_read(command, Some(reading), is_wrapper, scope);
+
         let commands_before = self.command_count;
         let ending = if is_wrapper {
             let ending = self.descend(|this| this.run_wrapped(&process, call, state));
@@ -165,6 +169,7 @@ impl<'a> Interpreter<'a, '_> {
         scope: &Scope<'a>,
     ) -> &'a ShellState<'a> {
         if self.is_over_budget() || !is_variable_name(name.text) {
+            self.check_command_tables(name.text);
             return state.losing_track_of_variables(self.scratch);
         }
         self.assign(name.text, scope.input.line(), state, scope)

@@ -10,6 +10,8 @@ pub(super) struct Scope<'a> {
     pub input: Stream<'a>,
     /// Its input is another command's output.
     pub is_piped: bool,
+    /// Its input is the rest of the script that it stands in.
+    pub input_is_script: bool,
     /// A pipe or a substitution takes its output. Otherwise that need not be worked out.
     pub output_is_used: bool,
     /// A launcher runs it.
@@ -26,12 +28,12 @@ pub(super) struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// With another command's output for its input.
     pub fn piped(&self, input: Stream<'a>) -> Self {
-        Self { input, is_piped: true, ..*self }
+        Self { input, is_piped: true, input_is_script: false, ..*self }
     }
 
     /// With a file or some text for its input.
     pub fn fed(&self, input: Stream<'a>) -> Self {
-        Self { input, is_piped: false, ..*self }
+        Self { input, is_piped: false, input_is_script: false, ..*self }
     }
 
     pub fn with_output_used(&self) -> Self {

@@ -118,7 +118,8 @@ impl<'a> Interpreter<'a, '_> {
             }
         }
         let variables = exported.into_bump_slice();
-        let least = ShellState { cwd: parent.cwd, variables, arguments, ..ShellState::default() };
+        let ShellState { cwd, globs, .. } = *parent;
+        let least = ShellState { cwd, variables, arguments, globs, ..ShellState::default() };
         let mut states = self.only(self.alloc(least));
         if may_inherit_more {
             states.add(self.scratch, self.alloc(ShellState { arguments, ..*parent }));
@@ -137,7 +138,9 @@ impl<'a> Interpreter<'a, '_> {
         }
         match scope.input {
             Stream::Text(text) => {
-                self.run_in_new_shell(text, None, state, &scope.fed(Stream::Empty))
+                self.check_input_is_whole(text);
+                let scope = Scope { input_is_script: true, ..scope.fed(Stream::Empty) };
+                self.run_in_new_shell(text, None, state, &scope)
             }
             Stream::Download => {
                 self.add_hazard(Hazard::DownloadRun, scope);

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::Interpreter;
 use super::ending::Ending;
+use super::globs::GlobOptions;
 use super::scope::{Scope, Stream};
 use super::state::{ANY_VALUE, ShellState};
 use super::written::saves_output;
@@ -107,12 +108,19 @@ impl<'a> Interpreter<'a, '_> {
         }
 
         let expansions = first_action..self.actions.count();
+        let aborted_before = self.aborted;
         let mut ending = self.dispatch(&call, assigned, &scope);
+        if assigned.globs != GlobOptions::default() {
+            ending.add(self.scratch, self.dispatch_with_glob_options(&call, assigned, &scope));
+        }
         // A person reads the command before the substitutions and redirects within it.
         self.actions.move_to_end(expansions);
 
         if !simple.assignments.is_empty() {
             ending = self.undo_assignments(simple, name, state, assigned, ending);
+            if !self.aborted.is_copy_of(aborted_before) {
+                self.may_abort(state);
+            }
         }
         if !simple.redirects.is_empty() {
             self.save_output(call.redirects, ending.output, state.cwd);

@@ -6,6 +6,7 @@
 use bumpalo::collections::Vec as List;
 use callgate_model::{PathResolver, Scratch, Text, Unknown, Word};
 
+use super::globs::GlobOptions;
 use crate::syntax::Node;
 
 /// How many variables, and how many functions, are followed.
@@ -32,6 +33,7 @@ pub(super) struct ShellState<'a> {
     pub has_lost_track_of_variables: bool,
     /// `exec` has given the shell another input.
     pub input_is_replaced: bool,
+    pub globs: GlobOptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

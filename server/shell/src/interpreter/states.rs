@@ -139,6 +139,7 @@ impl<'a> ShellState<'a> {
             has_lost_track_of_variables: self.has_lost_track_of_variables
                 || other.has_lost_track_of_variables,
             input_is_replaced: self.input_is_replaced || other.input_is_replaced,
+            globs: self.globs.or(other.globs),
         })
     }
 

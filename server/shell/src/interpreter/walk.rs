@@ -51,6 +51,7 @@ impl<'a> Interpreter<'a, '_> {
                 this.expand(words, &mut state, scope);
                 this.ends_in(state)
             }),
+            Node::LineEnd => Ending::either_way(states),
             Node::Keyword(name) => self.keyword(name, states, scope),
             Node::Sequence(nodes) => self.sequence(nodes, states, scope),
             Node::Chain(first, rest) => self.chain(first, rest, states, scope),
@@ -120,12 +121,15 @@ impl<'a> Interpreter<'a, '_> {
     ) -> Ending<'a> {
         let outer_exits = mem::take(&mut self.exits);
         let outer_traps = mem::take(&mut self.traps);
+        let outer_aborted = mem::take(&mut self.aborted);
         let ending = self.walk(node, states, scope);
         if !self.traps.is_empty() {
+            self.show_traps(&Ending::either_way(self.aborted));
             self.run_traps();
         }
         self.exits = outer_exits;
         self.traps = outer_traps;
+        self.aborted = outer_aborted;
         ending
     }
 
@@ -146,6 +150,10 @@ impl<'a> Interpreter<'a, '_> {
         for node in nodes {
             if self.is_over_budget() {
                 break;
+            }
+            if matches!(node, Node::LineEnd) {
+                self.end_line(&mut ending);
+                continue;
             }
             let next = self.walk(node, ending.states(self.scratch), scope);
             ending = next.with_output(ending.output.then(next.output));

@@ -134,7 +134,7 @@ impl<'a> Interpreter<'a, '_> {
             }
             "eval" => {
                 let script = self.parse(reading.all(Kind::Line).next()?, scope);
-                Some(self.walk(script, self.only(state), scope))
+                Some(self.walk_evaluated(script, self.only(state), scope))
             }
             "trap" => {
                 let text = reading.all(Kind::Script).next()?;

@@ -204,6 +204,17 @@ impl<'a> Interpreter<'a, '_> {
         self.run_written(path, run_by, arguments, Suspect { command, state, scope });
     }
 
+    /// Follows a file that the line has written, and that a shell runs as it starts.
+    pub(super) fn run_written_startup_file(
+        &mut self,
+        file: &Word<'a>,
+        shell: &Process<'a, '_>,
+        state: &'a ShellState<'a>,
+    ) {
+        let runner = Suspect { command: shell.command, state, scope: shell.scope };
+        self.run_written(self.place_of(shell.cwd, file), RunBy::Shell, &[], runner);
+    }
+
     fn run_written(
         &mut self,
         path: Text<'a>,

@@ -195,7 +195,7 @@ mod tests {
         ];
         for (source, text, expansions) in cases {
             with_tree(source, Dialect::Bash, |_, tree| {
-                let (Node::Simple(command) | Node::Sequence([Node::Simple(command), _])) = tree
+                let (Node::Simple(command) | Node::Sequence([Node::Simple(command), ..])) = tree
                 else {
                     panic!("{source}");
                 };

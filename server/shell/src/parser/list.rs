@@ -16,10 +16,18 @@ struct Prefix {
     is_negated: bool,
 }
 
+/// Where the statement that follows another is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum After {
+    Nothing,
+    SameLine,
+    NextLine,
+}
+
 impl<'a> Parser<'a> {
     /// All that is left to the cursor. What follows a stray token is read too, for denies to see.
     pub(super) fn whole_text(&mut self) -> Node<'a> {
-        let first = self.list();
+        let first = self.statements(true);
         if self.token() == Token::End {
             return first;
         }
@@ -46,18 +54,25 @@ impl<'a> Parser<'a> {
 
     /// Statements, up to a token that cannot start or follow one. There may be none.
     pub(super) fn list(&mut self) -> Node<'a> {
+        self.statements(false)
+    }
+
+    fn statements(&mut self, marks_lines: bool) -> Node<'a> {
         if !self.starts_statement() {
             return Node::NOTHING;
         }
-        let (first, mut goes_on) = self.statement();
-        if !goes_on {
+        let (first, mut after) = self.statement();
+        if after == After::Nothing {
             return first;
         }
         let mut statements = List::with_capacity_in(2, self.scratch.arena);
         statements.push(first);
-        while goes_on {
+        while after != After::Nothing {
+            if marks_lines && after == After::NextLine {
+                statements.push(Node::LineEnd);
+            }
             let next;
-            (next, goes_on) = self.statement();
+            (next, after) = self.statement();
             statements.push(next);
         }
         Node::Sequence(statements.into_bump_slice())
@@ -80,8 +95,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A chain with what ends it, and whether another statement follows.
-    fn statement(&mut self) -> (Node<'a>, bool) {
+    /// A chain with what ends it, and where the next statement is.
+    fn statement(&mut self) -> (Node<'a>, After) {
         let mut node = self.chain();
         match self.token() {
             Token::Newline => {}
@@ -100,9 +115,10 @@ impl<'a> Parser<'a> {
                     self.refuse(UNCLEAR_HEREDOC);
                 }
             }
-            _ => return (node, false),
+            _ => return (node, After::Nothing),
         }
-        (node, self.starts_statement())
+        let after = if self.token() == Token::Newline { After::NextLine } else { After::SameLine };
+        (node, if self.starts_statement() { after } else { After::Nothing })
     }
 
     /// Pipelines with `&&` or `||` between them.

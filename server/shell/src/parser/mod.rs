@@ -153,6 +153,21 @@ impl<'a> Parser<'a> {
         self.alloc(node)
     }
 
+    /// The one word that `source` is when only its expansions count, as in a prompt.
+    pub(crate) fn parse_expansions(&mut self, source: &'a str) -> &'a [TypedWord<'a>] {
+        self.dialect = Dialect::Bash;
+        self.cursor = Cursor::new(source);
+        self.expansions.truncate(0);
+        self.charge_bytes(source.len());
+        let (outer, parts) = (self.start_script(false), self.parts.mark());
+        while self.cursor.peek().is_some() {
+            self.quoted_piece(quotes::Quoting::Heredoc, crate::lexer::class::EXPANDS);
+        }
+        self.end_script(outer);
+        let word = TypedWord { typed: source, parts: self.parts.finish(parts) };
+        self.alloc([word])
+    }
+
     /// How much of the latest source was read exactly: its length, or else the offset of the first
     /// word or operator that has a problem in it.
     pub fn understood_up_to(&self) -> usize {

@@ -39,7 +39,11 @@ pub fn node(tree: &Node<'_>) -> String {
         Node::Simple(command) => simple(command),
         Node::Test(words) => format!("test({})", each(words, word, " ")),
         Node::Keyword(name) => name.to_string(),
-        Node::Sequence(nodes) => format!("{{{}}}", each(nodes, node, "; ")),
+        Node::Sequence(nodes) => {
+            let commands = nodes.iter().filter(|it| !matches!(it, Node::LineEnd));
+            format!("{{{}}}", each(&Vec::from_iter(commands.copied()), node, "; "))
+        }
+        Node::LineEnd => String::new(),
         Node::Chain(first, links) => {
             node(first) + &each(links, |(how, next)| format!(" {how:?} {}", node(next)), "")
         }

@@ -36,6 +36,12 @@ impl<'a> WordScanner<'a, '_> {
         }
         if is_long || name.starts_with("+") {
             self.reading.all_options_are_listed = false;
+            if let Some(switch) = row.longer_option_that_runs(name)
+                && self.choose()
+            {
+                self.apply(self.given(name, Some(switch)), value);
+                return None;
+            }
             let given = self.given(name, None);
             let value =
                 if value.is_none() && word.is_option() { self.unlisted_value() } else { value };
@@ -199,8 +205,13 @@ impl<'a> WordScanner<'a, '_> {
             self.next_may_be_value = true;
             return None;
         }
+        if self.choose() { self.take().copied() } else { None }
+    }
+
+    /// The next bit of `choices`. Another reading goes the other way.
+    fn choose(&mut self) -> bool {
         let bits = self.choices.checked_shr(self.reading.choices_met);
         self.reading.choices_met += 1;
-        if bits.is_some_and(|bits| bits & 1 == 1) { self.take().copied() } else { None }
+        bits.is_some_and(|bits| bits & 1 == 1)
     }
 }

@@ -19,6 +19,8 @@ const NAME_STEPS: usize = 300;
 struct Declaration {
     /// It shows variables or functions, and sets none.
     only_prints: bool,
+    /// The builtin may refuse one of its options, and then sets nothing.
+    may_refuse: bool,
     is_export: bool,
     is_local: bool,
     is_array: bool,
@@ -32,7 +34,7 @@ struct Declaration {
 }
 
 impl Declaration {
-    fn new(builtin: Text<'_>, options: &[Word<'_>]) -> Self {
+    fn new(builtin: Text<'_>, options: &[Word<'_>], names: &[Word<'_>]) -> Self {
         let mut is_given = [false; 128];
         for letter in options.iter().flat_map(|option| option.text.encoded()) {
             if let Some(is_given) = is_given.get_mut(usize::from(*letter)) {
@@ -42,8 +44,18 @@ impl Declaration {
         let has =
             |letters: &str| letters.bytes().any(|it| is_given.get(usize::from(it)) == Some(&true));
         let is_declare = builtin == "declare" || builtin == "typeset";
+        // These two assign in spite of `-p`, and take few of the options of `declare`.
+        let is_posix = builtin == "export" || builtin == "readonly";
+        let assigns = is_posix && names.iter().any(|name| name.text.contains("="));
+        let accepted: &[u8] = if is_posix { b"" } else { b"aAgilrux" };
+        let is_accepted = |option: &Word<'_>| match option.text.encoded() {
+            b"--" => true,
+            [b'-', letters @ ..] => letters.iter().all(|letter| accepted.contains(letter)),
+            _ => false,
+        };
         Self {
-            only_prints: has("pfF"),
+            only_prints: has("fF") || (has("p") && !assigns),
+            may_refuse: !options.iter().all(is_accepted),
             is_export: builtin == "export" || has("x"),
             // In zsh, `readonly` makes a local variable too.
             is_local: builtin == "local" || builtin == "readonly" || (is_declare && !has("g")),
@@ -68,7 +80,7 @@ impl<'a> Interpreter<'a, '_> {
         let operands = command.arguments();
         let options = operands.iter().take_while(|word| word.text.starts_with_any(&['-', '+']));
         let (options, names) = operands.split_at(options.count());
-        let declaration = Declaration::new(command.name, options);
+        let declaration = Declaration::new(command.name, options, names);
         if names.is_empty() || declaration.only_prints {
             let command = self.settle(command, call);
             self.add_command(command, Role::Main, scope);
@@ -93,7 +105,7 @@ impl<'a> Interpreter<'a, '_> {
 
         let mut states = self.only(state);
         // Outside a function, `local` fails in some shells.
-        if command.name == "local" && self.exits.function.is_none() {
+        if declaration.may_refuse || (command.name == "local" && self.exits.function.is_none()) {
             states.add(self.scratch, before);
         }
         Ending::either_way(states)
@@ -148,6 +160,9 @@ impl<'a> Interpreter<'a, '_> {
                 export = Some(up_to_value.map_or(word.text, |(start, _)| start));
             }
         }
+        if declaration.is_integer || declaration.is_array {
+            self.may_abort(state);
+        }
         *state = self.bind(name, value, state);
         if declaration.gives_attribute {
             let variable = state.variable(name).map(|it| Variable { has_attribute: true, ..*it });
@@ -177,6 +192,9 @@ impl<'a> Interpreter<'a, '_> {
                 break;
             }
             self.check_subscripts(name);
+            if !is_variable_name(name) {
+                self.may_abort(before);
+            }
             states = self.in_each(states, |this, state| this.unset_one(name, state)).succeeded;
         }
         Ending::either_way(states)

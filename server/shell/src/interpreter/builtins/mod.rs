@@ -1,12 +1,14 @@
 //! The builtins that change how the rest of a line is read.
 
 mod declare;
+mod indirect;
 
 use callgate_model::text::is_name;
 use callgate_model::{Caution, Role, Text, Unknown, Word};
 
 use super::Interpreter;
 use super::ending::Ending;
+use super::hooks::RENAMES;
 use super::scope::Scope;
 use super::simple::Invocation;
 use super::state::{Function, ShellState};
@@ -26,8 +28,8 @@ const SAFE_OPTIONS: [&str; 9] = [
 ];
 
 /// Builtins, with the word that makes them redefine commands.
-const RENAMING: [(&str, &str); 4] =
-    [("shopt", "expand_aliases"), ("hash", "-p"), ("enable", "-f"), ("enable", "-n")];
+const RENAMING: [(&str, &str); 3] =
+    [("shopt", "expand_aliases"), ("enable", "-f"), ("enable", "-n")];
 
 impl<'a> Interpreter<'a, '_> {
     pub(super) fn builtin_or_program(
@@ -55,9 +57,9 @@ impl<'a> Interpreter<'a, '_> {
                 let state = self.evaluate_operands(name.text, operands, state, scope);
                 self.run(call, state, scope)
             }
-            b"shopt" | b"hash" | b"enable" => {
+            b"shopt" | b"enable" => {
                 if operands.iter().any(|operand| renames_commands(name.text, operand.text)) {
-                    self.hold("it changes what the name of a command stands for");
+                    self.hold(RENAMES);
                 }
                 self.run(call, state, scope)
             }
@@ -115,6 +117,7 @@ impl<'a> Interpreter<'a, '_> {
         self.add_command(command, role, scope);
         let prints_all = command.arguments().is_empty();
         self.add_caution(prints_all.then_some(Caution::Environment), command, scope);
+        let state = self.set_options(command.arguments(), state);
         self.ends_in(self.alloc(ShellState { arguments, ..*state }))
     }
 
@@ -126,6 +129,9 @@ impl<'a> Interpreter<'a, '_> {
     ) -> Ending<'a> {
         let command = self.command(call, scope);
         self.add_command(command, Role::Helper, scope);
+        if command.arguments().len() > 1 {
+            self.may_abort(state);
+        }
         let count = match command.arguments().first() {
             Some(count) => count.text.known().and_then(|count| count.parse().ok()),
             None => Some(1_usize),
@@ -177,6 +183,9 @@ impl<'a> Interpreter<'a, '_> {
         let command = self.command(call, scope);
         self.add_command(command, Role::Helper, scope);
         let operands = command.arguments().len();
+        if operands > 1 {
+            self.may_abort(state);
+        }
         let has_left = match (command.name.known(), &mut self.exits.function) {
             (Some("exit"), _) => true,
             (Some("return"), Some(frame)) => {

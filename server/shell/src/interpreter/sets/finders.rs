@@ -37,7 +37,8 @@ impl<'a> Interpreter<'a, '_> {
             self.hold("too many commands in it pass paths on");
             return &[];
         };
-        let paths = self.marked(self.found_paths(reading), Found { finder, is_filtered: false });
+        let paths =
+            self.marked(self.found_paths(reading, true), Found { finder, is_filtered: false });
         let sets = self.scratch.arena.alloc_slice_copy(&self.found_sets(command, reading, cwd));
         self.finders.push(Finder { command, cwd, sets, paths });
         paths
