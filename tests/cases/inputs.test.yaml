@@ -58,7 +58,20 @@
   - [ask, bash, npm install && terraform destroy -auto-approve, {says: [npm install, terraform destroy]}]
   - [ask, bash, git status > /etc/motd; make "a b", {says: [/etc/motd, make "a b"]}]
   - [ask, bash, $TOOL run; terraform destroy, {says: [cannot be told, terraform destroy]}]
-  - [ask, bash, "for n in {100..200}; do touch $n; done", {says: [more.]}]
+  - [ask, bash, "touch /etc/file{100..200}", {says: [more.]}]
+  - [ask, bash, "for n in {100..200}; do touch $n; done; make", {says: [touch $n, "running `make`."]}]
+  - [ask, bash, AWS_PROFILE=dev tofu apply; AWS_PROFILE=prod tofu apply, {says: [=dev tofu, =prod tofu]}]
+  - [ask, bash, LD_PRELOAD=a.so git status; LD_PRELOAD=b.so git status, {says: [a.so, b.so]}]
+  - [ask, bash, curl $A; curl $B, {says: [curl $A, curl $B]}]
+  - [ask, bash, npm install; NODE_ENV=production npm install, {says: [NODE_ENV=production npm install]}]
+  - [ask, bash, npm i a b; npm i "a b", {says: [npm i a b, npm i "a b"]}]
+  - [ask, bash, "python3 -c \"x = 1 << 2\nimport os; os.remove(1)\"", {says: [os.remove(1)]}]
+  - [ask, bash, ls | xargs rm, {says: ["`xargs rm`"]}]
+  - [ask, bash, echo a b | xargs timeout 5 rm, {says: ["`xargs timeout 5 rm`"]}]
+  - [ask, bash, eval "$Y", {says: ['`eval "$Y"`']}]
+  - [ask, bash, sh -c "make $Y", {says: ['`sh -c "make $Y"`']}]
+  - [ask, bash, "sh <<E\nmake $Y\nE", {says: ["`make …`"]}]
+  - [ask, bash, "make ${_}", {says: ["`make ${_}`"]}]
   - - ask
     - bash
     - A=aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa terraform destroy

@@ -199,6 +199,38 @@ async fn file_contents_and_credentials_are_left_out() {
 }
 
 #[tokio::test]
+async fn a_reason_is_logged_without_the_file_contents_that_it_quotes() {
+    let (server, agent) = audited("-", &[]);
+    let patch = "*** Begin Patch\n*** Add File: kept\n+sesame\n*** End Patch";
+    let commands = [
+        json!(format!("apply_patch '{patch}'")),
+        json!(["apply_patch", patch]),
+        json!("cat > kept <<E\nit is `odd\nsesame two\nE"),
+        json!("cat > kept <<E\nit is $(odd\nsesame two\nE"),
+        json!("ssh h \"cat > kept <<< sesame\""),
+        json!("npm i \"$(cat <<< sesame)\" kept"),
+        json!("npm i \"$(cat <<E\nsesame\nE\n)\" kept"),
+        json!("F=$(cat <<< sesame); make kept > /etc/$F"),
+    ];
+    for command in &commands {
+        let input_json = json!({"command": command}).to_string();
+        let reply = agent.send(DecideRequest { input_json, ..agent.request("") }).await.unwrap();
+        assert!(reply.reason.contains("sesame"), "{command}: {}", reply.reason);
+    }
+    let whole = [
+        agent.decide("make 'a\nb' > /etc/kept <<E\nsesame\nE").await.reason,
+        agent.decide("python3 -c \"x = 1 << 2\nimport os\"").await.reason,
+    ];
+
+    let log = stop(server).await;
+    assert!(!log.contains("sesame"), "{log}");
+    let entries = entries(&log);
+    let reasons = Vec::from_iter(entries.iter().map(|entry| entry["reason"].as_str().unwrap()));
+    assert!(reasons[5].contains("`npm i \"$(cat <<< …)\" kept`"), "{}", reasons[5]);
+    assert_eq!(reasons[commands.len()..], whole);
+}
+
+#[tokio::test]
 async fn a_callers_text_cannot_forge_a_line() {
     let (server, agent) = audited("-", &[]);
     let text = "é\"}\n{\"event\":\"grant\"}\r\u{1b}[2J\u{7f}\u{85}\u{9b}\u{2028}\u{202e}\u{e0041}";

@@ -67,6 +67,8 @@ pub struct Decision {
     pub cause: Cause,
     /// Why, in words fit for a person or a model. An ask names all that needs approval.
     pub reason: String,
+    /// Where `reason` quotes the call, in order. Only there can it hold file contents.
+    pub quotations: Vec<std::ops::Range<usize>>,
     /// The rule, default or guard entry behind it.
     pub rule: Option<RuleRef>,
     /// Reminders from the matching rules that share the verdict.

@@ -15,6 +15,8 @@ pub struct Word<'a> {
     pub is_glob: bool,
     /// Some of it comes from the network.
     pub is_download: bool,
+    /// Nobody typed it here: `xargs` adds it from its input.
+    pub is_from_input: bool,
 }
 
 /// What the unknown parts of a word could be, narrowest first.
@@ -34,10 +36,22 @@ pub enum Unknown {
 }
 
 impl<'a> Word<'a> {
+    /// What is read in place of an unknown part of a script, and so seems to have been typed there.
+    pub const STAND_IN: &'static str = "${_}";
+    /// The same, where that part is a number.
+    pub const STAND_IN_FOR_NUMBER: &'static str = "$$";
+
     /// A word that is just what was typed.
     pub const fn known(text: &'a str) -> Self {
         let text = Text::new(text);
-        Self { text, typed: text, unknown: Unknown::Nothing, is_glob: false, is_download: false }
+        Self {
+            text,
+            typed: text,
+            unknown: Unknown::Nothing,
+            is_glob: false,
+            is_download: false,
+            is_from_input: false,
+        }
     }
 
     /// A word that is just `text`, whose gaps, if it has any, could be `unknown`.

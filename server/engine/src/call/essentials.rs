@@ -17,6 +17,8 @@ pub struct EssentialInput {
     pub value: Value,
     /// It is judged as the whole input is. If not, more had to be cut than file contents.
     pub is_exact: bool,
+    /// Some text may be missing from a field that was read.
+    pub has_cuts: bool,
 }
 
 /// What is cut out of a field.
@@ -40,6 +42,7 @@ struct Cutter<'a, 'c> {
     programs: Option<&'a Programs>,
     judges_input: &'c dyn Fn(&Command<'_>) -> bool,
     is_exact: bool,
+    has_cuts: bool,
 }
 
 /// `judges_input` says whether the text on a command's input bears on its ruling.
@@ -60,7 +63,8 @@ pub(crate) fn essential_input<'a>(
     // Where two rows read one field, the one that cuts more comes last and stands.
     wanted.sort_by_key(|(cut, _)| *cut);
 
-    let mut cutter = Cutter { paths, programs, judges_input, is_exact: input.members.is_some() };
+    let is_exact = input.members.is_some();
+    let mut cutter = Cutter { paths, programs, judges_input, is_exact, has_cuts: false };
     let mut kept = Map::new();
     for (cut, field) in wanted {
         if paths.scratch().charge(input.lookup_steps()).is_ok()
@@ -71,7 +75,7 @@ pub(crate) fn essential_input<'a>(
     }
     kept.retain(|_, value| !value.is_null());
     let is_exact = cutter.is_exact && !paths.scratch().budget.ran_out();
-    EssentialInput { value: Value::Object(kept), is_exact }
+    EssentialInput { value: Value::Object(kept), is_exact, has_cuts: cutter.has_cuts || !is_exact }
 }
 
 fn cut_for(row: &ToolRow, fields: &Fields) -> Cut {
@@ -159,6 +163,7 @@ impl<'a> Cutter<'a, '_> {
         if self.paths.scratch().charge(text.len()).is_err() {
             return "…".into();
         }
+        self.has_cuts |= matches!(cut, Cut::FromPatch | Cut::Keys);
         match cut {
             Cut::Nothing => text.into(),
             Cut::FromCommand | Cut::FromLines => self.command(Line::Text(text)).concat(),
@@ -180,6 +185,10 @@ impl<'a> Cutter<'a, '_> {
         let redacted =
             callgate_shell::without_contents(line, self.programs, self.paths, self.judges_input);
         self.is_exact &= redacted.is_exact;
+        self.has_cuts |= match line {
+            Line::Text(text) => redacted.texts != [text],
+            Line::Words(words) => redacted.texts != words,
+        };
         redacted.texts
     }
 }

@@ -74,7 +74,8 @@ impl Judgement<'_> {
 
     fn reply(&self, deciding: &RuledAction<'_>, actions: &[RuledAction<'_>]) -> Decision {
         let verdict = deciding.ruling.outcome.verdict();
-        let (reason, rule) = (reason::of_call(deciding, actions, self.tool), deciding.rule());
+        let (reason, quotations) = reason::of_call(deciding, actions, self.tool);
+        let rule = deciding.rule();
         // These two are given even if they cannot be paid for.
         let _ = self
             .budget
@@ -84,6 +85,7 @@ impl Judgement<'_> {
             verdict,
             cause,
             reason,
+            quotations,
             rule,
             messages,
             suggestions: Vec::new(),

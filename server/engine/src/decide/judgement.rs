@@ -183,7 +183,11 @@ impl<'a> Judgement<'a> {
         budget.next_share();
         let Ok(paths) = PathResolver::new(Scratch { arena: &arena, budget }, &self.request.context)
         else {
-            return EssentialInput { value: serde_json::json!({}), is_exact: false };
+            return EssentialInput {
+                value: serde_json::json!({}),
+                is_exact: false,
+                has_cuts: true,
+            };
         };
         let rows = Vec::from_iter(self.tool.all_rows());
         let judges_input =

@@ -15,6 +15,7 @@ mod reason;
 mod roles;
 mod ruling;
 mod suggest;
+mod typed;
 
 use callgate_model::{Arena, Budget, Scratch};
 

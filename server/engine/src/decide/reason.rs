@@ -1,10 +1,13 @@
 //! Puts a decision into words.
 
-use callgate_model::{Access, Command, Escaped, Subject, Text};
+use std::ops::Range;
+
+use callgate_model::{Access, Command, Escaped, Subject, Text, Word};
 use foldhash::HashSet;
 
 use super::explain::describe;
 use super::ruling::{Basis, Outcome, RuledAction};
+use super::typed;
 use crate::call::Tool;
 use crate::decision::{Cause, Verdict};
 use crate::policy::Cited;
@@ -18,13 +21,15 @@ const MAX_WORD_BYTES: usize = 60;
 /// after that, an ask's reason stays within 2,000 bytes.
 const FULL_REASON_BYTES: usize = 1200;
 
-/// The reason for a call that `deciding` decides. An ask names every action that needs approval.
+/// The reason for a call that `deciding` decides, and where it quotes the call. An ask names every
+/// action that needs approval.
 pub(super) fn of_call(
     deciding: &RuledAction<'_>,
     actions: &[RuledAction<'_>],
     tool: &Tool<'_>,
-) -> String {
-    let mut reason = Reason { text: String::with_capacity(160), tool: tool.sent };
+) -> (String, Vec<Range<usize>>) {
+    let mut reason =
+        Reason { text: String::with_capacity(160), quotations: Vec::new(), tool: tool.sent };
     let names_action = reason.sentence(deciding);
     if deciding.ruling.outcome.verdict() == Verdict::Ask {
         let asks = actions.iter().filter(|each| each.ruling.outcome.verdict() == Verdict::Ask);
@@ -34,11 +39,12 @@ pub(super) fn of_call(
             reason.list(others, names_action.then_some(deciding));
         }
     }
-    reason.text
+    (reason.text, reason.quotations)
 }
 
 struct Reason<'a> {
     text: String,
+    quotations: Vec<Range<usize>>,
     /// The tool, as sent.
     tool: &'a str,
 }
@@ -153,12 +159,12 @@ impl Reason<'_> {
         match subject {
             Subject::Hazard(_) => self.add("this line"),
             Subject::Command(command) => self.add("running ").command(command),
-            Subject::Path(Access::Read, path) => self.add("reading ").quoted(path.exact.full),
-            Subject::Path(Access::Write, path) => self.add("writing ").quoted(path.exact.full),
-            Subject::Path(Access::Chdir, path) => self.add("entering ").quoted(path.exact.full),
-            Subject::Url(url) => self.add("fetching ").quoted(url.text.into()),
+            Subject::Path(Access::Read, path) => self.add("reading ").quotation(path.exact.full),
+            Subject::Path(Access::Write, path) => self.add("writing ").quotation(path.exact.full),
+            Subject::Path(Access::Chdir, path) => self.add("entering ").quotation(path.exact.full),
+            Subject::Url(url) => self.add("fetching ").quotation(url.text.into()),
             Subject::Arguments(arguments) if let Some(text) = arguments.text => {
-                self.add("using ").quoted(tool).add(" on ").quoted(text.into())
+                self.add("using ").quoted(tool).add(" on ").quotation(text.into())
             }
             Subject::Tool | Subject::Arguments(_) => self.add("using ").quoted(tool),
         };
@@ -167,16 +173,12 @@ impl Reason<'_> {
     /// A command as it was typed, with its assignments. In a long one each word is cut short, so that
     /// no word can push the others out of sight.
     fn command(&mut self, command: &Command<'_>) -> &mut Self {
-        let is_typed = command.words.first().is_none_or(|first| !first.typed.is_empty());
-        let words = command.assignments.iter().map(|each| &each.word).chain(command.words);
-        let words = words
-            .map(|word| if is_typed { word.typed } else { word.text })
-            .filter(|word| !word.is_empty());
-        let length: usize = words.clone().map(|word| word.len() + 1).sum();
-        let word_limit = if length > MAX_QUOTED_BYTES { MAX_WORD_BYTES } else { MAX_QUOTED_BYTES };
+        let command = typed::command(command, MAX_QUOTED_BYTES);
+        let fits = typed::fits(command, MAX_QUOTED_BYTES);
+        let word_limit = if fits { MAX_QUOTED_BYTES } else { MAX_WORD_BYTES };
         self.add("`");
         let start = self.text.len();
-        for word in words {
+        for word in typed::words(command) {
             let room = MAX_QUOTED_BYTES.saturating_sub(self.text.len() - start);
             if self.text.len() > start {
                 self.add(" ");
@@ -185,12 +187,21 @@ impl Reason<'_> {
                 self.add("…");
                 break;
             }
-            // The lines of a heredoc are file contents, and the reason is logged.
-            match word.split_once('\n').filter(|_| word.contains("<<")) {
-                Some((first_line, _)) => self.shown(first_line, word_limit.min(room)).add("…"),
-                None => self.shown(word, word_limit.min(room)),
-            };
+            self.shown(word, word_limit.min(room));
         }
+        if typed::is_nested(command) {
+            let words = self.text.split_off(start);
+            self.add(&words.replace(Word::STAND_IN, "…"));
+        }
+        self.quotations.push(start..self.text.len());
+        self.add("`")
+    }
+
+    /// Quotes text from the call.
+    fn quotation(&mut self, text: Text<'_>) -> &mut Self {
+        let start = self.add("`").text.len();
+        let end = self.shown(text, MAX_QUOTED_BYTES).text.len();
+        self.quotations.push(start..end);
         self.add("`")
     }
 
@@ -207,8 +218,7 @@ impl Reason<'_> {
     /// Text from a call or a rule, made safe to show, and cut short with `…` past `limit` bytes.
     fn shown(&mut self, text: Text<'_>, limit: usize) -> &mut Self {
         let end = self.text.len() + limit;
-        let cut = (0..=limit).rev().find_map(|at| text.split_at(at.min(text.len())));
-        let (start, rest) = cut.unwrap_or((Text::default(), text));
+        let (start, rest) = split_within(text, limit);
         match start.known().filter(|start| start.bytes().all(|byte| matches!(byte, b' '..=b'~'))) {
             Some(plain) => self.add(plain),
             None => self.add(&Escaped(&start.to_string()).to_string()),
@@ -224,6 +234,18 @@ impl Reason<'_> {
 /// What tells two actions apart to a reader.
 fn identity(subject: Subject<'_>) -> (&'static str, Text<'_>, Vec<Text<'_>>) {
     let (verb, object) = describe(subject, "");
-    let assignments = subject.command().into_iter().flat_map(Command::risky_assignments);
-    (verb, object, assignments.take(8).map(|assignment| assignment.name).collect())
+    let Some(command) = subject.command() else { return (verb, object, Vec::new()) };
+    let command = typed::command(command, MAX_QUOTED_BYTES);
+    if typed::fits(command, MAX_QUOTED_BYTES) {
+        return (verb, Text::default(), typed::words(command).collect());
+    }
+    // One long assignment may be inherited by thousands of commands, so only its start is read.
+    let starts = typed::words(command).map(|word| split_within(word, MAX_QUOTED_BYTES).0);
+    (verb, object, starts.collect())
+}
+
+/// As much of the start of `text` as fits in `limit` bytes, and the rest.
+fn split_within(text: Text<'_>, limit: usize) -> (Text<'_>, Text<'_>) {
+    let cut = (0..=limit).rev().find_map(|at| text.split_at(at.min(text.len())));
+    cut.unwrap_or((Text::default(), text))
 }

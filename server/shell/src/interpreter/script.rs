@@ -42,7 +42,11 @@ impl<'a> Interpreter<'a, '_> {
             trace.add_needed(text.text);
         }
         // Each gap becomes an expansion of which just as little is known.
-        let stand_in = if text.unknown == Unknown::Number { "$$" } else { "${_}" };
+        let stand_in = if text.unknown == Unknown::Number {
+            Word::STAND_IN_FOR_NUMBER
+        } else {
+            Word::STAND_IN
+        };
         match text.text.known().or_else(|| text.text.fill_gaps(self.scratch, stand_in).known()) {
             Some(source) => self.parse_source(source),
             // The budget has run out.

@@ -226,7 +226,7 @@ impl<'a> Interpreter<'a, '_> {
         let mut filled = List::with_capacity_in(words.len() + 1, self.scratch.arena);
         filled.extend_from_slice_copy(words);
         let Some(placeholder) = placeholder else {
-            filled.push(*item);
+            filled.push(Word { is_from_input: true, ..*item });
             return filled.into_bump_slice();
         };
         for word in &mut filled {

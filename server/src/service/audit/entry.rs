@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::Formatter;
 
+use super::contents::reason_within;
 use super::cut::{Cutter, ENTRY_BYTES, RESOLVED_PATHS_BYTES, TEXT_BYTES};
 use super::redact::Redactor;
 use super::{Author, PolicyChange};
@@ -173,6 +174,9 @@ impl<'a> DecisionEntry<'a> {
         redactor: &mut Redactor<'_>,
     ) -> Self {
         redactor.cutter.truncated |= !input.is_exact;
+        let cut_reason = input
+            .has_cuts
+            .then(|| reason_within(&decided.decision, &input.value, &request.context));
         let subject = redactor.subject(input.value);
         let masked = redactor.has_masked();
         // A grant's pattern may have been made from a command.
@@ -181,7 +185,10 @@ impl<'a> DecisionEntry<'a> {
             location: redactor.cutter.name(&rule.location),
             text: redactor.text(&rule.text, TEXT_BYTES),
         });
-        let reason = redactor.reason(&decided.decision.reason);
+        let reason = match cut_reason {
+            Some(reason) => redactor.reason(&reason).into_owned().into(),
+            None => redactor.reason(&decided.decision.reason),
+        };
         let cutter = &mut redactor.cutter;
         let resolved_paths = request.context.resolved_paths.iter().copied();
         Self {

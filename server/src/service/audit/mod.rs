@@ -1,5 +1,6 @@
 //! The audit log: a JSON line for each decision, answer, grant and change of policy.
 
+mod contents;
 mod cut;
 mod entry;
 mod mask;
@@ -91,7 +92,8 @@ impl Audit {
     pub fn steps(input: &EssentialInput, decided: &Decided) -> usize {
         let rule_bytes = decided.decision.rule.as_ref().map_or(0, RuleRef::size);
         let bytes = redact::text_bytes(&input.value) + decided.decision.reason.len() + rule_bytes;
-        STEPS_PER_BYTE * bytes
+        // Where contents were cut, the reason is compared with the subject too.
+        STEPS_PER_BYTE * if input.has_cuts { 2 * bytes } else { bytes }
     }
 
     /// Records a decision, with enough of its call to decide it again.
