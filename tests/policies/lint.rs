@@ -32,6 +32,39 @@ fn a_rule_that_a_later_one_cancels_is_found() {
 }
 
 #[test]
+fn a_cancelled_deny_is_found_under_any_baseline() {
+    for baseline in ["allow", "ask", "deny", "{'*': allow, git push *: ask}"] {
+        let baseline = format!("permission: {{bash: {baseline}}}");
+        for table in [
+            "git push *: deny, '*': ask",
+            "'*': ask, git push *: deny, git *: ask",
+            "'*': ask, git reset --hard *: deny, git *: ask",
+        ] {
+            let tenant = format!("permission: {{bash: {{{table}}}}}");
+            let files = [("a.yaml", &*baseline), ("tenants/acme/a.yaml", &tenant)];
+            warns(&files, &["deny…is cancelled"]);
+        }
+    }
+    let tenant = "permission: {bash: {'*': ask, git push *: deny, git *: allow}}";
+    let files = [("a.yaml", "permission: {bash: allow}"), ("tenants/acme/a.yaml", tenant)];
+    let (findings, _) = validate(&files);
+    assert!(findings.iter().any(|it| holds(it, "git push *…is cancelled")), "{findings:#?}");
+    bash_warns(&["touch /etc/*: deny", "'*': allow"], &["3:5…is cancelled"]);
+}
+
+#[test]
+fn a_condition_that_no_tool_of_a_wildcard_can_meet_is_found() {
+    let ordered = ("a.yaml", "permission: {mcp__m__*: {'*': allow, '*@r': deny}}");
+    let bucket = ("a.yaml", "version: 2\ndeny: [{tool: mcp__m__*, args: {path: x/**}}]");
+    let row = ("callgate.yaml", "tools: {mcp__m__send: {text: to}}");
+    warns(&[ordered], &["never matches…`mcp__m__*` have no subject…callgate.yaml"]);
+    warns(&[ordered, row], &[]);
+    warns(&[bucket], &["have no path"]);
+    warns(&[bucket, row], &["have no path"]);
+    warns(&[("a.yaml", "version: 2\ndeny: [{tool: '*', args: {path: x/**}}]")], &[]);
+}
+
+#[test]
 fn an_exception_is_not_a_cancellation() {
     bash_warns(&["'*': deny", "git *: allow", "git push *: ask", "sudo *: allow"], &[]);
     bash_warns(&["'*': ask", "git tag *: allow", "git tag ?*: ask"], &[]);

@@ -186,3 +186,55 @@ async fn a_file_that_is_removed_beside_others_drops_only_the_denies_that_no_othe
     until_logged(&server, "(c.json, permission.bash)").await;
     assert_eq!(make(&server, "").await, Ok(Verdict::Ask));
 }
+
+/// What is logged when the baseline's or a tenant's `file` changes.
+async fn log_of_edit(file: &str, before: &str, after: &str) -> String {
+    let server =
+        Server::start(&[CI, ("base.yaml", "permission: {bash: allow}"), (file, before)], &[]);
+    server.policies.write(file, after);
+    until_logged(&server, "policy changed").await;
+    server.log()
+}
+
+#[tokio::test]
+async fn a_row_that_reads_or_denies_less_is_logged() {
+    let edits = [
+        ("tools: {a: {default: deny}}", "tools: {a: {default: ask}}", "`default: deny` in the row"),
+        (
+            "tools: {bash: {default: deny}}",
+            "{}",
+            "`default: deny` in the row of `tools` for `bash`",
+        ),
+        ("tools: {a: {text: to}}", "tools: {a: {}}", "a field in the row of `tools` for `a`"),
+        ("tools: {a: {text: to}}", "tools: {a: {text: subject}}", "a field"),
+        ("tools: {a: {read: to}}", "tools: {a: {list: to}}", "a field"),
+        ("tools: {a b: {text: to}}", "tools: {a: {text: to}, b: {text: to}}", "a name"),
+        ("programs: {a b: {operands: command}}", "programs: {a: {operands: command}}", "for `b`"),
+        ("programs: {a: {operands: command}}", "programs: {a: {}}", "the earlier row"),
+        ("{}", "programs: {timeout: {}}", "the built-in row for `timeout`"),
+    ];
+    for (before, after, named) in edits {
+        let log = log_of_edit("callgate.yaml", before, after).await;
+        assert!(log.contains(DROPS) && log.contains(named), "{after}: {log}");
+    }
+    let before = "tools: {a b: {text: to}}\nprograms: {p: {operands: command}}";
+    let more = "tools: {c b a: {text: cc to, default: deny}}\nprograms: {p q: {operands: command}}";
+    let log = log_of_edit("callgate.yaml", before, more).await;
+    assert!(!log.contains(DROPS), "{log}");
+}
+
+#[tokio::test]
+async fn a_deny_is_logged_when_a_later_rule_starts_to_cancel_it() {
+    let table = |entries: &str| format!("permission: {{bash: {{kept *: deny, {entries}}}}}");
+    let (live, cancelled) = ("git *: allow, git push *: deny", "git push *: deny, git *: allow");
+    for file in ["a.yaml", "tenants/acme/a.yaml", "tenants/acme/profiles/ci/a.yaml"] {
+        for before in [live, "git push *: deny"] {
+            let log = log_of_edit(file, &table(before), &table(cancelled)).await;
+            let named = log.contains("git push *") && log.contains("now cancels");
+            assert!(log.contains(DROPS) && named && !log.contains("kept"), "{log}");
+        }
+    }
+    let still_cancelled = table(&format!("{cancelled}, ls: allow"));
+    let log = log_of_edit("a.yaml", &table(cancelled), &still_cancelled).await;
+    assert!(!log.contains(DROPS), "{log}");
+}

@@ -44,6 +44,11 @@ pub fn read<'a>(
     Interpreter::new(programs, actions, None).read(line, directory);
 }
 
+/// Whether the built-in table has a row for a program.
+pub fn is_built_in_program(name: &str) -> bool {
+    programs::find(None, name.into()).is_some()
+}
+
 /// Reads the built-in tables now, so that the first call does not wait for them.
 pub fn warm_up() {
     programs::warm_up();

@@ -3,12 +3,14 @@
 //! The linter has no model of matching of its own. It makes sample calls from a rule and asks the
 //! engine what decides them, so a finding holds for whatever the engine really does.
 
+mod denies;
 mod risk;
 mod runners;
 mod samples;
 mod shadows;
 mod tools;
 
+pub use denies::live_denies;
 use foldhash::{HashMap, HashSet};
 pub use risk::is_risky;
 
@@ -47,7 +49,8 @@ fn lint_document(
 ) -> Vec<Diagnostic> {
     let rules = Vec::from_iter(document.rules.iter().zip(document.offsets.iter().copied()));
     let by_name = rules.iter().map(|&(rule, at)| ((&*rule.location, &*rule.text), (rule, at)));
-    let linter = Linter { policy, by_name: by_name.collect(), source, budget };
+    let file_alone = &policy.with_only_file(source.file);
+    let linter = Linter { policy, file_alone, by_name: by_name.collect(), source, budget };
 
     let mut problems = Vec::new();
     // One entry of a file may lower to several rules, of which the first is the plainest.
@@ -80,6 +83,8 @@ type Placed<'a> = (&'a Rule, Option<usize>);
 
 struct Linter<'a> {
     policy: &'a Policy,
+    /// Only a file's own rules cancel each other, and a decision may name another file's instead.
+    file_alone: &'a Policy,
     source: Source<'a>,
     budget: &'a Budget,
     /// The file's rules by location and text, which is how a decision names them.
@@ -88,6 +93,10 @@ struct Linter<'a> {
 
 impl<'a> Linter<'a> {
     fn decide(&self, tool: &str, subject: &str) -> Option<Decision> {
+        self.decide_by(self.policy, tool, subject)
+    }
+
+    fn decide_by(&self, policy: &Policy, tool: &str, subject: &str) -> Option<Decision> {
         let takes_patch = self.policy.tool(tool).row().is_some_and(|row| !row.patch.is_empty());
         let patch = takes_patch.then(|| format!("*** Add File: {subject}\n+\n"));
         let subject = patch.as_deref().unwrap_or(subject);
@@ -96,7 +105,7 @@ impl<'a> Linter<'a> {
         let request = Request { tool, input_json, context, explain: true, ..Request::default() };
         self.budget.charge(SAMPLE_STEPS + 8 * input_json.len()).ok()?;
         let sample_budget = Budget::new(SAMPLE_SHARE);
-        let decision = decide(self.policy, &request, &sample_budget);
+        let decision = decide(policy, &request, &sample_budget);
         self.budget.charge(sample_budget.spent()).ok()?;
         decision.ok().filter(|_| !sample_budget.ran_out())
     }

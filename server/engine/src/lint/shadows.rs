@@ -11,12 +11,13 @@ const MOVE_IT: &str = "the last match wins: move this rule below that one, or re
 
 /// A rule that a later one cancels, or an allow that something stronger always beats.
 pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
+    let policy = if rule.effect == Effect::Allow { linter.policy } else { linter.file_alone };
     let tool = samples::tool(rule, linter.budget)?;
     let verdict = verdict_of(rule.effect);
     let mut problem = None;
     for filler in FILLERS {
         for subject in samples::subjects(rule, filler, linter.budget) {
-            let Some(decision) = linter.decide(&tool, subject.trim()) else { continue };
+            let Some(decision) = linter.decide_by(policy, &tool, subject.trim()) else { continue };
             let is_this = |step: &Step| {
                 let own = step.rule.as_ref().and_then(|named| linter.own(named));
                 own.is_some_and(|(own, _)| {
@@ -30,7 +31,11 @@ pub fn never_decides(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
             if !filler.is_empty() {
                 let mut steps =
                     decision.trace.iter().filter(|step| step.verdict == decision.verdict);
-                let beaten = steps.find_map(|step| beaten_by(linter, rule, step));
+                let mut beaten = steps.find_map(|step| beaten_by(linter, rule, step));
+                // A deny is lost even if the call then asks for another action, such as its path.
+                if beaten.is_none() && rule.effect == Effect::Deny {
+                    beaten = decision.trace.iter().find_map(|step| beaten_by(linter, rule, step));
+                }
                 problem.get_or_insert(beaten.filter(|_| decision.verdict != verdict)?);
             }
         }
@@ -44,7 +49,8 @@ pub fn loses_its_plainest_match(linter: &Linter<'_>, rule: &Rule) -> Option<Prob
     let Filter::Subject(glob) = &rule.filter else { return None };
     let plainest = glob.text.strip_prefix('*').filter(|rest| rest.starts_with('.'))?;
     let plainest = Some(plainest).filter(|rest| !rest.contains(['*', '?']))?;
-    let decision = linter.decide(&samples::tool(rule, linter.budget)?, plainest)?;
+    let tool = samples::tool(rule, linter.budget)?;
+    let decision = linter.decide_by(linter.file_alone, &tool, plainest)?;
     let named = decision.rule.filter(|_| decision.verdict != verdict_of(rule.effect))?;
     let (later, _) = linter.own(&named).filter(|(own, _)| own.rank > rule.rank)?;
     let pattern = Pattern::new(glob, linter.budget);
@@ -57,6 +63,11 @@ pub fn loses_its_plainest_match(linter: &Linter<'_>, rule: &Rule) -> Option<Prob
     let message =
         format!("`{}` is cancelled for `{plainest}` by {}", rule.text, linter.name(&named));
     Some(Problem::warning(message).help(MOVE_IT))
+}
+
+/// Whether either of those is true of a rule.
+pub fn is_cancelled(linter: &Linter<'_>, rule: &Rule) -> bool {
+    never_decides(linter, rule).is_some() || loses_its_plainest_match(linter, rule).is_some()
 }
 
 fn beaten_by(linter: &Linter<'_>, rule: &Rule, step: &Step) -> Option<Problem> {

@@ -3,10 +3,13 @@
 use super::Linter;
 use super::samples::{self, FILLERS};
 use crate::Verdict;
-use crate::call::{Fields, ToolRow};
+use crate::call::{Fields, MAX_LAYERS, ToolRow};
 use crate::format::{Problem, nearest};
+use crate::matcher::TargetMatcher;
 use crate::rule::{Effect, Filter, Rule, Target};
 
+/// What it costs to look a tool up in every table.
+const NAME_STEPS: usize = 200;
 const WRITERS: [&str; 4] = ["write_file", "edit_file", "multi_edit", "apply_patch"];
 
 fn exact_name(rule: &Rule) -> Option<&str> {
@@ -29,12 +32,47 @@ pub fn unknown_name(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
 
 /// A condition on something that the tool's calls do not have.
 pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
-    let name = exact_name(rule)?;
+    let Some(name) = exact_name(rule) else { return nothing_to_match_by_wildcard(linter, rule) };
     let no_row = &ToolRow::default();
-    let row = linter.policy.tool(name).row().unwrap_or(no_row);
+    let missing = missing_from(linter.policy.tool(name).row().unwrap_or(no_row), rule)?;
+    let help = match linter.policy.canonical_tool(name) {
+        Some(_) => "decide for the whole tool, or name a tool that has one",
+        None => "decide for the whole tool, or describe its input under `tools` in callgate.yaml",
+    };
+    let message = format!("`{}` never matches: `{name}` has no {missing}", rule.text);
+    Some(Problem::warning(message).help(help))
+}
+
+/// The same, of every tool that a wildcard stands for.
+fn nothing_to_match_by_wildcard(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
+    let Target::Tool(names) = &rule.target else { return None };
+    let mut missing = missing_from(&ToolRow::default(), rule)?;
+    let (target, _) = TargetMatcher::new(&rule.target, linter.budget);
+    for name in linter.policy.tool_names() {
+        linter.budget.charge(NAME_STEPS).ok()?;
+        let tool = linter.policy.tool(name);
+        if let Some(row) = tool.row()
+            && target.matches_tool(&tool, MAX_LAYERS, rule.strictness(), linter.budget)
+        {
+            missing = missing_from(row, rule)?;
+        }
+    }
+    if linter.budget.is_empty() {
+        return None;
+    }
+    let message = format!(
+        "`{}` never matches: the tools named `{}` have no {missing}",
+        rule.text, names.text
+    );
+    let help = "decide for whole tools, or describe their input under `tools` in callgate.yaml";
+    Some(Problem::warning(message).help(help))
+}
+
+/// What a rule has a condition on, and a row does not read.
+fn missing_from(row: &ToolRow, rule: &Rule) -> Option<&'static str> {
     let lacks =
         |fields: &[&Fields]| row.by.is_empty() && fields.iter().all(|field| field.is_empty());
-    let missing = match &rule.filter {
+    match &rule.filter {
         Filter::Any => None,
         Filter::Subject(_) => {
             (row.by.is_empty() && row.input_for("").is_none()).then_some("subject")
@@ -49,13 +87,7 @@ pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
         ]
         .into_iter()
         .find_map(|(is_missing, what)| is_missing.then_some(what)),
-    }?;
-    let help = match linter.policy.canonical_tool(name) {
-        Some(_) => "decide for the whole tool, or name a tool that has one",
-        None => "decide for the whole tool, or describe its input under `tools` in callgate.yaml",
-    };
-    let message = format!("`{}` never matches: `{name}` has no {missing}", rule.text);
-    Some(Problem::warning(message).help(help))
+    }
 }
 
 /// A path that is denied to one tool that writes, and allowed to another.

@@ -26,7 +26,7 @@ pub enum Level {
 /// The compiled files of one folder. The default is a folder with no files.
 #[derive(Debug, Default)]
 pub struct Layer {
-    files: Box<[RuleFile]>,
+    files: Box<[Arc<RuleFile>]>,
     pub(super) settings: Option<Arc<CompiledSettings>>,
     /// Its rows read some built-in tool otherwise than the built-in table does.
     pub(super) redefines_built_in: bool,
@@ -94,6 +94,21 @@ impl Layer {
         })
     }
 
+    /// Its settings, and the rules of the file of this name if it has that.
+    pub(super) fn with_only_file(&self, name: &str) -> Self {
+        Self {
+            files: self.files.iter().filter(|file| *file.name == *name).cloned().collect(),
+            settings: self.settings.clone(),
+            warnings: Box::default(),
+            ..*self
+        }
+    }
+
+    /// The name and the rules of each file.
+    pub(super) fn files(&self) -> impl Iterator<Item = (&str, Vec<&Rule>)> {
+        self.files.iter().map(|file| (&*file.name, file.rules().map(|cited| cited.rule).collect()))
+    }
+
     /// What the files say that was not honoured as written.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
@@ -101,7 +116,7 @@ impl Layer {
 
     /// Its deny rules, so that a reload can say which it drops.
     pub fn denies(&self) -> impl Iterator<Item = RuleRef> {
-        let rules = self.files.iter().flat_map(RuleFile::rules);
+        let rules = self.files.iter().flat_map(|file| file.rules());
         rules.filter(|cited| cited.rule.effect == Effect::Deny).map(Cited::to_ref)
     }
 
@@ -153,10 +168,10 @@ fn compile(
     files: Vec<(&str, Vec<Rule>)>,
     built_in: BuiltInTools,
     budget: &Budget,
-) -> Result<Box<[RuleFile]>, Vec<Diagnostic>> {
+) -> Result<Box<[Arc<RuleFile>]>, Vec<Diagnostic>> {
     let mut compiled = Vec::with_capacity(files.len());
     for (name, rules) in files {
-        compiled.push(RuleFile::new(name, rules, built_in, budget));
+        compiled.push(Arc::new(RuleFile::new(name, rules, built_in, budget)));
         if budget.ran_out() {
             return Err(over_budget(name));
         }

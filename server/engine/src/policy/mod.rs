@@ -1,5 +1,6 @@
 //! Rules and settings, compiled to immutable layers.
 
+mod changes;
 mod file;
 mod finding;
 mod guard;
@@ -14,6 +15,7 @@ use callgate_model::program::Programs;
 use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
 
+pub use changes::RowLoss;
 pub(crate) use finding::{Cited, Finding, Query, RuleSet};
 pub(crate) use guard::{Guard, GuardEntry};
 pub use layer::{Layer, Level};
@@ -22,6 +24,7 @@ pub use settings::Settings;
 use crate::call::{MAX_LAYERS, Tool, ToolTable, ToolTables};
 use crate::format::Diagnostic;
 use crate::request::Mode;
+use crate::rule::Rule;
 use settings::CompiledSettings;
 
 const REPEAT_LIMIT: u32 = 3;
@@ -79,6 +82,20 @@ impl Policy {
             layer = Arc::new(layer.for_redefined_tools()?);
         }
         Ok(Self::of(self.layers.iter().cloned().chain([layer]).collect(), exempt))
+    }
+
+    /// This policy with no guard, and no rules but those of one file. It reads calls as before.
+    pub(crate) fn with_only_file(&self, name: &str) -> Self {
+        Self {
+            layers: self.layers.iter().map(|layer| Arc::new(layer.with_only_file(name))).collect(),
+            exempt: self.guard().names().map(String::from).collect(),
+            ..self.clone()
+        }
+    }
+
+    /// The name and the rules of each file of the innermost layer.
+    pub(crate) fn innermost_files(&self) -> impl Iterator<Item = (&str, Vec<&Rule>)> {
+        self.layers.last().into_iter().flat_map(|layer| layer.files())
     }
 
     /// A hash of the content of every layer, the same on every replica.

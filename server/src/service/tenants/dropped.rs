@@ -1,30 +1,47 @@
 //! Names what a change of policy stops denying, for the log.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use callgate_engine::format::{self, Diagnostic, is_settings_file};
-use callgate_engine::{Budget, Layer, Mode, Policy, RuleRef};
+use callgate_engine::lint::live_denies;
+use callgate_engine::{Budget, Layer, Mode, Policy, RowLoss, RuleRef};
 use serde::Deserialize;
 
 use super::{PolicyFile, Tenant};
+
+/// What comparing a tenant's rules may take, and so may its rows. Other changes wait meanwhile.
+const COMPARE_SHARE: usize = Budget::POLICY_SHARE / 2;
 
 /// A line for each thing that `before` had in force and `after` has not.
 pub fn dropped_denies(before: &Tenant, after: &Tenant) -> Vec<String> {
     let (Some(old), Some(new)) = (before.in_force(), after.in_force()) else { return Vec::new() };
     let mut dropped = dropped_rules(&old.layers.own, &new.layers.own);
-    let own_settings = dropped_settings(&old.own, &new.own);
+    // Rows have a budget of their own, so that costly rules cannot hide a change in them.
+    let (for_rules, for_rows) = (&Budget::new(COMPARE_SHARE), &Budget::new(COMPARE_SHARE));
+    if !Arc::ptr_eq(&old.layers.own, &new.layers.own) {
+        dropped.extend(cancelled_rules(&old.own, &new.own, &new.layers.own, for_rules));
+    }
+    let own_settings = dropped_settings(&old.own, &new.own, for_rows);
     dropped.extend(own_settings.iter().cloned());
     dropped.extend(old.layers.guard.dropped_in(&new.layers.guard));
+    dropped.extend(old.layers.programs.dropped_in(&new.layers.programs));
 
     let no_files = Layer::default();
     for (profile, old_layer) in &old.layers.profiles {
         let new_layer = new.layers.profiles.get(profile).map_or(&no_files, |layer| layer);
         dropped.extend(dropped_rules(old_layer, new_layer));
         if let (Some(old), Some(new)) = (old.profiles.get(profile), new.profiles.get(profile)) {
-            for setting in dropped_settings(old, new).difference(&own_settings) {
+            if !std::ptr::eq(&**old_layer, new_layer) {
+                dropped.extend(cancelled_rules(old, new, new_layer, for_rules));
+            }
+            for setting in dropped_settings(old, new, for_rows).difference(&own_settings) {
                 dropped.push(format!("{setting} in the profile `{profile}`"));
             }
         }
+    }
+    if for_rules.ran_out() || for_rows.ran_out() {
+        dropped.push("perhaps others, since the policy is too large to compare whole".into());
     }
     dropped
 }
@@ -34,10 +51,26 @@ fn dropped_rules(old: &Layer, new: &Layer) -> Vec<String> {
     let mut dropped = Vec::new();
     for rule in old.denies() {
         if seen.insert(identity(&rule)) {
-            dropped.push(format!("`{:.200}` ({}, {:.200})", rule.text, rule.file, rule.location));
+            dropped.push(name(&rule));
         }
     }
     dropped
+}
+
+/// The denies that `new_layer`, the innermost of `new`, still has, and that a later rule now cancels.
+fn cancelled_rules(old: &Policy, new: &Policy, new_layer: &Layer, budget: &Budget) -> Vec<String> {
+    let mut seen = BTreeSet::from_iter(live_denies(new, budget).iter().map(identity));
+    let mut cancelled = Vec::from_iter(new_layer.denies().filter(|it| seen.insert(identity(it))));
+    if !cancelled.is_empty() {
+        let live_before = BTreeSet::from_iter(live_denies(old, budget).iter().map(identity));
+        cancelled.retain(|rule| live_before.contains(&identity(rule)));
+    }
+    let line = |rule: &RuleRef| format!("{}, which a later rule now cancels", name(rule));
+    cancelled.iter().map(line).collect()
+}
+
+fn name(rule: &RuleRef) -> String {
+    format!("`{:.200}` ({}, {:.200})", rule.text, rule.file, rule.location)
 }
 
 /// A rule is the same in another file of its layer, or at another index of its list.
@@ -49,16 +82,22 @@ fn identity(rule: &RuleRef) -> (String, String) {
     (list.into(), rule.text.clone())
 }
 
-fn dropped_settings(old: &Policy, new: &Policy) -> BTreeSet<String> {
+fn dropped_settings(old: &Policy, new: &Policy, budget: &Budget) -> BTreeSet<String> {
     let mut dropped = BTreeSet::new();
     for (mode, name) in [(Mode::Yolo, "yolo"), (Mode::Bypass, "bypass")] {
         if !old.permits(mode) && new.permits(mode) {
             dropped.insert(format!("the refusal of `{name}` by `modes`"));
         }
     }
-    // Without its row, no rule can read a tool's input.
-    for tool in old.tool_names().filter(|tool| new.canonical_tool(tool).is_none()) {
-        dropped.insert(format!("the row of `tools` for `{tool:.200}`"));
+    // The caller says if the budget ran out.
+    for (tool, loss) in old.row_losses(new, budget).into_iter().flatten() {
+        let what = match loss {
+            RowLoss::Row => "the row",
+            RowLoss::DefaultDeny => "`default: deny` in the row",
+            RowLoss::Fields => "a field in the row",
+            RowLoss::Names => "a name in the row",
+        };
+        dropped.insert(format!("{what} of `tools` for `{tool:.200}`"));
     }
     dropped
 }

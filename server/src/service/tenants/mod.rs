@@ -3,11 +3,12 @@
 //! ```text
 //! folder → files → tenant → catalog      read, compile and gather
 //! writer                                 replace a tenant's folder
-//! inventory, dropped                     what a change loses by accident, or drops on purpose
+//! inventory, dropped, dropped_programs   what a change loses by accident, or drops on purpose
 //! ```
 
 mod catalog;
 mod dropped;
+mod dropped_programs;
 mod files;
 mod findings;
 mod folder;

@@ -9,6 +9,7 @@ use callgate_engine::format::Diagnostic;
 use callgate_engine::{Budget, Layer, Level, Policy};
 
 use super::dropped::WrittenGuard;
+use super::dropped_programs::WrittenPrograms;
 use super::inventory::{Inventory, PutReceipt};
 use super::{NoPolicy, PolicyFile, TenantFiles};
 use crate::service::quota::TenantQuota;
@@ -51,6 +52,7 @@ pub(super) struct Layers {
     pub own: Arc<Layer>,
     pub profiles: BTreeMap<String, Arc<Layer>>,
     pub guard: Arc<WrittenGuard>,
+    pub programs: Arc<WrittenPrograms>,
     inventory: Arc<Inventory>,
 }
 
@@ -230,7 +232,11 @@ impl Layers {
             Level::Baseline => WrittenGuard::read(&stored.files).map_err(|error| vec![error])?,
             _ => WrittenGuard::default(),
         };
-        Ok(Self { own, profiles, guard: Arc::new(guard), inventory })
+        let programs = match level {
+            Level::Baseline => WrittenPrograms::read(&stored.files).map_err(|error| vec![error])?,
+            _ => WrittenPrograms::default(),
+        };
+        Ok(Self { own, profiles, guard: Arc::new(guard), programs: Arc::new(programs), inventory })
     }
 
     fn join(self, name: &str, baseline: Option<&Policy>) -> Result<InForce, Vec<Diagnostic>> {
