@@ -198,7 +198,11 @@ impl<'a> Judgement<'a> {
         budget.next_share();
         let Ok(paths) = PathResolver::new(Scratch { arena: &arena, budget }, &self.request.context)
         else {
-            return EssentialInput { value: serde_json::json!({}), is_exact: false };
+            return EssentialInput {
+                value: serde_json::json!({}),
+                is_exact: false,
+                has_cuts: true,
+            };
         };
         let judges_input =
             |command: &Command<'_>| self.policy.guard().judges_input(command, budget);

@@ -17,6 +17,7 @@ mod roles;
 mod ruling;
 mod sets;
 mod suggest;
+mod typed;
 
 use callgate_model::{Arena, Budget, Scratch};
 
