@@ -110,6 +110,8 @@ pub enum Kind {
     Extension,
     FileType,
     Regex,
+    Parts,
+    Labelled,
 }
 
 /// What a program's `code` is written in.
@@ -118,6 +120,7 @@ pub enum Kind {
 pub enum Language {
     Sed,
     Awk,
+    Console,
     Other,
 }
 

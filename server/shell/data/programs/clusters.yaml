@@ -65,7 +65,8 @@ kubectl oc:
         -o|--output -k|--kustomize -l|--selector --field-manager --grace-period --timeout --image --port --replicas --schedule --from --from-literal
         --type --verb --resource --role --clusterrole --serviceaccount --docker-server --docker-username --docker-password --docker-email --duration
       attached: --dry-run --validate --cascade
-      reads: -f|--filename --from-file --from-env-file --cert --key
+      reads: -f|--filename --from-env-file --cert --key
+      takes: {labelled: --from-file}
       operands: text...
       when:
         --prune --force: {effect: destroy}

@@ -12,16 +12,16 @@ docker podman nerdctl:
         -d|--detach -i|--interactive -P|--publish-all -q|--quiet -t|--tty --init --no-healthcheck --oom-kill-disable --privileged --read-only --rm
         --sig-proxy --disable-content-trust --use-api-socket --replace
       values: >-
-        -a|--attach -c|--cpu-shares -e|--env -h|--hostname -l|--label -m|--memory -p|--publish -u|--user -v|--volume -w|--workdir --net|--network
+        -a|--attach -c|--cpu-shares -e|--env -h|--hostname -l|--label -m|--memory -p|--publish -u|--user -w|--workdir --net|--network
         --net-alias|--network-alias --add-host --annotation --blkio-weight --blkio-weight-device --cap-add --cap-drop --cgroup-parent --cgroupns
         --cpu-period --cpu-quota --cpu-rt-period --cpu-rt-runtime --cpus --cpuset-cpus --cpuset-mems --detach-keys --device --device-cgroup-rule
         --device-read-bps --device-read-iops --device-write-bps --device-write-iops --dns --dns-option --dns-search --domainname --env-file --expose
         --gpus --group-add --health-cmd --health-interval --health-retries --health-start-interval --health-start-period --health-timeout --ip --ip6
         --ipc --isolation --kernel-memory --label-file --link --link-local-ip --log-driver --log-opt --mac-address --memory-reservation --memory-swap
-        --memory-swappiness --mount --name --oom-score-adj --pid --pids-limit --platform --pod --pull --restart --runtime --secret --security-opt
+        --memory-swappiness --name --oom-score-adj --pid --pids-limit --platform --pod --pull --restart --runtime --secret --security-opt
         --shm-size --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs --ulimit --userns --uts --volume-driver --volumes-from
       writes: --cidfile
-      takes: {entrypoint: --entrypoint}
+      takes: {entrypoint: --entrypoint, parts: -v|--volume --mount}
       operands: text command
     exec:
       effect: write
@@ -65,7 +65,8 @@ docker podman nerdctl:
       flags: -q|--quiet --check --load --no-cache --pull --push --rm --force-rm
       values: >-
         -t|--tag -o|--output -m|--memory -c|--cpu-shares --add-host --allow --annotation --attest --build-arg --build-context --builder --cache-from --cache-to
-        --call --cgroup-parent --label --network --no-cache-filter --platform --progress --provenance --sbom --secret --shm-size --ssh --target --ulimit
+        --call --cgroup-parent --label --network --no-cache-filter --platform --progress --provenance --sbom --shm-size --ssh --target --ulimit
+      takes: {parts: --secret}
       reads: -f|--file
       writes: --iidfile --metadata-file
       operands: project
@@ -164,8 +165,8 @@ docker podman nerdctl:
           flags: >-
             -d|--detach -i|--interactive -t|--tty -T|--no-tty|--no-TTY -P|--service-ports -q|--quiet --build --no-deps --privileged --quiet-build
             --quiet-pull --remove-orphans --rm --use-aliases
-          values: -e|--env -l|--label -p|--publish -u|--user -v|--volume -w|--workdir --cap-add --cap-drop --env-from-file --index --name --pull
-          takes: {entrypoint: --entrypoint}
+          values: -e|--env -l|--label -p|--publish -u|--user -w|--workdir --cap-add --cap-drop --env-from-file --index --name --pull
+          takes: {entrypoint: --entrypoint, parts: -v|--volume}
           operands: text command
         up create:
           effect: write

@@ -115,9 +115,11 @@ sbt lein mix cabal stack zig dart flutter:
     build compile test run clean format fmt analyze check package install deps deps.get pub: {effect: write, operands: text...}
     exec: {wrapper: launcher, operands: command}
 swift:
+  language: other
+  stdin: code
   other_options: plain
   values: -c|--configuration --filter --skip --product --target
-  takes: {project: --package-path --scratch-path --build-path}
+  takes: {code: -e, project: --package-path --scratch-path --build-path}
   subcommands:
     build test run package format: {effect: write, operands: text...}
 xcodebuild:

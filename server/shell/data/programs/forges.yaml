@@ -117,7 +117,7 @@ gh:
           values: --target --tag --discussion-category --notes-start-tag
           prose: -n|--notes -t|--title
           reads: -F|--notes-file
-          operands: text read...
+          operands: text labelled...
           when: {--clobber: {effect: destroy}}
         download: {effect: write, values: -p|--pattern -A|--archive, writes: -D|--dir -O|--output, operands: text}
         delete delete-asset: *delete
@@ -259,7 +259,7 @@ glab:
     release:
       subcommands:
         list|ls view: *show
-        create upload: {effect: write, values: -r|--ref -m|--milestone -a|--assets-links, prose: -n|--name -N|--notes, reads: -F|--notes-file, operands: text read...}
+        create upload: {effect: write, values: -r|--ref -m|--milestone -a|--assets-links, prose: -n|--name -N|--notes, reads: -F|--notes-file, operands: text labelled...}
         download: {effect: write, values: -n|--asset-name, writes: -D|--dir, operands: text}
         delete: {effect: destroy, operands: text}
     snippet: {subcommands: {create|new: {effect: write, values: -f|--filename -v|--visibility, prose: -t|--title -d|--description, operands: read...}}}
@@ -274,3 +274,10 @@ glab:
         login logout: {effect: write}
     config: {subcommands: {get: {effect: read, operands: text, when: {operand=*token*: {effect: secret}}}, set: {effect: write, operands: text...}}}
     version: {effect: read}
+
+# hub hands git all but its own subcommands.
+hub:
+  means: git
+  subcommands:
+    alias api browse ci-status compare create fork gist issue pr pull-request release sync: {}
+    delete: {effect: destroy, flags: -y|--yes, operands: text}

@@ -119,7 +119,8 @@ nmap: {style: words, effect: write, values: -p -e --script --top-ports, reads: -
 openssl:
   style: words
   other_options: plain
-  values: -passin -passout -subj -days -CAfile
+  values: -subj -days -CAfile
+  takes: {parts: -pass -passin -passout -password}
   reads: -in
   writes: -out -keyout
   subcommands:
@@ -143,9 +144,10 @@ systemctl:
 
 # Databases. What a client does is up to its SQL, so none has an effect.
 psql pgcli:
+  language: console
   flags: -A|--no-align -l|--list -q|--quiet -t|--tuples-only -w|--no-password -W|--password -x|--expanded -X|--no-psqlrc -1|--single-transaction --csv
-  values: -c|--command -F|--field-separator -p|--port -P|--pset -R|--record-separator -U|--username -v|--set|--variable
-  takes: {host: -h|--host, remote: -d|--dbname}
+  values: -F|--field-separator -p|--port -P|--pset -R|--record-separator -U|--username -v|--set|--variable
+  takes: {host: -h|--host, remote: -d|--dbname, code: -c|--command}
   reads: -f|--file
   writes: -L|--log-file -o|--output
   operands: remote text...
@@ -167,9 +169,10 @@ pg_restore:
 createdb createuser: {effect: write, other_options: plain, values: -O|--owner -p|--port -T|--template -U|--username, takes: {host: -h|--host}, operands: text...}
 dropdb dropuser: {effect: destroy, other_options: plain, values: -p|--port -U|--username, takes: {host: -h|--host}, operands: text...}
 mysql|mariadb mycli mysqladmin:
+  language: console
   flags: -B|--batch -N|--skip-column-names -s|--silent -t|--table -v|--verbose
-  values: -D|--database -e|--execute -P|--port -S|--socket -u|--user --defaults-file --defaults-extra-file
-  takes: {host: -h|--host}
+  values: -D|--database -P|--port -S|--socket -u|--user --defaults-file --defaults-extra-file
+  takes: {host: -h|--host, code: -e|--execute}
   attached: -p|--password
   writes: --tee
   operands: text...
@@ -181,7 +184,7 @@ mysqldump|mariadb-dump:
   attached: -p|--password
   writes: -r|--result-file -T|--tab
   operands: text...
-sqlite3 duckdb: {style: words, values: -c -cmd -newline -nullvalue -separator, reads: -init, operands: read text...}
+sqlite3 duckdb: {style: words, language: console, values: -newline -nullvalue -separator, takes: {code: -c -cmd}, reads: -init, operands: read code...}
 redis-cli|valkey-cli: {values: -a|--pass -i -n -p -r -s --pattern --user, takes: {host: -h, url: -u}, reads: --eval, writes: --rdb, operands: text...}
 mongosh|mongo:
   language: other

@@ -56,7 +56,8 @@ bat|batcat:
   scripts: --pager
   operands: read...
   subcommands: {cache: {effect: write}}
-vi vim nvim view ex ed nano pico emacs: {values: -c --cmd --eval, reads: -S -u, operands: edit...}
+vi vim nvim view ex ed: {language: console, takes: {code: -c --cmd}, reads: -S -u, operands: edit...}
+nano pico emacs: {values: -c --cmd --eval, reads: -S -u, operands: edit...}
 man: {effect: read, flags: -a|--all -f|--whatis -k|--apropos -w|--where|--path, values: -M|--manpath -S|-s|--sections, scripts: -P|--pager, operands: maybe...}
 apropos whatis: {effect: read, flags: -a -e -l -r -w, values: -s, operands: text...}
 

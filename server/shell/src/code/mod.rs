@@ -1,6 +1,7 @@
 //! Finds the commands and files that are named in a program's own little language.
 
 mod awk;
+pub(crate) mod console;
 pub(crate) mod literals;
 mod sed;
 
@@ -35,7 +36,7 @@ pub(crate) fn mentions<'a>(
     let found = match language {
         Language::Sed => sed::mentions(code.text),
         Language::Awk => awk::mentions(code.text),
-        Language::Other => Vec::new(),
+        Language::Console | Language::Other => Vec::new(),
     };
     let to_word = |Mention { kind, text, is_whole }| {
         if is_whole {

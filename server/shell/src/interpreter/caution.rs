@@ -148,7 +148,7 @@ fn obeyed_word(process: &Process<'_, '_>) -> Option<Caution> {
     // An interpreter is allowed to run whatever it is given.
     let may_be_option = reading.may_have_any_option
         && !has_ended
-        && reading.language() != Some(Language::Other)
+        && !matches!(reading.language(), Some(Language::Console | Language::Other))
         && reading.row.options().any(acts);
     may_be_option.then_some(Caution::UnknownOption)
 }

@@ -217,6 +217,9 @@ impl<'a> Interpreter<'a, '_> {
         }
         let output =
             self.walk_in_subshell(node, self.only(state), &scope.with_output_used()).output;
+        if let Stream::Text(text) = output {
+            self.substituted.push(text);
+        }
         let unknown = if matches!(output, Stream::Names) { Unknown::Name } else { Unknown::Word };
         Word { is_download: output.is_download(), found: output.found(), ..Word::unknown(unknown) }
     }
@@ -234,6 +237,9 @@ impl<'a> Interpreter<'a, '_> {
             scope = scope.piped(scope.input.then(Stream::Unknown));
         }
         let output = self.walk_in_subshell(node, self.only(state), &scope).output;
+        if let Stream::Text(text) = output {
+            self.substituted.push(text);
+        }
         Word { is_download: output.is_download(), found: output.found(), ..Word::known(PIPE_FILE) }
     }
 

@@ -10,12 +10,14 @@ use callgate_model::{
 use foldhash::HashSet;
 
 use super::Interpreter;
+use super::expand::PIPE_FILE;
 use super::run::Process;
 use super::scope::{Scope, Stream};
 use super::simple::Invocation;
 use super::state::ShellState;
 use super::wrap::is_stdin;
 use crate::code::literals::{self, List, Literals, Usage};
+use crate::reading::Reading;
 
 /// How many tails of one command's words are tried as commands.
 const MAX_TAILS: usize = 16;
@@ -40,7 +42,7 @@ pub(super) struct Suspect<'a, 'r> {
 
 impl<'a> Suspect<'a, '_> {
     /// The scope of what it may run.
-    fn inside(&self) -> Scope<'a> {
+    pub(super) fn inside(&self) -> Scope<'a> {
         Scope { wrapper: Some(self.command), ..self.scope.only_possible() }
     }
 }
@@ -48,7 +50,7 @@ impl<'a> Suspect<'a, '_> {
 impl<'a> Interpreter<'a, '_> {
     /// Does `work`, whose actions are guesses and whose doubts hold nothing. Words are guessed from
     /// in turn only if it is `thorough`.
-    fn guess(&mut self, thorough: bool, work: impl FnOnce(&mut Self)) {
+    pub(super) fn guess(&mut self, thorough: bool, work: impl FnOnce(&mut Self)) {
         let start = self.actions.checkpoint();
         let before =
             (self.command_count, self.parser.problem, self.latest, self.guesses_from_words);
@@ -83,13 +85,17 @@ impl<'a> Interpreter<'a, '_> {
         let is_open =
             has_code || has_script || (reading.has(Kind::Text) && reading.leaves_operands_open());
         let program = reading.possible_program();
-        if !is_open && !reading.has(Kind::Line) && program.is_none() {
+        let may_embed = process.may_embed();
+        if !is_open && !may_embed && !reading.has(Kind::Line) && program.is_none() {
             return;
         }
         let state = if cwd == state.cwd { state } else { self.alloc(ShellState { cwd, ..*state }) };
         let suspect = Suspect { command, state, scope };
         if has_code {
             self.guess_from_given_code(process, suspect);
+        }
+        if may_embed {
+            self.guess_embedded(process, suspect);
         }
         if !self.guesses_from_words {
             return;
@@ -150,7 +156,12 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// A URL is fetched, and anything else that could be a path is touched.
-    fn guess_place(&mut self, suspect: Suspect<'a, '_>, place: &Word<'a>, accesses: &[Access]) {
+    pub(super) fn guess_place(
+        &mut self,
+        suspect: Suspect<'a, '_>,
+        place: &Word<'a>,
+        accesses: &[Access],
+    ) {
         let path = match url::file_path(self.scratch, place.text) {
             Some(path) => path,
             None if address::is_spelt_as_url(place.text) && !place.text.has_whitespace() => {
@@ -197,7 +208,7 @@ impl<'a> Interpreter<'a, '_> {
     /// The code in an interpreter's words, or else on its input.
     fn guess_from_given_code(&mut self, process: &Process<'a, '_>, suspect: Suspect<'a, '_>) {
         let reading = process.reading;
-        for code in reading.all(Kind::Code) {
+        for code in reading.all(Kind::Code).chain(self.substituted_code(reading)) {
             self.guess_from_code(suspect, code);
         }
         let is_given_other = reading.has(Kind::Code)
@@ -220,6 +231,16 @@ impl<'a> Interpreter<'a, '_> {
                 );
             });
         }
+    }
+
+    /// Code that is not known may be any text that a substitution in the line has printed.
+    pub(super) fn substituted_code(&self, reading: &Reading<'a>) -> Vec<&'a Word<'a>> {
+        let is_substituted = reading.all(Kind::Code).any(|code| !code.is_known())
+            || reading.all(Kind::Source).any(|source| source.text == PIPE_FILE);
+        if is_substituted && self.pay(BYTE_STEPS * self.substituted.len()) {
+            return self.substituted.clone();
+        }
+        Vec::new()
     }
 
     /// Each string literal, and each list of them, is a path or a command.

@@ -19,6 +19,7 @@ mod builtins;
 mod caution;
 mod dialects;
 mod directory;
+mod embedded;
 mod ending;
 mod expand;
 mod files;
@@ -96,6 +97,8 @@ pub(crate) struct Interpreter<'a, 'c> {
     is_in_stored_text: bool,
     /// Within most guesses, words that the table does not explain are not guessed from again.
     guesses_from_words: bool,
+    /// The known texts that its substitutions have printed.
+    substituted: Vec<&'a Word<'a>>,
     written: Vec<WrittenFile<'a>>,
     /// The commands whose paths are passed on.
     finders: Vec<Finder<'a>>,
@@ -136,6 +139,7 @@ impl<'a, 'c> Interpreter<'a, 'c> {
             traps: Vec::new(),
             is_in_stored_text: false,
             guesses_from_words: true,
+            substituted: Vec::new(),
             written: Vec::new(),
             finders: Vec::new(),
             globs_match_hidden: false,

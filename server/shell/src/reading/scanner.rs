@@ -80,7 +80,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
             }
         }
         self.give_operands_kinds();
-        if self.reading.has(Kind::Code) || self.reading.has(Kind::Setting) {
+        if [Kind::Code, Kind::Setting, Kind::Labelled].into_iter().any(|it| self.reading.has(it)) {
             self.look_into_values();
         }
     }
@@ -251,7 +251,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         }
     }
 
-    /// Adds the scripts and files that code and settings name.
+    /// Adds the scripts and files that code, settings and labelled values name.
     fn look_into_values(&mut self) {
         let mut found = Vec::new();
         for (kind, word) in self.reading.values() {
@@ -263,6 +263,8 @@ impl<'a, 'r> WordScanner<'a, 'r> {
                 && let Some(script) = self.script_in_setting(word.text)
             {
                 found.push((Kind::Script, word.part(script)));
+            } else if *kind == Kind::Labelled {
+                found.push((Kind::Read, *word));
             }
         }
         if self.scratch.charge(WORD_STEPS * found.len()).is_ok() {
