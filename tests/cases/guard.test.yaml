@@ -47,6 +47,14 @@
   - [deny, bash, "psql -c 'select 1 # 2; drop table t'"]
   - [deny, bash, "sqlcmd -Q 'select 1 as [-- ] drop table t'"]
   - [deny, bash, 'psql -c "select 1 -- $NOTE; drop table t"']
+- name: a keyword in quotes or after a dot is a name
+  policy: *allow
+  steps:
+  - [allow, bash, "psql -c 'select \"drop\" from t'"]
+  - [allow, bash, "psql -c 'select t.drop from t'"]
+  - [allow, bash, "mysql -e 'select `drop` from t where a = \"drop table\"'"]
+  - [deny, bash, "psql -c 'alter table \"t\" drop \"c\"'"]
+  - [deny, bash, "mysql -e 'select \"\\\"\"; drop table t'"]
 - name: to loosen a column or a table loses no data
   policy: *allow
   steps:

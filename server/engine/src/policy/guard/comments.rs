@@ -4,7 +4,7 @@
 const AMBIGUOUS: [&str; 11] = ["\\", "…", "$", "[", "#", "--", "/*", "//", "q'", "Q'", "\r"];
 /// What could end a string, a comment or a statement in some dialect.
 const CLOSERS: [char; 10] = ['\'', '"', '`', '$', ']', '*', '\\', ';', '\r', '…'];
-const QUOTES: [char; 3] = ['\'', '"', '`'];
+pub(super) const QUOTES: [char; 3] = ['\'', '"', '`'];
 
 /// `sql`, in which `…` is unknown text, with a space for each comment.
 pub(super) fn without_comments(sql: &str) -> String {

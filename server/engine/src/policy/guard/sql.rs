@@ -2,7 +2,7 @@
 
 use callgate_model::{Budget, Command, Text, Word};
 
-use super::comments::without_comments;
+use super::comments::{QUOTES, without_comments};
 
 /// What a byte of SQL costs to search for one keyword.
 const BYTE_STEPS: usize = 48;
@@ -52,15 +52,18 @@ fn option_values(word: Text<'_>) -> impl Iterator<Item = Text<'_>> {
     starts.filter_map(move |start| Some(word.split_at(start)?.1))
 }
 
-/// Whether SQL, with `…` for what is unknown, uses a keyword other than in a string or as a function.
+/// Whether SQL, with `…` for what is unknown, uses a keyword other than in quotes or as a name.
 fn uses(sql: &str, keyword: &str) -> bool {
     let is_part = |character: char| character.is_alphanumeric() || character == '_';
-    let (mut in_string, mut starts_statement, mut rest) = (false, true, sql);
+    let (mut open_quote, mut starts_statement, mut rest) = (None, true, sql);
+    let mut follows_dot = false;
     for piece in sql.split_inclusive(|character| !is_part(character)) {
         let word = piece.trim_end_matches(|character| !is_part(character));
         let (_, after) = rest.split_at(word.len());
         // At the start of a statement quotes are not trusted, as dialects escape them differently.
-        if word.eq_ignore_ascii_case(keyword) && (starts_statement || !in_string) {
+        if word.eq_ignore_ascii_case(keyword)
+            && (starts_statement || (open_quote.is_none() && !follows_dot))
+        {
             let next = after.trim_start();
             let is_apart = next.len() < after.len() || next.starts_with(['/', '"', '`', '…']);
             let has_object = !next.is_empty() && !next.starts_with(['(', '=', ',']);
@@ -68,7 +71,13 @@ fn uses(sql: &str, keyword: &str) -> bool {
                 return true;
             }
         }
-        in_string ^= piece.ends_with('\'');
+        let quote = piece.chars().next_back().filter(|last| QUOTES.contains(last));
+        if open_quote.is_none() {
+            open_quote = quote;
+        } else if open_quote == quote {
+            open_quote = None;
+        }
+        follows_dot = piece.ends_with('.');
         starts_statement =
             piece.ends_with([';', '\n']) || (starts_statement && piece.trim().is_empty());
         (_, rest) = rest.split_at(piece.len());
