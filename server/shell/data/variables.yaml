@@ -49,7 +49,7 @@ commands: [
 ]
 
 # An interactive shell expands or runs them, so it is held if the line has made one unknown.
-interactive: [PS0, PS1, PS2, PROMPT_COMMAND, ENV, MAILPATH, histchars]
+interactive: [PS0, PS1, PS2, ENV, MAILPATH]
 
 # Name a host that programs contact. They are matched in lower case, as variables and as settings.
 hosts: [

@@ -142,9 +142,8 @@ impl<'a> Interpreter<'a, '_> {
         state
     }
 
-    /// Holds the line if arithmetic would run a command in this text, or it names a table of commands.
+    /// Holds the line if arithmetic would run a command in this text.
     pub(super) fn check_subscripts(&mut self, text: Text<'_>) {
-        self.check_command_tables(text);
         if self.pay(2 * text.len()) && arithmetic::has_command_in_subscript(text) {
             self.hold("a value in it holds a command that arithmetic would run");
         }

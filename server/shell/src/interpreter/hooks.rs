@@ -15,6 +15,21 @@ use crate::variables;
 pub(super) const RENAMES: &str = "it changes what the name of a command stands for";
 pub(super) const HISTORY: &str = "it may run words from the shell's history";
 
+const HOOKS: [&str; 8] =
+    ["BASH_ALIASES", "BASH_CMDS", "BASH_ENV", "PROMPT_COMMAND", "PS0", "PS1", "PS2", "PS4"];
+/// Bash takes its long options with one dash too, where they look like a run of letters.
+const LONG_OPTIONS: [&str; 9] = [
+    "-init-file",
+    "-login",
+    "-noediting",
+    "-noprofile",
+    "-norc",
+    "-posix",
+    "-rcfile",
+    "-restricted",
+    "-verbose",
+];
+
 /// What decoding costs for a byte of a prompt.
 const PROMPT_STEPS: usize = 16;
 
@@ -26,6 +41,10 @@ impl<'a> Interpreter<'a, '_> {
         value: &Word<'a>,
         state: &'a ShellState<'a>,
     ) -> &'a ShellState<'a> {
+        if state.has_lost_track_of_variables {
+            // The variable may be a reference, which is given its target now.
+            self.check_hidden_hook(value.text);
+        }
         match name.encoded() {
             b"PS0" | b"PS1" | b"PS2" | b"PS4" => {
                 self.expand_again(&value.part(self.decoded_prompt(value.text)), state);
@@ -55,10 +74,12 @@ impl<'a> Interpreter<'a, '_> {
         state
     }
 
-    /// Holds text that may name one of bash's tables of commands, as a reference or an element does.
-    pub(super) fn check_command_tables(&mut self, text: Text<'_>) {
-        if text.contains("BASH_CMDS") || text.contains("BASH_ALIASES") {
-            self.hold(RENAMES);
+    /// Holds a reference to a hook, or an element of one, since its value is then not followed.
+    pub(super) fn check_hidden_hook(&mut self, text: Text<'_>) {
+        if self.pay(HOOKS.len() * text.len())
+            && text.split(&['=', '[', '+']).any(|name| HOOKS.iter().any(|hook| name == *hook))
+        {
+            self.hold("it sets a variable that the shell runs, to a value that is not known");
         }
     }
 
@@ -111,6 +132,10 @@ impl<'a> Interpreter<'a, '_> {
             self.check_startup_file(file, shell.scope);
             self.run_written_startup_file(file, shell, state);
         }
+        let mut options = shell.command.arguments().iter().take(2 * shell.reading.options.len());
+        if options.any(|word| LONG_OPTIONS.iter().any(|long| word.text == *long)) {
+            self.hold("an option of a shell in it can be read in two ways");
+        }
         if !shell.reading.options.iter().any(|it| it.names().any(|name| name == "-i")) {
             return;
         }
@@ -120,8 +145,11 @@ impl<'a> Interpreter<'a, '_> {
                 self.hold(UNKNOWN_SCRIPT);
             }
         }
+        if value("PROMPT_COMMAND").is_some_and(|command| !command.text.is_empty()) {
+            self.hold("a shell in it runs a command before each line, which could change anything");
+        }
         if let Stream::Text(input) = shell.scope.input
-            && refers_to_history(input.text)
+            && (refers_to_history(input.text) || value("histchars").is_some())
         {
             self.hold(HISTORY);
         }

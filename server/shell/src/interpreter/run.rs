@@ -169,7 +169,7 @@ impl<'a> Interpreter<'a, '_> {
         scope: &Scope<'a>,
     ) -> &'a ShellState<'a> {
         if self.is_over_budget() || !is_variable_name(name.text) {
-            self.check_command_tables(name.text);
+            self.check_hidden_hook(name.text);
             return state.losing_track_of_variables(self.scratch);
         }
         self.assign(name.text, scope.input.line(), state, scope)

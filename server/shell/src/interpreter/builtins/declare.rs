@@ -132,6 +132,7 @@ impl<'a> Interpreter<'a, '_> {
             self.run_in_new_shell(&elements, None, state, scope);
         }
         if !is_variable_name(name) || declaration.is_reference {
+            self.check_hidden_hook(word.text);
             // It sets some variable, or makes one stand for another.
             *state = state.losing_track_of_variables(self.scratch);
             return Some(word.typed);
