@@ -12,6 +12,7 @@
   - [deny, bash, "su --session='git push'"]
   - [deny, bash, "tar xf a.tar --to='git push'"]
   - [deny, bash, "tar cf a.tar --use='git push' b"]
+  - [deny, bash, "rsync --rsync='git push' a b:c"]
   - [deny, bash, "jobs -x git push"]
   - [deny, bash, "jobs -rx git push"]
   - [deny, bash, "compgen -W '$(git push)' a"]

@@ -248,10 +248,10 @@ rsync:
   effect: write
   other_options: plain
   values: >-
-    -B|--block-size -M|--remote-option -T|--temp-dir --bwlimit --chmod --chown --max-size --min-size --port --rsync-path
+    -B|--block-size -M|--remote-option -T|--temp-dir --bwlimit --chmod --chown --max-size --min-size --port
     --timeout --contimeout --compare-dest --copy-dest --link-dest --max-delete --out-format --partial-dir --suffix
   writes: --backup-dir --log-file --write-batch --only-write-batch
-  scripts: -e|--rsh
+  scripts: -e|--rsh --rsync-path
   names: --include
   takes: {file: --exclude-from --files-from --include-from --read-batch, exclude: --exclude, regex: -f|--filter}
   operands: read... target
