@@ -24,6 +24,8 @@ const ANY_URL: &str = ":url:";
 /// Those under which a rule may be filed that reaches a command's host by another.
 const SCHEMES: &str = "http https ftp ftps sftp ws wss ssh git tcp";
 
+type PlacesByRule = Box<[(usize, Vec<Place>)]>;
+
 #[derive(Debug)]
 pub(super) struct RuleFile {
     pub name: Box<str>,
@@ -33,7 +35,7 @@ pub(super) struct RuleFile {
     index: Index,
     /// Where its denies and firm asks on paths say that files are, by the number of the rule. They
     /// are worked out when the first set of files is judged.
-    places: OnceLock<Box<[(usize, Vec<Place>)]>>,
+    places: OnceLock<PlacesByRule>,
     has_tool_wildcards: bool,
     has_outside_rules: bool,
 }

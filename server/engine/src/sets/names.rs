@@ -14,7 +14,7 @@ pub(super) fn picked(filter: &Filter<'_>, budget: &Budget) -> Option<Vec<Vec<Pie
 
 /// The names that a filter seems to ask for, where no wildcard stands for a `/`.
 pub(super) fn asked_for(filter: &Filter<'_>, budget: &Budget) -> Vec<Vec<Piece>> {
-    names(filter, false, budget).unwrap_or(Vec::new())
+    names(filter, false, budget).unwrap_or_default()
 }
 
 fn names(filter: &Filter<'_>, crosses: bool, budget: &Budget) -> Option<Vec<Vec<Piece>>> {
