@@ -38,7 +38,7 @@ pub struct Form<'a> {
     pub effect: Option<CommandEffect>,
     /// Its row says that it only reads, and it is given nothing to write or to run.
     pub reads_by_itself: bool,
-    /// It is sure only to say what it would do.
+    /// It is sure only to say what it would do, or to print its help.
     pub is_dry_run: bool,
 }
 

@@ -100,7 +100,7 @@ fn each_form_has_its_effect() {
         ("ship rm -n --no-dry-run a", None, false),
         ("ship rm --dry-run=false a", None, false),
         ("ship rm -- -n", Some(Destroy), false),
-        ("ship rm --help", Some(Read), false),
+        ("ship rm --help", Some(Read), true),
         ("ship eval -m x", Some(Write), false),
         ("./ship ls", None, false),
         ("other --version", None, false),
