@@ -9,7 +9,7 @@ use crate::call::{MAX_LAYERS, Tool};
 use crate::matcher::{
     Match, MatchContext, Matcher, PreparedSubject, Reader, SubjectKinds, TargetMatcher,
 };
-use crate::pattern::{Glob, Strictness, Syntax};
+use crate::pattern::{Glob, Strictness, Syntax, compile_once};
 use crate::policy::Cited;
 use crate::rule::{Effect, Filter, Rule, Target};
 
@@ -159,17 +159,5 @@ fn any_covers(
         matcher.matches(prepared) == Match::Yes
             && (!matcher.leaves_out_write(prepared) || is_whole_program())
             && (!must_name_path || matcher.names_path(prepared.subject, budget))
-    })
-}
-
-/// What is in `slot`, compiled now if need be. What the budget could not pay for is not kept.
-fn compile_once<'s, T>(
-    slot: &'s OnceLock<T>,
-    budget: &Budget,
-    compile: impl FnOnce() -> T,
-) -> Option<&'s T> {
-    slot.get().or_else(|| {
-        let compiled = compile();
-        (!budget.is_empty()).then(|| slot.get_or_init(|| compiled))
     })
 }

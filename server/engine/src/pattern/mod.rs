@@ -9,6 +9,7 @@
 mod compile;
 mod glob;
 mod matcher;
+mod once;
 mod path;
 mod place;
 mod sample;
@@ -21,6 +22,7 @@ mod words;
 use callgate_model::{Budget, Text};
 
 pub use glob::{Glob, Syntax};
+pub(crate) use once::compile_once;
 pub(crate) use path::PathPattern;
 pub(crate) use place::{
     Anchor, Exclusion, FILLER, Piece, Place, matches_segments, outline, pieces_of_glob, sample,

@@ -10,6 +10,10 @@ use super::{Syntax, compile};
 /// What stands for a star where some name is needed.
 pub(crate) const FILLER: &str = "x";
 
+/// What a place costs to make, and what each byte of a pattern costs as pieces and their copies.
+const PLACE_STEPS: usize = 768;
+const PIECE_STEPS: usize = 48;
+
 /// What a place's path starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Anchor {
@@ -65,6 +69,9 @@ impl Place {
         let is_at_any_depth = glob.syntax != Syntax::Wildcard && !text.contains('/');
         let mut places = Vec::new();
         for ops in compile::alternatives(&text, glob.syntax, true, budget) {
+            if budget.charge(PLACE_STEPS + PIECE_STEPS * ops.len()).is_err() {
+                break;
+            }
             let (anchor, mut body) = normalise(&ops, false);
             if let Some(rest) = body.strip_prefix(&[ANY, ANY, b'/']) {
                 body = [&[DIRECTORIES], rest].concat();
@@ -137,7 +144,10 @@ fn tell_files_from_folders(places: &mut Vec<Place>, rule: &str) {
 
 /// The pieces of a glob in which only `**` crosses `/`, for each alternative of its braces.
 pub(crate) fn pieces_of_glob(glob: &str, budget: &Budget) -> Vec<Vec<Piece>> {
-    compile::alternatives(glob, Syntax::Glob, true, budget).iter().map(|ops| pieces(ops)).collect()
+    let alternatives = compile::alternatives(glob, Syntax::Glob, true, budget);
+    let paid =
+        alternatives.iter().take_while(|ops| budget.charge(PIECE_STEPS * (1 + ops.len())).is_ok());
+    paid.map(|ops| pieces(ops)).collect()
 }
 
 /// Whether `text` matches a glob in which only `**` crosses `/`.

@@ -12,7 +12,7 @@ use crate::call::Tool;
 use crate::matcher::{
     Match, Matcher, Reader, Spellings, SubjectKinds, TargetMatcher, may_raise_doubt,
 };
-use crate::pattern::{Alternative, Glob, Place, Syntax};
+use crate::pattern::{Alternative, Glob, Place, Syntax, compile_once};
 use crate::rule::{Effect, Filter, Rule};
 
 /// What a rule, and each matcher of it, costs to compile and keep, besides its patterns.
@@ -110,11 +110,13 @@ impl RuleFile {
         budget: &Budget,
         places: &mut Vec<&'f Place>,
     ) {
-        // The same charge every time, so that no verdict depends on which call came first.
         if budget.charge(QUERY_STEPS + 8 * self.matchers.len()).is_err() {
             return;
         }
-        for (number, own) in self.places.get_or_init(|| self.find_places()) {
+        let Some(by_rule) = compile_once(&self.places, budget, || self.find_places(budget)) else {
+            return;
+        };
+        for (number, own) in by_rule {
             let Some((rule, target)) = self.rules.get(*number) else { continue };
             if budget.charge(QUERY_STEPS * (1 + own.len())).is_err() {
                 return;
@@ -130,9 +132,8 @@ impl RuleFile {
         }
     }
 
-    fn find_places(&self) -> Box<[(usize, Vec<Place>)]> {
-        // The patterns have been compiled once within a budget, which bounds this too.
-        let (budget, any) = (Budget::new(usize::MAX / 2), Glob::new("*", Syntax::Wildcard));
+    fn find_places(&self, budget: &Budget) -> PlacesByRule {
+        let any = Glob::new("*", Syntax::Wildcard);
         let mut places = Vec::new();
         for (number, matcher) in &self.matchers {
             let rule = self.rules.get(*number).map(|(rule, _)| rule);
@@ -144,7 +145,7 @@ impl RuleFile {
                 _ => None,
             };
             let Some(glob) = glob else { continue };
-            let mut own = Place::all_of(glob, &rule.text, &budget);
+            let mut own = Place::all_of(glob, &rule.text, budget);
             own.iter_mut().for_each(|place| place.only_asks = rule.effect == Effect::FirmAsk);
             places.push((*number, own));
         }
