@@ -106,13 +106,15 @@ impl Search<'_> {
             };
             real_folders.truncate(entry.depth());
             let mut real = real_folders.last()?.join(entry.file_name());
+            let mut is_folder = is_dir(&entry);
             if entry.path_is_symlink() && (self.look.follows_links || self.look.opens_links) {
                 real = fs::canonicalize(&real).unwrap_or(real);
+                is_folder = real.is_dir();
             }
             let (name, names) =
                 (entry.file_name().to_string_lossy().to_lowercase(), &self.look.names);
             if names.is_empty() || names.iter().any(|pattern| matches(pattern, &name)) {
-                self.note(entry.path(), &real, is_dir(&entry))?;
+                self.note(entry.path(), &real, is_folder)?;
             }
             real_folders.push(real);
         }

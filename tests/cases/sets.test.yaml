@@ -144,6 +144,9 @@
   - [ask, bash, fd -H env -X cat]
   - [ask, bash, "find infra -name '*.tf' -delete"]
   - [ask, bash, "rg -l old infra | xargs sed -i s/old/new/"]
+  # If nothing is found, this searches the working directory.
+  - [ask, bash, "find src -name '*.rs' | xargs grep -r KEY"]
+  - [allow, bash, "find src -name '*.rs' | xargs -r grep -r KEY"]
   - [allow, bash, "find . -type f | xargs wc -l"]
   - [allow, bash, "find . -type f | xargs grep -l KEY"]
   - [allow, bash, "find src -type f | xargs cat"]

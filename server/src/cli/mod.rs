@@ -19,7 +19,7 @@ mod validate;
 
 use std::process::ExitCode;
 
-use callgate_engine::Escaped;
+use callgate_engine::{Escaped, Verdict};
 use clap::Parser;
 
 /// Decides whether an AI agent's tool call may run: allow, ask or deny.
@@ -64,4 +64,14 @@ pub fn run() -> ExitCode {
         eprintln!("error: {}", Escaped(&format!("{error:#}")));
         ExitCode::FAILURE
     })
+}
+
+/// The verdict and the reason of `callgate check …`, for a test of more lines than it could start.
+#[doc(hidden)]
+pub fn check_in_process(arguments: &[&str]) -> anyhow::Result<(Verdict, String)> {
+    let Command::Check(args) = Command::try_parse_from(["callgate"].iter().chain(arguments))?
+    else {
+        anyhow::bail!("the subcommand is not `check`");
+    };
+    check::decide(*args).map(|reply| (reply.verdict, reply.reason))
 }

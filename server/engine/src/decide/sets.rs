@@ -62,6 +62,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         looks: &mut Vec<Look>,
     ) {
         let budget = self.context.scratch.budget;
+        let mut stopped = Vec::new();
         for set in self.reading.sets {
             let places = self.places(set.access);
             if places.is_empty() {
@@ -80,13 +81,20 @@ impl<'a: 's, 's> Judge<'a, 's> {
             if !seen.is_some_and(|seen| seen.complete) {
                 self.try_suspects(&mut case);
             }
-            ruled.extend(self.ruling_of(&case));
+            if case.hits.worst.is_some() {
+                stopped.push((set, case.hits));
+            }
             if let (Disk::Offered, Some(look)) = (disk, look)
                 && looks.len() < Look::MAX_PER_CALL
                 && !looks.contains(&look)
             {
                 looks.push(look);
             }
+        }
+        // The sets of one command share their advice, which then leaves out all that stops it.
+        let command = |set: &FileSet<'a>| set.parent.and_then(Subject::command).map(|it| it.text);
+        for of_one in stopped.chunk_by(|(one, _), (next, _)| command(one) == command(next)) {
+            ruled.extend(self.ruling_of(of_one));
         }
     }
 
@@ -163,9 +171,14 @@ impl<'a: 's, 's> Judge<'a, 's> {
         }))
     }
 
-    fn ruling_of(&self, case: &Case<'_, 'a>) -> Option<RuledAction<'a>> {
-        let (worst, is_sure) = case.hits.worst?;
-        let advice = self.arena.alloc_str(&sets::advice(case.set, &case.hits.exclusions));
+    fn ruling_of(&self, stopped: &[(&FileSet<'a>, Hits<'a>)]) -> Option<RuledAction<'a>> {
+        let mut all = Hits::default();
+        for (_, hits) in stopped {
+            let (ruled, is_sure) = hits.worst?;
+            hits.exclusions.iter().for_each(|it| all.add(ruled, is_sure, it.clone()));
+        }
+        let ((worst, is_sure), (set, _)) = (all.worst?, stopped.first()?);
+        let advice = self.arena.alloc_str(&sets::advice(set, &all.exclusions));
         let in_set = self.arena.alloc(InSet { ruling: worst.ruling, is_sure, advice });
         let ruling = Ruling::new(outcome(&worst, is_sure), Basis::InSet(in_set));
         Some(RuledAction { ruling, ..worst })

@@ -1,10 +1,11 @@
 //! Whether one path is in a set.
 
-use callgate_model::sets::{FileSet, Filter, Hidden};
+use callgate_model::sets::{FileSet, Filter, Hidden, Overrides};
 use callgate_model::text::fold_case;
 use callgate_model::{Budget, Text};
 use smallvec::SmallVec;
 
+use super::look::skips_hidden;
 use crate::matcher::Match;
 use crate::pattern::{Pattern, Syntax, matches_segments};
 
@@ -45,7 +46,7 @@ impl Cover<'_, '_> {
     fn by_glob(&self, mut glob: &[&str], mut level: usize) -> Match {
         let mut so_far = Match::Yes;
         while let [segment, rest @ ..] = glob {
-            if *segment == "**" && !rest.is_empty() {
+            if *segment == "**" {
                 return so_far.min(self.past_any_folders(rest, level));
             }
             let Some(name) = self.names.get(level) else { return Match::No };
@@ -65,7 +66,9 @@ impl Cover<'_, '_> {
             if self.budget.charge(TEST_STEPS).is_err() {
                 return Match::No;
             }
-            let at_most = if count == 1 { Match::Yes } else { Match::Doubt };
+            // At the end of a glob it stands for the last name too.
+            let (rest, in_bash) = if rest.is_empty() { (&["*"][..], 0) } else { (rest, 1) };
+            let at_most = if count == in_bash { Match::Yes } else { Match::Doubt };
             best = best.max(at_most.min(self.by_glob(rest, level + count)));
             if name.starts_with('.') && !self.set.glob_matches_hidden {
                 break;
@@ -98,12 +101,11 @@ impl Cover<'_, '_> {
             let is_filtered = depth > 0 || (walk.filters_operands && (level > 0 || level == end));
             let test = |filter| self.test(filter, level, depth, false);
             if depth > 0 && self.is_hidden(level) {
-                let is_picked = if walk.picks_override { test(walk.picks) } else { Match::No };
+                let is_picked =
+                    if walk.overrides == Overrides::Nothing { Match::No } else { test(walk.picks) };
                 reached = reached.min(match walk.hidden {
                     Hidden::Taken => Match::Yes,
-                    Hidden::Skipped if self.entry.is_seen && !walk.takes_folders_whole => {
-                        Match::Yes
-                    }
+                    Hidden::Skipped if self.entry.is_seen && skips_hidden(self.set) => Match::Yes,
                     Hidden::Either if self.entry.is_seen => is_picked.max(Match::Doubt),
                     Hidden::Skipped | Hidden::Either => is_picked,
                 });

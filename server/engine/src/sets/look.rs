@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use callgate_model::Budget;
 use callgate_model::path::is_absolute;
-use callgate_model::sets::{FileSet, Hidden, Links, Look};
+use callgate_model::sets::{FileSet, Hidden, Links, Look, Overrides};
 use siphasher::sip::SipHasher13;
 
 use super::names;
@@ -25,9 +25,10 @@ pub(crate) fn look_for<'p>(
         root: root.known().filter(|_| is_absolute(root))?.into(),
         root_alias: set.copied_to.map_or(Some(""), |to| to.exact.full.known())?.into(),
         depth: walk.depth,
-        skips_hidden: walk.hidden == Hidden::Skipped,
+        skips_hidden: skips_hidden(set),
         ignore_files: walk.ignore_files.iter().map(|name| name.to_string()).collect(),
-        follows_links: walk.links == Links::Followed,
+        follows_links: walk.links == Links::Followed
+            || (walk.links == Links::Opened && walk.takes_folders_whole),
         opens_links: walk.links == Links::Opened,
         ..Look::default()
     };
@@ -49,20 +50,29 @@ pub(crate) fn look_for<'p>(
         look.steps.push(step.map_or("*".into(), |pieces| outline(&pieces)));
     }
     if goes_anywhere {
-        (look.depth, look.skips_hidden) = (u32::MAX, false);
+        look.depth = u32::MAX;
         look.ignore_files.clear();
     } else {
         names::add_pruned(walk.prunes, &mut look.skipped_folders, budget);
+        look.names_override = walk.overrides == Overrides::HiddenAndIgnored;
         match names::picked(walk.picks, budget) {
             Some(names) => look.names.extend(names.iter().map(|name| outline(name))),
-            None if walk.picks_override => look.names.push("*".into()),
+            None if look.names_override => look.names.push("*".into()),
             None => {}
         }
-        look.names_override = walk.picks_override;
     }
 
     let mut hasher = SipHasher13::new();
     look.hash(&mut hasher);
     look.id = format!("{:016x}", hasher.finish());
     Some(look)
+}
+
+/// Whether the look for a set passes over just the hidden names that its program does.
+pub(super) fn skips_hidden(set: &FileSet<'_>) -> bool {
+    let walk = &set.walk;
+    walk.hidden == Hidden::Skipped
+        && walk.overrides != Overrides::Hidden
+        && !walk.takes_folders_whole
+        && !set.glob.contains("**")
 }

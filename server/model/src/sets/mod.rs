@@ -50,8 +50,8 @@ pub struct Walk<'a> {
     pub picks: &'a Filter<'a>,
     /// Which folders it does not enter.
     pub prunes: &'a Filter<'a>,
-    /// What `picks` takes by name is taken even if it is hidden or ignored.
-    pub picks_override: bool,
+    /// Which of its habits give way to what `picks` takes.
+    pub overrides: Overrides,
     /// It filters what a glob gives it, and not only what it finds below that.
     pub filters_operands: bool,
     /// A folder that is picked is taken with all that is in it, as by `find | xargs cp -r`.
@@ -71,6 +71,17 @@ pub enum Hidden {
     Skipped,
     /// That depends on the agent, so they count only where a disk shows them.
     Either,
+}
+
+/// What a walk takes against its habits, if its filters ask for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overrides {
+    /// Nothing.
+    Nothing,
+    /// Hidden files, as with `rg --type`.
+    Hidden,
+    /// Hidden and ignored ones, as with `rg --glob`.
+    HiddenAndIgnored,
 }
 
 /// What a walk does with symlinks.
@@ -93,7 +104,7 @@ impl<'a> Walk<'a> {
         links: Links::Skipped,
         picks: &Filter::Always,
         prunes: &Filter::Never,
-        picks_override: false,
+        overrides: Overrides::Nothing,
         filters_operands: true,
         takes_folders_whole: false,
         spelling: Text::new(""),
@@ -103,11 +114,12 @@ impl<'a> Walk<'a> {
     /// With the filters of ripgrep's `--glob`. The last glob that matches wins, and one that starts
     /// with `!` leaves out. If any includes, a file that none matches is left out.
     pub fn with_ripgrep_globs(self, scratch: Scratch<'a>, globs: &[Text<'a>]) -> Self {
-        let picks_override = globs.iter().any(|glob| !glob.starts_with("!"));
-        let mut picks = if picks_override { Filter::Never } else { Filter::Always };
+        let includes = globs.iter().any(|glob| !glob.starts_with("!"));
+        let overrides = if includes { Overrides::HiddenAndIgnored } else { Overrides::Nothing };
+        let mut picks = if includes { Filter::Never } else { Filter::Always };
         let mut prunes = Filter::Never;
         if globs.len() > Filter::MAX_TESTS {
-            return Self { picks: &Filter::Unknown, picks_override, ..self };
+            return Self { picks: &Filter::Unknown, overrides, ..self };
         }
         for glob in globs {
             let pattern = glob.strip_prefix("!").unwrap_or(*glob).known();
@@ -121,7 +133,7 @@ impl<'a> Walk<'a> {
             }
         }
         let (picks, prunes) = (&*scratch.arena.alloc(picks), &*scratch.arena.alloc(prunes));
-        Self { picks, prunes, picks_override, ..self }
+        Self { picks, prunes, overrides, ..self }
     }
 }
 

@@ -13,6 +13,7 @@ use serde::de::IgnoredAny;
 
 use super::backend::{self, Backend, BackendFlags, ModeFlag};
 use super::remote::is_flag;
+use super::reply::Reply;
 use crate::service::Call;
 
 const EXAMPLE: &str = "callgate check bash 'git status'";
@@ -66,6 +67,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let write = if args.json { output::json } else { output::text };
+    let decision = decide(args)?;
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    write(&mut out, &decision).and_then(|()| out.flush())?;
+    Ok(ExitCode::from(match decision.verdict {
+        Verdict::Allow => 0,
+        Verdict::Ask => 3,
+        Verdict::Deny => 4,
+    }))
+}
+
+pub fn decide(args: Args) -> anyhow::Result<Reply> {
     ensure!(args.unquoted.is_empty(), "put the command in quotes, as in: {EXAMPLE}");
     let is_command = args.subject.is_none() && args.tool.contains(char::is_whitespace);
     ensure!(!is_command, "name the tool before the command, as in: {EXAMPLE}");
@@ -76,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         eprintln!("note: CALLGATE_SESSION plays no part without --server");
     }
     let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
-    let decision = backend.decide(Call {
+    backend.decide(Call {
         input_json: input(&backend.policy, &args.tool, args.subject)?,
         tool: args.tool,
         context: backend::context(&args.workspace, cwd, args.home)?,
@@ -88,16 +101,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         dry_run: args.dry_run,
         explain: true,
         ..Default::default()
-    })?;
-
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    let write = if args.json { output::json } else { output::text };
-    write(&mut out, &decision).and_then(|()| out.flush())?;
-    Ok(ExitCode::from(match decision.verdict {
-        Verdict::Allow => 0,
-        Verdict::Ask => 3,
-        Verdict::Deny => 4,
-    }))
+    })
 }
 
 fn input(policy: &Policy, tool: &str, subject: Option<String>) -> anyhow::Result<String> {

@@ -2,7 +2,7 @@
 
 use callgate_model::path::below;
 use callgate_model::program::Kind;
-use callgate_model::sets::{Dialect, Filter, Hidden, Links, Walk};
+use callgate_model::sets::{Dialect, Filter, Hidden, Links, Overrides, Walk};
 use callgate_model::{Command, Scratch, Text, Word};
 
 use super::{find, pathspecs};
@@ -18,7 +18,7 @@ struct Filters<'a, 'r> {
     reading: &'r Reading<'a>,
     picks: Filter<'a>,
     prunes: Filter<'a>,
-    picks_override: bool,
+    overrides: Overrides,
 }
 
 /// The walk that a command makes, and whether that is all that picks its files.
@@ -39,7 +39,8 @@ pub(super) fn walk_of<'a>(
         return (walk, false);
     }
     let (picks, prunes) = (Filter::Always, Filter::Never);
-    let mut filters = Filters { scratch, command, reading, picks, prunes, picks_override: false };
+    let mut filters =
+        Filters { scratch, command, reading, picks, prunes, overrides: Overrides::Nothing };
     match walk.dialect {
         Dialect::Plain | Dialect::Tool => return (walk, is_exact),
         Dialect::Find => return find::walk_of(scratch, command, walk),
@@ -53,7 +54,7 @@ pub(super) fn walk_of<'a>(
         Dialect::Git => filters.git(),
     }
     let (picks, prunes) = (scratch.arena.alloc(filters.picks), scratch.arena.alloc(filters.prunes));
-    (Walk { picks, prunes, picks_override: filters.picks_override, ..walk }, is_exact)
+    (Walk { picks, prunes, overrides: filters.overrides, ..walk }, is_exact)
 }
 
 /// The walk that the table gives a command, before its filters.
@@ -118,9 +119,10 @@ pub(super) fn spelling<'a>(
     cwd: Text<'a>,
 ) -> Text<'a> {
     match dialect {
-        Dialect::Rg | Dialect::Git => below(full, cwd).unwrap_or(typed),
-        Dialect::Zip if !typed.starts_with("/") => below(full, cwd).unwrap_or(typed),
-        Dialect::Fd if full == cwd => Text::default(),
+        Dialect::Git => below(full, cwd).unwrap_or(typed),
+        Dialect::Rg => below(typed, cwd).unwrap_or(typed),
+        Dialect::Zip | Dialect::Fd if typed == "." || typed == "./" => Text::default(),
+        Dialect::Zip => typed.strip_prefix("./").unwrap_or(typed),
         Dialect::Fd => Text::UNKNOWN,
         Dialect::Rsync => typed.after_last(&['/']),
         _ => typed,
@@ -186,11 +188,11 @@ impl<'a> Filters<'a, '_> {
         let globs = Vec::from_iter(self.reading.all(Kind::Name).map(|word| word.text));
         let walk = Walk::NONE.with_ripgrep_globs(self.scratch, &globs);
         (self.picks, self.prunes) = (*walk.picks, *walk.prunes);
-        self.picks_override = walk.picks_override;
+        self.overrides = walk.overrides;
         // A glob that includes has the last word, whatever the types.
-        if !walk.picks_override && self.reading.has(Kind::FileType) {
+        if walk.overrides == Overrides::Nothing && self.reading.has(Kind::FileType) {
             self.require(self.any_of(Kind::FileType, |name| self.of_type(name)));
-            self.picks_override = true;
+            self.overrides = Overrides::Hidden;
         }
     }
 

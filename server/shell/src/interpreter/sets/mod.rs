@@ -9,7 +9,7 @@ mod pathspecs;
 use callgate_model::path::fold_dots;
 use callgate_model::program::{Kind, Prints};
 use callgate_model::sets::{Dialect, FileSet, Walk};
-use callgate_model::{Access, Command, Subject, Text, Word};
+use callgate_model::{Access, Command, Subject, Text, Unknown, Word};
 use smallvec::SmallVec;
 
 use super::Interpreter;
@@ -66,6 +66,7 @@ impl<'a> Interpreter<'a, '_> {
             }
         }
         if let Some(path) = self.implied_operand(process, walk).filter(|_| shows_content) {
+            let is_exact = is_exact && !reading.has(Kind::Read);
             for set in self.sets_at(Access::Read, cwd, &path, walk) {
                 self.add_set(process, FileSet { is_sure: set.is_sure && is_exact, ..set });
             }
@@ -85,8 +86,8 @@ impl<'a> Interpreter<'a, '_> {
     /// Notes a command after which a `*` may match a leading dot.
     pub(super) fn note_glob_options(&mut self, command: &Command<'a>) {
         let names_option = |word: &Word<'a>| {
-            let name = word.text.folded(self.scratch).replace(self.scratch, "_", Text::default());
-            name.contains("dotglob") || name.contains("globdots") || name.contains("globignore")
+            let text = word.text.folded(self.scratch);
+            ["dotglob", "globdots", "glob_dots", "globignore"].iter().any(|it| text.contains(it))
         };
         let sets_options = matches!(
             command.name.encoded(),
@@ -114,7 +115,7 @@ impl<'a> Interpreter<'a, '_> {
             (Dialect::Tar | Dialect::Zip | Dialect::Rsync, Stream::Paths(paths)) => {
                 paths.first().copied()
             }
-            _ if reading.has(Kind::Read) => None,
+            _ if !reading.all(Kind::Read).all(|it| may_be_absent(it, scope.wrapper)) => None,
             (Dialect::Grep, _) => Some(Word::known(".")),
             (Dialect::Rg | Dialect::Ag, _) if !has_input => Some(Word::known(".")),
             _ => None,
@@ -232,5 +233,22 @@ impl<'a> Interpreter<'a, '_> {
         for copied_to in self.actions.locate(process.cwd, to.text) {
             self.add_set(process, FileSet { copied_to: Some(copied_to), ..set });
         }
+    }
+}
+
+/// Whether an operand is there only if a finder finds something: in `$(find …)`, or from an `xargs`
+/// that runs its command even with no input.
+fn may_be_absent(operand: &Word<'_>, wrapper: Option<&Command<'_>>) -> bool {
+    let needs_input = |word: &Word<'_>| {
+        let is_letters = word.is_option() && !word.text.starts_with("--");
+        word.text == "--no-run-if-empty" || (is_letters && word.text.contains_any(&['r', 'I', 'i']))
+    };
+    match wrapper.filter(|wrapper| wrapper.name == "xargs") {
+        _ if operand.found.is_none() => false,
+        Some(xargs) => {
+            let is_own = |word: &&Word<'_>| word.text.starts_with_any(&['-', '{']);
+            !xargs.arguments().iter().take_while(is_own).any(needs_input)
+        }
+        None => operand.unknown == Unknown::Words,
     }
 }
