@@ -131,6 +131,7 @@
   - [ask, bash, "find src -name '.e*' -exec cat {} +"]
   - [ask, bash, "find . -maxdepth 1 ! -name '*.md' -exec cat {} +"]
   - [ask, bash, "find . -name '*.rs' -o -type f -exec cat {} +"]
+  - [ask, bash, "cd config; find . -type f | xargs cat"]
   - [ask, bash, "cat $(find config -type f)"]
   - [ask, bash, 'find config -type f | while read -r f; do cat "$f"; done']
   - [ask, bash, 'while read -r f; do cat "$f"; done < <(find config)']

@@ -20,7 +20,7 @@ mod validate;
 use std::process::ExitCode;
 
 use callgate_engine::{Escaped, Verdict};
-use clap::Parser;
+use clap::{Args, FromArgMatches, Parser};
 
 /// Decides whether an AI agent's tool call may run: allow, ask or deny.
 #[derive(Parser)]
@@ -69,9 +69,7 @@ pub fn run() -> ExitCode {
 /// The verdict and the reason of `callgate check …`, for a test of more lines than it could start.
 #[doc(hidden)]
 pub fn check_in_process(arguments: &[&str]) -> anyhow::Result<(Verdict, String)> {
-    let Command::Check(args) = Command::try_parse_from(["callgate"].iter().chain(arguments))?
-    else {
-        anyhow::bail!("the subcommand is not `check`");
-    };
-    check::decide(*args).map(|reply| (reply.verdict, reply.reason))
+    let command = check::Args::augment_args(clap::Command::new("check"));
+    let args = check::Args::from_arg_matches(&command.try_get_matches_from(arguments)?)?;
+    check::decide(args).map(|reply| (reply.verdict, reply.reason))
 }

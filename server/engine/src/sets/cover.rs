@@ -56,6 +56,9 @@ impl Cover<'_, '_> {
             }
             (glob, level) = (rest, level + 1);
         }
+        if self.set.glob.ends_with('/') && level == self.names.len() && !self.entry.is_folder {
+            return Match::No;
+        }
         so_far.min(self.by_walk(level))
     }
 

@@ -20,6 +20,7 @@ pub struct FileSet<'a> {
     /// The path that it starts from, which may turn out to be a file.
     pub folder: &'a FilePath<'a>,
     /// What the shell expands in `folder`, or nothing. Only `*`, `?` and `[…]` are special.
+    /// With a `/` at its end, it matches only folders.
     pub glob: &'a str,
     /// The glob's wildcards match a leading dot too, as after `shopt -s dotglob`.
     pub glob_matches_hidden: bool,

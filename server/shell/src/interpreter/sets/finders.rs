@@ -9,6 +9,7 @@ use super::{Interpreter, Sets, filters};
 use crate::reading::Reading;
 
 /// A command of the line whose paths are used.
+#[derive(Clone, Copy)]
 pub(in crate::interpreter) struct Finder<'a> {
     command: &'a Command<'a>,
     cwd: Text<'a>,
@@ -28,10 +29,12 @@ impl<'a> Interpreter<'a, '_> {
         if !self.pay(self.finders.len() * (16 + command.text.len() / 16)) {
             return &[];
         }
-        // In a loop the same command is met again, and must give the same words.
-        let is_same = |it: &&Finder<'a>| it.cwd == cwd && it.command.words == command.words;
-        if let Some(finder) = self.finders.iter().find(is_same) {
-            return finder.paths;
+        // A loop, or a `cd` that may fail, meets the same command again. It must give the same words.
+        let is_same = |it: &Finder<'a>| {
+            it.command.position == command.position && it.command.words == command.words
+        };
+        if let Some(index) = self.finders.iter().position(is_same) {
+            return self.find_again(index, reading, cwd);
         }
         let Ok(finder) = u8::try_from(self.finders.len()) else {
             self.hold("too many commands in it pass paths on");
@@ -42,6 +45,18 @@ impl<'a> Interpreter<'a, '_> {
         let sets = self.scratch.arena.alloc_slice_copy(&self.found_sets(command, reading, cwd));
         self.finders.push(Finder { command, cwd, sets, paths });
         paths
+    }
+
+    /// Adds to a finder's sets those that it has in another directory.
+    fn find_again(&mut self, index: usize, reading: &Reading<'a>, cwd: Text<'a>) -> &'a [Word<'a>] {
+        let Some(&finder) = self.finders.get(index) else { return &[] };
+        if finder.cwd != cwd && self.pay(size_of_val(finder.sets)) {
+            let mut sets = self.found_sets(finder.command, reading, cwd);
+            sets.extend_from_slice(finder.sets);
+            let sets = self.scratch.arena.alloc_slice_copy(&sets);
+            self.finders.splice(index..=index, [Finder { cwd, sets, ..finder }]);
+        }
+        finder.paths
     }
 
     /// The same paths, after a command that may have dropped some.

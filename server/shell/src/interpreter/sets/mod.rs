@@ -182,7 +182,9 @@ impl<'a> Interpreter<'a, '_> {
         let (parents, rest) =
             segments.split_at(segments.iter().take_while(|it| **it == "..").count());
         let parents = Text::new(self.scratch.arena.alloc_str(&"../".repeat(parents.len())));
-        let glob = self.scratch.arena.alloc_str(&rest.join("/").replace(['{', '}', '\\'], "?"));
+        let end = if glob.ends_with('/') && !rest.is_empty() { "/" } else { "" };
+        let glob =
+            self.scratch.arena.alloc_str(&(rest.join("/").replace(['{', '}', '\\'], "?") + end));
         (Text::concat(self.scratch, [folder, parents]), glob)
     }
 
@@ -202,7 +204,7 @@ impl<'a> Interpreter<'a, '_> {
                 || (walk.dialect == Dialect::Rsync && source.text.ends_with("/"));
             let within = if merges { *target } else { self.path_in(target, &source.part(name)) };
             for set in self.sets_at(Access::Write, cwd, source, walk) {
-                if source.found.is_some() || set.glob.contains('/') {
+                if source.found.is_some() || set.glob.trim_end_matches('/').contains('/') {
                     // They are gathered from several folders, so what is in the target counts.
                     for gathered in self.walks_from(Access::Write, cwd, &within, walk) {
                         self.add_set(process, FileSet { is_sure: false, ..gathered });
