@@ -98,6 +98,8 @@ pub enum Kind {
     Entrypoint,
     Prose,
     Refspec,
+    /// `KIND[,KIND…]` or `KIND/NAME`, as kubectl takes them.
+    Resource,
     Task,
     Host,
     Remote,

@@ -96,7 +96,11 @@ fn listed<'a>(own: Option<&'a Programs>, name: Text<'_>) -> Option<Known<'a>> {
 
 /// The `python` of `python3.12`, and the `gcc` of `gcc-13`.
 fn without_version(name: Text<'_>) -> Option<Text<'_>> {
-    let known = name.known().filter(|name| name.ends_with(|last: char| last.is_ascii_digit()))?;
+    // `python3.13t` is the free-threaded build.
+    let known = name
+        .known()
+        .map(|name| name.strip_suffix('t').filter(|it| it.contains('.')).unwrap_or(name));
+    let known = known.filter(|name| name.ends_with(|last: char| last.is_ascii_digit()))?;
     let plain = known.trim_end_matches(|each: char| each.is_ascii_digit() || each == '.');
     Some(Text::new(plain.strip_suffix('-').unwrap_or(plain))).filter(|plain| plain.len() > 1)
 }

@@ -72,8 +72,13 @@ impl LinePattern {
         match self.strictness {
             Strictness::Strict => {
                 let mut sure = others.filter(|(_, is_sure)| *is_sure).map(|(other, _)| other);
-                (self.covers(spelt)
-                    || self.allows_through_wrapper(spelt)
+                let is_covered = self.covers(spelt) || self.allows_through_wrapper(spelt);
+                ((is_covered
+                    && !super::scripts::names_another_file(
+                        self.alternatives(),
+                        spelt.command,
+                        spelt.scratch().budget,
+                    ))
                     || sure.any(|other| self.covers(other)))
                 .into()
             }

@@ -48,12 +48,24 @@ impl<'a> Phrase<'a> {
                     None => return all.into_bump_slice(),
                 }
             }
+            Self::add_resources(scratch, form, &mut all);
+            if form.operands.iter().any(|it| it.word.text == "./") {
+                let plain = operands.clone().map(|it| {
+                    if it.word.text == "./" { respelt(scratch, it, ".".into()) } else { it }
+                });
+                all.extend(Self::new(scratch, form, form.program, form.subcommand, plain));
+            }
             let is_deleting = form.options.iter().any(|given| given.name() == "--delete");
             for refspec in form.operands.iter().filter(|it| it.kind == Kind::Refspec) {
                 let branch = updated_branch(refspec.word.text);
                 let deletion = is_deleting.then(|| Text::concat(scratch, [":".into(), branch]));
-                for text in [refspec.word.text, branch].into_iter().chain(deletion) {
-                    let word = &*scratch.arena.alloc(refspec.word.part(text));
+                // A `*` updates whichever branches there are.
+                let any = branch
+                    .contains("*")
+                    .then(|| Word::of(branch.replace(scratch, "*", Text::UNKNOWN), Unknown::Name));
+                let texts = [refspec.word.text, branch].into_iter().chain(deletion);
+                for word in texts.map(|text| refspec.word.part(text)).chain(any) {
+                    let word = &*scratch.arena.alloc(word);
                     let others = operands.clone().filter(|it| it.kind != Kind::Refspec);
                     let alone = others.chain([Operand { word, ..*refspec }]);
                     match Self::new(scratch, form, form.program, form.subcommand, alone) {
@@ -64,6 +76,30 @@ impl<'a> Phrase<'a> {
             }
         }
         all.into_bump_slice()
+    }
+
+    /// Adds one for each kind that `ns/x`, `pods,secrets` or `Secret` names, as a subcommand.
+    fn add_resources(scratch: Scratch<'a>, form: &'a Form<'a>, all: &mut List<'a, Self>) {
+        let resources = form.operands.iter().filter(|it| it.kind == Kind::Resource);
+        for (index, resource) in resources.enumerate() {
+            let (kinds, name) = match resource.word.text.split_once('/') {
+                Some((kind, name)) => (kind, Some(respelt(scratch, *resource, name))),
+                None if index == 0 => (resource.word.text, None),
+                None => continue,
+            };
+            for kind in kinds.split(&[',']) {
+                let kind = kind.before_first(&['.']).folded(scratch);
+                let kind = form.row.and_then(|row| row.subcommand(kind)).map_or(kind, |it| it.name);
+                let subcommand = [form.subcommand, &[kind]].concat();
+                let later = form.operands.iter().filter(|it| name.is_none() && it.at > resource.at);
+                let names = name.into_iter().chain(later.copied());
+                let Some(phrase) = Self::new(scratch, form, form.program, &subcommand, names)
+                else {
+                    return;
+                };
+                all.push(phrase);
+            }
+        }
     }
 
     /// None if the budget cannot pay for it.
@@ -118,6 +154,10 @@ impl<'a> Phrase<'a> {
         let differs = terms.iter().any(|term| term.word.typed != term.word.text);
         differs.then(|| joined(scratch, terms, |word| word.typed))
     }
+}
+
+fn respelt<'a>(scratch: Scratch<'a>, operand: Operand<'a>, text: Text<'a>) -> Operand<'a> {
+    Operand { word: scratch.arena.alloc(operand.word.part(text)), ..operand }
 }
 
 fn joined<'a>(

@@ -94,3 +94,31 @@ pub(super) fn climbs(pattern: Alternative<'_>, command: &Command<'_>, budget: &B
                 .any(|word| parents(word.text) > parents(Text::new(path)))
     })
 }
+
+/// Whether a pattern spells the relative path of a script, which leads to another file from where
+/// the command runs. `./gradlew` is a project's own tool in any folder of the workspace.
+pub(super) fn names_another_file<'p>(
+    mut patterns: impl Iterator<Item = Alternative<'p>>,
+    command: &Command<'_>,
+    budget: &Budget,
+) -> bool {
+    let mut moved = Vec::new();
+    for script in command.scripts.iter().filter(|script| !script.is_link_target) {
+        let Some(typed) = command.words.get(script.at).and_then(|it| it.text.known()) else {
+            continue;
+        };
+        let (path, file) = (typed.trim_start_matches("./"), script.file.exact);
+        let is_from_top =
+            [file.in_workspace, file.through_worktree].contains(&Some(Text::new(path)));
+        let is_relative = file.full.strip_suffix(path).is_some_and(|it| it.ends_with("/"));
+        if is_relative && !is_from_top && path.contains('/') {
+            moved.push(path);
+        }
+    }
+    !moved.is_empty()
+        && patterns.any(|pattern| {
+            let Some(text) = pattern.with_stand_ins() else { return true };
+            budget.charge(text.len() * moved.len()).is_err()
+                || text.split(' ').any(|word| moved.contains(&word.trim_start_matches("./")))
+        })
+}

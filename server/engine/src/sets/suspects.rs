@@ -46,9 +46,12 @@ impl<'s, 'a> Suspects<'s, 'a> {
             Anchor::Workspace(parents) => {
                 let up = self.paths.scratch().arena.alloc_str(&"../".repeat(parents.into()));
                 self.add_from(self.paths.join(workspace, Text::new(up)), place, &mut found);
+                if let Some(worktree) = self.worktree().filter(|_| parents == 0) {
+                    self.add_from(worktree, place, &mut found);
+                }
             }
             Anchor::Anywhere => {
-                for base in [workspace, self.paths.home()] {
+                for base in [workspace, self.paths.home()].into_iter().chain(self.worktree()) {
                     let folder = Text::new(if place.is_ssh_key() { ".ssh" } else { "" });
                     self.add_from(self.paths.join(base, folder), place, &mut found);
                 }
@@ -56,6 +59,14 @@ impl<'s, 'a> Suspects<'s, 'a> {
             }
         }
         found
+    }
+
+    /// The top of the managed worktree that the set is in, from which rules hold afresh.
+    fn worktree(&self) -> Option<Text<'a>> {
+        let top = self.set.top().exact;
+        let within = top.through_worktree.and(top.in_workspace)?;
+        let (worktree, _) = top.full.split_at(top.full.len().checked_sub(within.len())?)?;
+        Some(worktree.trim_end_matches(&['/']))
     }
 
     /// What the working directory is called where there is no workspace.

@@ -89,6 +89,7 @@ fn form_of(row: &Program, starts: Vec<String>) -> Option<Form> {
                 | Kind::Object
                 | Kind::Remote
                 | Kind::Refspec
+                | Kind::Resource
         )
     };
     let is_usable = |switch: &&Switch| {

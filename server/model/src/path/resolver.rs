@@ -122,6 +122,11 @@ impl<'a> PathResolver<'a> {
         (self.workspace.targets, self.home.targets) = (targets(self.workspace), targets(self.home));
     }
 
+    /// Whether the caller is on Windows.
+    pub fn is_windows(&self) -> bool {
+        self.is_windows
+    }
+
     /// The memory and the budget that it works with.
     pub fn scratch(&self) -> Scratch<'a> {
         self.scratch

@@ -16,7 +16,7 @@ kubectl oc:
       flags: -A|--all-namespaces -R|--recursive -w|--watch --watch-only --ignore-not-found --no-headers --output-watch-events --show-kind --show-labels --show-managed-fields
       values: -o|--output -l|--selector -L|--label-columns -k|--kustomize --chunk-size --field-selector --raw --sort-by --subresource --template
       reads: -f|--filename
-      operands: text...
+      operands: resource...
       when:
         --raw -f&-o -k&-o -f&--template -k&--template operand=*secret*&-v: {effect: unknown}
         # A table of secrets has only their names.
@@ -36,7 +36,7 @@ kubectl oc:
       flags: -A|--all-namespaces -R|--recursive --show-events
       values: -l|--selector -k|--kustomize --chunk-size
       reads: -f|--filename
-      operands: text...
+      operands: resource...
       # It prints a service account's token.
       when: {operand=secret*|*,secret*: {effect: unknown}}
       subcommands:
@@ -79,7 +79,7 @@ kubectl oc:
       values: -o|--output -k|--kustomize -l|--selector --field-selector --grace-period --raw --timeout
       attached: --dry-run --cascade
       reads: -f|--filename
-      operands: text...
+      operands: resource...
       when:
         --dry-run=client|server: {effect: read, dry_run: true}
         --raw: {effect: destroy, dry_run: false}

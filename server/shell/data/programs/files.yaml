@@ -196,3 +196,7 @@ cpio:
   directory: -D|--directory
   scripts: --rsh-command
   operands: write
+  # Like `tar -T -`, it packs or copies the paths on its input.
+  when:
+    -o: {operands: read..., set: {dialect: tar, recurses: true}}
+    -p: {operands: read... write, set: {dialect: tar, recurses: true}}

@@ -223,7 +223,7 @@ git:
       when:
         -n: {effect: read, dry_run: true}
         -i -p -e: {effect: write, operands: maybe...}
-    mv: {effect: write, flags: -f|--force -k -n|--dry-run -v|--verbose --sparse, operands: edit... target}
+    mv: {effect: write, flags: -f|--force -k -n|--dry-run -v|--verbose --sparse, operands: edit... target, set: {recurses: true}}
     rm:
       effect: write
       flags: -f|--force -n|--dry-run -q|--quiet -r --cached --ignore-unmatch --sparse
@@ -231,6 +231,7 @@ git:
       operands: maybe...
       edits: true
       when:
+        -r: {set: *pathspecs}
         -f: {effect: destroy}
         --cached: {effect: write, operands: text...}
         -n: {effect: read, dry_run: true, operands: text...}
@@ -242,6 +243,7 @@ git:
       reads: --pathspec-from-file
       operands: maybe...
       edits: true
+      set: *pathspecs
       when:
         -S: {effect: write, operands: text...}
         -S&-p: {operands: maybe...}
@@ -254,6 +256,7 @@ git:
       reads: --pathspec-from-file
       operands: text maybe... -- maybe...
       edits: true
+      set: *pathspecs
       when:
         # A lone operand is a branch or a path. One with a dot is more often a path.
         operand=*.*: {operands: maybe...}

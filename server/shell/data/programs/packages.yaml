@@ -83,8 +83,9 @@ pnpm|pn:
   flags: >-
     -g|--global --json --long --parseable --offline --prefer-offline --ignore-scripts --if-present
     --parallel --stream --no-bail --sequential --aggregate-output --no-color --fail-if-no-match
-    -P|--prod -D|--dev|--save-dev --no-optional -f|--force -r|--recursive -w|--workspace-root
-  harmless: -s|--silent
+    -P|--prod -D|--dev|--save-dev --no-optional -f|--force -w|--workspace-root
+  # `-r` only picks packages, as `--filter` does.
+  harmless: -s|--silent -r|--recursive
   selects: -F|--filter --filter-prod
   values: --reporter --loglevel --depth --workspace-concurrency --resume-from --test-pattern --tag --access --otp
   directory: -C|--dir|--prefix

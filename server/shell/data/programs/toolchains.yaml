@@ -24,7 +24,7 @@ cargo:
     # Its operands are those of the project's program, so they are left to be guessed at.
     run|r: {effect: write, other_options: plain}
     nextest: {effect: write, other_options: plain, values: -E|--filterset -P --retries --partition, operands: text...}
-    fmt: {effect: write, operands: text..., when: {--check operand=--check: {effect: read}, operands>1: {effect: write}}}
+    fmt: {effect: write, operands: project..., when: {--check operand=--check: {effect: read}, operands>1: {effect: write}}}
     add remove|rm update install uninstall binstall:
       effect: write
       other_options: plain

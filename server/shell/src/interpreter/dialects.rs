@@ -51,6 +51,12 @@ pub(super) struct Shell {
     zsh_differs: bool,
 }
 
+impl Shell {
+    pub fn is_of_windows(self) -> bool {
+        matches!(self.dialect, Dialect::PowerShell | Dialect::Cmd)
+    }
+}
+
 impl<'a> Interpreter<'a, '_> {
     /// The language of the text that a wrapper hands to a shell.
     pub(super) fn dialect_within(&self, text: Text<'a>, scope: &Scope<'a>) -> Dialect {

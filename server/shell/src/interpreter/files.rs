@@ -31,7 +31,12 @@ pub(super) struct NamedFile<'a> {
 
 impl<'a> Process<'a, '_> {
     fn purpose(&self, role: Role, certainty: Certainty) -> Purpose<'a> {
-        self.scope.purpose(role, certainty, Some(self.command))
+        let purpose = self.scope.purpose(role, certainty, Some(self.command));
+        // The allow of a launcher, such as `uv run`, says nothing of where a build tool is pointed.
+        if self.scope.is_launched && !self.scope.is_elsewhere && self.reading.takes_project() {
+            return Purpose { role, ..purpose };
+        }
+        purpose
     }
 
     fn operand(&self, certainty: Certainty) -> Purpose<'a> {

@@ -31,6 +31,7 @@ mod hosts;
 mod input;
 mod loops;
 mod output;
+mod parallel;
 mod redirect;
 mod run;
 mod scope;

@@ -116,7 +116,9 @@ impl<'a> Interpreter<'a, '_> {
         let mut process = Process { command, reading, scope, start: state.cwd, cwd: state.cwd };
         // A wrapper's directory is where the line's own commands run. Any other is its own affair.
         let moves_line = is_wrapper && reading.wrapper() != Wrapper::Launcher;
-        let directory_role = if moves_line { Role::Operand } else { Role::Implied };
+        // But the star of an allow would hide one that follows the subcommand.
+        let is_asked_about = moves_line || reading.has_directory_after_subcommand();
+        let directory_role = if is_asked_about { Role::Operand } else { Role::Implied };
         for directory in reading.all(Kind::Directory) {
             process.cwd = self.enter(process.cwd, directory, None, directory_role, scope);
         }

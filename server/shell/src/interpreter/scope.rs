@@ -16,6 +16,8 @@ pub(super) struct Scope<'a> {
     pub output_is_used: bool,
     /// A launcher runs it.
     pub is_launched: bool,
+    /// That launcher was told where, as in a container or on a host, so its paths may not be ours.
+    pub is_elsewhere: bool,
     /// The line does not show that it runs, as with the text of an alias.
     pub is_only_possible: bool,
     pub wrapper: Option<&'a Command<'a>>,

@@ -8,7 +8,7 @@ use callgate_model::{Dialect, Hazard, Unknown, Word};
 use super::Interpreter;
 use super::ending::Ending;
 use super::scope::{Scope, Stream};
-use super::state::{HOME, OLDPWD, ShellState};
+use super::state::{HOME, OLDPWD, ShellState, USERPROFILE};
 use super::states::States;
 use crate::syntax::Node;
 use crate::windows;
@@ -56,7 +56,7 @@ impl<'a> Interpreter<'a, '_> {
 
     pub(super) fn parse_source(&mut self, source: &'a str) -> &'a Node<'a> {
         let dialect = self.shell.dialect;
-        if matches!(dialect, Dialect::PowerShell | Dialect::Cmd) {
+        if self.shell.is_of_windows() {
             let number = self.parser.number_script();
             let (script, problem) = windows::parse(self.scratch, source, dialect, number);
             self.parser.problem = self.parser.problem.or(problem);
@@ -115,7 +115,10 @@ impl<'a> Interpreter<'a, '_> {
             if !self.pay(2 * size_of_val(variable) + search_steps) {
                 break;
             }
-            if name == HOME || scope.assignments.iter().any(|each| each.name == name) {
+            if name == HOME
+                || name == USERPROFILE
+                || scope.assignments.iter().any(|each| each.name == name)
+            {
                 exported.push(*variable);
             } else if name != OLDPWD {
                 may_inherit_more = true;

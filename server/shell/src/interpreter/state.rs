@@ -13,6 +13,8 @@ use crate::syntax::Node;
 const MAX_NAMES: usize = 64;
 
 pub(super) const HOME: Text<'_> = Text::new("HOME");
+/// Windows' name for the home directory.
+pub(super) const USERPROFILE: Text<'_> = Text::new("USERPROFILE");
 pub(super) const OLDPWD: Text<'_> = Text::new("OLDPWD");
 const PWD: Text<'_> = Text::new("PWD");
 /// A value of which nothing is known.
@@ -63,7 +65,12 @@ impl<'a> ShellState<'a> {
     pub fn at_start(paths: &PathResolver<'a>) -> &'a Self {
         let arena = paths.scratch().arena;
         let value = Word { text: paths.home(), ..Word::default() };
-        let variables = arena.alloc([Variable { name: HOME, value, has_attribute: false }]);
+        let home = Variable { name: HOME, value, has_attribute: false };
+        let variables: &[_] = if paths.is_windows() {
+            arena.alloc([home, Variable { name: USERPROFILE, ..home }])
+        } else {
+            arena.alloc([home])
+        };
         arena.alloc(Self { cwd: paths.cwd(), variables, ..Self::default() })
     }
 

@@ -89,10 +89,13 @@ impl<'a> Interpreter<'a, '_> {
         if reading.has(Kind::Assignment) {
             assignments = self.assign_for_wrapped(reading, assignments, &mut state);
         }
+        let launches = reading.wrapper() == Wrapper::Launcher;
         let scope = Scope {
             wrapper: Some(wrapper.command),
             assignments,
-            is_launched: wrapper.scope.is_launched || reading.wrapper() == Wrapper::Launcher,
+            is_launched: wrapper.scope.is_launched || launches,
+            is_elsewhere: wrapper.scope.is_elsewhere
+                || (launches && !reading.given_operands.is_empty()),
             ..*wrapper.scope
         };
         let call = Invocation { assignments, redirect_actions: &[], ..*call };
@@ -300,6 +303,9 @@ impl<'a> Interpreter<'a, '_> {
                 break;
             }
             output = output.then(self.run_in_new_shell(text, arguments, inside.state, &scope));
+        }
+        if scope.wrapper.is_some_and(|wrapper| wrapper.name == "parallel") {
+            self.run_parallel_jobs(reading, inside.state, &scope);
         }
         output
     }

@@ -177,6 +177,16 @@ impl<'a> Reading<'a> {
         values.iter().filter(move |(other, _)| *other == kind).map(|(_, word)| word)
     }
 
+    /// As in `npm test --prefix DIRECTORY`.
+    pub fn has_directory_after_subcommand(&self) -> bool {
+        let is_late_directory = |given: &GivenOption<'_>| {
+            given.kind() == Some(Kind::Directory) && given.at >= self.subcommand_end
+        };
+        self.has(Kind::Directory)
+            && !self.typed_subcommand.is_empty()
+            && self.options.iter().any(is_late_directory)
+    }
+
     pub fn wrapper(&self) -> Wrapper {
         if self.last_operands.0 == Kind::Module {
             return Wrapper::Launcher;
@@ -227,6 +237,11 @@ impl<'a> Reading<'a> {
     /// Whether its operands are files that it reads, even if it was given none.
     pub fn opens_operands(&self) -> bool {
         self.operands().kinds.contains(&Kind::Read)
+    }
+
+    /// Whether it is a build tool, which is pointed at a project.
+    pub fn takes_project(&self) -> bool {
+        self.has(Kind::Project) || self.operands().kinds.contains(&Kind::Project)
     }
 
     /// Whether its row leaves open what it does with its operands.

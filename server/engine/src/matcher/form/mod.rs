@@ -54,8 +54,11 @@ impl FormPattern {
     }
 }
 
-/// The `3.12` of `python3.12`.
+/// The `3.12` of `python3.12`, and the `3.13t` of `python3.13t`.
 fn version(name: &str) -> &str {
-    let plain = name.trim_end_matches(|each: char| each.is_ascii_digit() || each == '.');
+    let is_numbered =
+        |it: &&str| it.contains('.') && it.ends_with(|last: char| last.is_ascii_digit());
+    let numbered = name.strip_suffix('t').filter(is_numbered).unwrap_or(name);
+    let plain = numbered.trim_end_matches(|each: char| each.is_ascii_digit() || each == '.');
     name.split_at(plain.len()).1
 }

@@ -161,11 +161,13 @@ impl<'a> Interpreter<'a, '_> {
             return Sets::new();
         }
         let (start, glob) = if path.is_glob { self.split_glob(path.text) } else { (path.text, "") };
+        // To Windows' shells a leading dot hides nothing.
+        let glob_matches_hidden = self.globs_match_hidden || self.shell.is_of_windows();
         let mut sets = Sets::new();
         for folder in self.actions.locate(cwd, start) {
             let spelling = filters::spelling(walk.dialect, start, folder.exact.full, cwd);
             let set = FileSet::new(access, folder, Walk { spelling, ..walk });
-            sets.push(FileSet { glob, glob_matches_hidden: self.globs_match_hidden, ..set });
+            sets.push(FileSet { glob, glob_matches_hidden, ..set });
         }
         sets
     }
