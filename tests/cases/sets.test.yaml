@@ -131,6 +131,7 @@
   - [ask, bash, "find src -name '.e*' -exec cat {} +"]
   - [ask, bash, "find . -maxdepth 1 ! -name '*.md' -exec cat {} +"]
   - [ask, bash, "find . -name '*.rs' -o -type f -exec cat {} +"]
+  - [ask, bash, "cd config; find . -type f | xargs cat"]
   - [ask, bash, "cat $(find config -type f)"]
   - [ask, bash, 'find config -type f | while read -r f; do cat "$f"; done']
   - [ask, bash, 'while read -r f; do cat "$f"; done < <(find config)']
@@ -144,6 +145,9 @@
   - [ask, bash, fd -H env -X cat]
   - [ask, bash, "find infra -name '*.tf' -delete"]
   - [ask, bash, "rg -l old infra | xargs sed -i s/old/new/"]
+  # If nothing is found, this searches the working directory.
+  - [ask, bash, "find src -name '*.rs' | xargs grep -r KEY"]
+  - [allow, bash, "find src -name '*.rs' | xargs -r grep -r KEY"]
   - [allow, bash, "find . -type f | xargs wc -l"]
   - [allow, bash, "find . -type f | xargs grep -l KEY"]
   - [allow, bash, "find src -type f | xargs cat"]

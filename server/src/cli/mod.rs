@@ -19,8 +19,8 @@ mod validate;
 
 use std::process::ExitCode;
 
-use callgate_engine::Escaped;
-use clap::Parser;
+use callgate_engine::{Escaped, Verdict};
+use clap::{Args, FromArgMatches, Parser};
 
 /// Decides whether an AI agent's tool call may run: allow, ask or deny.
 #[derive(Parser)]
@@ -64,4 +64,12 @@ pub fn run() -> ExitCode {
         eprintln!("error: {}", Escaped(&format!("{error:#}")));
         ExitCode::FAILURE
     })
+}
+
+/// The verdict and the reason of `callgate check …`, for a test of more lines than it could start.
+#[doc(hidden)]
+pub fn check_in_process(arguments: &[&str]) -> anyhow::Result<(Verdict, String)> {
+    let command = check::Args::augment_args(clap::Command::new("check"));
+    let args = check::Args::from_arg_matches(&command.try_get_matches_from(arguments)?)?;
+    check::decide(args).map(|reply| (reply.verdict, reply.reason))
 }
