@@ -2,7 +2,7 @@
 
 use callgate_model::path::below;
 use callgate_model::sets::FileSet;
-use callgate_model::{PathResolver, Text};
+use callgate_model::{Budget, PathResolver, Text};
 
 use super::names;
 use crate::pattern::{Anchor, FILLER, Piece, Place, pieces_of_glob, sample};
@@ -130,7 +130,8 @@ impl<'s, 'a> Suspects<'s, 'a> {
     fn add_within(&self, base: &str, place: &Place, found: &mut Vec<String>) {
         let scratch = self.paths.scratch();
         let mut add = |path: String| {
-            if scratch.charge(PATH_STEPS + 4 * path.len()).is_ok() && !found.contains(&path) {
+            let steps = PATH_STEPS + (4 + found.len() / 16) * path.len() + 2 * found.len();
+            if scratch.charge(steps).is_ok() && !found.contains(&path) {
                 found.push(path);
             }
             !scratch.budget.is_empty()
@@ -155,7 +156,7 @@ impl<'s, 'a> Suspects<'s, 'a> {
             if scratch.charge(glob.len() * (4 + name.len())).is_err() {
                 return;
             }
-            for name in overlaid(glob, name) {
+            for name in overlaid(glob, name, scratch.budget) {
                 add(joined(folder, &name));
             }
         }
@@ -180,7 +181,7 @@ fn joined(folder: &str, rest: &str) -> String {
 
 /// The names that a glob gives with its stars empty, if its other wildcards help to spell `name`:
 /// `server.pem` for `server.pe?` and `.pem`.
-fn overlaid(glob: &[Piece], name: &str) -> Vec<String> {
+fn overlaid(glob: &[Piece], name: &str, budget: &Budget) -> Vec<String> {
     let mut names = Vec::new();
     if !glob.iter().any(|piece| matches!(piece, Piece::One(_))) {
         return names;
@@ -194,7 +195,9 @@ fn overlaid(glob: &[Piece], name: &str) -> Vec<String> {
             Piece::Literal(character) => character.eq_ignore_ascii_case(&wanted),
             _ => true,
         };
-        if window.iter().zip(name.chars()).all(fits) {
+        if window.iter().zip(name.chars()).all(fits)
+            && budget.charge(PATH_STEPS + 4 * glob.len()).is_ok()
+        {
             let (before, rest) = fixed.split_at(at);
             let after = rest.split_at(window.len()).1;
             names.push([start, &sample(before, ""), name, &sample(after, "")].concat());
