@@ -165,6 +165,11 @@
   - [deny, bash, gh pr merge 1]
 - name: no suggestion is made that would not match
   steps:
-  - [ask, bash, "make\r all", {suggests: []}]
   - [ask, bash, export ~/notes, {suggests: []}]
   - [ask, bash, env a-b=1 make, {suggests: []}]
+- name: a suggestion for an odd name covers that name alone
+  steps:
+  - [ask, bash, "make\r all", {suggests: ["make\r *"]}]
+  - [grant, bash, "make\r *"]
+  - [allow, bash, "make\r all"]
+  - [ask, bash, make all]

@@ -121,6 +121,7 @@ fn file() -> impl Strategy<Value = String> {
 }
 
 fn layer(level: Level, text: &str, budget: &Budget) -> Option<Arc<Layer>> {
+    callgate_engine::warm_up();
     let mut layer = None;
     let memory =
         allocation_counter::measure(|| layer = Layer::load(level, [("a.json", text)], budget).ok());

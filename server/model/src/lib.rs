@@ -9,9 +9,10 @@
 //! budget, escaped, table      the limit on work; text that is safe to show; reading tables
 //! text, braces, patch         text with gaps, and what is read from it
 //! path, url, address          places
+//! dialect, habits             a shell's language; how a program walks folders
 //! word, program               a command's words, and a row of the program table
-//! command, options            one simple command
-//! action, actions             what a call does
+//! command, options, meaning   one simple command, and what its words mean
+//! action, sets, actions       what a call does
 //! ```
 
 mod action;
@@ -22,6 +23,7 @@ mod budget;
 mod command;
 mod dialect;
 mod escaped;
+mod habits;
 mod meaning;
 mod options;
 pub mod patch;

@@ -16,7 +16,7 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
 use crate::Text;
-use crate::sets::Habits;
+use crate::habits::Habits;
 use crate::table::Table;
 use description::Description;
 use options::Options;

@@ -2,7 +2,7 @@
 
 use callgate_model::braces::Braces;
 use callgate_model::path::below;
-use callgate_model::sets::{Dialect, FileSet, Hidden, Walk};
+use callgate_model::sets::{FileSet, Hidden, Manner, Walk};
 use callgate_model::{
     Access, Action, Arguments, Certainty, FilePath, Purpose, Role, Subject, Text,
 };
@@ -79,7 +79,7 @@ impl<'a> RowReader<'a> {
             ignore_files: &[".gitignore", ".ignore", ".rgignore"],
             filters_operands: false,
             spelling: below(full, cwd).unwrap_or(full),
-            dialect: Dialect::Tool,
+            dialect: Manner::Tool,
             ..Walk::NONE
         };
         let set = FileSet::new(Access::Read, folder, walk.with_ripgrep_globs(scratch, &globs));

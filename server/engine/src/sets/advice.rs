@@ -1,7 +1,7 @@
 //! How to leave files out of a set.
 
 use callgate_model::Budget;
-use callgate_model::sets::{Dialect, FileSet};
+use callgate_model::sets::{FileSet, Manner};
 
 use crate::pattern::{Exclusion, matches_segments};
 
@@ -34,37 +34,37 @@ pub(crate) fn advice(set: &FileSet<'_>, exclusions: &[Exclusion]) -> String {
     let words: Option<Vec<String>> = exclusions.iter().map(|it| option(walk.dialect, it)).collect();
     let Some(words) = words.filter(|_| !is_operand).map(|words| words.join(" ")) else {
         return match walk.dialect {
-            Dialect::Tool => "Search a narrower path, or include only the files that you need.",
+            Manner::Tool => "Search a narrower path, or include only the files that you need.",
             _ => "Name the files that you need, or use a narrower glob or folder.",
         }
         .into();
     };
     let place = match walk.dialect {
-        Dialect::Find => "to the tests of `find`",
-        Dialect::Fd => "to the options of `fd`",
-        Dialect::Tar => "before the files",
-        Dialect::Rsync => "before the other options",
+        Manner::Find => "to the tests of `find`",
+        Manner::Fd => "to the options of `fd`",
+        Manner::Tar => "before the files",
+        Manner::Rsync => "before the other options",
         _ => "at the end",
     };
     format!("Use a narrower folder, or add `{words}` {place}.")
 }
 
-fn option(dialect: Dialect, exclusion: &Exclusion) -> Option<String> {
+fn option(dialect: Manner, exclusion: &Exclusion) -> Option<String> {
     use Exclusion::{File, Folder};
     Some(match (dialect, exclusion) {
-        (Dialect::Plain | Dialect::Tool, _) => return None,
-        (Dialect::Grep, Folder(name)) => format!("--exclude-dir='{name}'"),
-        (Dialect::Grep | Dialect::Tar | Dialect::Rsync | Dialect::Diff | Dialect::Fd, _) => {
+        (Manner::Plain | Manner::Tool, _) => return None,
+        (Manner::Grep, Folder(name)) => format!("--exclude-dir='{name}'"),
+        (Manner::Grep | Manner::Tar | Manner::Rsync | Manner::Diff | Manner::Fd, _) => {
             let (File(name) | Folder(name)) = exclusion;
             format!("--exclude='{name}'")
         }
-        (Dialect::Rg, File(name) | Folder(name)) => format!("-g '!{name}'"),
-        (Dialect::Ag, File(name) | Folder(name)) => format!("--ignore '{name}'"),
-        (Dialect::Find, File(name)) => format!("! -name '{name}'"),
-        (Dialect::Find, Folder(name)) => format!("! -path '*{name}/*'"),
-        (Dialect::Zip, File(name)) => format!("-x '*{}'", name.trim_start_matches('*')),
-        (Dialect::Zip, Folder(name)) => format!("-x '*{}/*'", name.trim_start_matches('*')),
-        (Dialect::Git, File(name)) => format!("':!*{}'", name.trim_start_matches('*')),
-        (Dialect::Git, Folder(name)) => format!("':!*{}/*'", name.trim_start_matches('*')),
+        (Manner::Rg, File(name) | Folder(name)) => format!("-g '!{name}'"),
+        (Manner::Ag, File(name) | Folder(name)) => format!("--ignore '{name}'"),
+        (Manner::Find, File(name)) => format!("! -name '{name}'"),
+        (Manner::Find, Folder(name)) => format!("! -path '*{name}/*'"),
+        (Manner::Zip, File(name)) => format!("-x '*{}'", name.trim_start_matches('*')),
+        (Manner::Zip, Folder(name)) => format!("-x '*{}/*'", name.trim_start_matches('*')),
+        (Manner::Git, File(name)) => format!("':!*{}'", name.trim_start_matches('*')),
+        (Manner::Git, Folder(name)) => format!("':!*{}/*'", name.trim_start_matches('*')),
     })
 }

@@ -11,7 +11,7 @@ use super::{
     Behaviour, CommandEffect, Free, Kind, Language, Operands, OtherOptions, Prints, Program,
     Programs, Stdin, Style, Takes, When, Wrapper,
 };
-use crate::sets::Habits;
+use crate::habits::Habits;
 use crate::table::Table;
 
 /// A program as the table describes it. Each list of options is one string.

@@ -2,12 +2,11 @@
 
 mod disk;
 mod filter;
-mod habits;
 
 pub use disk::{Disk, Look, Seen};
 pub use filter::Filter;
-pub use habits::{Dialect, Habits};
 
+pub use crate::habits::{Habits, Manner};
 use crate::{Access, FilePath, Scratch, Subject, Text};
 
 /// Files that a call prints, copies or changes without naming each.
@@ -60,7 +59,7 @@ pub struct Walk<'a> {
     /// How `folder` is spelt in the paths that the filters are tried on.
     pub spelling: Text<'a>,
     /// How it is told to leave files out.
-    pub dialect: Dialect,
+    pub dialect: Manner,
 }
 
 /// What a walk does with hidden files and folders.
@@ -109,7 +108,7 @@ impl<'a> Walk<'a> {
         filters_operands: true,
         takes_folders_whole: false,
         spelling: Text::new(""),
-        dialect: Dialect::Plain,
+        dialect: Manner::Plain,
     };
 
     /// With the filters of ripgrep's `--glob`. The last glob that matches wins, and one that starts

@@ -25,6 +25,8 @@ const MAX_TAILS: usize = 16;
 const MAX_PATH_PARTS: usize = 8;
 /// Longer text is no path.
 const MAX_PATH_BYTES: usize = 1024;
+/// What a guessed command costs, besides what any command does.
+const COMMAND_STEPS: usize = 1024;
 /// What a byte of a word costs to look over.
 const BYTE_STEPS: usize = 8;
 /// Options after which programs commonly take shell text.
@@ -190,6 +192,9 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     fn guess_command(&mut self, suspect: Suspect<'a, '_>, words: &'a [Word<'a>]) {
+        if !self.pay(COMMAND_STEPS) {
+            return;
+        }
         let call =
             Invocation { words, position: suspect.command.position, ..Invocation::default() };
         self.run(&call, suspect.state, &suspect.inside());

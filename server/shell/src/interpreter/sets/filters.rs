@@ -2,7 +2,7 @@
 
 use callgate_model::path::below;
 use callgate_model::program::Kind;
-use callgate_model::sets::{Dialect, Filter, Hidden, Links, Overrides, Walk};
+use callgate_model::sets::{Filter, Hidden, Links, Manner, Overrides, Walk};
 use callgate_model::{Command, Scratch, Text, Word};
 
 use super::{find, pathspecs};
@@ -42,16 +42,16 @@ pub(super) fn walk_of<'a>(
     let mut filters =
         Filters { scratch, command, reading, picks, prunes, overrides: Overrides::Nothing };
     match walk.dialect {
-        Dialect::Plain | Dialect::Tool => return (walk, is_exact),
-        Dialect::Find => return find::walk_of(scratch, command, walk),
-        Dialect::Grep => filters.grep(),
-        Dialect::Rg => filters.rg(),
-        Dialect::Fd => filters.fd(),
-        Dialect::Ag | Dialect::Diff => filters.by_name(),
-        Dialect::Tar => filters.tar(),
-        Dialect::Zip => filters.zip(),
-        Dialect::Rsync => filters.rsync(),
-        Dialect::Git => filters.git(),
+        Manner::Plain | Manner::Tool => return (walk, is_exact),
+        Manner::Find => return find::walk_of(scratch, command, walk),
+        Manner::Grep => filters.grep(),
+        Manner::Rg => filters.rg(),
+        Manner::Fd => filters.fd(),
+        Manner::Ag | Manner::Diff => filters.by_name(),
+        Manner::Tar => filters.tar(),
+        Manner::Zip => filters.zip(),
+        Manner::Rsync => filters.rsync(),
+        Manner::Git => filters.git(),
     }
     let (picks, prunes) = (scratch.arena.alloc(filters.picks), scratch.arena.alloc(filters.prunes));
     (Walk { picks, prunes, overrides: filters.overrides, ..walk }, is_exact)
@@ -59,24 +59,24 @@ pub(super) fn walk_of<'a>(
 
 /// The walk that the table gives a command, before its filters.
 fn unfiltered(command: &Command<'_>, reading: &Reading<'_>) -> Walk<'static> {
-    let dialect = reading.habit(|it| it.dialect).unwrap_or(Dialect::Plain);
+    let dialect = reading.habit(|it| it.dialect).unwrap_or(Manner::Plain);
     let given = reading.all(Kind::Depth).last().and_then(|it| it.text.known()?.parse::<u32>().ok());
     let depth = match reading.has_habit(|it| it.recurses) {
         // ag counts from 0.
-        true if dialect == Dialect::Ag => given.map(|depth| depth.saturating_add(1)),
+        true if dialect == Manner::Ag => given.map(|depth| depth.saturating_add(1)),
         true => given.or(reading.habit(|it| it.depth)),
         false => Some(0),
     };
     let skips_ignored = reading.has_habit(|it| it.skips_ignored);
     let ignore_files: &[&str] = match dialect {
         _ if !skips_ignored => &[],
-        Dialect::Rg => &[".gitignore", ".ignore", ".rgignore"],
-        Dialect::Fd => &[".gitignore", ".ignore", ".fdignore"],
-        Dialect::Ag => &[".gitignore", ".ignore"],
+        Manner::Rg => &[".gitignore", ".ignore", ".rgignore"],
+        Manner::Fd => &[".gitignore", ".ignore", ".fdignore"],
+        Manner::Ag => &[".gitignore", ".ignore"],
         _ => &[".gitignore"],
     };
     let is_unrestricted =
-        dialect == Dialect::Rg && !skips_ignored && times_unrestricted(command) > 1;
+        dialect == Manner::Rg && !skips_ignored && times_unrestricted(command) > 1;
     let skips_hidden = reading.has_habit(|it| it.skips_hidden) && !is_unrestricted;
     Walk {
         depth: depth.unwrap_or(u32::MAX),
@@ -87,10 +87,7 @@ fn unfiltered(command: &Command<'_>, reading: &Reading<'_>) -> Walk<'static> {
         } else {
             Links::Skipped
         },
-        filters_operands: !matches!(
-            dialect,
-            Dialect::Rg | Dialect::Fd | Dialect::Ag | Dialect::Diff
-        ),
+        filters_operands: !matches!(dialect, Manner::Rg | Manner::Fd | Manner::Ag | Manner::Diff),
         dialect,
         ..Walk::NONE
     }
@@ -113,18 +110,18 @@ pub(super) fn leaves_some_out(walk: &Walk<'_>) -> bool {
 
 /// How a program spells, to its own filters, the folder that was `typed` in `cwd`.
 pub(super) fn spelling<'a>(
-    dialect: Dialect,
+    dialect: Manner,
     typed: Text<'a>,
     full: Text<'a>,
     cwd: Text<'a>,
 ) -> Text<'a> {
     match dialect {
-        Dialect::Git => below(full, cwd).unwrap_or(typed),
-        Dialect::Rg => below(typed, cwd).unwrap_or(typed),
-        Dialect::Zip | Dialect::Fd if typed == "." || typed == "./" => Text::default(),
-        Dialect::Zip => typed.strip_prefix("./").unwrap_or(typed),
-        Dialect::Fd => Text::UNKNOWN,
-        Dialect::Rsync => typed.after_last(&['/']),
+        Manner::Git => below(full, cwd).unwrap_or(typed),
+        Manner::Rg => below(typed, cwd).unwrap_or(typed),
+        Manner::Zip | Manner::Fd if typed == "." || typed == "./" => Text::default(),
+        Manner::Zip => typed.strip_prefix("./").unwrap_or(typed),
+        Manner::Fd => Text::UNKNOWN,
+        Manner::Rsync => typed.after_last(&['/']),
         _ => typed,
     }
 }

@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::Kind;
-use callgate_model::sets::{Dialect, FileSet, Links, Walk};
+use callgate_model::sets::{FileSet, Links, Manner, Walk};
 use callgate_model::{Access, Command, Found, Text, Word};
 
 use super::{Interpreter, Sets, filters};
@@ -91,14 +91,14 @@ impl<'a> Interpreter<'a, '_> {
         let (mut walk, mut is_exact) = filters::walk_of(self.scratch, command, reading);
         match walk.dialect {
             // What git lists is the project, which is no set.
-            Dialect::Git => return Sets::new(),
-            Dialect::Plain | Dialect::Fd if walk.links == Links::Skipped => {
+            Manner::Git => return Sets::new(),
+            Manner::Plain | Manner::Fd if walk.links == Links::Skipped => {
                 walk.links = Links::Opened
             }
             _ => {}
         }
         // What a search lists depends on what is in the files.
-        is_exact &= matches!(walk.dialect, Dialect::Find | Dialect::Fd);
+        is_exact &= matches!(walk.dialect, Manner::Find | Manner::Fd);
 
         let is_operator =
             |root: &&Word<'_>| matches!(root.text.encoded(), b"(" | b")" | b"!" | b",");

@@ -8,7 +8,7 @@ mod pathspecs;
 
 use callgate_model::path::fold_dots;
 use callgate_model::program::{Kind, Prints};
-use callgate_model::sets::{Dialect, FileSet, Walk};
+use callgate_model::sets::{FileSet, Manner, Walk};
 use callgate_model::{Access, Command, Subject, Text, Unknown, Word};
 use smallvec::SmallVec;
 
@@ -49,7 +49,7 @@ impl<'a> Interpreter<'a, '_> {
             let path = word.part(file.path);
             for &access in file.accesses.iter().filter(|it| shows_content || **it != Access::Read) {
                 let sets = match (kind, walk.dialect) {
-                    (Kind::Maybe | Kind::Object, Dialect::Git) => {
+                    (Kind::Maybe | Kind::Object, Manner::Git) => {
                         self.pathspec_sets(access, cwd, word, &path, walk)
                     }
                     (Kind::Read | Kind::Write | Kind::Edit, _) => {
@@ -112,12 +112,12 @@ impl<'a> Interpreter<'a, '_> {
         }
         let has_input = scope.is_piped || !scope.input.is_empty();
         match (walk.dialect, scope.input) {
-            (Dialect::Tar | Dialect::Zip | Dialect::Rsync, Stream::Paths(paths)) => {
+            (Manner::Tar | Manner::Zip | Manner::Rsync, Stream::Paths(paths)) => {
                 paths.first().copied()
             }
             _ if !reading.all(Kind::Read).all(|it| may_be_absent(it, scope.wrapper)) => None,
-            (Dialect::Grep, _) => Some(Word::known(".")),
-            (Dialect::Rg | Dialect::Ag, _) if !has_input => Some(Word::known(".")),
+            (Manner::Grep, _) => Some(Word::known(".")),
+            (Manner::Rg | Manner::Ag, _) if !has_input => Some(Word::known(".")),
             _ => None,
         }
     }
@@ -203,7 +203,7 @@ impl<'a> Interpreter<'a, '_> {
             let name = source.text.trim_end_matches(&['/']).after_last(&['/']);
             let merges = name == "."
                 || reading.has_habit(|it| it.merges)
-                || (walk.dialect == Dialect::Rsync && source.text.ends_with("/"));
+                || (walk.dialect == Manner::Rsync && source.text.ends_with("/"));
             let within = if merges { *target } else { self.path_in(target, &source.part(name)) };
             for set in self.sets_at(Access::Write, cwd, source, walk) {
                 if source.found.is_some() || set.glob.trim_end_matches('/').contains('/') {

@@ -22,14 +22,14 @@ pub struct Habits {
     pub merges: Option<bool>,
     pub clears: Option<bool>,
     pub exact: Option<bool>,
-    pub dialect: Option<Dialect>,
+    pub dialect: Option<Manner>,
     pub types: Option<BTreeMap<String, String>>,
 }
 
 /// Whose way of picking files and leaving them out a program has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Dialect {
+pub enum Manner {
     Plain,
     Grep,
     Rg,
