@@ -85,6 +85,8 @@ impl Tree {
     /// Makes the workspace as it was at first.
     fn plant(&self) {
         let write = |name: &str, text: &str| self.folder.write(&format!("ws/{name}"), text);
+        // A line may have deleted the workspace itself.
+        write("", "");
         fs::remove_dir_all(self.path("ws")).unwrap();
         PLAIN_FILES.iter().for_each(|name| write(name, "a plain line\n"));
         write(self.file, &format!("a line of {MARKER}\n"));

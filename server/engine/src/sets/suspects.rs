@@ -88,7 +88,8 @@ impl<'s, 'a> Suspects<'s, 'a> {
         let asks_for_name = |glob: &Vec<Piece>| {
             glob.first() != Some(&Piece::Star) || sample(glob, "").contains(char::is_alphanumeric)
         };
-        let has_glob = self.glob.last().is_some_and(|it| !place.is_ssh_key() || asks_for_name(it));
+        let needs_name = place.is_ssh_key() || place.only_asks;
+        let has_glob = self.glob.last().is_some_and(|it| !needs_name || asks_for_name(it));
         if !has_glob && (place.folder.is_some() || !self.names.iter().any(asks_for_name)) {
             return;
         }
