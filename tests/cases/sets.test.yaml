@@ -62,6 +62,7 @@
   - [ask, bash, "cat */*.txt"]
   - [ask, bash, "cat **/*.txt"]
   - [ask, bash, "cat conf/*"]
+  - [ask, bash, "grep KEY s*/db.txt --include='s*'"]
   - [ask, bash, "cat keys/id_*"]
   - [ask, bash, "cat < .en?"]
   - [ask, bash, 'for f in .e*; do cat "$f"; done']

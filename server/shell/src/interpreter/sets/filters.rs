@@ -171,7 +171,7 @@ impl<'a> Filters<'a, '_> {
             match kind {
                 Kind::Name => {
                     let others = if is_first { Filter::Never } else { self.picks };
-                    self.picks = self.test(word.text, Filter::Name).or(self.scratch, others);
+                    self.picks = self.included_by_grep(word.text).or(self.scratch, others);
                 }
                 Kind::Exclude => self.leave_out_files(self.test(word.text, Filter::Name)),
                 Kind::ExcludeFolder => {
@@ -182,6 +182,17 @@ impl<'a> Filters<'a, '_> {
             }
             is_first &= !matches!(kind, Kind::Name | Kind::Exclude);
         }
+    }
+
+    /// On an operand, `--include` is tried on each end of the path, and not only on the name.
+    fn included_by_grep(&self, glob: Text<'a>) -> Filter<'a> {
+        let (scratch, by_name) = (self.scratch, self.test(glob, Filter::Name));
+        if !self.reading.all(Kind::Read).any(|operand| operand.is_glob) {
+            return by_name;
+        }
+        let later = self.test(self.joined(&["*/".into(), glob]), Filter::Path);
+        let by_path = self.test(glob, Filter::Path).or(scratch, later);
+        by_name.or(scratch, Filter::MinDepth(1).negated(scratch).and(scratch, by_path))
     }
 
     fn rg(&mut self) {
