@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
                 break line_start;
             }
             let line = ahead.heredoc_line(delimiter);
-            let is_paid = self.charge(WORD_STEPS + ahead.at - line_start);
+            let is_paid = self.charge(WORD_STEPS / 2 + ahead.at - line_start);
             if line == Line::Unclear {
                 self.refuse(UNCLEAR_HEREDOC);
             }

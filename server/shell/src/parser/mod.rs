@@ -46,7 +46,7 @@ pub const MAX_DEPTH: usize = 48;
 /// What it costs to pass one byte.
 const BYTE_STEPS: usize = 2;
 /// What it costs to make a word, or a part of one.
-const WORD_STEPS: usize = 32;
+const WORD_STEPS: usize = 64;
 /// What it costs to make a command or a redirect, besides its words.
 const COMMAND_STEPS: usize = 96;
 
