@@ -55,7 +55,7 @@
   - [ask, bash, cd api && node tools/lint.js]
   - [ask, bash, scripts/check.sh, {cwd: /opt/other}]
   - [allow, bash, scripts/check.sh]
-  - [allow, bash, scripts/check.sh, {cwd: /ws/.claude/worktrees/f}]
+  - [allow, bash, scripts/check.sh -v, {cwd: /ws/.claude/worktrees/f}]
   - [allow, bash, cd android && ./gradlew test]
   - [allow, bash, cd api && python tools/a.py]
 - name: a deny knows other spellings
