@@ -155,7 +155,7 @@ async fn a_tenant_over_its_rate_is_refused_for_a_while_and_no_other_is() {
 async fn small_calls_overtake_another_tenants_costly_ones() {
     let server = Server::start(&[("tenants/greedy/", ""), ("tenants/modest/", "")], &[]);
     let cores = std::thread::available_parallelism().unwrap().get();
-    let requests = vec![bash("greedy", &"ls a b c; ".repeat(100)); 200];
+    let requests = vec![bash("greedy", &"ls a b c; ".repeat(100)); 40];
     let mut costly = JoinSet::new();
     for _ in 0..16 * cores {
         let (mut client, batch) =

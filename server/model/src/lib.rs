@@ -8,7 +8,7 @@
 //! ```text
 //! budget, escaped, table      the limit on work; text that is safe to show; reading tables
 //! text, braces, patch         text with gaps, and what is read from it
-//! path, url, address          places
+//! disk, path, url, address    what a caller sees of its disk, and places
 //! dialect, habits             a shell's language; how a program walks folders
 //! word, program               a command's words, and a row of the program table
 //! command, options, meaning   one simple command, and what its words mean
@@ -22,6 +22,7 @@ pub mod braces;
 mod budget;
 mod command;
 mod dialect;
+mod disk;
 mod escaped;
 mod habits;
 mod meaning;

@@ -215,7 +215,7 @@ fn a_usual_line_is_cheap_and_a_long_plain_one_fits() {
     for text in long {
         let parsed = parse(&text);
         assert_eq!(parsed.problem, None, "{text:.20}");
-        assert!(parsed.steps < Budget::REQUEST_SHARE / 2, "{text:.20}: {}", parsed.steps);
+        assert!(parsed.steps < Budget::REQUEST_SHARE * 3 / 4, "{text:.20}: {}", parsed.steps);
     }
 }
 

@@ -9,7 +9,7 @@ pub use normalise::{below, fold_dots, is_absolute};
 pub use resolver::{AddedDirectories, NotAbsolute, PathResolver};
 
 use crate::Text;
-use crate::sets::Disk;
+use crate::disk::Disk;
 
 /// The caller's view of its disk, which callgate never looks at. Empty means not given.
 #[derive(Clone, Copy, Debug, Default)]

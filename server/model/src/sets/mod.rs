@@ -1,9 +1,8 @@
 //! Sets of files: what a glob, a search or a copied folder stands for.
 
-mod disk;
 mod filter;
 
-pub use disk::{Disk, Look, Seen};
+pub use crate::disk::{Disk, Look, Seen};
 pub use filter::Filter;
 
 pub use crate::habits::{Habits, Manner};

@@ -25,7 +25,7 @@ pub fn meaning<'a>(
     for reading in &mut readings {
         let mut form = reading.into_form(scratch, command.words.len());
         if found.is_none() {
-            (form.row, form.effect) = (None, None);
+            (form.row, form.effect, form.is_dry_run) = (None, None, false);
         }
         // Another file of the same name may do anything.
         let has_directory = command.path().contains_any(&['/', '\\']);
