@@ -86,3 +86,8 @@
   steps:
   - [deny, bash, 'cat "$USERPROFILE/notes/a"', *windows]
   - [allow, bash, 'cat "$USERPROFILE/other/a"', *windows]
+- name: grep enters a folder that it is given with a last slash, whatever it leaves out
+  policy: {permissions: {allow: [Bash], deny: ["Read(./conf/token)"]}}
+  steps:
+  - [ask, bash, grep -r KEY */ --exclude-dir=conf]
+  - [allow, bash, grep -r KEY * --exclude-dir=conf]

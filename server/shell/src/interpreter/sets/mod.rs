@@ -163,10 +163,13 @@ impl<'a> Interpreter<'a, '_> {
         let (start, glob) = if path.is_glob { self.split_glob(path.text) } else { (path.text, "") };
         // To Windows' shells a leading dot hides nothing.
         let glob_matches_hidden = self.globs_match_hidden || self.shell.is_of_windows();
+        // No name that grep is told to leave out matches an operand that ends in a slash.
+        let filters_operands =
+            walk.filters_operands && !(walk.dialect == Manner::Grep && path.text.ends_with("/"));
         let mut sets = Sets::new();
         for folder in self.actions.locate(cwd, start) {
             let spelling = filters::spelling(walk.dialect, start, folder.exact.full, cwd);
-            let set = FileSet::new(access, folder, Walk { spelling, ..walk });
+            let set = FileSet::new(access, folder, Walk { spelling, filters_operands, ..walk });
             sets.push(FileSet { glob, glob_matches_hidden, ..set });
         }
         sets
