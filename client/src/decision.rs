@@ -37,6 +37,8 @@ pub struct Decision {
     pub trace: Vec<v1::Step>,
     /// The server's session store did not answer, so no grant, approval or mode lifted an ask.
     pub degraded: bool,
+    /// What the shadow rules would have made of the call, if it is another verdict.
+    pub shadow: Option<v1::Shadow>,
 }
 
 /// What became of a call given to [`Session::run`](crate::Session::run).
@@ -74,6 +76,7 @@ impl TryFrom<v1::DecideResponse> for Decision {
             policy_revision: reply.policy_revision,
             trace: reply.trace,
             degraded: reply.degraded,
+            shadow: reply.shadow,
         })
     }
 }

@@ -24,7 +24,7 @@ mod error;
 mod session;
 
 pub use builder::Builder;
-pub use callgate_proto::v1::{self, Cause, Mode};
+pub use callgate_proto::v1::{self, Cause, Mode, Principal};
 pub use client::{Bearer, Client, Transport};
 pub use decision::{Decision, Outcome, Verdict};
 pub use disk::look;

@@ -73,6 +73,7 @@ pub struct Session {
     agent: String,
     actor: String,
     context: v1::Context,
+    principal: Option<v1::Principal>,
     mode: Mode,
     headless: bool,
     can_look: bool,
@@ -82,8 +83,20 @@ pub struct Session {
 impl Session {
     pub(crate) fn new(client: Client, id: String) -> Self {
         let [tenant, profile, agent, actor] = Default::default();
-        let (context, mode, headless, can_look) = Default::default();
-        Self { client, id, tenant, profile, agent, actor, context, mode, headless, can_look }
+        let (context, principal, mode, headless, can_look) = Default::default();
+        Self {
+            client,
+            id,
+            tenant,
+            profile,
+            agent,
+            actor,
+            context,
+            principal,
+            mode,
+            headless,
+            can_look,
+        }
     }
 
     /// Whose policy applies. The default is the key's own tenant, or else the baseline alone.
@@ -115,6 +128,11 @@ impl Session {
     /// The workspace, working directory, home and resolved symlinks, all at once.
     pub fn context(self, context: v1::Context) -> Self {
         Self { context, ..self }
+    }
+
+    /// The end user whom the agent works for.
+    pub fn principal(self, principal: v1::Principal) -> Self {
+        Self { principal: Some(principal), ..self }
     }
 
     /// How far asks are waived.
@@ -169,6 +187,7 @@ impl Session {
             session: self.id.clone(),
             agent: self.agent.clone(),
             context: Some(self.context.clone()),
+            principal: self.principal.clone(),
             mode: self.mode.into(),
             headless: self.headless,
             can_look: self.can_look,

@@ -80,6 +80,21 @@ pub struct Decision {
     pub trace: Vec<Step>,
     /// What the caller should look for on its disk. If there are any, nothing has been decided.
     pub looks: Vec<Look>,
+    /// Set only where the shadow rules would change the verdict.
+    pub shadow: Option<Shadow>,
+}
+
+/// What would have been decided if the shadow rules were enforced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shadow {
+    /// The verdict that the call would have had.
+    pub verdict: Verdict,
+    /// The rule behind it.
+    pub rule: Option<RuleRef>,
+    /// Why.
+    pub reason: String,
+    /// Where `reason` quotes the call, in order.
+    pub quotations: Vec<std::ops::Range<usize>>,
 }
 
 /// Where a rule is written.

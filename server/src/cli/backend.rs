@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::bail;
 use callgate_client::v1;
 use callgate_engine::session::CallScope;
-use callgate_engine::{Decision, Mode, Policy};
+use callgate_engine::{Decision, Mode, Policy, Principal};
 
 use super::remote::{Remote, is_flag};
 use super::reply::Reply;
@@ -117,6 +117,7 @@ pub fn is_permission_denied(error: &anyhow::Error) -> bool {
 
 fn api_request(call: Call) -> v1::DecideRequest {
     let CallContext { workspace, cwd, home, resolved_paths } = call.context;
+    let Principal { id, roles, attributes } = call.principal;
     let mode = match call.mode {
         Mode::Standard => v1::Mode::Unspecified,
         Mode::Yolo => v1::Mode::Yolo,
@@ -133,6 +134,7 @@ fn api_request(call: Call) -> v1::DecideRequest {
         tool: call.tool,
         input_json: call.input_json,
         context: Some(v1::Context { workspace, cwd, home, resolved_paths }),
+        principal: Some(v1::Principal { id, roles, attributes }),
         mode: mode.into(),
         headless: call.headless,
         dry_run: call.dry_run,

@@ -14,8 +14,9 @@ pub fn call(from: v1::DecideRequest) -> Result<Call, Error> {
         Ok(v1::Mode::Bypass) => engine::Mode::Bypass,
         Err(unknown) => return Err(Error::invalid(format!("mode: {unknown}"))),
     };
-    // A context that is left out is one whose fields all are.
+    // A context or a principal that is left out is one whose fields all are.
     let v1::Context { workspace, cwd, home, resolved_paths } = from.context.unwrap_or_default();
+    let v1::Principal { id, roles, attributes } = from.principal.unwrap_or_default();
     Ok(Call {
         tenant: from.tenant,
         profile: from.profile,
@@ -27,6 +28,7 @@ pub fn call(from: v1::DecideRequest) -> Result<Call, Error> {
         tool: from.tool,
         input_json: from.input_json,
         context: CallContext { workspace, cwd, home, resolved_paths },
+        principal: engine::Principal { id, roles, attributes },
         mode,
         headless: from.headless,
         dry_run: from.dry_run,
@@ -50,6 +52,7 @@ pub fn response(from: CallReply) -> v1::DecideResponse {
         trace: decision.trace.into_iter().map(step).collect(),
         degraded,
         looks: decision.looks.into_iter().map(looks::look_to_api).collect(),
+        shadow: decision.shadow.map(shadow),
     }
 }
 
@@ -100,6 +103,11 @@ fn cause(from: engine::Cause) -> v1::Cause {
 
 fn rule(from: engine::RuleRef) -> v1::Rule {
     v1::Rule { file: from.file, location: from.location, text: from.text }
+}
+
+fn shadow(from: engine::Shadow) -> v1::Shadow {
+    let verdict = verdict(from.verdict).into();
+    v1::Shadow { verdict, rule: from.rule.map(rule), reason: from.reason }
 }
 
 fn suggestion(from: engine::Suggestion) -> v1::Suggestion {

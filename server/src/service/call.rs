@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use callgate_engine::session::{CallScope, Decided, Name};
-use callgate_engine::{Context, Decision, Disk, Look, Mode, Request, RuleRef, Seen};
+use callgate_engine::{Context, Decision, Disk, Look, Mode, Principal, Request, RuleRef, Seen};
 
 use super::error::Error;
 use super::limits;
@@ -24,6 +24,7 @@ pub struct Call {
     pub tool: String,
     pub input_json: String,
     pub context: CallContext,
+    pub principal: Principal,
     pub mode: Mode,
     pub headless: bool,
     pub dry_run: bool,
@@ -59,6 +60,7 @@ impl Call {
         limits::name("turn", &self.turn)?;
         limits::name("call_id", &self.call_id)?;
         limits::name("request_id", &self.request_id)?;
+        limits::principal(&self.principal)?;
         let CallContext { workspace, cwd, home, resolved_paths } = &self.context;
         limits::path("context.workspace", workspace)?;
         limits::path("context.cwd", cwd)?;
@@ -90,6 +92,8 @@ impl Call {
         for text in names.into_iter().chain(others) {
             bytes += text.len();
         }
+        let Principal { roles, attributes, .. } = &self.principal;
+        bytes += self.principal.size() + ITEM_BYTES * (roles.len() + attributes.len());
         let found = self.seen.iter().flat_map(|seen| &seen.found);
         for (path, target) in resolved_paths.iter().chain(found) {
             bytes += ITEM_BYTES + path.len() + target.len();
@@ -115,6 +119,7 @@ impl Call {
             tool: &self.tool,
             input_json: &self.input_json,
             context: Context { workspace, cwd, home, resolved_paths, disk },
+            principal: self.principal.if_given(),
             mode: self.mode,
             headless: self.headless,
             explain: self.explain,
@@ -141,6 +146,9 @@ impl CallReply {
         let Decision { reason, rule, messages, suggestions, trace, .. } = &self.decided.decision;
         let rule_bytes = |rule: &Option<RuleRef>| rule.as_ref().map_or(0, RuleRef::size);
         let mut bytes = ITEM_BYTES + self.decided.id.len() + reason.len() + rule_bytes(rule);
+        if let Some(shadow) = &self.decided.decision.shadow {
+            bytes += ITEM_BYTES + shadow.reason.len() + rule_bytes(&shadow.rule);
+        }
         for message in messages {
             bytes += ITEM_BYTES + message.len();
         }

@@ -1,6 +1,6 @@
 //! How large a request, its fields and its reply may be.
 
-use callgate_engine::Budget;
+use callgate_engine::{Budget, Principal};
 
 use super::error::Error;
 
@@ -16,6 +16,11 @@ pub const BATCH_REPLY_BYTES: usize = 3 << 20;
 pub const RESOLVED_PATHS: usize = 4096;
 /// Paths in the answer to one look.
 pub const FOUND_PATHS: usize = 256;
+/// A principal's roles, and its attributes.
+const PRINCIPAL_ITEMS: usize = 256;
+/// All of a principal's text.
+const PRINCIPAL_BYTES: usize = 64 << 10;
+const ATTRIBUTE_BYTES: usize = 4096;
 const NAME_BYTES: usize = 512;
 const PATH_BYTES: usize = 4096;
 
@@ -35,6 +40,22 @@ pub fn required(field: &str, value: &str) -> Result<(), Error> {
 /// Checks a path that may be empty.
 pub fn path(field: &str, value: &str) -> Result<(), Error> {
     at_most(field, value.len(), PATH_BYTES, "bytes")
+}
+
+/// Checks a principal that may be blank.
+pub fn principal(principal: &Principal) -> Result<(), Error> {
+    let Principal { id, roles, attributes } = principal;
+    name("principal.id", id)?;
+    at_most("principal.roles", roles.len(), PRINCIPAL_ITEMS, "entries")?;
+    for role in roles {
+        name("principal.roles", role)?;
+    }
+    at_most("principal.attributes", attributes.len(), PRINCIPAL_ITEMS, "entries")?;
+    for (attribute, value) in attributes {
+        name("principal.attributes", attribute)?;
+        at_most("principal.attributes", value.len(), ATTRIBUTE_BYTES, "bytes")?;
+    }
+    at_most("principal", principal.size(), PRINCIPAL_BYTES, "bytes")
 }
 
 /// Checks a size.

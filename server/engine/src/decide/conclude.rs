@@ -91,6 +91,7 @@ impl Judgement<'_> {
             suggestions: Vec::new(),
             trace: Vec::new(),
             looks: Vec::new(),
+            shadow: None,
         }
     }
 
@@ -108,6 +109,7 @@ impl Judgement<'_> {
             suggestions: Vec::new(),
             trace: Vec::new(),
             looks: self.looks.clone(),
+            shadow: None,
         })
     }
 

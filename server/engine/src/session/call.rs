@@ -15,7 +15,7 @@ pub(super) struct HashedCall {
     pub content: u64,
     /// The same, as an answer knows them.
     pub identity: u64,
-    /// The context and the profile. An approval is for one place only.
+    /// The context, the profile and the end user. An approval is for one place only.
     pub place: u64,
     /// The identity with the `call_id`, if there is one.
     pub call_id: Option<u64>,
@@ -45,7 +45,10 @@ impl HashedCall {
         let Context { workspace, cwd, home, resolved_paths, .. } = request.context;
         let mut links = SmallVec::<[_; 4]>::from_slice(resolved_paths);
         links.sort_unstable();
-        let place = secret.hash((scope.profile, workspace, cwd, home, links.as_slice()));
+        let mut place = secret.hash((scope.profile, workspace, cwd, home, links.as_slice()));
+        if let Some(principal) = request.principal {
+            place = secret.hash((place, &principal.id));
+        }
         let with_id = |place: Option<u64>, id: &str| {
             (!id.is_empty()).then(|| secret.hash((identity, scope.name, place, id)))
         };

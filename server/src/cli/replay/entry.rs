@@ -88,6 +88,6 @@ impl LogLine<'_> {
         let context = Context { workspace, cwd, home, resolved_paths, disk };
         let Self { tool, mode, headless, .. } = self;
         let (mode, headless) = (*mode, *headless);
-        then(&Request { tool, input_json, context, mode, headless, explain: true })
+        then(&Request { tool, input_json, context, principal: None, mode, headless, explain: true })
     }
 }

@@ -77,8 +77,15 @@ impl<'a> Player<'a> {
             resolved_paths: &Vec::from_iter(resolved),
             ..Context::default()
         };
-        let request =
-            Request { tool, input_json, context, mode: *mode, headless: *headless, explain: true };
+        let request = Request {
+            tool,
+            input_json,
+            context,
+            principal: None,
+            mode: *mode,
+            headless: *headless,
+            explain: true,
+        };
         let name = Name { session, ..SESSION };
         let scope =
             CallScope { name, profile, agent, turn, call_id, request_id, dry_run: *dry_run };
