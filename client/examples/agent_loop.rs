@@ -6,7 +6,7 @@
 //! cargo run --example agent_loop -- 'git status' 'git log' 'rm -rf build'
 //! ```
 
-use std::{env, io, process};
+use std::{env, io};
 
 use callgate_client::{Breadth, Call, Client, Decision, Outcome, Session, json};
 
@@ -19,8 +19,12 @@ async fn main() -> Result<()> {
     if let Ok(key) = env::var("CALLGATE_KEY") {
         client = client.key(key);
     }
-    let id = env::var("CALLGATE_SESSION").unwrap_or(format!("loop-{}", process::id()));
-    let session = client.build()?.session(id).workspace(env::current_dir()?.to_string_lossy());
+    let client = client.build()?;
+    let session = match env::var("CALLGATE_SESSION") {
+        Ok(id) => client.session(id),
+        Err(_) => client.session("").start_new().await?,
+    };
+    let session = session.workspace(env::current_dir()?.to_string_lossy());
 
     for command in env::args().skip(1) {
         // An error ends the loop here, with the command not run.

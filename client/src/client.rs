@@ -53,6 +53,9 @@ impl Client {
     }
 
     /// A handle on one conversation. An empty id means no grants and no repeat guard.
+    ///
+    /// It never starts the session, which may have a past that the server has lost. For a new
+    /// conversation under limits or marks, go on to [`Session::start_new`].
     pub fn session(&self, id: impl Into<String>) -> Session {
         Session::new(self.clone(), id.into())
     }
@@ -139,11 +142,15 @@ impl Resend {
 /// Names the request, so that the server takes a resend for what it is: no repeat, and no second run.
 fn identify(request: &mut v1::DecideRequest) -> Result<(), Error> {
     if request.request_id.is_empty() && !request.session.is_empty() {
-        let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|error| Error::Setup(error.to_string()))?;
-        request.request_id = format!("{:032x}", u128::from_le_bytes(random));
+        request.request_id = random_id()?;
     }
     Ok(())
+}
+
+pub(crate) fn random_id() -> Result<String, Error> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|error| Error::Setup(error.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(random)))
 }
 
 /// Adds the key, if there is one, to every request.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::client::{Resend, Service};
+use crate::client::{Resend, Service, random_id};
 use crate::{Client, Decision, Error, Mode, Outcome, Verdict, v1};
 
 /// One tool call.
@@ -151,6 +151,26 @@ impl Session {
     }
 }
 
+/// Starting.
+impl Session {
+    /// Starts a session under a new, random id, and returns a handle on it with these settings.
+    /// Limits and marks need a session that was started.
+    pub async fn start_new(self) -> Result<Self, Error> {
+        let started = Self { id: random_id()?, ..self };
+        let (tenant, session) = started.name();
+        let request = v1::StartSessionRequest { tenant, session };
+        let send =
+            |mut service: Service, request| async move { service.start_session(request).await };
+        started.client.call(Resend::Freely, request, send).await?;
+        Ok(started)
+    }
+
+    /// The id, by which [`Client::session`] takes the conversation up again.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+}
+
 /// Deciding.
 impl Session {
     /// Decides one call.
@@ -274,7 +294,7 @@ impl Session {
         self.client.call(Resend::Freely, request, send).await.map(drop)
     }
 
-    /// Has the server forget the session's grants, approvals and counts.
+    /// Has the server forget the session's grants, approvals, counts and marks.
     pub async fn end(&self) -> Result<(), Error> {
         let (tenant, session) = self.name();
         let request = v1::EndSessionRequest { tenant, session };

@@ -77,6 +77,10 @@ impl DecisionService for Scripted {
         unscripted()
     }
 
+    async fn start_session(&self, _: Request<StartSessionRequest>) -> Reply<StartSessionResponse> {
+        unscripted()
+    }
+
     async fn end_session(&self, _: Request<EndSessionRequest>) -> Reply<EndSessionResponse> {
         unscripted()
     }

@@ -126,5 +126,5 @@ async fn neither_the_store_nor_a_replica_holds_much_more_than_the_limit() {
 
     let request = EndTenantSessionsRequest { tenant: "acme".into(), ..Default::default() };
     servers[0].admin().end_tenant_sessions(request).await.unwrap();
-    assert_eq!(store.ask(&["hgetall", "callgate:2:{tenant:acme}:sizes"]), "total\n0");
+    assert_eq!(store.ask(&["hgetall", "callgate:3:{tenant:acme}:sizes"]), "total\n0");
 }

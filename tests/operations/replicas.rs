@@ -88,7 +88,7 @@ async fn the_store_holds_no_text_of_calls_and_every_key_is_versioned_and_expires
     let keys = store.ask(&["--scan"]);
     assert_eq!(keys.lines().count(), 4);
     for key in keys.lines() {
-        assert!(key.starts_with("callgate:2:{tenant:acme}:") && !key.contains("confidential"));
+        assert!(key.starts_with("callgate:3:{tenant:acme}:") && !key.contains("confidential"));
         assert!(store.ask(&["ttl", key]).parse::<i64>().unwrap() > 3600);
     }
     let log = store.ask(&["lrange", &store.logs()[0], "0", "-1"]);
@@ -180,7 +180,7 @@ async fn a_replica_with_a_shorter_idle_time_does_not_shorten_the_tenants_keys() 
         Agent::of(server).session(session).grant("make *").await.unwrap();
     }
     for key in ["secret", "sessions", "sizes"] {
-        let seconds = store.ask(&["ttl", &format!("callgate:2:{{tenant:acme}}:{key}")]);
+        let seconds = store.ask(&["ttl", &format!("callgate:3:{{tenant:acme}}:{key}")]);
         assert!(seconds.parse::<u32>().unwrap() > 23 * 3600, "{key}: {seconds}");
     }
 }

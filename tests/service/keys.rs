@@ -7,10 +7,11 @@ use callgate_proto::v1::{Cause, DecideRequest, Mode, batch_result};
 use super::*;
 use crate::support::Folder;
 
-const RPCS: [(&str, &str); 14] = [
+const RPCS: [(&str, &str); 15] = [
     ("Decide", "decide"),
     ("DecideBatch", "decide"),
     ("ResetTurn", "decide"),
+    ("StartSession", "decide"),
     ("EndSession", "decide"),
     ("Grant", "grant"),
     ("Resolve", "grant"),
@@ -61,6 +62,9 @@ async fn call(server: &Server, key: &str, rpc: &str, tenant: &str) -> Result<(),
         }
         "ResetTurn" => {
             send!(decisions.reset_turn, v1::ResetTurnRequest { tenant, session, agent: none() })
+        }
+        "StartSession" => {
+            send!(decisions.start_session, v1::StartSessionRequest { tenant, session })
         }
         "EndSession" => send!(decisions.end_session, v1::EndSessionRequest { tenant, session }),
         "Grant" => send!(decisions.grant, grant),

@@ -58,6 +58,7 @@ fn grpcurl_calls_every_rpc_through_reflection() {
     assert_eq!(call("DecisionService.ListGrants", json!({"session": "s"}))["grants"][0]["id"], id);
     call("DecisionService.RevokeGrant", json!({"session": "s", "grant_id": id}));
     call("DecisionService.ResetTurn", json!({"session": "s"}));
+    call("DecisionService.StartSession", json!({"session": "s"}));
     call("DecisionService.EndSession", json!({"session": "s"}));
     call("AdminService.EndTenantSessions", json!({}));
     call("AdminService.DeleteTenant", json!({}));

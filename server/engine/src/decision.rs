@@ -57,6 +57,8 @@ pub enum Cause {
     Rejected,
     /// This call was approved once, and another request has spent the approval.
     AlreadyRun,
+    /// Held: it depends on a session's past that is not known, or could not be added to that past.
+    UnknownPast,
 }
 
 /// A verdict with its grounds. Text from the call is quoted with control characters escaped.

@@ -98,6 +98,7 @@ fn cause(from: engine::Cause) -> v1::Cause {
         engine::Cause::Headless => v1::Cause::Headless,
         engine::Cause::Rejected => v1::Cause::Rejected,
         engine::Cause::AlreadyRun => v1::Cause::AlreadyRun,
+        engine::Cause::UnknownPast => v1::Cause::UnknownPast,
     }
 }
 

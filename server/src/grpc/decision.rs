@@ -78,6 +78,15 @@ impl DecisionService for Rpc {
         Ok(Response::new(v1::RevokeGrantResponse {}))
     }
 
+    async fn start_session(
+        &self,
+        request: Request<v1::StartSessionRequest>,
+    ) -> RpcResult<v1::StartSessionResponse> {
+        let v1::StartSessionRequest { tenant, session } = request.get_ref();
+        self.change(SessionRef { tenant, session }, "", Operation::Start).await?;
+        Ok(Response::new(v1::StartSessionResponse {}))
+    }
+
     async fn end_session(
         &self,
         request: Request<v1::EndSessionRequest>,

@@ -26,11 +26,14 @@ pub struct Event {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Change {
+    /// As a session's first event, it says that there was none before.
+    Start,
     /// A call that a rule or the guard denies. It only keeps its session and turn up to date.
     Denied {
         agent: u64,
         turn: Option<u64>,
     },
+    DeniedDryRun,
     Call(HashedCall),
     DryRun(HashedCall),
     /// Follows a call that has an approval. It is an event of its own so that a call whose reply
@@ -70,8 +73,10 @@ impl Event {
         limits: Limits,
         time: SystemTime,
     ) -> Self {
-        let change = if judgement.is_denied() {
-            let turn = secret.hash_if_given(scope.turn).filter(|_| !scope.dry_run);
+        let change = if judgement.is_denied() && scope.dry_run {
+            Change::DeniedDryRun
+        } else if judgement.is_denied() {
+            let turn = secret.hash_if_given(scope.turn);
             Change::Denied { agent: secret.hash(scope.agent), turn }
         } else {
             let call = HashedCall::new(secret, scope, judgement);
@@ -88,6 +93,7 @@ impl Event {
         time: SystemTime,
     ) -> Result<Self, SessionError> {
         let change = match *operation {
+            Operation::Start => Change::Start,
             Operation::Grant { grants, ttl, actor } => {
                 let expires = ttl.map(|ttl| expiry(time, ttl)).transpose()?;
                 Change::Grant(new_grants(grants, expires, actor, limits)?)
@@ -129,15 +135,18 @@ impl Event {
         Some(self.then(Change::CancelSpend { call: call.identity, event: self.id }))
     }
 
-    /// Whether it starts a session that does not exist yet. Others are applied to an empty one,
+    /// Whether it creates a session that does not exist yet. Others are applied to an empty one,
     /// which is then thrown away.
-    pub fn starts_session(&self) -> bool {
-        matches!(self.change, Change::Call(_) | Change::Grant(_))
+    pub fn creates_session(&self) -> bool {
+        matches!(
+            self.change,
+            Change::Start | Change::Call(_) | Change::Denied { .. } | Change::Grant(_)
+        )
     }
 
     /// Whether it changes nothing, and so need not be stored.
     pub fn is_dry_run(&self) -> bool {
-        matches!(self.change, Change::DryRun(_))
+        matches!(self.change, Change::DryRun(_) | Change::DeniedDryRun)
     }
 
     /// The most bytes that it can add to its session. With none, it needs no room.

@@ -62,6 +62,8 @@ pub struct CallScope<'a> {
 /// A change to a session that is not a call.
 #[derive(Clone, Copy, Debug)]
 pub enum Operation<'a> {
+    /// Says that a session has no past. On one that exists it does nothing.
+    Start,
     /// Adds grants, all or none. One that is already there keeps its id and its later expiry.
     Grant {
         /// `(tool, pattern)` pairs.

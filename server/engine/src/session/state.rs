@@ -17,6 +17,8 @@ use crate::{Answer, SessionState};
 pub struct Session {
     /// Tells it from an earlier session of the same name.
     first_event: Option<u64>,
+    /// Its first event was a start, so it holds all that its agents have done.
+    is_started: bool,
     turns: Turns,
     // Boxed, since most sessions have neither.
     grants: Option<Box<GrantList>>,
@@ -41,11 +43,13 @@ impl Session {
     pub fn apply(&mut self, event: &Event) -> Result<Applied, SessionError> {
         let &Event { id, time, limits, ref change } = event;
         let mut applied = Applied::default();
+        let is_first = self.first_event.is_none();
         if !event.is_dry_run() {
             applied.first_event = *self.first_event.get_or_insert(id);
             self.drop_lapsed_grants(time);
         }
         match change {
+            Change::Start => self.is_started |= is_first,
             Change::Call(call) => {
                 self.turns.follow(call.agent, call.turn, id);
                 let answer = self.answer(call);
@@ -74,7 +78,7 @@ impl Session {
             Change::Denied { agent, turn } => self.turns.follow(*agent, *turn, id),
             Change::Progress { agent } => self.turns.progress(*agent),
             Change::ResetTurn { agent } => self.turns.reset(*agent),
-            Change::DropLapsed => {}
+            Change::DeniedDryRun | Change::DropLapsed => {}
             Change::Grant(new) => {
                 applied.grant_ids = self.grants.get_or_insert_default().add(new, limits.grants)?;
             }

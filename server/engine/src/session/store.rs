@@ -7,7 +7,7 @@ use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
 
 use super::{Applied, CallScope, Event, Grant, Limits, Name, Operation, SessionError};
-use super::{Charge, RecordedCall, Secret, Session, Usage};
+use super::{Charge, RecordedCall, Secret, Session, Usage, size};
 use crate::Judgement;
 
 /// Enough that threads seldom meet, and that a sweep or a rehash holds few sessions at a time.
@@ -120,6 +120,9 @@ impl Store {
         let now = millis(event.time);
         let expires = now.saturating_add(self.idle.as_millis().try_into().unwrap_or(u64::MAX));
         match self.sessions.entry(self.secret.session_key(name)) {
+            Entry::Occupied(entry) if entry.get().expires <= now && !event.creates_session() => {
+                Session::default().apply(event)
+            }
             Entry::Occupied(mut entry) => {
                 let stored = entry.get_mut();
                 if stored.expires <= now {
@@ -130,11 +133,14 @@ impl Store {
                 }
                 stored.apply(event)
             }
-            Entry::Vacant(_) if !event.starts_session() => Session::default().apply(event),
+            Entry::Vacant(_) if !event.creates_session() => Session::default().apply(event),
             Entry::Vacant(entry) => {
                 let limit = self.limits.sessions;
                 let charge = self.usage.add_session(name.tenant, limit);
-                let charge = charge.ok_or_else(|| SessionError::too_many_sessions(limit))?;
+                let mut charge = charge.ok_or_else(|| SessionError::too_many_sessions(limit))?;
+                if !charge.reserve(size::SESSION, self.limits.bytes) {
+                    return Err(SessionError::too_many_bytes(self.limits.bytes));
+                }
                 let mut stored = StoredSession { charge, expires, session: Session::default() };
                 let applied = stored.apply(event)?;
                 entry.insert(Box::new(stored));

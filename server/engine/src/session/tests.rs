@@ -240,13 +240,19 @@ fn a_session_lasts_while_it_is_used() {
 }
 
 #[test]
-fn only_calls_and_grants_start_a_session() {
+fn only_starts_calls_and_grants_create_a_session() {
     let mut fixture = Fixture::new();
     fixture.run(Operation::ResetTurn { agent: "" }).unwrap();
     fixture.run(Operation::Revoke { grant_id: "x" }).unwrap_err();
     fixture.scope.dry_run = true;
     fixture.bash("pytest");
+    fixture.bash("kubectl get pods");
     assert_eq!(fixture.store.count(), 0);
+    fixture.run(Operation::Start).unwrap();
+    assert_eq!(fixture.store.count(), 1);
+    (fixture.scope.dry_run, fixture.scope.name.session) = (false, "denied");
+    fixture.bash("kubectl get pods");
+    assert_eq!(fixture.store.count(), 2);
 }
 
 #[test]

@@ -40,6 +40,7 @@ pub enum Step {
     Approve,
     Reject { note: String },
     Reset,
+    Start { session: Option<String> },
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,6 +54,7 @@ enum Verb {
     Approve,
     Reject,
     Reset,
+    Start,
 }
 
 /// Which of a suggestion's patterns to grant.
@@ -134,6 +136,7 @@ impl<'de> Visitor<'de> for StepVisitor {
                 return Ok(Step::Reject { note: items.next_element()?.unwrap_or_default() });
             }
             Verb::Reset => return Ok(Step::Reset),
+            Verb::Start => return Ok(Step::Start { session: items.next_element()? }),
         };
         let (tool, input) = (required(items, "tool")?, required(items, "input")?);
         Ok(Step::Decide {
@@ -160,8 +163,8 @@ impl JsonSchema for Step {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({
             "description": "[VERDICT, TOOL, INPUT] and optional details, [grant, TOOL, PATTERN], \
-                [take, pattern], [take, narrow_pattern], [approve], [reject], [reject, NOTE] or \
-                [reset].",
+                [take, pattern], [take, narrow_pattern], [approve], [reject], [reject, NOTE], \
+                [reset], [start] or [start, SESSION].",
             "type": "array",
             "minItems": 1,
             "maxItems": 4,

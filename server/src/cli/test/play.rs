@@ -16,13 +16,16 @@ const SESSION: Name<'_> = Name { tenant: "", session: "main" };
 pub struct Player<'a> {
     policies: &'a Policies,
     offline: Offline,
+    /// The case has no `[start]` step, so each session is started before its first use.
+    starts_sessions: bool,
     /// The last reply, and the session that it came from.
     last: Option<(Decided, String)>,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(policies: &'a Policies) -> Self {
-        Self { policies, offline: Offline::default(), last: None }
+    pub fn new(policies: &'a Policies, steps: &[Step]) -> Self {
+        let starts_sessions = !steps.iter().any(|step| matches!(step, Step::Start { .. }));
+        Self { policies, offline: Offline::default(), starts_sessions, last: None }
     }
 
     /// Takes one step. An error says how it went wrong, on one or more lines.
@@ -49,6 +52,10 @@ impl<'a> Player<'a> {
             Step::Approve => self.resolve(true, ""),
             Step::Reject { note } => self.resolve(false, note),
             Step::Reset => self.run(SESSION, &Operation::ResetTurn { agent: "" }),
+            Step::Start { session } => {
+                let session = session.as_deref().unwrap_or(SESSION.session);
+                self.run(Name { session, ..SESSION }, &Operation::Start)
+            }
         }
     }
 
@@ -89,6 +96,7 @@ impl<'a> Player<'a> {
         let name = Name { session, ..SESSION };
         let scope =
             CallScope { name, profile, agent, turn, call_id, request_id, dry_run: *dry_run };
+        self.start_if_new(name)?;
         Ok(self.offline.decide(policy, &scope, &request)?)
     }
 
@@ -103,7 +111,15 @@ impl<'a> Player<'a> {
     }
 
     fn grant(&self, session: Name<'_>, grants: &[(&str, &str)]) -> anyhow::Result<()> {
+        self.start_if_new(session)?;
         self.run(session, &Operation::Grant { grants, ttl: None, actor: "test" })
+    }
+
+    fn start_if_new(&self, name: Name<'_>) -> anyhow::Result<()> {
+        if self.starts_sessions && !name.session.is_empty() {
+            self.run(name, &Operation::Start)?;
+        }
+        Ok(())
     }
 
     fn run(&self, session: Name<'_>, operation: &Operation<'_>) -> anyhow::Result<()> {
@@ -154,6 +170,8 @@ pub fn describe(step: &Step) -> String {
         Step::Approve => "approve".into(),
         Step::Reject { .. } => "reject".into(),
         Step::Reset => "reset".into(),
+        Step::Start { session: None } => "start".into(),
+        Step::Start { session: Some(session) } => format!("start, {session}"),
     };
     format!("[{}]", Escaped(&words))
 }

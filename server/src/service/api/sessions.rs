@@ -19,7 +19,8 @@ pub struct SessionRef<'a> {
 }
 
 impl Service {
-    /// Grants, revokes, answers an ask or resets a turn. It returns the ids of any grants made.
+    /// Starts a session, grants, revokes, answers an ask or resets a turn. It returns the ids of any
+    /// grants made.
     pub async fn change_session(
         &self,
         caller: &Caller,
@@ -29,12 +30,12 @@ impl Service {
         operation: &Operation<'_>,
     ) -> Result<Vec<String>, Error> {
         let role = match operation {
-            Operation::ResetTurn { .. } => KeyRole::Decide,
+            Operation::Start | Operation::ResetTurn { .. } => KeyRole::Decide,
             _ => KeyRole::Grant,
         };
         let tenant = self.open_session(caller, job, role, named, bytes_of(operation)).await?;
         match *operation {
-            Operation::Grant { .. } => {}
+            Operation::Start | Operation::Grant { .. } => {}
             Operation::Revoke { grant_id } => limits::required("grant_id", grant_id)?,
             Operation::Resolve { decision_id, .. } => limits::required("decision_id", decision_id)?,
             Operation::ResetTurn { agent } => limits::name("agent", agent)?,
@@ -89,6 +90,7 @@ impl Service {
 
 fn bytes_of(operation: &Operation<'_>) -> usize {
     match *operation {
+        Operation::Start => 0,
         Operation::Grant { grants, actor, .. } => {
             let texts = grants.iter().map(|(tool, pattern)| tool.len() + pattern.len());
             size_of_val(grants) + actor.len() + texts.sum::<usize>()

@@ -64,6 +64,7 @@ pub enum AuditEvent<'a> {
         #[serde(skip_serializing_if = "str::is_empty")]
         agent: &'a str,
     },
+    SessionStart,
     SessionEnd,
     Policy {
         change: PolicyChange,

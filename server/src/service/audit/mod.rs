@@ -125,6 +125,7 @@ impl Audit {
         let Some(log) = &self.0 else { return };
         let record = |event| self.record(by, name, event, Cutter::default());
         match *operation {
+            Operation::Start => record(AuditEvent::SessionStart),
             Operation::Grant { grants, ttl, .. } => {
                 for (id, &(tool, pattern)) in grant_ids.iter().zip(grants) {
                     let mut redactor = Redactor::new(&log.masker);

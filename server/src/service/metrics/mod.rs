@@ -144,5 +144,6 @@ fn cause_label(cause: Cause) -> &'static str {
         Cause::Headless => "headless",
         Cause::Rejected => "rejected",
         Cause::AlreadyRun => "already_run",
+        Cause::UnknownPast => "unknown_past",
     }
 }

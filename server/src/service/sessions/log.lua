@@ -22,7 +22,7 @@ local is_new = redis.call('EXISTS', log_key) == 0
 if action == 'end' or (is_new and action == 'tidy') then
   forget(log_key)
   return { 'absent', 0, {}, 0, {} }
-elseif is_new and action ~= 'start' then
+elseif is_new and action ~= 'create' then
   return { 'absent', 0, {}, 0, {} }
 elseif is_new and redis.call('ZCOUNT', index_key, now, '+inf') >= tonumber(max_sessions) then
   return { 'too many', 0, {}, 0, {} }
@@ -89,7 +89,7 @@ if entry ~= '' then
   local place = redis.call('LPOS', log_key, entry, 'RANK', -1, 'MAXLEN', 256)
   if place then
     entries = redis.call('LRANGE', log_key, first, place)
-  elseif needs_room == '1' and not has_room(size + growth(entry)) then
+  elseif (is_new or needs_room == '1') and not has_room(size + growth(entry)) then
     status = 'no room'
     if is_new then
       return { status, 0, {}, 0, lapsed() }
@@ -108,7 +108,7 @@ elseif lapse ~= '' and status == 'entries' then
   redis.call('ZADD', lapses_key, 'LT', lapse, log_key)
 end
 
-if action == 'start' or action == 'append' then
+if action == 'create' or action == 'append' then
   redis.call('ZADD', index_key, now + idle, log_key)
   redis.call('PEXPIRE', log_key, idle)
   -- Only after the append: a full store refuses a script's writes only until one has gone through.

@@ -9,7 +9,7 @@ use callgate_engine::session::{Applied, Event, Secret, Session, SessionError};
 use serde::{Deserialize, Serialize};
 
 /// In every key. Raise it when a [`LogEntry`], or how calls are hashed, changes.
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 
 /// A log shorter than this, in bytes, is not worth compacting.
 const COMPACT_FROM: usize = 4096;

@@ -58,16 +58,22 @@ impl Sessions {
         if scope.name.session.is_empty() {
             return Ok(RecordedCall::default());
         }
-        if let Some(shared) = &self.shared {
+        let recorded = if let Some(shared) = &self.shared {
             // Boxed, or every call's future would be as large as a trip to the store.
-            return Box::pin(shared.record(job, scope, judgement, &self.local)).await;
+            Box::pin(shared.record(job, scope, judgement, &self.local)).await
+        } else {
+            let now = SystemTime::now();
+            match self.local.stale_bytes(scope.name, now) {
+                Some(bytes) => job.prepare_for(bytes).await,
+                None => job.move_aside().await,
+            }
+            self.local.record(scope, judgement, now).map_err(Error::from)
+        };
+        match recorded {
+            // A tenant with no room for the session still gets its deny.
+            Err(_) if judgement.is_denied() => Ok(RecordedCall::default()),
+            recorded => recorded,
         }
-        let now = SystemTime::now();
-        match self.local.stale_bytes(scope.name, now) {
-            Some(bytes) => job.prepare_for(bytes).await,
-            None => job.move_aside().await,
-        }
-        Ok(self.local.record(scope, judgement, now)?)
     }
 
     /// Applies the event that spends a recorded call's approval.

@@ -153,7 +153,7 @@ impl SharedStore {
         let run = |address| async move {
             let LogAddress { secret, .. } = address;
             let event = Event::operation(&secret, operation, self.limits, SystemTime::now())?;
-            if !matches!(operation, Operation::ResetTurn { .. }) {
+            if !matches!(operation, Operation::Start | Operation::ResetTurn { .. }) {
                 self.probe(job, address).await?;
             }
             let TripResult { copy, applied, counted } = self.apply(job, address, &event).await?;

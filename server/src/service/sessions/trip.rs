@@ -86,7 +86,7 @@ impl SharedStore {
     ) -> Result<(Applied, usize), StoreFailure> {
         let (verb, event) = match action {
             LogAction::Apply(event) if event.is_dry_run() => ("read", None),
-            LogAction::Apply(event) if event.starts_session() => ("start", Some(event)),
+            LogAction::Apply(event) if event.creates_session() => ("create", Some(event)),
             LogAction::Apply(event) => ("append", Some(event)),
             LogAction::Tidy(event) => ("tidy", Some(event)),
             LogAction::Read => ("read", None),

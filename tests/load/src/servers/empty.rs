@@ -59,5 +59,6 @@ only_decide! {
     reset_turn(ResetTurnRequest) -> ResetTurnResponse,
     list_grants(ListGrantsRequest) -> ListGrantsResponse,
     revoke_grant(RevokeGrantRequest) -> RevokeGrantResponse,
+    start_session(StartSessionRequest) -> StartSessionResponse,
     end_session(EndSessionRequest) -> EndSessionResponse,
 }
