@@ -11,7 +11,7 @@ use tonic_prost::ProstEncoder;
 
 /// The most fields in a request. Two bytes can stand for a list item of hundreds, so a limit on
 /// bytes alone would let one request take gigabytes and seconds to decode.
-const MAX_FIELDS: usize = 100_000;
+pub(crate) const MAX_FIELDS: usize = 100_000;
 /// The fields that hold messages, by message and number, each with the type that it holds.
 const NESTED_MESSAGES: &[(&str, u32, &str)] =
     &include!(concat!(env!("OUT_DIR"), "/nested_messages.rs"));
@@ -73,8 +73,7 @@ fn limit_fields(name: &str, bytes: &[u8]) -> Result<(), Status> {
         while !bytes.is_empty() {
             fields += 1;
             if fields > MAX_FIELDS {
-                let message = format!("the request is over the limit of {MAX_FIELDS} fields");
-                return Err(Status::invalid_argument(message));
+                return Err(too_many_fields());
             }
             let (number, kind) = decode_key(&mut bytes).map_err(malformed)?;
             if kind == WireType::LengthDelimited
@@ -95,6 +94,10 @@ fn limit_fields(name: &str, bytes: &[u8]) -> Result<(), Status> {
 fn nested_message(message: &str, field: u32) -> Option<&'static str> {
     let mut rows = NESTED_MESSAGES.iter();
     rows.find(|&&(outer, number, _)| number == field && outer == message).map(|row| row.2)
+}
+
+pub(crate) fn too_many_fields() -> Status {
+    Status::invalid_argument(format!("the request is over the limit of {MAX_FIELDS} fields"))
 }
 
 fn malformed(error: impl ToString) -> Status {

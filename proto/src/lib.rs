@@ -1,6 +1,7 @@
 //! The `callgate.v1` gRPC API: messages, clients and server traits, generated from the protos.
 
 mod codec;
+pub mod json;
 
 /// Version 1 of the API.
 #[allow(missing_docs, clippy::large_enum_variant)]

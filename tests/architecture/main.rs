@@ -45,7 +45,9 @@ fn the_engine_is_in_order() {
 fn the_server_and_its_service_are_in_order() {
     let server = read_crate("src");
     assert_none(order::faults(&server));
-    assert_none(order::faults(server.child("service")));
+    for module in ["service", "http", "port"] {
+        assert_none(order::faults(server.child(module)));
+    }
 }
 
 #[test]
@@ -53,5 +55,6 @@ fn only_the_fronts_know_a_transport() {
     for folder in ["model/src", "shell/src", "engine/src"] {
         assert_none(order::uses_of_crates(&read_crate(folder), &TRANSPORT_CRATES, &[]));
     }
-    assert_none(order::uses_of_crates(&read_crate("src"), &TRANSPORT_CRATES, &["grpc", "cli"]));
+    let fronts = ["grpc", "http", "port", "cli"];
+    assert_none(order::uses_of_crates(&read_crate("src"), &TRANSPORT_CRATES, &fronts));
 }

@@ -9,6 +9,7 @@ mod costly;
 mod decisions;
 mod drain;
 mod findings;
+mod json;
 mod key_faults;
 mod keys;
 mod limits;

@@ -9,13 +9,13 @@ use super::*;
 use crate::startup::refusal;
 use crate::support::{Authority, Folder};
 
-fn install_certificate(folder: &Folder, authority: &Authority) {
+pub fn install_certificate(folder: &Folder, authority: &Authority) {
     let (certificate, key) = authority.issue();
     folder.write("tls.crt", &certificate);
     folder.write("tls.key", &key);
 }
 
-fn serve_tls(folder: &Folder, flags: &[&str]) -> Server {
+pub fn serve_tls(folder: &Folder, flags: &[&str]) -> Server {
     let (certificate, key) = (folder.join("tls.crt"), folder.join("tls.key"));
     Server::start(&[], &[&["--tls-cert", &certificate, "--tls-key", &key], flags].concat())
 }

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use callgate_engine::Escaped;
@@ -12,14 +11,14 @@ use tokio::runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
-use crate::grpc::{Address, Listener, Router, Server};
+use crate::port::{Address, Fronts, Listener, Server};
 use crate::service::audit::{self, Audit};
 use crate::service::metrics::{self, Metrics};
 use crate::service::sessions::{self, Sessions};
 use crate::service::tenants::PolicyFolder;
 use crate::service::{LiveCatalog, Service, callers, cores};
 
-/// Run the gRPC server.
+/// Run the server.
 #[derive(clap::Args)]
 #[group(id = "serve")]
 pub struct Args {
@@ -94,7 +93,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
 
     let service =
         Service::new(authenticator, catalog, sessions, audit.clone(), metrics, args.tenant_rate);
-    let server = Server::new(Router::new(Arc::new(service)).await?, tls);
+    let server = Server::new(Fronts::new(service, &args.listen).await?, tls);
     let listener = Listener::bind(&args.listen).await?;
     tracing::info!(tenants, "listening on {}", listener.address()?);
 

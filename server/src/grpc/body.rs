@@ -20,7 +20,8 @@ pub struct MeteredBody {
 }
 
 impl MeteredBody {
-    pub(super) fn new(body: Incoming, rpc: Arc<Rpc>) -> Self {
+    /// Counts `body` against the caller of `rpc`.
+    pub fn new(body: Incoming, rpc: Arc<Rpc>) -> Self {
         Self { body, rpc, upload: Upload::default(), next: None }
     }
 }

@@ -3,6 +3,24 @@
 use std::time::Duration;
 
 use http::HeaderMap;
+use tokio::time::{Instant, timeout_at};
+use tonic::Status;
+
+/// When a timeout that starts now will pass, if it ever will.
+pub fn after(timeout: Option<Duration>) -> Option<Instant> {
+    timeout.and_then(|timeout| Instant::now().checked_add(timeout))
+}
+
+/// What `work` comes to, unless the deadline passes first.
+pub async fn within<T>(
+    deadline: Option<Instant>,
+    work: impl Future<Output = Result<T, Status>>,
+) -> Result<T, Status> {
+    let Some(deadline) = deadline else { return work.await };
+    timeout_at(deadline, work)
+        .await
+        .map_err(|_| Status::deadline_exceeded("the deadline passed"))?
+}
 
 /// What `grpc-timeout` says: a number and a letter for its unit. One that is malformed is ignored.
 pub fn timeout(headers: &HeaderMap) -> Option<Duration> {

@@ -1,36 +1,54 @@
 //! The gRPC front.
 //!
 //! ```text
-//! listener → server → router → body → decision, admin → the service
-//!            HTTP/2   keys     limits  convert
+//! router → body → decision, admin → the service
+//! keys     limits  convert
 //! ```
 
 mod admin;
 mod body;
 mod convert;
-mod deadline;
+pub mod deadline;
 mod decision;
-mod listener;
 pub mod looks;
 mod router;
-mod server;
 mod status;
-mod stream;
 
 use std::sync::Arc;
 
-pub use listener::{Address, Listener};
+pub use body::MeteredBody;
+use http::HeaderMap;
 pub use router::Router;
-pub use server::Server;
+use tokio::time::Instant;
+use tonic::Status;
 
 use crate::service::callers::Caller;
 use crate::service::{Job, Service};
 
-type RpcResult<T> = Result<tonic::Response<T>, tonic::Status>;
+type RpcResult<T> = Result<tonic::Response<T>, Status>;
 
 /// One RPC of an authenticated caller. There is no way to a handler without one.
-struct Rpc {
+pub struct Rpc {
     service: Arc<Service>,
     caller: Arc<Caller>,
     job: Job,
+}
+
+impl Rpc {
+    /// An RPC of the caller whose key is in `headers`.
+    pub fn authenticate(service: &Arc<Service>, headers: &HeaderMap) -> Result<Arc<Self>, Status> {
+        let caller = service.authenticator.caller(headers)?;
+        Ok(Arc::new(Self { service: service.clone(), caller, job: Job::default() }))
+    }
+
+    /// Does `work` as this RPC's job, and stops it at the deadline.
+    pub fn run<T: Send + 'static>(
+        &self,
+        deadline: Option<Instant>,
+        work: impl Future<Output = Result<T, Status>> + Send + 'static,
+    ) -> impl Future<Output = Result<T, Status>> {
+        // Boxed at once, so that the futures around it stay small.
+        let work = Box::pin(work);
+        deadline::within(deadline, async { self.job.run(work).await? })
+    }
 }

@@ -17,8 +17,8 @@ use tower::Service as _;
 
 use super::body::MeteredBody;
 use super::{Rpc, deadline};
+use crate::service::Service;
 use crate::service::limits::REQUEST_BYTES;
-use crate::service::{Job, Service};
 
 type Request = http::Request<Incoming>;
 type Response = http::Response<Body>;
@@ -58,26 +58,32 @@ impl Router {
         Ok(router)
     }
 
-    pub(super) async fn report_health(&self, status: ServingStatus) {
+    /// The service behind it.
+    pub fn service(&self) -> &Arc<Service> {
+        &self.service
+    }
+
+    /// Sets what health says.
+    pub async fn report_health(&self, status: ServingStatus) {
         for service in SERVICES {
             self.health.set_service_status(service, status).await;
         }
     }
 
     /// Ends the streams that watch health, which would otherwise hold their connections open.
-    pub(super) async fn end_health_watches(&self) {
+    pub async fn end_health_watches(&self) {
         for service in SERVICES {
             self.health.clone().clear_service_status(service).await;
         }
     }
 
     /// Whether any call to the API is being read or answered. Each holds the service.
-    pub(super) fn is_busy(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         Arc::strong_count(&self.service) > 1
     }
 
     /// Answers a request, whatever goes wrong. Its work stops if the future is dropped.
-    pub(super) async fn answer(self: Arc<Self>, request: Request) -> Result<Response, Infallible> {
+    pub async fn answer(&self, request: Request) -> Result<Response, Infallible> {
         let response = match request.uri().path().split('/').nth(1) {
             Some(decision_service_server::SERVICE_NAME) => {
                 let handle = |rpc, request| {
@@ -114,22 +120,15 @@ impl Router {
     where
         Handling: Future<Output = Result<Response, Infallible>> + Send + 'static,
     {
-        let caller = self.service.authenticator.caller(request.headers())?;
-        let timeout = deadline::timeout(request.headers());
-        let job = Job::default();
-        let rpc = Arc::new(Rpc { service: self.service.clone(), caller, job: job.clone() });
+        let rpc = Rpc::authenticate(&self.service, request.headers())?;
+        let deadline = deadline::after(deadline::timeout(request.headers()));
         let handling = handle(rpc.clone(), request.map(|body| MeteredBody::new(body, rpc.clone())));
-        let running = job.run(Box::pin(async move {
+        let job = rpc.job.clone();
+        let work = async move {
             let Ok(response) = handling.await;
-            if rpc.job.is_aside() { encoded(response).await } else { Ok(response) }
-        }));
-        match timeout {
-            None => running.await?,
-            Some(timeout) => match tokio::time::timeout(timeout, running).await {
-                Ok(result) => result?,
-                Err(_) => Err(Status::deadline_exceeded("the deadline passed")),
-            },
-        }
+            if job.is_aside() { encoded(response).await } else { Ok(response) }
+        };
+        rpc.run(deadline, work).await
     }
 }
 

@@ -34,9 +34,12 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
-        let mut message = message.to_string();
-        message.truncate(message.floor_char_boundary(MESSAGE_BYTES));
-        Self { kind, message }
+        Self { kind, message: Self::cut(&message.to_string()).into() }
+    }
+
+    /// As much of a message as is sent.
+    pub fn cut(message: &str) -> &str {
+        message.split_at(message.floor_char_boundary(MESSAGE_BYTES)).0
     }
 
     pub fn invalid(message: impl Display) -> Self {

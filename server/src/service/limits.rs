@@ -1,11 +1,19 @@
 //! How large a request, its fields and its reply may be.
 
+use std::time::Duration;
+
 use callgate_engine::{Budget, Principal};
 
 use super::error::Error;
 
 /// Room for a 4 MiB file, with the escapes that JSON adds.
 pub const REQUEST_BYTES: usize = 16 << 20;
+/// A request's headers, all together.
+pub const HEADER_BYTES: usize = 16 << 10;
+/// How long a connection may be silent before it is pinged.
+pub const PING_AFTER: Duration = Duration::from_secs(60);
+/// How long it may be silent in all.
+pub const SILENCE: Duration = Duration::from_secs(80);
 /// Calls in one batch.
 pub const BATCH_CALLS: usize = 1000;
 /// A batch that has taken this much work starts no further call.

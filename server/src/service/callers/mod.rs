@@ -102,6 +102,11 @@ pub enum Authenticator {
 }
 
 impl Authenticator {
+    /// Whether a caller has to show a key.
+    pub fn has_keys(&self) -> bool {
+        matches!(self, Self::Keys(_))
+    }
+
     /// The caller that a request's headers prove.
     pub fn caller(&self, headers: &HeaderMap) -> Result<Arc<Caller>, Error> {
         match self {

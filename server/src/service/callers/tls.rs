@@ -9,7 +9,7 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::WebPkiClientVerifier;
 use rustls::{RootCertStore, ServerConfig};
 
-/// TLS for HTTP/2. With `client_ca`, every client must show a certificate that it signed.
+/// TLS for HTTP. With `client_ca`, every client must show a certificate that it signed.
 pub fn config(cert: &Path, key: &Path, client_ca: Option<&Path>) -> anyhow::Result<ServerConfig> {
     #[allow(
         deprecated,
@@ -34,7 +34,7 @@ pub fn config(cert: &Path, key: &Path, client_ca: Option<&Path>) -> anyhow::Resu
         .with_client_cert_verifier(clients)
         .with_single_cert(chain, private_key)
         .with_context(|| format!("cannot use {} with {}", cert.display(), key.display()))?;
-    config.alpn_protocols = vec![b"h2".into()];
+    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
     Ok(config)
 }
 

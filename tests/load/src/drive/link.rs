@@ -164,7 +164,9 @@ impl Link {
         sender: &mut http1::SendRequest<Full<Bytes>>,
         exchange: &Exchange,
     ) -> Result<Bytes> {
-        let request = Request::post(exchange.path).header(HOST, self.authority.as_str());
+        let request = Request::post(exchange.path)
+            .header(HOST, self.authority.as_str())
+            .header(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         sender.ready().await?;
         let reply = sender.send_request(request.body(exchange.body.clone().into())?).await?;
         ensure!(reply.status().is_success(), "failed: {}", reply.status());

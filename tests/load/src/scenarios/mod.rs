@@ -23,6 +23,8 @@ pub enum Scenario {
     Latency,
     /// DecideBatch against Decide.
     Batch,
+    /// JSON over HTTP/1.1 against gRPC.
+    Http,
     /// The cost of the audit log and metrics.
     Audit,
     /// Keys, TLS, the audit log, metrics and Valkey together.
@@ -64,6 +66,7 @@ impl Scenario {
             Self::Unary => peers::unary(bench, report).await,
             Self::Latency => peers::latency(bench, report).await,
             Self::Batch => service::batch(bench, report).await,
+            Self::Http => service::http(bench, report).await,
             Self::Audit => service::audit(bench, report).await,
             Self::Production => service::production(bench, report).await,
             Self::Tenants => service::tenants(bench, report).await,

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use tokio::time::sleep;
 
 use crate::bench::Bench;
-use crate::drive::{Contender, Driver, race};
+use crate::drive::{Contender, Driver, Protocol, race};
 use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost, Under};
 use crate::servers::callgate::{self, BATCH};
@@ -34,6 +34,21 @@ pub async fn batch(bench: &Bench, report: &mut Report) -> Result<()> {
     let [unary, batched] = race(bench, report, "Batches", Driver::Peak, contenders).await?;
     let what = format!("Decisions a CPU second: batches of {BATCH} ÷ unary");
     report.judge(what, unary.cpu_us / batched.cpu_us, "×", AtLeast(2.0));
+    Ok(())
+}
+
+pub async fn http(bench: &Bench, report: &mut Report) -> Result<()> {
+    let policies = rules::folder(1, |_| rules::usual())?;
+    let grpc_server = callgate::start(bench, &policies, &[])?;
+    let mut http_server = callgate::start(bench, &policies, &[])?;
+    http_server.endpoint.protocol = Protocol::Http1;
+    let visits = traffic::plan(&bench.calls, Spread::ONE_TENANT);
+    let contenders = [
+        Contender::new("gRPC", &grpc_server, callgate::unary(&visits)),
+        Contender::new("JSON over HTTP/1.1", &http_server, callgate::unary_json(&visits)?),
+    ];
+    let [grpc, http] = race(bench, report, "Fronts", Driver::Peak, contenders).await?;
+    report.judge("Server CPU: HTTP ÷ gRPC", http.cpu_us / grpc.cpu_us, "×", AtMost(1.5));
     Ok(())
 }
 

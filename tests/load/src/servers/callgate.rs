@@ -148,6 +148,16 @@ pub fn unary(visits: &[Visit]) -> Script {
     visits.iter().map(|visit| decide(&visit.request(), visit.call.verdict)).collect()
 }
 
+/// The same in JSON, for a server whose endpoint is [`Protocol::Http1`].
+pub fn unary_json(visits: &[Visit]) -> Result<Script> {
+    let exchange = |visit: &Visit| {
+        let body = serde_json::to_vec(&visit.request())?.into();
+        let read = |reply: &[u8]| Ok(vec![read_decision(&serde_json::from_slice(reply)?)?]);
+        Ok(Exchange { path: DECIDE, body, expected: vec![visit.call.verdict], read })
+    };
+    visits.iter().map(exchange).collect()
+}
+
 /// A `DecideBatch` for every [`BATCH`] visits.
 pub fn batches(visits: &[Visit]) -> Script {
     let batch = |visits: &[Visit]| {

@@ -1,5 +1,7 @@
 //! Generates the Rust code with protox, so that building needs no `protoc`.
 
+mod json;
+
 use std::path::PathBuf;
 
 use protox::prost_reflect::{DescriptorPool, Kind};
@@ -14,9 +16,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
-    std::fs::write(out.join("nested_messages.rs"), nested_messages(&compiler.descriptor_pool()))?;
+    let schema = compiler.descriptor_pool();
+    std::fs::write(out.join("nested_messages.rs"), nested_messages(&schema))?;
+    std::fs::write(out.join("json_methods.rs"), json::methods(&schema))?;
     let mut messages = tonic_prost_build::Config::new();
     messages.enable_type_names().btree_map(["."]);
+    json::derive_mapping(&schema, &mut messages)?;
     tonic_prost_build::configure()
         .build_server(false)
         .compile_fds_with_config(compiler.file_descriptor_set(), messages)?;

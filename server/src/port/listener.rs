@@ -7,9 +7,17 @@ use std::str::FromStr;
 use std::{fmt, fs, io};
 
 use anyhow::Context;
+use socket2::{SockRef, TcpKeepalive};
 use tokio::net::{TcpListener, UnixListener, UnixStream};
 
 use super::stream::Stream;
+use crate::service::limits::{PING_AFTER, SILENCE};
+
+/// HTTP/1.1 has no pings, so only this finds a peer that vanished while it waited for a reply.
+const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
+    .with_time(PING_AFTER)
+    .with_interval(SILENCE.saturating_sub(PING_AFTER))
+    .with_retries(1);
 
 /// Where to listen.
 #[derive(Clone, Debug)]
@@ -24,6 +32,11 @@ impl Address {
     /// Whether other machines can reach it.
     pub fn is_exposed(&self) -> bool {
         matches!(self, Self::Tcp(address) if !address.ip().to_canonical().is_loopback())
+    }
+
+    /// Whether it is a port that only this machine can reach.
+    pub fn is_loopback(&self) -> bool {
+        matches!(self, Self::Tcp(_)) && !self.is_exposed()
     }
 }
 
@@ -83,8 +96,9 @@ impl Listener {
         match self {
             Self::Tcp(listener) => {
                 let (stream, _) = listener.accept().await?;
-                // It fails only on a connection that is already dead, which the first read finds.
+                // These fail only on a connection that is already dead, which the first read finds.
                 let _ = stream.set_nodelay(true);
+                let _ = SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE);
                 Ok(Stream::new(stream))
             }
             Self::Unix(listener, _) => Ok(Stream::new(listener.accept().await?.0)),
