@@ -5,6 +5,7 @@
 //! ```text
 //! request, decision   what a caller asks, and is told
 //! pattern             globs, compiled
+//! condition           what a rule asks of a call
 //! rule                what every file format lowers to
 //! format              policy files → rules
 //! call                JSON and the tool table → actions
@@ -16,6 +17,7 @@
 //! ```
 
 mod call;
+pub mod condition;
 mod decide;
 mod decision;
 pub mod format;

@@ -98,6 +98,11 @@ impl Budget {
         self.left.load(Relaxed) == 0
     }
 
+    /// The steps that the current share can still pay for.
+    pub fn left(&self) -> usize {
+        self.left.load(Relaxed)
+    }
+
     /// Whether any share has run out, so that some of the work was not done.
     pub fn ran_out(&self) -> bool {
         self.ran_out.load(Relaxed)

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
-use url::{ParseError, Position};
+use url::{Host, ParseError, Position};
 
 use crate::{Scratch, Text};
 
@@ -39,7 +39,13 @@ impl<'a> Url<'a> {
             Err(ParseError::RelativeUrlWithoutBase) => url::Url::parse(&format!("https://{text}")),
             other => other,
         };
-        let parsed = parsed.ok().filter(|url| !url.cannot_be_a_base())?;
+        let mut parsed = parsed.ok().filter(|url| !url.cannot_be_a_base())?;
+        // `[::ffff:192.0.2.1]` is one more spelling of `192.0.2.1`.
+        if let Some(Host::Ipv6(address)) = parsed.host()
+            && let Some(address) = address.to_ipv4_mapped()
+        {
+            parsed.set_ip_host(address.into()).ok()?;
+        }
         let host = parsed.host_str().map_or("", |host| host.trim_end_matches('.'));
         let site = format!("{}://{host}", parsed.scheme());
         let origin = [&site, &parsed[Position::AfterHost..Position::AfterPort]].concat();

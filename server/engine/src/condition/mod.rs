@@ -1,0 +1,3 @@
+//! What a rule asks of a call.
+
+pub mod values;
