@@ -8,7 +8,8 @@ use std::{env, thread};
 
 use callgate_engine::Verdict;
 
-use crate::lines::{Grammar, Random};
+use crate::lines::Grammar;
+use crate::random::Random;
 use crate::support::callgate;
 use crate::tree::Tree;
 

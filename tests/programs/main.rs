@@ -7,6 +7,8 @@
 mod differential;
 mod lines;
 mod looks;
+#[path = "../../server/shell/tests/random/mod.rs"]
+mod random;
 #[path = "../support/mod.rs"]
 mod support;
 mod tree;

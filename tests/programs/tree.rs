@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::lines::Random;
+use crate::random::Random;
 use crate::support::Folder;
 
 const MARKER: &str = "DENIED-CONTENT";

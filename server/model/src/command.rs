@@ -22,6 +22,8 @@ pub struct Command<'a> {
     pub canonical_name: Text<'a>,
     /// The files that it runs by a path.
     pub scripts: &'a [ScriptFile<'a>],
+    /// The words of another form that does what this one does, and that a deny also reaches it by.
+    pub twin: &'a [Word<'a>],
     /// Its words name a file to write, or make it write what it reads.
     pub is_given_write: bool,
     /// The words, with one space between each two.
@@ -48,8 +50,8 @@ pub struct ScriptFile<'a> {
     pub at: usize,
     /// Where that word leads.
     pub file: &'a FilePath<'a>,
-    /// It leads there through a symlink.
-    pub is_link_target: bool,
+    /// It leads there through a symlink, or by a suffix that the interpreter adds.
+    pub is_indirect: bool,
 }
 
 /// A variable that is set for a command.

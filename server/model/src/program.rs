@@ -51,6 +51,9 @@ pub struct Program {
     /// Its groups, whose rows say nothing.
     groups: Programs,
     pub dashed: bool,
+    abbreviations: bool,
+    about: String,
+    pub script_suffix: Option<String>,
     base: Behaviour,
     pub when: When,
 }
@@ -114,6 +117,9 @@ pub enum Kind {
     Regex,
     Parts,
     Labelled,
+    Passed,
+    Package,
+    Mount,
 }
 
 /// What a program's `code` is written in.
@@ -122,6 +128,7 @@ pub enum Kind {
 pub enum Language {
     Sed,
     Awk,
+    Jq,
     Console,
     Other,
 }
@@ -225,6 +232,7 @@ pub struct Behaviour {
     pub effect: Option<CommandEffect>,
     pub dry_run: Option<bool>,
     pub set: Option<Box<Habits>>,
+    pub also: Option<String>,
 }
 
 impl Programs {
@@ -293,11 +301,30 @@ impl Program {
         {
             return Some(switch);
         }
-        // An abbreviation is believed only where it has an effect to judge.
+        if self.abbreviations
+            && let Some(switch) = self.only_option_starting_with(name)
+        {
+            return Some(switch);
+        }
+        // Otherwise an abbreviation is believed only where it has an effect to judge.
         self.options.abbreviated(name).find(|switch| {
             !matches!(switch.kind(), None | Some(Kind::Text | Kind::Prose))
                 || self.when.is_about(switch)
         })
+    }
+
+    fn only_option_starting_with(&self, start: Text<'_>) -> Option<&Switch> {
+        if !start.starts_with("--") || start == "--" {
+            return None;
+        }
+        let mut switches = self.options.starting_with(start).map(|(_, switch)| switch);
+        let first = switches.next()?;
+        switches.all(|other| other.is_same(first)).then_some(first)
+    }
+
+    /// Whether this word, alone, only makes the program print its version or its help.
+    pub fn is_about_itself(&self, word: Text<'_>) -> bool {
+        each_name(&self.about).any(|name| word == name)
     }
 
     /// An option whose value is run, and that `name` may be short for, as `--split` is for

@@ -1,8 +1,11 @@
 //! No text takes the parser past a small stack, or makes its work grow faster than the text does.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing)]
 
+mod random;
+
 use callgate_model::{Arena, Budget, Scratch};
 use callgate_shell::parser::{Dialect, MAX_DEPTH, Parser};
+use random::Random;
 
 /// What opens and closes each construct that can hold a command. `#` is the level.
 const NESTS: [(&str, &str); 34] = [
@@ -145,20 +148,8 @@ fn nest(levels: impl Iterator<Item = (&'static str, &'static str)>) -> String {
     text + "a" + &closers.concat()
 }
 
-/// SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % limit as u64) as usize
-    }
-
-    fn fragments(&mut self, most: usize) -> String {
-        (0..self.below(most + 1)).map(|_| FRAGMENTS[self.below(FRAGMENTS.len())]).collect()
-    }
+fn fragments(random: &mut Random, most: usize) -> String {
+    (0..random.below(most + 1)).map(|_| random.pick(&FRAGMENTS)).collect()
 }
 
 #[test]
@@ -182,7 +173,7 @@ fn mixes_of_constructs_are_held_before_the_stack_ends() {
     on_a_small_stack(|| {
         for seed in 0..200 {
             let mut random = Random(seed);
-            let text = nest((0..2 * MAX_DEPTH).map(|_| NESTS[random.below(NESTS.len())]));
+            let text = nest((0..2 * MAX_DEPTH).map(|_| random.pick(&NESTS)));
             assert!(parse(&text).problem.is_some(), "seed {seed}");
         }
     });
@@ -236,7 +227,8 @@ fn work_and_memory_grow_in_proportion_to_the_text() {
     let shapes = std::env::var("PARSER_SHAPES").map_or(1500, |count| count.parse().unwrap());
     for seed in 0..shapes {
         let mut random = Random(seed);
-        let [head, open, middle, close, tail] = [3, 4, 2, 3, 2].map(|most| random.fragments(most));
+        let [head, open, middle, close, tail] =
+            [3, 4, 2, 3, 2].map(|most| fragments(&mut random, most));
         let text = |count: usize| {
             format!("{head}{}{middle}{}{tail}", open.repeat(count), close.repeat(count))
         };

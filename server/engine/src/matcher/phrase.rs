@@ -4,7 +4,7 @@ use std::iter;
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::Kind;
-use callgate_model::{Command, Form, Meaning, Operand, Scratch, Text, Unknown, Word};
+use callgate_model::{Command, Form, GivenOption, Meaning, Operand, Scratch, Text, Unknown, Word};
 
 /// What it costs to put one word into a phrase, besides its text.
 const WORD_STEPS: usize = 2 * size_of::<Term<'_>>();
@@ -49,6 +49,7 @@ impl<'a> Phrase<'a> {
                 }
             }
             Self::add_resources(scratch, form, &mut all);
+            all.extend(Self::of_any_branch(scratch, form));
             if form.operands.iter().any(|it| it.word.text == "./") {
                 let plain = operands.clone().map(|it| {
                     if it.word.text == "./" { respelt(scratch, it, ".".into()) } else { it }
@@ -76,6 +77,25 @@ impl<'a> Phrase<'a> {
             }
         }
         all.into_bump_slice()
+    }
+
+    /// That of a push of whichever branches there are, to its remote or else to any.
+    fn of_any_branch(scratch: Scratch<'a>, form: &'a Form<'a>) -> Option<Self> {
+        let is_matching = |it: &Operand<'_>| it.kind == Kind::Refspec && it.word.text == ":";
+        let is_all =
+            |given: &GivenOption<'_>| given.name() == "--all" || given.name() == "--mirror";
+        if !form.options.iter().any(is_all) && !form.operands.iter().any(is_matching) {
+            return None;
+        }
+        if !form.row?.behaviour(0, |it| it.operands.as_ref())?.kinds.contains(&Kind::Refspec) {
+            return None;
+        }
+        let word = &*scratch.arena.alloc(Word::unknown(Unknown::Name));
+        let at = form.subcommand_end;
+        let any =
+            Operand { word, kind: Kind::Refspec, may_be_value: false, is_past_options: false, at };
+        let remote = form.operands.first().copied().unwrap_or(any);
+        Self::new(scratch, form, form.program, form.subcommand, [remote, any].into_iter())
     }
 
     /// Adds one for each kind that `ns/x`, `pods,secrets` or `Secret` names, as a subcommand.

@@ -6,26 +6,30 @@ use callgate_model::{Budget, Command, FilePath, Scratch, Text, Word};
 use super::cursor::pass_steps;
 use crate::pattern::{Alternative, is_wildcard};
 
-/// A command, respelt with another path to the script that it runs.
+/// A command, respelt with another path to the script that it runs, or as its twin.
 pub(super) struct Respelt<'a> {
     pub command: &'a Command<'a>,
     /// It is surely the same command, so that an allow may believe it.
     pub is_sure: bool,
 }
 
-/// The command by each other path to its program and its script, and that script as a program.
+/// The command by each other path to its program and its script, that script as a program, and its twin.
 pub(super) fn by_other_paths<'a>(
     scratch: Scratch<'a>,
     command: &'a Command<'a>,
 ) -> List<'a, Respelt<'a>> {
     let mut all = List::new_in(scratch.arena);
+    if !command.twin.is_empty() {
+        let (words, text) = (command.twin, Command::text_of(scratch, command.twin));
+        let twin = Command { words, text, first_operand: 1, scripts: &[], twin: &[], ..*command };
+        all.push(Respelt { command: scratch.arena.alloc(twin), is_sure: false });
+    }
     for script in command.scripts {
         let Some(typed) = command.words.get(script.at) else { continue };
         // After a symlink, `..` leads elsewhere.
         let mut segments =
             typed.text.split(&['/', '\\']).skip_while(|it| *it == ".." || *it == ".");
-        let is_sure =
-            !script.is_link_target && script.file.is_known && segments.all(|it| it != "..");
+        let is_sure = !script.is_indirect && script.file.is_known && segments.all(|it| it != "..");
         for path in paths_to(scratch, script.file) {
             if scratch.charge(2 * size_of_val(command.words) + size_of::<Command<'_>>()).is_err() {
                 return all;
@@ -103,7 +107,7 @@ pub(super) fn names_another_file<'p>(
     budget: &Budget,
 ) -> bool {
     let mut moved = Vec::new();
-    for script in command.scripts.iter().filter(|script| !script.is_link_target) {
+    for script in command.scripts.iter().filter(|script| !script.is_indirect) {
         let Some(typed) = command.words.get(script.at).and_then(|it| it.text.known()) else {
             continue;
         };

@@ -79,9 +79,9 @@ impl<'a> Spellings<'a> {
         Some(Text::join(self.scratch(), [form.program].into_iter().chain(names).chain(rest), " "))
     }
 
-    /// The command by the other paths to a script that it runs, each with whether it is surely the same.
+    /// The command by the other paths to a script that it runs and as its twin, each with whether it is surely the same.
     pub fn by_other_paths(&self) -> &'a [(Self, bool)] {
-        if self.command.scripts.is_empty() {
+        if self.command.scripts.is_empty() && self.command.twin.is_empty() {
             return &[];
         }
         self.other_paths.get_or_init(|| {

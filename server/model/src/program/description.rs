@@ -35,6 +35,11 @@ pub(super) struct Description {
     variables: String,
     prose: String,
     selects: String,
+    lists: String,
+    about: String,
+    abbreviations: Option<bool>,
+    script_suffix: Option<String>,
+    also: Option<String>,
     other_options: Option<OtherOptions>,
     means: Option<String>,
     groups: String,
@@ -95,6 +100,9 @@ impl Description {
         for names in self.selects.split_whitespace() {
             options.entry(names).selects = true;
         }
+        for names in self.lists.split_whitespace() {
+            options.entry(names).takes_list = true;
+        }
         for names in self.attached.split_whitespace() {
             let switch = options.entry(names);
             switch.takes = Takes::Attached(switch.kind().unwrap_or(Kind::Text));
@@ -110,6 +118,7 @@ impl Program {
         let when = When::new(std::mem::take(&mut it.when), &mut options)?;
         let groups = Table(vec![(it.groups.clone(), Self::default())]);
         let Description { operands, wrapper, stdin, prints, edits, effect, dry_run, set, .. } = it;
+        let also = it.also;
         let mut row = Self {
             options: Arc::new(options),
             style: it.style.unwrap_or(outer.style),
@@ -121,7 +130,10 @@ impl Program {
             means: it.means,
             groups: if it.groups.is_empty() { Programs::default() } else { groups.into() },
             dashed: it.dashed,
-            base: Behaviour { operands, wrapper, stdin, prints, edits, effect, dry_run, set },
+            abbreviations: it.abbreviations.unwrap_or(outer.abbreviations),
+            about: it.about,
+            script_suffix: it.script_suffix,
+            base: Behaviour { operands, wrapper, stdin, prints, edits, effect, dry_run, set, also },
             when,
         };
         if let Some(table) = it.subcommands {

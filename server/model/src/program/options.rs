@@ -13,6 +13,8 @@ pub struct Switch {
     pub takes: Takes,
     /// Its value only picks what to act on.
     pub selects: bool,
+    /// It takes each word up to the next option.
+    pub takes_list: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -71,6 +71,7 @@ gotestsum: {effect: write, other_options: plain, values: -f|--format --packages,
 
 # JavaScript.
 eslint stylelint:
+  about: -v
   effect: write
   other_options: plain
   values: -f|--format --ext --max-warnings --rule --ignore-pattern --plugin --parser --parser-options --global --fix-type --stdin-filename
@@ -130,6 +131,7 @@ isort:
   when: {-c --diff: {effect: read, operands: project...}}
 autopep8 yapf autoflake: {effect: write, other_options: plain, flags: -i|--in-place, values: --max-line-length --style, operands: project..., when: {-i --in-place: {operands: edit...}}}
 mypy:
+  about: -V
   effect: write
   other_options: plain
   values: -c|--command -m|--module -p|--package --exclude --follow-imports --platform --python-version --enable-error-code --disable-error-code

@@ -90,6 +90,7 @@ aws:
           reboot-* restore-* run-* send-* execute-* import-* copy-* cancel-* change-* rotate-* tag-* untag-* batch-write-* publish subscribe unsubscribe login logout
         : {effect: write}
 gcloud:
+  about: -v -h
   flags: -q|--quiet --log-http --no-user-output-enabled
   selects: --project --region --zone
   values: --access-token-file --account --billing-project --configuration --filter --flatten --format --impersonate-service-account --limit --location --sort-by --trace-token --verbosity
@@ -190,6 +191,7 @@ gsutil:
     acl cors defacl iam label lifecycle logging versioning web:
       subcommands: {get: {effect: read, operands: text...}, set ch: {effect: write}}
 az:
+  about: -v -h
   flags: --debug --verbose --only-show-errors
   selects: --subscription -g|--resource-group
   values: -o|--output --query -n|--name -l|--location --ids

@@ -1,6 +1,7 @@
 # Kubernetes, and the tools that make and install its manifests.
 
 kubectl oc:
+  about: -h
   flags: --insecure-skip-tls-verify --disable-compression --match-server-version --warnings-as-errors
   # A context is one that the user has set up. A server or a kubeconfig could be anyone's.
   selects: -n|--namespace --context
@@ -122,7 +123,7 @@ kubectl oc:
         use-context|use set-context set-cluster set-credentials set unset rename-context: {effect: write, operands: text...}
         delete-context delete-cluster delete-user: {effect: destroy, operands: text}
     plugin: {subcommands: {list: *look}}
-    completion: {effect: read, operands: text}
+    completion help options: {effect: read, operands: text...}
     # Only oc has these.
     whoami: {effect: read, flags: -c|--show-context -t|--show-token --show-server --show-console, when: {-t: {effect: secret}}}
     login: {effect: write, values: -u|--username -p|--password, operands: url}
@@ -134,6 +135,7 @@ kustomize:
     create|init edit localize: {effect: write}
     version: {effect: read}
 helm:
+  about: -h
   flags: --debug --kube-insecure-skip-tls-verify
   selects: -n|--namespace --kube-context
   values: >-
@@ -176,7 +178,7 @@ helm:
         --dry-run: {effect: read, dry_run: true}
         --dry-run=none|f*|0: {effect: destroy, dry_run: false}
     rollback test: {effect: write, values: --filter --history-max --timeout, attached: --dry-run --wait, operands: text...}
-    list|ls history|hist search version env verify completion: &helm_look
+    list|ls history|hist search version env verify completion help: &helm_look
       effect: read
       other_options: plain
       flags: -a|--all -A|--all-namespaces -q|--short

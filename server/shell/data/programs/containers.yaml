@@ -1,6 +1,7 @@
 # Containers. A management command, such as `docker container rm`, means the short one where there is one.
 
 docker podman nerdctl:
+  about: -v -h
   flags: -D|--debug --tls --tlsverify
   values: -c|--context -l|--log-level --config --tlscacert --tlscert --tlskey --connection --namespace
   takes: {remote: -H|--host --url}
@@ -21,7 +22,7 @@ docker podman nerdctl:
         --memory-swappiness --name --oom-score-adj --pid --pids-limit --platform --pod --pull --restart --runtime --secret --security-opt
         --shm-size --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs --ulimit --userns --uts --volume-driver --volumes-from
       writes: --cidfile
-      takes: {entrypoint: --entrypoint, parts: -v|--volume --mount}
+      takes: {entrypoint: --entrypoint, mount: -v|--volume --mount}
       operands: text command
     exec:
       effect: write
@@ -166,7 +167,7 @@ docker podman nerdctl:
             -d|--detach -i|--interactive -t|--tty -T|--no-tty|--no-TTY -P|--service-ports -q|--quiet --build --no-deps --privileged --quiet-build
             --quiet-pull --remove-orphans --rm --use-aliases
           values: -e|--env -l|--label -p|--publish -u|--user -w|--workdir --cap-add --cap-drop --env-from-file --index --name --pull
-          takes: {entrypoint: --entrypoint, parts: -v|--volume}
+          takes: {entrypoint: --entrypoint, mount: -v|--volume}
           operands: text command
         up create:
           effect: write

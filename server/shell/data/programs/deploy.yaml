@@ -2,6 +2,7 @@
 
 terraform tofu terragrunt:
   style: words
+  about: -v -version -h -help
   directory: -chdir
   flags: -no-color -json -compact-warnings --all --non-interactive
   attached: -input -lock -refresh
@@ -17,7 +18,7 @@ terraform tofu terragrunt:
       flags: -auto-approve -destroy -refresh-only
       writes: -state-out -backup
       operands: text
-      when: {-destroy -replace: {effect: destroy}}
+      when: {-replace: {effect: destroy}, -destroy: {effect: destroy, also: destroy}}
     destroy: {effect: destroy, flags: -auto-approve, writes: -state-out -backup}
     init get: {effect: write, flags: -update -upgrade -reconfigure -migrate-state -force-copy, values: -backend-config -plugin-dir -lockfile, takes: {remote: -from-module}}
     import refresh taint untaint test login logout force-unlock: {effect: write, values: -filter -test-directory, operands: text...}
@@ -34,6 +35,7 @@ terraform tofu terragrunt:
     output: {effect: read, flags: -raw, operands: text, when: {operands>0 -json -raw -show-sensitive: {effect: secret}}}
     show: {effect: read, operands: read, when: {-json -show-sensitive: {effect: secret}}}
     graph version modules: {effect: read, flags: -draw-cycles, values: -type -plan}
+    metadata: {subcommands: {functions: {effect: read}}}
     providers: {effect: read, subcommands: {schema: {effect: read}, lock: {effect: write, values: -platform}, mirror: {effect: write, values: -platform, operands: write}}}
     state:
       subcommands:

@@ -2,6 +2,7 @@
 
 # Task runners. Any word may be a task of the project's.
 make|gmake:
+  about: -v -h
   effect: write
   other_options: plain
   flags: >-
@@ -24,7 +25,7 @@ just:
   commands: -c|--command
   takes: {project: -f|--justfile}
   when: {-l -s --summary: {effect: read}}
-  subcommands: {"*": {effect: write, other_options: plain, operands: text...}}
+  subcommands: {"*": {effect: write, other_options: plain, operands: passed...}}
 task|go-task:
   effect: write
   other_options: plain
@@ -90,6 +91,7 @@ bazel|bazelisk:
     build test run coverage query cquery aquery fetch sync clean mod shutdown: {effect: write, operands: text...}
     version: {effect: read, other_options: unknown}
 gradle|gradlew:
+  about: -v
   effect: write
   other_options: plain
   flags: -m|--dry-run -i|--info -d|--debug -s|--stacktrace --continue --parallel --rerun-tasks --refresh-dependencies
@@ -99,6 +101,7 @@ gradle|gradlew:
   takes: {project: -b|--build-file -c|--settings-file -I|--init-script -g|--gradle-user-home --include-build --project-cache-dir}
   subcommands: {"*": {effect: write, operands: task... -- text}}
 mvn|mvnw|mvnd:
+  about: -v -version
   style: words
   effect: write
   other_options: plain
@@ -123,6 +126,7 @@ swift:
   subcommands:
     build test run package format: {effect: write, operands: text...}
 xcodebuild:
+  about: -version
   style: words
   effect: write
   other_options: plain
@@ -132,6 +136,7 @@ xcodebuild:
 
 # JavaScript's compilers and bundlers.
 tsc|tsgo vue-tsc:
+  about: -v -h
   style: words
   effect: write
   flags: >-
@@ -167,6 +172,7 @@ prisma:
 
 # Compilers.
 cc gcc c++ g++ clang clang++ cpp gfortran nvcc as ld:
+  about: -V -dumpversion -dumpmachine
   style: words
   effect: write
   other_options: plain
@@ -184,6 +190,7 @@ rustc rustdoc:
   operands: project
   when: {-V --explain: {effect: read}, -o -C -Z --emit operands>0: {effect: write}}
 javac kotlinc scalac swiftc:
+  about: -version
   style: words
   effect: write
   other_options: plain

@@ -78,6 +78,8 @@ ln|gln link:
   values: -S|--suffix
   writes: -t|--target-directory
   operands: read... target
+  # A link to a folder gives all that is in it another name.
+  set: {recurses: true, exact: false}
   when:
     -t --target-directory: {operands: read...}
 install|ginstall:
@@ -175,10 +177,11 @@ unzip:
   effect: write
   flags: -a -c -j -l -n -o -p -q -t -u -v -Z
   values: -P -x
-  writes: -d
-  operands: read text...
+  directory: -d
+  operands: archive text...
+  edits: true
   # After the names of members, an option is one more name.
-  when: {-c -l -p -t -v -Z: {effect: read}, operands>1: {effect: write}}
+  when: {-c -l -p -t -v -Z: {effect: read, edits: false}, operands>1: {effect: write}}
 7z|7za|7zr|7zz:
   style: words
   subcommands:

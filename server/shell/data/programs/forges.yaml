@@ -1,6 +1,7 @@
 # The command lines of GitHub and GitLab.
 
 gh:
+  about: -h
   selects: -R|--repo
   values: -q|--jq --json
   takes: {host: --hostname}
@@ -14,7 +15,8 @@ gh:
       operands: text
       when:
         # A field makes it a POST, unless a method is named. Every GraphQL call is a POST.
-        -f -F --input -X: {effect: write}
+        -f -F --input: {effect: write, also: api -X POST}
+        -X: {effect: write, also: ""}
         -X=GET|HEAD: {effect: read}
         operand=graphql: {effect: read}
         -f=query=*mutation* -F=query=*mutation*|query=@* operand=graphql&--input -H=*method-override*: {effect: unknown}
@@ -77,7 +79,7 @@ gh:
         edit: *edit
         comment: *comment
         close reopen lock unlock pin unpin transfer: {effect: write, values: -r|--reason --duplicate-of, prose: -c|--comment, operands: text...}
-        develop: {effect: write, flags: -c|--checkout -l|--list, values: -b|--base -n|--name --branch-repo, operands: text}
+        develop: {effect: write, flags: -c|--checkout -l|--list, values: -b|--base -n|--name --branch-repo, operands: text, when: {-l: {effect: read}}}
         delete: &delete {effect: destroy, flags: -y|--yes|--confirm, operands: text...}
     repo:
       subcommands:
@@ -98,7 +100,7 @@ gh:
         edit: {effect: write, values: -h|--homepage --add-topic --remove-topic --default-branch --visibility, prose: -d|--description, operands: text}
         sync: {effect: write, values: -b|--branch -s|--source, operands: text, when: {--force: {effect: destroy}}}
         fork rename archive unarchive: {effect: write, values: --org --fork-name --remote-name, operands: text...}
-        set-default: {effect: write, flags: -v|--view -u|--unset, operands: text}
+        set-default: {effect: write, flags: -v|--view -u|--unset, operands: text, when: {-v: {effect: read}, -u operands>0: {effect: write}}}
         delete: *delete
         deploy-key autolink gitignore license:
           subcommands:

@@ -3,6 +3,8 @@
 
 git:
   dashed: true
+  abbreviations: true
+  about: -v -h
   flags: -p|--paginate --bare --no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs
   harmless: -P|--no-pager --no-advice --no-optional-locks --literal-pathspecs
   takes: {setting: -c}
@@ -175,7 +177,12 @@ git:
       reads: -X|--exclude-from
       operands: tree...
       prints: paths
-      when: {--format: {prints: text}}
+      when:
+        --format: {prints: text}
+        # What git does not track is no part of the project.
+        -o: {set: {recurses: true, exact: false}}
+        --exclude-standard: {set: {skips_ignored: true}}
+        -i: {set: {skips_ignored: false}}
     ls-tree: {effect: read, other_options: plain, flags: -d -r -t -z -l|--long, values: --format, operands: text...}
     check-ignore check-attr check-mailmap check-ref-format count-objects verify-commit verify-tag verify-pack show-ref patch-id stripspace version:
       {effect: read, other_options: plain, flags: -c -q|--quiet -v|--verbose, values: --format, operands: text...}
@@ -223,7 +230,7 @@ git:
       when:
         -n: {effect: read, dry_run: true}
         -i -p -e: {effect: write, operands: maybe...}
-    mv: {effect: write, flags: -f|--force -k -n|--dry-run -v|--verbose --sparse, operands: edit... target, set: {recurses: true}}
+    mv: {effect: write, flags: -f|--force -k -n|--dry-run -v|--verbose --sparse, operands: edit... target, set: {recurses: true}, when: {-n: {effect: read, dry_run: true, operands: text...}}}
     rm:
       effect: write
       flags: -f|--force -n|--dry-run -q|--quiet -r --cached --ignore-unmatch --sparse
@@ -297,8 +304,9 @@ git:
       reads: --pathspec-from-file
       operands: maybe...
       edits: true
+      set: *pathspecs
       subcommands:
-        push: {effect: write, flags: -a|--all -k|--keep-index -p|--patch -q|--quiet -S|--staged -u|--include-untracked, prose: -m|--message, reads: --pathspec-from-file, operands: maybe..., edits: true}
+        push: {set: *pathspecs, effect: write, flags: -a|--all -k|--keep-index -p|--patch -q|--quiet -S|--staged -u|--include-untracked, prose: -m|--message, reads: --pathspec-from-file, operands: maybe..., edits: true}
         save create: {effect: write, operands: prose...}
         pop apply branch store: {effect: write, flags: --index, operands: text...}
         list show: *log
@@ -363,7 +371,7 @@ git:
     commit-tree: {effect: write, values: -p, prose: -m, attached: -S|--gpg-sign, reads: -F, operands: text...}
     write-tree mktree mktag pack-refs repack commit-graph multi-pack-index maintenance fast-import: {effect: write}
     rerere: {effect: write, subcommands: {status remaining diff: {effect: read}, clear forget gc: {effect: write, operands: text...}}}
-    replace: {effect: write, flags: -l|--list -d|--delete -e|--edit -g|--graft -f|--force, values: --format, operands: text...}
+    replace: {effect: read, flags: -l|--list -d|--delete -e|--edit -g|--graft -f|--force, values: --format, operands: text..., when: {operands>0: {effect: write}, -l: {effect: read}}}
     notes:
       effect: read
       values: --ref
@@ -501,6 +509,7 @@ git:
         -d -f --force-with-lease --mirror --prune operand=+*|:*: {effect: destroy}
         # It still runs the pre-push hook.
         -n: {effect: write, dry_run: true}
+    send-pack: {effect: write, scripts: --receive-pack|--exec, operands: remote refspec..., also: push}
     remote:
       effect: read
       flags: -v|--verbose
@@ -510,7 +519,8 @@ git:
         update: {effect: read, flags: -p|--prune, operands: text...}
         add: {effect: write, flags: -f|--fetch --tags --no-tags, values: -t|--track -m|--master, attached: --mirror, operands: text remote}
         set-url: {effect: write, flags: --push --add --delete, operands: text remote text, when: {--delete: {operands: text...}}}
-        remove|rm rename set-head set-branches prune: {effect: write, operands: text...}
+        remove|rm rename set-head set-branches: {effect: write, operands: text...}
+        prune: {effect: write, operands: text..., when: {-n|--dry-run: {effect: read, dry_run: true}}}
     submodule:
       effect: read
       flags: -q|--quiet --cached
@@ -533,7 +543,8 @@ git:
         list: {effect: read, flags: -v|--verbose -z --porcelain}
         add: {effect: write, flags: -f|--force -d|--detach -q|--quiet --lock --no-checkout --orphan --track, values: -b -B, prose: --reason, operands: maybe text, edits: true}
         remove: {effect: write, flags: -f|--force, operands: text, when: {-f: {effect: destroy}}}
-        move lock unlock prune repair: {effect: write, values: --expire, prose: --reason, operands: text...}
+        move lock unlock repair: {effect: write, prose: --reason, operands: text...}
+        prune: {effect: write, flags: -v|--verbose, values: --expire, when: {-n|--dry-run: {effect: read, dry_run: true}}}
     bundle:
       subcommands:
         create: {effect: write, operands: write text...}

@@ -1,6 +1,7 @@
 # Interpreters. A script is a `source`, and the string literals of inline `code` are guesses.
 
 python|python3|python2|py|pypy|pypy3|pythonw:
+  about: -V -h
   language: other
   wrapper: launcher
   effect: write
@@ -16,6 +17,8 @@ ipython|ipython3:
   {language: other, wrapper: launcher, effect: write, takes: {code: -c, module: -m}, operands: source text..., stdin: code, when: {-c: {operands: text...}}}
 
 node|nodejs tsx ts-node zx:
+  about: -v -h
+  script_suffix: .js
   language: other
   effect: write
   other_options: plain
@@ -35,6 +38,7 @@ node|nodejs tsx ts-node zx:
     -e -p -pe --run: {operands: text...}
     --test: {operands: project...}
 deno:
+  about: -V -v -h
   language: other
   other_options: plain
   flags: -A|--allow-all -q|--quiet --no-check --no-lock --unstable
@@ -52,6 +56,7 @@ deno:
     task add install|i remove uninstall cache init publish upgrade: {effect: write, operands: text...}
 
 perl:
+  about: -v -V
   language: other
   effect: write
   other_options: plain
@@ -66,6 +71,7 @@ perl:
     -n -p: {operands: read...}
     -i: {operands: read..., edits: true}
 ruby|jruby:
+  about: -v
   language: other
   effect: write
   other_options: plain
@@ -81,6 +87,7 @@ ruby|jruby:
     -n -p: {operands: read...}
     -i: {operands: read..., edits: true}
 php:
+  about: -v -m
   language: other
   effect: write
   other_options: plain
@@ -129,6 +136,7 @@ expect guile:
 tclsh wish irb jshell: {language: other, effect: write, operands: source text..., stdin: code}
 erl: {style: words, language: other, effect: write, other_options: plain, takes: {code: -eval}}
 java:
+  about: -version
   style: words
   language: other
   effect: write

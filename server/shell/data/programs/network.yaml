@@ -2,6 +2,7 @@
 
 # The web. Whatever fetches a URL can send data in it, so none is only a `read`.
 curl:
+  about: -V -h
   effect: write
   other_options: plain
   flags: >-
@@ -25,7 +26,12 @@ curl:
   uploads: -d|--data --data-ascii --data-binary --data-urlencode -F|--form -H|--header --json --url-query --variable
   operands: url...
   prints: download
+  when:
+    -d --data-ascii --data-binary --data-raw --data-urlencode -F --form-string --json: {also: -X POST}
+    -T: {also: -X PUT}
+    -G -X: {also: ""}
 wget|wget2:
+  about: -V -h
   effect: write
   other_options: plain
   flags: -c|--continue -m|--mirror -N|--timestamping -q|--quiet -r|--recursive -S|--server-response -v|--verbose --no-check-certificate --spider
@@ -91,6 +97,7 @@ lftp: {effect: write, values: -c -e -p -u, reads: -f, operands: host}
 
 # Other machines' shells.
 ssh|autossh:
+  about: -V
   dialect: login
   wrapper: launcher
   flags: -4 -6 -a -A -C -f -g -G -k -K -M -n -N -q -s -t -T -v -V -x -X -y -Y
@@ -144,6 +151,7 @@ systemctl:
 
 # Databases. What a client does is up to its SQL, so none has an effect.
 psql pgcli:
+  about: -V
   language: console
   flags: -A|--no-align -l|--list -q|--quiet -t|--tuples-only -w|--no-password -W|--password -x|--expanded -X|--no-psqlrc -1|--single-transaction --csv
   values: -F|--field-separator -p|--port -P|--pset -R|--record-separator -U|--username -v|--set|--variable
@@ -184,7 +192,7 @@ mysqldump|mariadb-dump:
   attached: -p|--password
   writes: -r|--result-file -T|--tab
   operands: text...
-sqlite3 duckdb: {style: words, language: console, values: -newline -nullvalue -separator, takes: {code: -c -cmd}, reads: -init, operands: read code...}
+sqlite3 duckdb: {about: -version, style: words, language: console, values: -newline -nullvalue -separator, takes: {code: -c -cmd}, reads: -init, operands: read code...}
 redis-cli|valkey-cli: {values: -a|--pass -i -n -p -r -s --pattern --user, takes: {host: -h, url: -u}, reads: --eval, writes: --rdb, operands: text...}
 mongosh|mongo:
   language: other

@@ -63,6 +63,7 @@ zypper:
     addrepo|ar: {effect: write, other_options: plain, operands: url text}
     search|se info|if repos|lr list-updates|lu: {effect: read, operands: text...}
 brew:
+  about: -v
   flags: --cask|--casks --formula|--formulae
   harmless: -q|--quiet -v|--verbose
   when: {--prefix --cellar --repository --cache: {effect: read}}
@@ -85,6 +86,7 @@ snap flatpak port winget choco scoop:
     list info search: {effect: read, operands: text...}
 
 mise|rtx:
+  about: -V -h
   flags: -y|--yes --raw --no-config
   harmless: -q|--quiet -v|--verbose --silent
   values: -E|--env -j|--jobs
@@ -96,7 +98,7 @@ mise|rtx:
       other_options: plain
       values: -t|--tool -o|--output
       scripts: -s|--shell
-      subcommands: {"*": {means: mise *, effect: write, operands: text...}}
+      subcommands: {"*": {means: mise *, effect: write, operands: passed...}}
     watch|w: {effect: write, other_options: plain, operands: text...}
     install|i use|u uninstall unuse|rm|remove upgrade|up prune reshim trust link unset self-update lock fmt generate|gen:
       {effect: write, other_options: plain, flags: -g|--global -f|--force, takes: {project: -p|--path}, operands: text...}
@@ -106,7 +108,7 @@ mise|rtx:
     set: {effect: secret, flags: -g|--global, operands: text..., when: {operand=*=*: {effect: write}}}
     tasks|t|task:
       effect: read
-      flags: -J|--json -x|--extended --hidden --no-header
+      flags: -J|--json -x|--extended --hidden --no-header --usage
       subcommands:
         ls info deps: {effect: read, operands: text...}
         run|r: {means: mise run}
@@ -114,7 +116,7 @@ mise|rtx:
     implode: {effect: destroy, other_options: plain}
     activate alias backends cache completion config|cfg deactivate doctor|dr en help hook-env settings shell|sh sync test-tool tool: {operands: text...}
     # Any other word is a task.
-    "*": {effect: write, other_options: plain, operands: text...}
+    "*": {effect: write, other_options: plain, operands: passed...}
 asdf rbenv pyenv nodenv goenv jenv:
   subcommands:
     exec: {wrapper: launcher, operands: command}

@@ -1,6 +1,7 @@
 # JavaScript's package managers. A package may be named by a URL, so packages are `remote`.
 
 npm:
+  about: -h
   flags: >-
     -g|--global -y|--yes --no -f|--force -l|--long -p|--parseable -a|--all --json --offline
     --prefer-offline --prefer-online --ignore-scripts --foreground-scripts --if-present --dry-run
@@ -21,17 +22,20 @@ npm:
   when: {-v|--version: {effect: read}, --node-options: {effect: write}}
   subcommands:
     # npm also takes any start of a name that is not another's, such as `npm pub`.
-    install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall install-test|it update|up|upgrade|udpate link|ln:
+    install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall:
       effect: write
       other_options: plain
-      flags: -S|--save -D|--save-dev -P|--save-prod -O|--save-optional -E|--save-exact -B|--save-bundle --save-peer --no-save
+      flags: &save -S|--save -D|--save-dev -P|--save-prod -O|--save-optional -E|--save-exact -B|--save-bundle --save-peer --no-save
       operands: remote...
+      when: {--location=global: {also: install -g}}
+    install-test|it: {effect: write, other_options: plain, flags: *save, operands: remote..., also: install}
+    update|up|upgrade|udpate link|ln: {effect: write, other_options: plain, flags: *save, operands: remote...}
     uninstall|un|remove|rm|r|unlink|uni|unin|unins|uninst|uninsta|uninstal:
-      {effect: write, other_options: plain, flags: -S|--save -D|--save-dev --no-save, operands: text...}
+      {effect: write, other_options: plain, flags: -S|--save -D|--save-dev --no-save, operands: text..., when: {--location=global: {also: uninstall -g}}}
     ci|clean-install|ic|install-clean|isntall-clean install-ci-test|cit|clean-install-test|sit dedupe|ddp prune rebuild|rb shrinkwrap pack:
       {effect: write, other_options: plain, operands: text...}
     # With no script, it lists them.
-    run|run-script|rum|urn: {effect: read, other_options: plain, operands: text..., when: {operands>0: {effect: write}}}
+    run|run-script|rum|urn: {effect: read, other_options: plain, operands: text passed..., when: {operands>0: {effect: write}}}
     test|t|tst: {means: npm run test}
     start: {means: npm run start}
     stop: {means: npm run stop}
@@ -100,9 +104,9 @@ pnpm|pn:
       {effect: write, other_options: plain, flags: -E|--save-exact -O|--save-optional -L|--latest --frozen-lockfile, operands: remote...}
     remove|rm|uninstall|un|uni unlink|dislink prune dedupe fetch import rebuild|rb pack init create patch patch-commit patch-remove approve-builds setup self-update:
       {effect: write, other_options: plain, operands: text...}
-    run|run-script: {effect: write, subcommands: {test: {means: pnpm test}, "*": {means: pnpm *, effect: write, other_options: plain, operands: text...}}}
+    run|run-script: {effect: write, subcommands: {test: {means: pnpm test}, "*": {means: pnpm *, effect: write, other_options: plain, operands: passed...}}}
     recursive|multi|m: {means: pnpm -r}
-    test|t|tst: {effect: write, other_options: plain, operands: text...}
+    test|t|tst: {effect: write, other_options: plain, operands: passed...}
     exec dlx:
       wrapper: launcher
       flags: -c|--shell-mode
@@ -128,7 +132,7 @@ pnpm|pn:
     set: {means: pnpm config set}
     env cache server doctor login logout adduser owner access dist-tag deprecate version pkg: {operands: text...}
     # Any other word is a script, or else a program.
-    "*": {wrapper: launcher, effect: write, other_options: plain, operands: text...}
+    "*": {wrapper: launcher, effect: write, other_options: plain, operands: passed...}
 
 yarn|yarnpkg:
   flags: --json --offline --prefer-offline --ignore-scripts --ignore-engines --non-interactive --no-progress --foreach --global -W|--ignore-workspace-root-check
@@ -145,7 +149,7 @@ yarn|yarnpkg:
     install add upgrade|up link:
       {effect: write, other_options: plain, flags: -D|--dev -P|--peer -O|--optional -E|--exact --frozen-lockfile --immutable, operands: remote...}
     remove unlink dedupe rebuild pack init create import patch unplug version set plugin: {effect: write, other_options: plain, operands: text...}
-    run: {effect: write, subcommands: {"*": {means: yarn *, effect: write, other_options: plain, operands: text...}}}
+    run: {effect: write, subcommands: {"*": {means: yarn *, effect: write, other_options: plain, operands: passed...}}}
     workspace: {means: yarn --workspace}
     workspaces:
       subcommands:
@@ -172,10 +176,11 @@ yarn|yarnpkg:
         set: {effect: write, flags: -g|--global -H|--home, operands: text..., when: {operand=*registry operand=*registryServer operand=*proxy: {operands: text url}}}
         delete unset: {effect: write, operands: text...}
     login logout owner tag team licenses policies check autoclean: {operands: text...}
-    "*": {wrapper: launcher, effect: write, other_options: plain, operands: text...}
+    "*": {wrapper: launcher, effect: write, other_options: plain, operands: passed...}
 
 bun:
   language: other
+  script_suffix: .js
   wrapper: launcher
   flags: -b|--bun --hot --watch --smol --no-install --if-present -g|--global --json
   harmless: --silent
@@ -193,7 +198,7 @@ bun:
     install|i|add|a update link:
       {effect: write, other_options: plain, flags: -d|-D|--dev -E|--exact -p|--production -f|--force --frozen-lockfile, operands: remote...}
     remove|rm|uninstall unlink init create|c patch upgrade: {effect: write, other_options: plain, operands: text...}
-    run: {effect: write, subcommands: {"*": {means: bun *, effect: write, other_options: plain, operands: text...}}}
+    run: {effect: write, subcommands: {"*": {means: bun *, effect: write, other_options: plain, operands: passed...}}}
     test:
       effect: write
       other_options: plain

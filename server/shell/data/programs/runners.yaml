@@ -99,7 +99,8 @@ nix:
   commands: -c|--command
   subcommands:
     develop shell: {wrapper: launcher, commands: -c|--command, operands: text...}
-    build run fmt: {effect: write, other_options: plain, takes: {project: -o|--out-link -f|--file}}
+    run: {effect: write, wrapper: launcher, other_options: plain, takes: {project: -f|--file}, operands: package}
+    build fmt: {effect: write, other_options: plain, takes: {project: -o|--out-link -f|--file}}
 xcrun:
   wrapper: launcher
   style: words
@@ -112,6 +113,7 @@ pkgx: {wrapper: launcher, flags: -q|--quiet, operands: command}
 foreman honcho: {subcommands: {run: {wrapper: launcher, values: -e|--env -f|--procfile, operands: command}}}
 railway: {subcommands: {run|local: {wrapper: launcher, values: -s|--service -e|--environment, operands: command}, variables: {effect: secret}}}
 tmux:
+  about: -V
   dialect: login
   flags: -2 -u
   values: -f -L -S

@@ -23,6 +23,8 @@ grep|ggrep egrep fgrep zgrep zegrep zfgrep bzgrep xzgrep zstdgrep: &grep
     --exclude-from: {set: {exact: false}}
     -c|--count -q|--quiet|--silent: {prints: text, set: {only_names: true}}
     -l|--files-with-matches -L|--files-without-match: {prints: paths, set: {only_names: true}}
+    # grep has no such option. It stands for `rtk grep`, which prints lines whatever it is told.
+    --rtk: {prints: text, set: {only_names: false}}
 rgrep ugrep|ug:
   effect: read
   values: -e|--regexp -m|--max-count -A|--after-context -B|--before-context -C|--context
@@ -266,6 +268,15 @@ rsync:
     --remove-source-files: {effect: destroy, edits: true}
     -n|--dry-run --list-only: {effect: read, dry_run: true, set: {recurses: false}}
 
+rclone:
+  other_options: plain
+  values: --config --transfers --checkers --bwlimit --include --exclude -f|--filter
+  subcommands:
+    copy copyto: {effect: write, operands: read target, set: {recurses: true, merges: true, exact: false}}
+    sync: {effect: destroy, operands: read target, set: {recurses: true, merges: true, clears: true, exact: false}}
+    move moveto: {effect: destroy, operands: edit target, set: {recurses: true, merges: true, exact: false}}
+    delete purge: {effect: destroy, operands: write, set: {recurses: true, exact: false}}
+
 # Packing.
 tar|gtar bsdtar:
   other_options: plain
@@ -282,13 +293,30 @@ tar|gtar bsdtar:
   when:
     -t|--list -d|--diff|--compare: {effect: read}
     -c|--create -r|--append -u|--update: {effect: write, operands: read..., set: {recurses: true}}
-    -x|--extract|--get: {effect: write, operands: write..., edits: true}
-    -O|--to-stdout --to-command: {operands: maybe..., edits: false}
+    -x|--extract|--get: {effect: write, operands: write..., edits: true, set: {recurses: true, exact: false}}
+    -O|--to-stdout --to-command: {operands: maybe..., edits: false, set: {recurses: false}}
     --remove-files: {effect: destroy, operands: edit...}
     -h|--dereference: {set: {follows_links: true}}
     -X --exclude-from --exclude-vcs-ignores --exclude-tag -N --newer --newer-mtime --no-recursion: {set: {exact: false}}
     # These change what a pattern matches.
     --anchored --no-wildcards --no-wildcards-match-slash: {set: {dialect: plain, exact: false}}
+jar:
+  style: bundled
+  other_options: plain
+  values: -e|--main-class --release
+  reads: -m|--manifest
+  takes: {archive: -f|--file}
+  directory: -C
+  when:
+    -t|--list: {effect: read}
+    -c|--create -u|--update: {effect: write, operands: read..., set: {recurses: true}}
+    -x|--extract: {effect: write, operands: write..., edits: true}
+# Python's modules of these names.
+zipfile tarfile:
+  when:
+    -l|--list -t|--test: {effect: read, operands: read}
+    -c|--create: {effect: write, operands: write read..., set: {recurses: true}}
+    -e|--extract: {effect: write, operands: read write}
 zip:
   effect: write
   other_options: plain
@@ -297,6 +325,7 @@ zip:
   scripts: --unzip-command
   names: -i|--include
   takes: {exclude: -x|--exclude}
+  lists: -i -x
   operands: write read...
   set: {dialect: zip, follows_links: true}
   when:

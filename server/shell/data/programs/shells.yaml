@@ -10,6 +10,9 @@ bash rbash:
   operands: source text...
   stdin: script
   when: &forms
+    # It only checks the syntax, unless it is interactive.
+    -n: {effect: read, dry_run: true}
+    -i +n +o: {effect: unknown, dry_run: false}
     -s: {operands: text...}
     -c: {operands: script text...}
 sh dash ash hush ksh ksh93 mksh oksh pdksh yash posh:

@@ -63,6 +63,7 @@ apropos whatis: {effect: read, flags: -a -e -l -r -w, values: -s, operands: text
 
 # Languages. A program in a file is not seen, so with one there is no effect.
 sed|gsed:
+  abbreviations: true
   language: sed
   effect: read
   flags: -a -E|-r|--regexp-extended -n|--quiet|--silent -s|--separate -u|--unbuffered -z|--null-data --debug --follow-symlinks --posix --sandbox
@@ -90,6 +91,8 @@ awk|gawk|mawk|nawk:
     -i --include: {edits: true, effect: unknown}
     -i=inplace*: {effect: write}
 jq|gojq|jaq:
+  language: jq
+  about: -V -h
   effect: read
   flags: >-
     -a|--ascii-output -c|--compact-output -C|--color-output -e|--exit-status -f|--from-file -j|--join-output
@@ -101,13 +104,12 @@ jq|gojq|jaq:
   operands: text read...
   when:
     --args --jsonargs: {operands: text...}
-    # The filter may read the environment, or a module.
-    operand=*env*|*import*|*include*: {effect: unknown}
-    operand=env: {effect: secret}
+    operand=env|$env: {effect: secret}
     -f --from-file: {operands: read..., effect: unknown}
     -i --in-place: {edits: true, effect: write}
 # Both the Go program and the Python one. The first takes a lone operand for a file if there is one.
 yq xq tomlq:
+  language: jq
   effect: read
   flags: -C|--colors -e|--exit-status -i|--inplace|--in-place -M|--no-colors -n|--null-input -N|--no-doc -P|--prettyPrint -r|--unwrapScalar -c -j -y -Y
   values: -I|--indent -o|--output-format -p|--input-format --front-matter
@@ -118,10 +120,9 @@ yq xq tomlq:
     operands>0: {operands: maybe}
     operands>1: {operands: text read...}
     --from-file: {operands: read..., effect: unknown}
-    operand=*load*|*env*|*eval*: {effect: unknown}
     -i --inplace --in-place: {edits: true, effect: write}
   subcommands:
-    eval|e eval-all|ea: {effect: read, operands: text read..., when: *forms}
+    eval|e eval-all|ea: {language: jq, effect: read, operands: text read..., when: *forms}
 sd: {effect: read, flags: -F|--fixed-strings -p|--preview -s, values: -f|--flags -n|--max-replacements, operands: text text edit...}
 xmllint:
   style: words
@@ -139,6 +140,7 @@ dc: {values: -e|--expression, reads: -f|--file, operands: read...}
 
 # Filters.
 sort|gsort:
+  abbreviations: true
   effect: read
   flags: >-
     -b|--ignore-leading-blanks -c|--check -C -d|--dictionary-order -f|--ignore-case -g|--general-numeric-sort

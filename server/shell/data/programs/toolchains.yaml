@@ -31,6 +31,7 @@ cargo:
       flags: -f|--force
       values: --rename --branch --tag --rev --version|--vers --precise
       operands: text...
+      when: {--list: {effect: read}, operands>0 --path --git: {effect: write}}
     new init vendor: {effect: write, other_options: plain, values: --name --edition --vcs, operands: project}
     publish: {effect: write, flags: -n|--dry-run --allow-dirty --no-verify, values: --token, when: {-n --dry-run: {dry_run: true}}}
     yank: {effect: destroy, values: --version|--vers --token, operands: text, when: {--undo: {effect: write}}}
@@ -133,14 +134,14 @@ composer|composer.phar:
   subcommands:
     install|i update|u|upgrade require|r remove|rm|uninstall reinstall dump-autoload|dumpautoload init create-project clear-cache|clearcache|cc self-update|selfupdate:
       {effect: write, other_options: plain, takes: {url: --repository|--repository-url}, operands: text...}
-    run-script|run: {effect: write, subcommands: {"*": {means: composer *, effect: write, other_options: plain, operands: text...}}}
+    run-script|run: {effect: write, subcommands: {"*": {means: composer *, effect: write, other_options: plain, operands: passed...}}}
     exec: {wrapper: launcher, operands: command}
     global: {means: composer --global}
     show|info outdated depends|why prohibits|why-not licenses search validate audit:
       {effect: read, flags: -a|--all -i|--installed -t|--tree -D|--direct -l|--latest --locked --no-dev --strict, values: -f|--format, operands: text...}
     config: {flags: -l|--list --unset, operands: text remote..., when: {-l operand=*oauth* operand=*token* operand=http-basic*: {effect: secret}, operands>1: {effect: write}}}
     archive bump diagnose fund list status suggests: {operands: text...}
-    "*": {effect: write, other_options: plain, operands: text...}
+    "*": {effect: write, other_options: plain, operands: passed...}
 dotnet:
   style: words
   values: -c|--configuration -f|--framework -r|--runtime -v|--verbosity -a|--arch --os

@@ -55,8 +55,8 @@ rtk:
     err test summary: {wrapper: transparent, operands: line}
     run: {wrapper: transparent, scripts: -c|--command, operands: line}
     read: {means: cat}
-    # Its search goes through folders without being told to.
-    grep: {means: grep -r}
+    # Its search goes through folders without being told to, and `-c` and `-l` are its own.
+    grep: {means: grep -r --rtk}
     smart json log: {effect: read, values: -d|--depth -m|--model, operands: read...}
     lint: {means: eslint, subcommands: {eslint: {means: eslint}, biome: {means: biome}}}
     format: {effect: write, other_options: plain, operands: project...}

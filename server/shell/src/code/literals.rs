@@ -17,6 +17,16 @@ const PRINTERS: [&str; 13] = [
     "print", "println", "printf", "puts", "say", "echo", "log", "info", "warn", "warning", "error",
     "die", "exit",
 ];
+/// Functions that only read the file that they are given.
+const READERS: [&str; 7] = [
+    "readFile",
+    "readFileSync",
+    "readTextFile",
+    "file_get_contents",
+    "read",
+    "readlines",
+    "read_csv",
+];
 /// Parts of the names of functions that run a command.
 const RUNNERS: [&str; 14] = [
     "system",
@@ -47,6 +57,8 @@ pub(crate) struct List<'a> {
 pub(crate) enum Usage {
     /// It is handed straight to what runs commands.
     Run,
+    /// It is a file that is opened only to be read.
+    Read,
     /// It is the key of a map.
     Key,
     /// It is printed for people.
@@ -238,6 +250,8 @@ fn usage(between: &str, callee: &str, text: Text<'_>, rest: &str) -> Usage {
     let opens_pipe = between.contains("open") && (text.starts_with("|") || text.ends_with("|"));
     if is_runner(callee) || before.ends_with('$') || opens_pipe {
         Usage::Run
+    } else if is_only_read(callee, text, rest) {
+        Usage::Read
     } else if PRINTERS.contains(&callee) {
         Usage::Prose
     } else if is_subscript || callee == "get" || rest.starts_with(':') {
@@ -245,6 +259,16 @@ fn usage(between: &str, callee: &str, text: Text<'_>, rest: &str) -> Usage {
     } else {
         Usage::Unknown
     }
+}
+
+/// Whether the call that is given a literal only reads the file of that name.
+fn is_only_read(callee: &str, text: Text<'_>, rest: &str) -> bool {
+    let after_mode =
+        [r#", "r""#, ", 'r'", r#","r""#, ",'r'"].iter().find_map(|it| rest.strip_prefix(it));
+    let is_opened = callee == "open"
+        && !text.starts_with_any(&['>', '+'])
+        && (rest.starts_with(')') || after_mode.is_some());
+    is_opened || READERS.contains(&callee) || (callee == "Path" && rest.starts_with(").read_"))
 }
 
 /// How many items that are no literals stand between two literals, if those are in one list.

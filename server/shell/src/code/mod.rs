@@ -2,6 +2,7 @@
 
 mod awk;
 pub(crate) mod console;
+pub(crate) mod jq;
 pub(crate) mod literals;
 mod sed;
 
@@ -36,7 +37,7 @@ pub(crate) fn mentions<'a>(
     let found = match language {
         Language::Sed => sed::mentions(code.text),
         Language::Awk => awk::mentions(code.text),
-        Language::Console | Language::Other => Vec::new(),
+        Language::Jq | Language::Console | Language::Other => Vec::new(),
     };
     let to_word = |Mention { kind, text, is_whole }| {
         if is_whole {

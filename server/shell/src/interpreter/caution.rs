@@ -8,8 +8,6 @@ use super::run::Process;
 use super::scope::{Scope, Stream};
 use crate::variables;
 
-/// Programs whose filter may name the environment.
-const FILTERS: [&str; 4] = ["jq", "gojq", "jaq", "yq"];
 /// What a byte of a command costs to look over.
 const BYTE_STEPS: usize = 8;
 
@@ -75,10 +73,10 @@ fn printed_secret(process: &Process<'_, '_>) -> Option<Caution> {
     if reading.language() == Some(Language::Awk) {
         return reading.all(Kind::Code).find_map(|code| named_environment(code.text, "ENVIRON"));
     }
-    if !FILTERS.contains(&name) {
+    if reading.language() != Some(Language::Jq) {
         return None;
     }
-    let mut filters = reading.all(Kind::Text).chain(reading.all(Kind::Code));
+    let mut filters = reading.all(Kind::Text).chain(reading.all(Kind::Maybe));
     filters.find_map(|it| {
         ["env", "$ENV", "strenv"].iter().find_map(|name| named_environment(it.text, name))
     })

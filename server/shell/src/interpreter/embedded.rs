@@ -1,5 +1,6 @@
 //! Guesses at the paths and the shell text that stand inside a larger value.
 
+use bumpalo::collections::Vec as List;
 use callgate_model::program::{Kind, Language};
 use callgate_model::{Access, Text, Word};
 
@@ -12,8 +13,8 @@ use crate::code::console;
 /// What a byte of a value costs to look over, and what each piece of it costs besides.
 const BYTE_STEPS: usize = 16;
 const PIECE_STEPS: usize = 200;
-/// The fields of a mount or a secret that name nothing on this machine.
-const OTHER_FIELDS: [&str; 6] = ["type", "id", "env", "target", "dst", "destination"];
+/// The fields of a secret that name no file.
+const OTHER_FIELDS: [&str; 3] = ["type", "id", "env"];
 /// How a value says that the rest of it is a path.
 const FILE_PREFIXES: [&str; 3] = ["file://", "fileb://", "file:"];
 
@@ -22,6 +23,7 @@ impl Process<'_, '_> {
     pub(super) fn may_embed(&self) -> bool {
         let Self { command, reading, .. } = *self;
         reading.has(Kind::Parts)
+            || reading.has(Kind::Mount)
             || reading.has(Kind::Labelled)
             || reading.language() == Some(Language::Console)
             || (reading.has(Kind::Host) && command.name == "socat")
@@ -39,6 +41,9 @@ impl<'a> Interpreter<'a, '_> {
             for path in value.text.split(&[',']).filter_map(path_in_field) {
                 self.guess_mention(suspect, Kind::Read, &value.part(path));
             }
+        }
+        for mount in reading.all(Kind::Mount) {
+            self.guess_mounted(process, suspect, mount);
         }
         for word in command.arguments() {
             if let Some(path) = loaded_file(word.text) {
@@ -65,6 +70,36 @@ impl<'a> Interpreter<'a, '_> {
             for code in self.substituted_code(reading) {
                 self.guess_from_console(suspect, code);
             }
+        }
+    }
+
+    /// What is mounted may be read, and the command's paths below the target are paths below it.
+    fn guess_mounted(
+        &mut self,
+        process: &Process<'a, '_>,
+        suspect: Suspect<'a, '_>,
+        mount: &Word<'a>,
+    ) {
+        let Some((source, target)) = ends_of_mount(mount.text) else { return };
+        let source = mount.part(source);
+        self.guess_mention(suspect, Kind::Read, &source);
+        // Any other source is the name of a volume.
+        if !source.text.starts_with(".") && !source.text.contains_any(&['/', '\\']) {
+            return;
+        }
+        self.add_folder_set(process, Access::Read, &source);
+
+        let target = target.trim_end_matches(&['/']);
+        let folder = self.actions.paths.join(process.cwd, source.text);
+        let mut words = List::new_in(self.scratch.arena);
+        for word in process.reading.command {
+            if target.is_empty() || !self.pay(PIECE_STEPS + BYTE_STEPS * word.text.len()) {
+                return;
+            }
+            words.push(word.part(word.text.replace(self.scratch, target, folder)));
+        }
+        if words.iter().zip(process.reading.command).any(|(ours, its)| ours.text != its.text) {
+            self.guess(false, |this| this.guess_command(suspect, words.into_bump_slice()));
         }
     }
 
@@ -113,7 +148,28 @@ impl<'a> Interpreter<'a, '_> {
     }
 }
 
-/// The path in `[NAME=][file:]PATH[:TARGET][#LABEL]`.
+/// The source and the target in `SOURCE:TARGET[:OPTIONS]` or `source=SOURCE,target=TARGET`.
+fn ends_of_mount(mount: Text<'_>) -> Option<(Text<'_>, Text<'_>)> {
+    let field = |names: &[&str]| {
+        let mut fields = mount.split(&[',']).filter_map(|field| field.split_once('='));
+        fields.find(|(name, _)| names.iter().any(|it| *name == *it)).map(|(_, value)| value)
+    };
+    if let Some(source) = field(&["source", "src"]) {
+        return Some((source, field(&["target", "dst", "destination"]).unwrap_or(Text::new(""))));
+    }
+    let (source, rest) = split_after_path(mount)?;
+    Some((source, rest.before_first(&[':'])))
+}
+
+/// The two sides of the first colon that is not a Windows drive's.
+fn split_after_path(text: Text<'_>) -> Option<(Text<'_>, Text<'_>)> {
+    let has_drive = matches!(text.encoded(), [b'A'..=b'Z', b':', ..] | [_, b':', b'\\', ..]);
+    let (_, after_drive) = text.split_at(if has_drive { 2 } else { 0 })?;
+    let (_, rest) = after_drive.split_once(':')?;
+    Some((text.split_at(text.len() - rest.len() - 1)?.0, rest))
+}
+
+/// The path in `[NAME=][file:]PATH[#LABEL]`.
 fn path_in_field(field: Text<'_>) -> Option<Text<'_>> {
     let field = field.before_first(&['#']);
     let value = match field.split_once('=') {
@@ -122,11 +178,7 @@ fn path_in_field(field: Text<'_>) -> Option<Text<'_>> {
         _ => field,
     };
     let path = FILE_PREFIXES.iter().find_map(|prefix| value.strip_prefix(prefix)).unwrap_or(value);
-    // The colon of a Windows drive ends nothing.
-    let has_drive = matches!(path.encoded(), [b'A'..=b'Z', b':', ..] | [_, b':', b'\\', ..]);
-    let (_, after_drive) = path.split_at(if has_drive { 2 } else { 0 })?;
-    let target = after_drive.split_before(|it| it == ':').1;
-    Some(path.split_at(path.len() - target.len())?.0)
+    Some(split_after_path(path).map_or(path, |(path, _)| path))
 }
 
 /// The path in `[NAME=]file://PATH` or `fileb://PATH`, which may be relative, unlike a URL's.

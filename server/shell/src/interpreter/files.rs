@@ -105,6 +105,7 @@ impl<'a> Interpreter<'a, '_> {
         {
             self.touch_patched(process, input);
         }
+        self.touch_passed(process);
         self.touch_found(process);
         self.add_sets(process);
         names_file
@@ -171,6 +172,37 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    /// A path outside the workspace, among the words that a project's script is passed or in an
+    /// option of a build tool that the table does not list.
+    fn touch_passed(&mut self, process: &Process<'a, '_>) {
+        let Process { command, reading, cwd, .. } = *process;
+        if !command.text.contains_any(&['/', '\\', '.']) || !reading.takes_project() {
+            return;
+        }
+        let mut paths = Vec::new();
+        for operand in reading.given_operands.iter().filter(|it| it.kind == Kind::Passed) {
+            let before = command.words.get(operand.at.saturating_sub(1));
+            let option = before.filter(|it| it.is_option() && !it.text.contains("="));
+            let (option, path) = match operand.word.text.split_once('=') {
+                Some((name, value)) if name.starts_with("-") => (name, value),
+                _ => (option.map_or(Text::default(), |it| it.text), operand.word.text),
+            };
+            paths.push((option, operand.word.part(path)));
+        }
+        for given in reading.options.iter().filter(|given| given.switch.is_none()) {
+            paths.extend(given.value.map(|value| (given.spelt, value)));
+        }
+        for (option, path) in paths {
+            if self.pay(PATH_STEPS + BYTE_STEPS * (option.len() + path.text.len()))
+                && leads_elsewhere(path.text)
+                && !takes_pattern(option.folded(self.scratch))
+                && !self.actions.paths.is_inside(cwd, path.text)
+            {
+                self.touch_project(process, &path);
+            }
+        }
+    }
+
     /// The file that `tar` packs its operands into, or unpacks into its directory.
     fn touch_archive(&mut self, process: &Process<'a, '_>, archive: &Word<'a>) {
         let (reading, purpose) = (process.reading, process.operand(Certainty::Sure));
@@ -178,6 +210,7 @@ impl<'a> Interpreter<'a, '_> {
         self.touch(access, process.start, archive, purpose);
         if reading.edits() && !reading.has(Kind::Write) {
             self.touch(Access::Write, process.cwd, &Word::known("."), purpose);
+            self.add_folder_set(process, Access::Write, &Word::known("."));
         }
     }
 
@@ -245,6 +278,21 @@ pub(super) fn is_file(path: Text<'_>) -> bool {
 fn reopens_file(path: Text<'_>) -> bool {
     (path == "/dev/stdin" || path.starts_with("/dev/fd/"))
         && !matches!(path.known(), Some("/dev/fd/1" | "/dev/fd/2" | PIPE_FILE))
+}
+
+/// Whether a word is spelt as a path that does not start in the working directory.
+fn leads_elsewhere(word: Text<'_>) -> bool {
+    let has_drive = matches!(word.encoded(), [_, b':', b'/' | b'\\', ..]);
+    let is_path = has_drive || word.starts_with("/") || word.split(&['/']).any(|it| it == "..");
+    is_path && !word.has_whitespace()
+}
+
+/// Whether an option's name says that its value is a pattern or a route, as in `--grep /api/`.
+fn takes_pattern(option: Text<'_>) -> bool {
+    ["-t", "-g", "-k", "--base"].iter().any(|name| option == *name)
+        || ["grep", "pattern", "filter", "match", "url", "route"]
+            .iter()
+            .any(|it| option.contains(it))
 }
 
 fn is_assignment(text: Text<'_>) -> bool {

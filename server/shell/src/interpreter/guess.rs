@@ -17,6 +17,7 @@ use super::simple::Invocation;
 use super::state::ShellState;
 use super::wrap::is_stdin;
 use crate::code::literals::{self, List, Literals, Usage};
+use crate::programs;
 use crate::reading::Reading;
 
 /// How many tails of one command's words are tried as commands.
@@ -31,6 +32,9 @@ const COMMAND_STEPS: usize = 1024;
 const BYTE_STEPS: usize = 8;
 /// Options after which programs commonly take shell text.
 const SCRIPT_OPTIONS: [&str; 7] = ["-c", "-lc", "--command", "--cmd", "--exec", "--run", "--shell"];
+/// Options after which they commonly take text for people.
+const PROSE_OPTIONS: [&str; 8] =
+    ["-m", "--message", "--title", "--body", "--description", "--text", "--comment", "--reason"];
 /// How JavaScript names the environment, which looks like a file of credentials.
 const NOT_PATHS: [&str; 4] = ["process.env", "import.meta.env", "Deno.env", "Bun.env"];
 
@@ -74,6 +78,7 @@ impl<'a> Interpreter<'a, '_> {
                 this.guess_paths(suspect, words);
                 this.guess_tails(suspect, words, 1);
                 this.guess_scripts(suspect);
+                this.guess_quoted_commands(suspect, words);
             });
         }
     }
@@ -88,7 +93,8 @@ impl<'a> Interpreter<'a, '_> {
             has_code || has_script || (reading.has(Kind::Text) && reading.leaves_operands_open());
         let program = reading.possible_program();
         let may_embed = process.may_embed();
-        if !is_open && !may_embed && !reading.has(Kind::Line) && program.is_none() {
+        let runs_words = reading.has(Kind::Line) || reading.has(Kind::Passed) || program.is_some();
+        if !is_open && !may_embed && !runs_words {
             return;
         }
         let state = if cwd == state.cwd { state } else { self.alloc(ShellState { cwd, ..*state }) };
@@ -111,9 +117,14 @@ impl<'a> Interpreter<'a, '_> {
             this.guess_paths(suspect, &unexplained);
             if has_script {
                 this.guess_tails(suspect, without_script_options(words), 1);
+                this.guess_quoted_commands(suspect, without_script_options(words));
             } else if reading.row.subcommands.is_some() {
                 // A lone word after a subcommand that is not listed is mostly a name.
                 this.guess_tails(suspect, words.get(1..).unwrap_or(&[]), 2);
+            }
+            if let Some(first) = reading.given_operands.iter().find(|it| it.kind == Kind::Passed) {
+                let passed = command.words.get(first.at..).unwrap_or(&[]);
+                this.guess_tails(suspect, without_script_options(passed), 2);
             }
             if reading.has(Kind::Line) {
                 this.guess_scripts(suspect);
@@ -191,7 +202,7 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
-    fn guess_command(&mut self, suspect: Suspect<'a, '_>, words: &'a [Word<'a>]) {
+    pub(super) fn guess_command(&mut self, suspect: Suspect<'a, '_>, words: &'a [Word<'a>]) {
         if !self.pay(COMMAND_STEPS) {
             return;
         }
@@ -208,6 +219,33 @@ impl<'a> Interpreter<'a, '_> {
                 self.run_in_new_shell(text, None, suspect.state, &suspect.inside());
             }
         }
+    }
+
+    /// A word that reads as a command of the table, and not as a sentence, is shell text.
+    fn guess_quoted_commands(&mut self, suspect: Suspect<'a, '_>, words: &[Word<'a>]) {
+        let mut option_before = Text::default();
+        for word in words {
+            let (option, text) = match word.text.split_once('=') {
+                Some((name, value)) if !name.has_whitespace() => (name, value),
+                _ => (option_before, word.text),
+            };
+            option_before = if word.is_option() { word.text } else { Text::default() };
+            let is_prose = PROSE_OPTIONS.iter().any(|name| option == *name);
+            if !is_prose && self.reads_as_command(text) {
+                self.run_in_new_shell(&word.part(text), None, suspect.state, &suspect.inside());
+            }
+        }
+    }
+
+    /// Whether text starts with a known program, and has just one more word, an option or a `&&`.
+    fn reads_as_command(&self, text: Text<'a>) -> bool {
+        if !text.has_whitespace() || !self.pay(BYTE_STEPS * text.len()) {
+            return false;
+        }
+        let mut words = text.split_whitespace();
+        let is_syntax = |it: Text<'_>| (it.len() > 1 && it.starts_with("-")) || it == "&&";
+        words.next().is_some_and(|it| it == "cd" || programs::find(self.programs, it).is_some())
+            && (text.split_whitespace().count() == 2 || words.any(is_syntax))
     }
 
     /// The code in an interpreter's words, or else on its input.
@@ -255,13 +293,17 @@ impl<'a> Interpreter<'a, '_> {
         let suspect = Suspect { scope: &scope, ..suspect };
         let mut seen = HashSet::default();
         for list in literals.lists.iter().filter(|list| list.usage != Usage::Prose) {
+            let accesses: &[Access] = match list.usage {
+                Usage::Read => &[Access::Read],
+                _ => &[Access::Read, Access::Write],
+            };
             // Other text may be a sentence, whose first word is no program that reads the rest.
             self.guess(list.usage == Usage::Run, |this| {
                 for path in this.paths_in(list, &literals) {
-                    if seen.insert(path) {
+                    if seen.insert((path, accesses)) {
                         let path = Word::of(path, Unknown::Name);
                         let path = Word { is_glob: path.text.contains("*"), ..path };
-                        this.guess_place(suspect, &path, &[Access::Read, Access::Write]);
+                        this.guess_place(suspect, &path, accesses);
                     }
                 }
                 if literals.may_run && list.usage != Usage::Key {

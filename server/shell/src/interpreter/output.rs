@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{Kind, Prints};
-use callgate_model::{Command, Text, Unknown, Word};
+use callgate_model::{Command, Found, Text, Unknown, Word};
 use smallvec::SmallVec;
 
 use super::Interpreter;
@@ -47,7 +47,10 @@ impl<'a> Interpreter<'a, '_> {
             _ if is_given_download(command, scope) => Stream::Download,
             Stream::Paths(_) if command.name == "tee" => scope.input,
             Stream::Text(_) if command.name == "cat" || command.name == "tee" => scope.input,
-            _ => Stream::Unknown,
+            input => match input.found() {
+                Some(found) => Stream::Rewritten(Found { is_filtered: true, ..found }),
+                None => Stream::Unknown,
+            },
         }
     }
 

@@ -102,6 +102,7 @@ impl<'a> Interpreter<'a, '_> {
                 first_operand,
                 canonical_name,
                 scripts,
+                twin: reading.twin(self.scratch, call.words),
                 is_given_write: reading.is_given_write(false),
                 ..*command
             },

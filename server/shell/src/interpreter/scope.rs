@@ -83,6 +83,8 @@ pub(super) enum Stream<'a> {
     Text(&'a Word<'a>),
     /// Paths, each of which one of these globs matches.
     Paths(&'a [Word<'a>]),
+    /// Any text, which a program such as `sed` has made of a finder's paths.
+    Rewritten(Found),
     /// Words that are not flags.
     Names,
     Download,
@@ -117,7 +119,11 @@ impl Stream<'_> {
 
     /// Where its paths come from, if a finder printed them.
     pub fn found(self) -> Option<Found> {
-        if let Self::Paths([first, ..]) = self { first.found } else { None }
+        match self {
+            Self::Paths([first, ..]) => first.found,
+            Self::Rewritten(found) => Some(found),
+            _ => None,
+        }
     }
 
     /// What it costs to pass it through a command, after which it is compared with others.

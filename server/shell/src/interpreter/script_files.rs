@@ -28,7 +28,16 @@ impl<'a> Interpreter<'a, '_> {
                 continue;
             };
             for (index, file) in self.actions.paths.locate(cwd, word.text).into_iter().enumerate() {
-                files.push(ScriptFile { at, file, is_link_target: index > 0 });
+                files.push(ScriptFile { at, file, is_indirect: index > 0 });
+            }
+        }
+        if let Some(source) = source
+            && let Some(suffix) = reading.and_then(|it| it.row.script_suffix.as_deref())
+            && !source.word.text.ends_with(suffix)
+        {
+            let path = Text::concat(self.scratch, [source.word.text, suffix.into()]);
+            for file in self.actions.paths.locate(cwd, path) {
+                files.push(ScriptFile { at: source.at, file, is_indirect: true });
             }
         }
         files.into_bump_slice()

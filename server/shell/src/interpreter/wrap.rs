@@ -254,6 +254,26 @@ impl<'a> Interpreter<'a, '_> {
         output
     }
 
+    /// The command of `parallel`, on the paths that a finder pipes to it.
+    fn run_parallel_on_paths(&mut self, inside: &Inside<'a, '_>) {
+        let Inside { reading, scope, .. } = *inside;
+        let Some(line) = reading.all(Kind::Line).next().filter(|_| scope.input.found().is_some())
+        else {
+            return;
+        };
+        if !self.pay(size_of::<Word<'_>>() * line.text.len()) {
+            return;
+        }
+        let words = Vec::from_iter(line.text.split_whitespace().map(|it| line.part(it)));
+        let placeholder = reading.all(Kind::Placeholder).last().map_or("{}".into(), |it| it.text);
+        let placeholder = line.text.includes(placeholder).then_some(placeholder);
+        let path = Word { unknown: Unknown::Name, ..scope.input.line() };
+        let words = self.with_placeholder_filled(&words, placeholder, &path);
+        self.guess(false, |this| {
+            this.run_words(words, inside, &scope.fed(Stream::Empty).only_possible());
+        });
+    }
+
     /// The words with `item` in place of the placeholder, or after them if there is none.
     fn with_placeholder_filled(
         &self,
@@ -306,6 +326,7 @@ impl<'a> Interpreter<'a, '_> {
         }
         if scope.wrapper.is_some_and(|wrapper| wrapper.name == "parallel") {
             self.run_parallel_jobs(reading, inside.state, &scope);
+            self.run_parallel_on_paths(inside);
         }
         output
     }

@@ -1,10 +1,11 @@
 //! The effect of one reading of a command, by the rules under "Effects" in the table's README.
 
-use callgate_model::program::{CommandEffect, Kind, OtherOptions, Switch};
-use callgate_model::{GivenOption, Scratch, Word};
+use callgate_model::program::{CommandEffect, Kind, Language, OtherOptions, Switch};
+use callgate_model::{GivenOption, Operand, Scratch, Word};
 
 use super::conditions::Conditions;
 use super::{Place, Reading};
+use crate::code::jq;
 
 impl<'a> Reading<'a> {
     /// Its effect, and whether it is a dry run.
@@ -42,7 +43,9 @@ impl<'a> Reading<'a> {
             Some(CommandEffect::Read) if self.writes_or_runs(is_dry_run) => {
                 Some(CommandEffect::Write)
             }
-            Some(CommandEffect::Read) if self.may_write_or_run() => None,
+            Some(CommandEffect::Read) if self.may_write_or_run() || self.filter_reaches_out() => {
+                None
+            }
             effect => effect,
         };
         (effect, is_dry_run)
@@ -61,7 +64,7 @@ impl<'a> Reading<'a> {
 
     fn only_asks_for_help(&self) -> bool {
         let [GivenOption { spelt, value: None, depth, .. }] = *self.options else { return false };
-        (spelt == "--version" || spelt == "--help")
+        (spelt == "--version" || spelt == "--help" || self.row.is_about_itself(spelt))
             && depth == self.subcommand.len()
             && self.place != Place::AnyWord
             && self.values.is_empty()
@@ -97,7 +100,9 @@ impl<'a> Reading<'a> {
         self.is_given_write(is_dry_run)
             || !self.command.is_empty()
             || !self.commands_per_path.is_empty()
-            || [Kind::Script, Kind::Line, Kind::Source].into_iter().any(|kind| self.has(kind))
+            || self.has(Kind::Script)
+            || self.has(Kind::Line)
+            || (self.has(Kind::Source) && !is_dry_run)
     }
 
     /// Whether its words name a file to write. A dry run writes only its own output.
@@ -111,6 +116,13 @@ impl<'a> Reading<'a> {
             || !self.all(Kind::Write).all(is_stream)
             || self.all(Kind::Keyed).any(|word| word.text.starts_with("of="))
             || (self.has(Kind::Archive) && self.opens_operands())
+    }
+
+    /// Whether it has a jq filter that may read the environment, or a file that no operand names.
+    fn filter_reaches_out(&self) -> bool {
+        let is_filter = |it: &&Operand<'_>| matches!(it.kind, Kind::Text | Kind::Maybe);
+        self.language() == Some(Language::Jq)
+            && self.given_operands.iter().find(is_filter).is_some_and(|it| jq::reaches_out(it.word))
     }
 
     /// Whether an unknown word could make it so.

@@ -204,6 +204,24 @@ impl<'a> Reading<'a> {
         (self.wrapper() == Wrapper::Launcher).then_some(word)
     }
 
+    /// The command's `words` with those of its `also` in place of its subcommand, if it has any.
+    pub fn twin(&self, scratch: Scratch<'a>, words: &[Word<'a>]) -> &'a [Word<'a>] {
+        let also = self.row.behaviour(self.switched_on, |it| it.also.as_deref()).unwrap_or("");
+        if also.is_empty() || scratch.charge(2 * size_of_val(words)).is_err() {
+            return &[];
+        }
+        let mut twin = List::from_iter_in(words.first().copied(), scratch.arena);
+        let mut next = 1;
+        for given in self.options.iter().filter(|given| given.at < self.subcommand_end) {
+            // The letters of a bundle share their word.
+            twin.extend(words.get(given.at.max(next)..=given.value_at).into_iter().flatten());
+            next = given.value_at + 1;
+        }
+        twin.extend(also.split_whitespace().map(Word::known));
+        twin.extend(words.iter().skip(self.subcommand_end));
+        twin.into_bump_slice()
+    }
+
     pub fn stdin(&self) -> Option<Stdin> {
         self.row.behaviour(self.switched_on, |it| it.stdin)
     }
@@ -241,7 +259,8 @@ impl<'a> Reading<'a> {
 
     /// Whether it is a build tool, which is pointed at a project.
     pub fn takes_project(&self) -> bool {
-        self.has(Kind::Project) || self.operands().kinds.contains(&Kind::Project)
+        self.has(Kind::Project)
+            || self.operands().kinds.iter().any(|kind| matches!(kind, Kind::Project | Kind::Passed))
     }
 
     /// Whether its row leaves open what it does with its operands.

@@ -162,9 +162,26 @@ impl<'a> WordScanner<'a, '_> {
         self.record(given, value.filter(|_| kind != Kind::Module));
         match value {
             Some(value) if takes == Takes::Value(Kind::Words) => self.split_value(value),
-            Some(module) if kind == Kind::Module => self.run_rest(kind, self.before_rest([module])),
+            Some(module) if kind == Kind::Module => {
+                let package = module.text.strip_suffix(".__main__").map(|it| module.part(it));
+                self.run_rest(kind, self.before_rest([package.unwrap_or(module)]));
+            }
             Some(value) => self.reading.add(kind, value),
             None => {}
+        }
+        if attached.is_none() && given.switch.is_some_and(|switch| switch.takes_list) {
+            self.rest_of_list(given, kind);
+        }
+    }
+
+    /// Takes the further values of an option such as zip's `-x`, up to the next option or an `@`.
+    fn rest_of_list(&mut self, given: GivenOption<'a>, kind: Kind) {
+        while let Some(word) = self.rest().first()
+            && !(word.is_option() || word.may_be_flag() || word.text == "@")
+        {
+            self.take();
+            self.record(given, Some(*word));
+            self.reading.add(kind, *word);
         }
     }
 
@@ -197,7 +214,8 @@ impl<'a> WordScanner<'a, '_> {
             return None;
         }
         let runs = |kind: &Kind| {
-            matches!(kind, Kind::Command | Kind::Module | Kind::Line | Kind::Source | Kind::Script)
+            use Kind::{Command, Line, Module, Package, Script, Source};
+            matches!(kind, Command | Module | Package | Line | Source | Script)
         };
         let matters = self.reading.operands().kinds.iter().any(runs)
             || (self.reading.row.subcommands.is_some() && self.reading.given_operands.is_empty());

@@ -180,6 +180,10 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         let kind = kinds.get(slot).copied().unwrap_or(Kind::Text);
         if matches!(kind, Kind::Command | Kind::Module | Kind::Line) {
             self.run_rest(kind, self.words_from(self.next - 1));
+        } else if kind == Kind::Package {
+            let program = word.part(word.text.after_last(&['#', '/', ':']));
+            self.next += usize::from(self.rest().first().is_some_and(|next| next.text == "--"));
+            self.run_rest(Kind::Command, self.before_rest([program]));
         } else if let Some(program) = self.entrypoint() {
             self.run_rest(Kind::Command, self.before_rest([program]));
         } else {

@@ -6,6 +6,8 @@ mod costly;
 mod effects;
 mod facts;
 mod platforms;
+#[path = "../random/mod.rs"]
+mod random;
 mod shapes;
 mod tools;
 

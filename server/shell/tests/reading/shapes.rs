@@ -1,5 +1,7 @@
 //! Costly lines, made by repeating and nesting fragments.
 
+use crate::random::Random;
+
 /// Each makes the commands after it cost more.
 const SETUPS: [&str; 16] = [
     "cd a; cd b; cd c; cd d; ",
@@ -105,24 +107,8 @@ pub const NESTS: [(&str, &str); 18] = [
 
 const MAX_BYTES: usize = 256 << 10;
 
-/// SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % limit as u64) as usize
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
-    fn repeated(&mut self, fragment: &str) -> String {
-        repeated(fragment, || self.pick(&[1, 3, 60, 1000, 20_000]))
-    }
+fn repeated_at_random(fragment: &str, random: &mut Random) -> String {
+    repeated(fragment, || random.pick(&[1, 3, 60, 1000, 20_000]))
 }
 
 /// Repeats each `‹…›` of a fragment, with the count so far in place of `#`.
@@ -144,10 +130,10 @@ pub fn line(seed: u64) -> String {
     let mut line = String::new();
     for _ in 0..random.below(3) {
         let setup = random.pick(&SETUPS);
-        line += &random.repeated(setup);
+        line += &repeated_at_random(setup, &mut random);
     }
     let command = random.pick(&COMMANDS);
-    let command = random.repeated(command);
+    let command = repeated_at_random(command, &mut random);
     let times = random.pick(&[1, 30, 5000]).min(MAX_BYTES / command.len()).max(1);
     let mut body = vec![command; times].join(random.pick(&["; ", " && ", " | "]));
     for _ in 0..random.pick(&[0, 1, 2, 4, 20]) {

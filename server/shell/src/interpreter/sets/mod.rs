@@ -83,6 +83,22 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    /// Adds all that may be in a folder, as where it is mounted or unpacked onto. As with git and
+    /// build tools, the whole project is no set.
+    pub(super) fn add_folder_set(
+        &mut self,
+        process: &Process<'a, '_>,
+        access: Access,
+        folder: &Word<'a>,
+    ) {
+        let walk = Walk { depth: u32::MAX, ..Walk::NONE };
+        for set in self.sets_at(access, process.cwd, folder, walk) {
+            if !set.folder.exact.in_workspace.is_some_and(Text::is_empty) {
+                self.add_set(process, FileSet { is_sure: false, ..set });
+            }
+        }
+    }
+
     /// Notes a command after which a `*` may match a leading dot.
     pub(super) fn note_glob_options(&mut self, command: &Command<'a>) {
         let names_option = |word: &Word<'a>| {
@@ -114,6 +130,9 @@ impl<'a> Interpreter<'a, '_> {
         match (walk.dialect, scope.input) {
             (Manner::Tar | Manner::Zip | Manner::Rsync, Stream::Paths(paths)) => {
                 paths.first().copied()
+            }
+            (Manner::Tar | Manner::Zip | Manner::Rsync, Stream::Rewritten(_)) => {
+                Some(scope.input.line())
             }
             _ if !reading.all(Kind::Read).all(|it| may_be_absent(it, scope.wrapper)) => None,
             (Manner::Grep, _) => Some(Word::known(".")),
