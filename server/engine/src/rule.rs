@@ -1,7 +1,10 @@
 //! The one rule model, which every file format lowers to.
 
+use std::sync::Arc;
+
 pub use callgate_model::Access;
 
+use crate::condition::Conditions;
 use crate::pattern::Strictness;
 pub use crate::pattern::{Glob, Syntax};
 
@@ -32,7 +35,23 @@ pub struct Rule {
 impl Rule {
     /// Whether it matches every action of its target.
     pub fn is_catch_all(&self) -> bool {
-        matches!(self.filter, Filter::Any)
+        match &self.filter {
+            Filter::Conditions(conditions) => conditions.action_kind.is_none(),
+            filter => matches!(filter, Filter::Any),
+        }
+    }
+
+    /// Those of a `callgate/1` rule.
+    pub fn conditions(&self) -> Option<&Conditions> {
+        match &self.filter {
+            Filter::Conditions(conditions) => Some(conditions),
+            _ => None,
+        }
+    }
+
+    /// Whether it is only reported, and not enforced.
+    pub fn is_shadow(&self) -> bool {
+        self.conditions().is_some_and(|conditions| conditions.shadow)
     }
 
     /// Whether its pattern lets a subject start with anything.
@@ -40,6 +59,7 @@ impl Rule {
         let glob = match &self.filter {
             Filter::Subject(glob) => Some(glob),
             Filter::Command(filter) => filter.only_command(),
+            Filter::Conditions(conditions) => return !conditions.names_command(),
             _ => None,
         };
         glob.is_some_and(|glob| glob.text.starts_with('*'))
@@ -53,6 +73,8 @@ impl Rule {
 /// What a rule does, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
+    /// Puts a label on the session. It takes no part in the ranking.
+    Mark,
     /// A soft ask that yields to an allow in any file.
     AskUnlessAllowed,
     /// A soft ask that also overrides the allows of outer layers.
@@ -99,6 +121,8 @@ pub enum Filter {
     Command(Box<CommandFilter>),
     /// Calls by named arguments, all of which must match.
     Arguments(Box<ArgumentFilter>),
+    /// Calls, or actions of one kind, by the conditions of a `callgate/1` rule.
+    Conditions(Arc<Conditions>),
 }
 
 /// Conditions on one simple command. An empty one always holds.

@@ -17,6 +17,8 @@ pub struct Args {
 
 #[derive(Clone, clap::ValueEnum)]
 enum Kind {
+    /// A policy with `format: callgate/1`
+    Rules,
     /// A policy with a `permission` table
     Ordered,
     /// A policy with `version: 2` and buckets
@@ -29,6 +31,7 @@ enum Kind {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let schema = match args.kind {
+        Kind::Rules => format::rules_schema(),
         Kind::Ordered => format::ordered_schema(),
         Kind::Buckets => format::bucket_schema(),
         Kind::Settings => schema_for!(Settings),

@@ -87,6 +87,7 @@ impl<'a> Ruling<'a> {
     pub fn of(finding: &Finding<'a>) -> Option<Self> {
         let won = finding.winner.map(|winner| {
             let outcome = match winner.rule.effect {
+                Effect::Mark => Outcome::Free,
                 Effect::AskUnlessAllowed | Effect::SoftAsk => Outcome::SoftAsk,
                 Effect::Allow => Outcome::Allow,
                 Effect::FirmAsk => Outcome::FirmAsk,

@@ -53,7 +53,8 @@ impl<'a> DocumentBuilder<'a> {
             bytes += tool.text.len();
         }
         let filter_steps = match &rule.filter {
-            Filter::Any => 0,
+            // A reader pays for conditions as it reads them.
+            Filter::Any | Filter::Conditions(_) => 0,
             Filter::Subject(glob) => glob.text.len() * 2,
             // Its patterns are all in the rule's text.
             Filter::Command(_) | Filter::Arguments(_) => cost::NODE + rule.text.len() * 2,

@@ -1,10 +1,11 @@
 //! One reader for each file format, all of which give [`Rule`](crate::rule::Rule)s.
 //!
 //! ```text
-//! text → tree (JSON or YAML) → ordered, bucket, claude_code or opencode → Document
+//! text → tree (JSON or YAML) → callgate, ordered, bucket, claude_code or opencode → Document
 //! ```
 
 mod bucket;
+mod callgate;
 mod claude_code;
 mod cost;
 mod diagnostic;
@@ -24,7 +25,8 @@ use serde::de::DeserializeOwned;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Problem, Source, nearest};
 pub use document::Document;
-use document::{DocumentBuilder, names_credentials, pattern, rule, tool_name, tools};
+pub(crate) use document::names_credentials;
+use document::{DocumentBuilder, pattern, rule, tool_name, tools};
 pub use pasted::is_invisible;
 use tree::{Node, Pair, Value};
 
@@ -35,6 +37,7 @@ pub fn read(file: &str, text: &str, budget: &Budget) -> Result<Document, Vec<Dia
     let source = Source::new(file, text);
     let mut out = DocumentBuilder::new(&source, budget);
     let read = tree::parse(&source, budget, |root| match format_of(file, root, budget)? {
+        Format::Callgate => callgate::read(root, &mut out),
         Format::Ordered => ordered::read(root, &mut out),
         Format::Bucket => bucket::read(root, &mut out),
         Format::ClaudeCode => claude_code::read(root, &mut out),
@@ -72,6 +75,11 @@ pub fn deserialize<T: DeserializeOwned>(
     read.map_err(|problem| source.report(problem))
 }
 
+/// The JSON Schema of the `callgate/1` format.
+pub fn rules_schema() -> Schema {
+    callgate::schema()
+}
+
 /// The JSON Schema of the ordered format.
 pub fn ordered_schema() -> Schema {
     schema_for!(ordered::File)
@@ -83,6 +91,7 @@ pub fn bucket_schema() -> Schema {
 }
 
 enum Format {
+    Callgate,
     Ordered,
     Bucket,
     ClaudeCode,
@@ -99,7 +108,8 @@ const RULE_KEYS: [&str; 7] =
 fn format_of(file: &str, root: &Node<'_>, budget: &Budget) -> Result<Format, Problem> {
     let no_rules = || {
         Problem::error("no rules in a known format").help(
-            "a policy has a `permission` table, or `version: 2` and buckets such as `allow`, \
+            "a policy has `format: callgate/1` and `rules`, or a `permission` table, \
+             or `version: 2` and buckets such as `allow`, \
              or Claude Code's `permissions`; write `{}` for a file with no rules",
         )
     };
@@ -109,6 +119,9 @@ fn format_of(file: &str, root: &Node<'_>, budget: &Budget) -> Result<Format, Pro
     let pairs = root.pairs()?;
     if pairs.is_empty() {
         return Ok(Format::NoRules);
+    }
+    if callgate::claims(root) {
+        return Ok(Format::Callgate);
     }
     // Two keys that differ as typed may be the same without their pasted punctuation.
     if let Some(again) = pairs.iter().filter(|pair| pair.name() == "tools").nth(1) {
@@ -148,6 +161,9 @@ fn format_of(file: &str, root: &Node<'_>, budget: &Budget) -> Result<Format, Pro
     }
     if root.get("tools").is_some() && opencode::claims(file, root) {
         return Ok(Format::Opencode);
+    }
+    if root.get("rules").is_some_and(|rules| matches!(rules.value, Value::List(_))) {
+        return Ok(Format::Callgate);
     }
     if root.get("version").is_some() && pairs.len() == 1 {
         return Ok(Format::Bucket);

@@ -24,6 +24,7 @@ pub fn subjects(rule: &Rule, filler: &str, budget: &Budget) -> Vec<String> {
     match &rule.filter {
         Filter::Any if rule.target == Target::Outside => vec![format!("/{filler}")],
         Filter::Any => vec![filler.into()],
+        Filter::Conditions(_) => Vec::new(),
         Filter::Subject(glob) => fill(glob, filler, budget),
         Filter::Command(filter) => commands(filter, filler, budget),
         Filter::Arguments(filter) => match &**filter {

@@ -119,7 +119,7 @@ pub fn no_catch_all(linter: &Linter<'_>, table: &[Placed<'_>]) -> Option<Problem
 
 fn verdict_of(effect: Effect) -> Verdict {
     match effect {
-        Effect::Allow => Verdict::Allow,
+        Effect::Allow | Effect::Mark => Verdict::Allow,
         Effect::Deny => Verdict::Deny,
         Effect::AskUnlessAllowed | Effect::SoftAsk | Effect::FirmAsk => Verdict::Ask,
         Effect::Misspelt | Effect::Untestable => Verdict::Ask,

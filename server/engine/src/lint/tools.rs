@@ -73,7 +73,7 @@ fn missing_from(row: &ToolRow, rule: &Rule) -> Option<&'static str> {
     let lacks =
         |fields: &[&Fields]| row.by.is_empty() && fields.iter().all(|field| field.is_empty());
     match &rule.filter {
-        Filter::Any => None,
+        Filter::Any | Filter::Conditions(_) => None,
         Filter::Subject(_) => {
             (row.by.is_empty() && row.input_for("").is_none()).then_some("subject")
         }

@@ -104,6 +104,8 @@ impl Matcher {
         let mut matchers = Vec::with_capacity(1);
         match filter {
             Filter::Any => matchers.push(Self::Any),
+            // The evaluator has these.
+            Filter::Conditions(_) => {}
             Filter::Arguments(filter) => {
                 matchers.push(Self::Arguments(Box::new(ArgumentsPattern::new(
                     filter, strictness, budget,

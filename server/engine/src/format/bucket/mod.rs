@@ -12,7 +12,8 @@ use super::tree::Node;
 use super::{DocumentBuilder, Problem, names_credentials, pasted, rule, tools};
 use crate::rule::{Access, Effect, Filter, Rule, Syntax, Target};
 use args::Narrowing;
-use matcher::{NonEmpty, bare};
+use matcher::NonEmpty;
+pub use matcher::bare;
 
 /// A callgate policy in the bucket format.
 #[derive(Deserialize, JsonSchema)]
@@ -150,7 +151,7 @@ fn push(rule: Rule, node: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<()
     let path = match &rule.filter {
         Filter::Subject(path) => Some(path),
         Filter::Arguments(arguments) => arguments.path.as_ref(),
-        Filter::Any | Filter::Command(_) => None,
+        Filter::Any | Filter::Command(_) | Filter::Conditions(_) => None,
     };
     let replaces_default = path.is_some_and(|path| match rule.effect {
         Effect::Allow => path.is_literal(),

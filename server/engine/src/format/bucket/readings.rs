@@ -97,7 +97,7 @@ pub fn filters(
 /// The patterns that a call must match.
 fn patterns(filter: &mut Filter) -> Vec<&mut Glob> {
     match filter {
-        Filter::Any => Vec::new(),
+        Filter::Any | Filter::Conditions(_) => Vec::new(),
         Filter::Subject(glob) => vec![glob],
         Filter::Command(filter) => {
             let CommandFilter { command, executable, subcommand, tokens, flags, .. } =

@@ -220,7 +220,7 @@ fn needs_no_quotes(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c))
 }
 
-fn boolean(word: &str) -> Option<bool> {
+pub fn boolean(word: &str) -> Option<bool> {
     match word {
         "true" | "True" | "TRUE" => Some(true),
         "false" | "False" | "FALSE" => Some(false),
