@@ -39,7 +39,7 @@ kubectl oc:
       reads: -f|--filename
       operands: resource...
       # It prints a service account's token.
-      when: {operand=secret*|*,secret*: {effect: unknown}}
+      when: {"operand=secret*|*,secret*": {effect: unknown}}
       subcommands:
         secret|secrets: {operands: text...}
         *kinds : {effect: read, operands: text...}
