@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 pub use callgate_model::Access;
+use smol_str::SmolStr;
 
 use crate::condition::Conditions;
 use crate::pattern::Strictness;
@@ -27,9 +28,9 @@ pub struct Rule {
     /// A reminder for the model.
     pub message: Option<Box<str>>,
     /// Where it stands in its file, such as `permission.bash` or `deny[2]`.
-    pub location: Box<str>,
+    pub location: SmolStr,
     /// The rule on one line, as its author would recognise it.
-    pub text: Box<str>,
+    pub text: SmolStr,
 }
 
 impl Rule {
@@ -99,7 +100,7 @@ impl Effect {
 }
 
 /// What a rule is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     /// A tool. An exact name stands for every name in its row of the tool table.
     Tool(Glob),

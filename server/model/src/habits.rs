@@ -22,7 +22,8 @@ pub struct Habits {
     pub merges: Option<bool>,
     pub clears: Option<bool>,
     pub exact: Option<bool>,
-    pub dialect: Option<Manner>,
+    #[serde(rename = "dialect")]
+    pub manner: Option<Manner>,
     pub types: Option<BTreeMap<String, String>>,
 }
 

@@ -1,5 +1,7 @@
 //! What a command's words mean, however they are spelt.
 
+use smallvec::SmallVec;
+
 use crate::program::{CommandEffect, Kind, Program, Switch};
 use crate::{Text, Word};
 
@@ -90,7 +92,7 @@ impl Meaning<'_> {
 impl Form<'_> {
     /// Whether each of its command's words is in it. Those of `find -exec` are not, for one.
     pub fn accounts_for(&self, words: &[Word<'_>]) -> bool {
-        let mut places: Vec<usize> = self.operands.iter().map(|operand| operand.at).collect();
+        let mut places: SmallVec<[usize; 32]> = self.operands.iter().map(|it| it.at).collect();
         places.extend(self.options.iter().flat_map(|given| [given.at, given.value_at]));
         places.extend(0..self.subcommand_end);
         places.extend(words.iter().position(|word| word.text == "--"));

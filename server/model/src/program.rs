@@ -6,6 +6,7 @@
 
 mod description;
 mod options;
+mod row;
 mod when;
 
 use std::sync::Arc;
@@ -14,13 +15,15 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
+use smol_str::SmolStr;
 
 use crate::Text;
 use crate::habits::Habits;
 use crate::table::Table;
-use description::Description;
+use description::{Description, Inherited};
 use options::Options;
 pub use options::{Switch, Takes, abbreviates};
+use row::Row;
 pub use when::{Test, When};
 
 /// Programs, or subcommands, by name.
@@ -28,9 +31,9 @@ pub use when::{Test, When};
 #[serde(from = "Table<Program>")]
 #[schemars(with = "Table<Program>")]
 pub struct Programs {
-    programs: Vec<Program>,
+    rows: Vec<Row>,
     /// Each name's canonical name, and the index of its row.
-    by_name: HashMap<Box<str>, (Box<str>, usize)>,
+    by_name: HashMap<SmolStr, (SmolStr, usize)>,
     /// The names that have a `*`, in order.
     wildcards: Vec<(Box<str>, usize)>,
 }
@@ -236,16 +239,50 @@ pub struct Behaviour {
 }
 
 impl Programs {
+    /// The built-in table. `index` says where in `lines` each row starts.
+    pub fn packed(lines: &'static str, index: Table<usize>) -> Self {
+        Self::packed_within(&Inherited::default(), lines, index)
+    }
+
+    fn packed_within(outer: &Inherited, lines: &'static str, index: Table<usize>) -> Self {
+        Self::of(index, |offset| Row::packed(lines, offset, outer.clone()))
+    }
+
+    fn of<T>(Table(rows): Table<T>, to_row: impl Fn(T) -> Row) -> Self {
+        let mut this = Self::default();
+        this.rows.reserve_exact(rows.len());
+        this.by_name.reserve(2 * rows.len());
+        for (index, (names, row)) in rows.into_iter().enumerate() {
+            for (name, canonical) in with_canonical_names(&names) {
+                this.by_name.insert(name.into(), (canonical.into(), index));
+                if name.bytes().any(|byte| byte == b'*') {
+                    this.wildcards.push((name.into(), index));
+                }
+            }
+            this.rows.push(to_row(row));
+        }
+        this
+    }
+
+    /// Reads every row that is still packed, at any depth.
+    pub fn unpack_all(&self) {
+        for row in &self.rows {
+            if let Some(subcommands) = &row.program().subcommands {
+                subcommands.unpack_all();
+            }
+        }
+    }
+
     /// The canonical name and the row for exactly this name.
     pub fn get(&self, name: Text<'_>) -> Option<(&str, &Program)> {
         let (canonical, index) = self.by_name.get(name.0)?;
-        Some((canonical, self.programs.get(*index)?))
+        Some((canonical, self.rows.get(*index)?.program()))
     }
 
     /// Each name, with its canonical name and its row.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, &Program)> {
         self.by_name.iter().filter_map(|(name, (canonical, index))| {
-            Some((&**name, &**canonical, self.programs.get(*index)?))
+            Some((&**name, &**canonical, self.rows.get(*index)?.program()))
         })
     }
 
@@ -257,24 +294,14 @@ impl Programs {
     fn by_wildcard<'a>(&'a self, word: Text<'a>) -> Option<Subcommand<'a>> {
         let (glob, index) = self.wildcards.iter().find(|(glob, _)| fits(glob, word.0))?;
         let is_plain = word.is_known() && !word.contains_any(&['*', '?', '[']);
-        let row = self.programs.get(*index);
+        let row = self.rows.get(*index).map(Row::program);
         is_plain.then_some(Subcommand { name: word, row, is_any_word: &**glob == "*" })
     }
 }
 
 impl From<Table<Program>> for Programs {
     fn from(table: Table<Program>) -> Self {
-        let mut this = Self::default();
-        for (index, (names, program)) in table.0.into_iter().enumerate() {
-            for (name, canonical) in with_canonical_names(&names) {
-                this.by_name.insert(name.into(), (canonical.into(), index));
-                if name.contains('*') {
-                    this.wildcards.push((name.into(), index));
-                }
-            }
-            this.programs.push(program);
-        }
-        this
+        Self::of(table, |program| Row::Read(Box::new(program)))
     }
 }
 
@@ -397,8 +424,8 @@ pub fn each_name(list: &str) -> impl Iterator<Item = &str> {
 /// The names in a list, each with the first of those that `|` joins it to.
 pub fn with_canonical_names(list: &str) -> impl Iterator<Item = (&str, &str)> {
     list.split_whitespace().flat_map(|joined| {
-        let first = each_name(joined).next().unwrap_or(joined);
-        each_name(joined).map(move |name| (name, first))
+        let mut first = None;
+        each_name(joined).map(move |name| (name, *first.get_or_insert(name)))
     })
 }
 
@@ -409,7 +436,7 @@ pub fn fits(glob: &str, text: &str) -> bool {
     let Some(mut text) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else {
         return false;
     };
-    for part in middle.split('*') {
+    for part in middle.split('*').filter(|part| !part.is_empty()) {
         let Some((_, after)) = text.split_once(part) else { return false };
         text = after;
     }

@@ -13,10 +13,11 @@ use serde::{Deserialize, Deserializer};
 #[derive(Clone, Debug)]
 pub struct Table<T>(pub Vec<(String, T)>);
 
-/// Reads data that is built into the binary.
-#[expect(clippy::panic, reason = "every test reads this data, so a fault cannot be released")]
-pub fn embedded<T: DeserializeOwned>(yaml: &str) -> T {
-    serde_yaml::from_str(yaml).unwrap_or_else(|error| panic!("faulty built-in data: {error}"))
+/// Reads the value that `json` starts with, which a build script has made from the YAML of `data/`.
+#[expect(clippy::panic, reason = "the tests read all of this data, so a fault cannot be released")]
+pub fn built_in<T: DeserializeOwned>(json: &str) -> T {
+    T::deserialize(&mut serde_json::Deserializer::from_str(json))
+        .unwrap_or_else(|error| panic!("faulty built-in data: {error}, in {json:.200}"))
 }
 
 impl<T> Default for Table<T> {

@@ -79,7 +79,7 @@ impl<'a> Text<'a> {
 
     /// Whether it has no gap.
     pub fn is_known(self) -> bool {
-        !self.0.as_bytes().contains(&Self::GAP_BYTE)
+        memchr::memchr(Self::GAP_BYTE, self.0.as_bytes()).is_none()
     }
 
     /// What stands before, between and after its gaps.
@@ -259,7 +259,7 @@ impl<'a> Text<'a> {
 
     /// With `stand_in` in place of each gap.
     pub fn fill_gaps(self, scratch: Scratch<'a>, stand_in: &str) -> Self {
-        self.replace(scratch, Self::UNKNOWN.0, Text(stand_in))
+        if self.is_known() { self } else { self.replace(scratch, Self::UNKNOWN.0, Text(stand_in)) }
     }
 
     /// With `_` for each dash that starts a word, so that none looks like an option.
@@ -317,6 +317,9 @@ impl PartialEq<&str> for Text<'_> {
 /// Shows each gap as `…`.
 impl fmt::Display for Text<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_known() {
+            return out.write_str(self.0);
+        }
         for (index, part) in self.known_parts().enumerate() {
             if index > 0 {
                 out.write_str("…")?;

@@ -1,52 +1,18 @@
 //! The built-in program table. `data/programs/README.md` describes its format.
 //!
-//! A hook starts afresh for each call and meets few programs, so a row is parsed when first used.
+//! A hook starts afresh for each call and meets few programs. So `build.rs` packs the table, and a
+//! program's row, or a subcommand's, is read when first used.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use callgate_model::Text;
-use callgate_model::program::{Program, Programs, with_canonical_names};
-use callgate_model::table::{Table, embedded};
-use foldhash::HashMap;
+use callgate_model::program::{Program, Programs};
+use callgate_model::table::built_in;
 
-const FILES: &[&str] = &[
-    include_str!("../data/programs/git.yaml"),
-    include_str!("../data/programs/forges.yaml"),
-    include_str!("../data/programs/cloud.yaml"),
-    include_str!("../data/programs/deploy.yaml"),
-    include_str!("../data/programs/containers.yaml"),
-    include_str!("../data/programs/clusters.yaml"),
-    include_str!("../data/programs/packages.yaml"),
-    include_str!("../data/programs/packages-python.yaml"),
-    include_str!("../data/programs/packages-system.yaml"),
-    include_str!("../data/programs/toolchains.yaml"),
-    include_str!("../data/programs/interpreters.yaml"),
-    include_str!("../data/programs/sets.yaml"),
-    include_str!("../data/programs/shells.yaml"),
-    include_str!("../data/programs/wrappers.yaml"),
-    include_str!("../data/programs/runners.yaml"),
-    include_str!("../data/programs/files.yaml"),
-    include_str!("../data/programs/text.yaml"),
-    include_str!("../data/programs/system.yaml"),
-    include_str!("../data/programs/network.yaml"),
-    include_str!("../data/programs/development.yaml"),
-    include_str!("../data/programs/checkers.yaml"),
-];
-
-static BUILT_IN: LazyLock<Index> = LazyLock::new(Index::new);
-
-#[derive(Default)]
-struct Index {
-    rows: Vec<Row>,
-    /// Each name's canonical name, and the index of its row.
-    by_name: HashMap<&'static [u8], (&'static str, usize)>,
-}
-
-struct Row {
-    /// YAML that ends with this row.
-    yaml: &'static str,
-    program: OnceLock<Option<Program>>,
-}
+static BUILT_IN: LazyLock<Programs> = LazyLock::new(|| {
+    let index = built_in(include_str!(concat!(env!("OUT_DIR"), "/program-index.json")));
+    Programs::packed(include_str!(concat!(env!("OUT_DIR"), "/program-rows.jsonl")), index)
+});
 
 /// A program that the table knows.
 #[derive(Clone, Copy)]
@@ -86,11 +52,7 @@ pub(crate) fn find<'a>(own: Option<&'a Programs>, name: Text<'a>) -> Option<Know
 
 /// The operator's own row for exactly this name, or else the built-in one.
 fn listed<'a>(own: Option<&'a Programs>, name: Text<'_>) -> Option<Known<'a>> {
-    let built_in = || {
-        let (canonical, index) = BUILT_IN.by_name.get(name.encoded())?;
-        Some((*canonical, BUILT_IN.rows.get(*index)?.program()?))
-    };
-    let (name, row) = own.and_then(|own| own.get(name)).or_else(built_in)?;
+    let (name, row) = own.and_then(|own| own.get(name)).or_else(|| BUILT_IN.get(name))?;
     Some(Known { name: Text::new(name), row, subcommand: None, is_listed: true })
 }
 
@@ -106,68 +68,36 @@ fn without_version(name: Text<'_>) -> Option<Text<'_>> {
 }
 
 pub(crate) fn warm_up() {
-    for row in &BUILT_IN.rows {
-        row.program();
-    }
-}
-
-impl Index {
-    fn new() -> Self {
-        let mut index = Self::default();
-        for file in FILES {
-            let (mut start, mut end) = (0, 0);
-            for line in file.split_inclusive('\n') {
-                if starts_row(line) {
-                    index.add(file.split_at(end).0, start);
-                    start = end;
-                }
-                end += line.len();
-            }
-            index.add(file, start);
-        }
-        index
-    }
-
-    /// Adds the row that runs from `start` to the end of `yaml`.
-    fn add(&mut self, yaml: &'static str, start: usize) {
-        let (_, row) = yaml.split_at(start);
-        let key = match row.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"'),
-            None => row.split_once(':'),
-        };
-        let Some((names, _)) = key.filter(|_| starts_row(row)) else { return };
-        for (name, canonical) in with_canonical_names(names) {
-            self.by_name.insert(name.as_bytes(), (canonical, self.rows.len()));
-        }
-        // A row with aliases but no anchors of its own needs the earlier row that has them.
-        let yaml = if row.contains(": *") && !row.contains(": &") { yaml } else { row };
-        self.rows.push(Row { yaml, program: OnceLock::new() });
-    }
-}
-
-fn starts_row(line: &str) -> bool {
-    !line.starts_with([' ', '#', '\r', '\n'])
-}
-
-impl Row {
-    fn program(&self) -> Option<&Program> {
-        let parse = || embedded::<Table<Program>>(self.yaml).0.pop().map(|(_, program)| program);
-        self.program.get_or_init(parse).as_ref()
-    }
+    BUILT_IN.unpack_all();
 }
 
 #[cfg(test)]
 mod tests {
     use callgate_model::program::each_name;
-    use callgate_model::table::first_repeated;
+    use callgate_model::table::{Table, first_repeated};
+    use serde::de::DeserializeOwned;
     use serde_json::Value;
 
     use super::*;
 
+    /// The rows of every file, read straight from its YAML.
+    fn written_rows<T: DeserializeOwned>() -> Vec<(String, T)> {
+        let mut rows = Vec::new();
+        for entry in std::fs::read_dir("data/programs").unwrap() {
+            let path = entry.unwrap().path();
+            if path.extension().is_some_and(|extension| extension == "yaml") {
+                let table = serde_yaml::from_str(&std::fs::read_to_string(&path).unwrap());
+                let Table(own) = table.unwrap_or_else(|fault| panic!("{path:?}: {fault}"));
+                rows.extend(own);
+            }
+        }
+        rows
+    }
+
     #[test]
-    fn each_name_finds_the_row_that_its_whole_file_gives_it() {
+    fn each_name_finds_the_row_that_its_yaml_gives_it() {
         let mut count = 0;
-        for (names, whole) in FILES.iter().flat_map(|file| embedded::<Table<Program>>(file).0) {
+        for (names, whole) in written_rows::<Program>() {
             for name in each_name(&names) {
                 let found = listed(None, Text::new(name)).expect(name).row;
                 // Subcommands are in a hash map, whose order differs.
@@ -180,7 +110,7 @@ mod tests {
                 count += 1;
             }
         }
-        assert_eq!(BUILT_IN.by_name.len(), count);
+        assert_eq!(BUILT_IN.iter().count(), count);
     }
 
     /// Adds what is wrong with a table of programs or subcommands, and with those within it.
@@ -226,7 +156,7 @@ mod tests {
 
     #[test]
     fn every_row_is_consistent() {
-        let rows: Vec<_> = FILES.iter().flat_map(|file| embedded::<Table<Value>>(file).0).collect();
+        let rows = written_rows::<Value>();
         let mut faults = Vec::new();
         find_faults("", &rows.iter().map(|(key, row)| (key, row)).collect::<Vec<_>>(), &mut faults);
         assert!(faults.is_empty(), "{}", faults.join("\n"));

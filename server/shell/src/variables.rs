@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use callgate_model::Text;
-use callgate_model::table::embedded;
+use callgate_model::table::built_in;
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 static TABLE: LazyLock<VariableTable> =
-    LazyLock::new(|| embedded(include_str!("../data/variables.yaml")));
+    LazyLock::new(|| built_in(include_str!(concat!(env!("OUT_DIR"), "/variables.json"))));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

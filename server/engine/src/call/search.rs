@@ -79,7 +79,7 @@ impl<'a> RowReader<'a> {
             ignore_files: &[".gitignore", ".ignore", ".rgignore"],
             filters_operands: false,
             spelling: below(full, cwd).unwrap_or(full),
-            dialect: Manner::Tool,
+            manner: Manner::Tool,
             ..Walk::NONE
         };
         let set = FileSet::new(Access::Read, folder, walk.with_ripgrep_globs(scratch, &globs));

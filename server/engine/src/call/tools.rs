@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use callgate_model::table::{Table, embedded};
+use callgate_model::table::{Table, built_in};
 use foldhash::HashMap;
 
 use super::ToolRow;
@@ -11,8 +11,9 @@ use crate::decision::Verdict;
 /// The baseline, a tenant and a profile.
 pub(crate) const MAX_LAYERS: usize = 3;
 
-static BUILT_IN: LazyLock<ToolTable> =
-    LazyLock::new(|| ToolTable::with_keys(embedded(include_str!("../../data/tools.yaml")), None));
+static BUILT_IN: LazyLock<ToolTable> = LazyLock::new(|| {
+    ToolTable::with_keys(built_in(include_str!(concat!(env!("OUT_DIR"), "/tools.json"))), None)
+});
 
 /// The built-in tool table, or the rows of one layer's settings.
 #[derive(Debug, Default)]

@@ -7,7 +7,7 @@ use callgate_model::{Budget, Role, Subject};
 use super::ruling::{RuledAction, shell_cover};
 use crate::call::{MAX_LAYERS, Tool};
 use crate::matcher::{
-    Match, MatchContext, Matcher, PreparedSubject, Reader, SubjectKinds, TargetMatcher,
+    LinePattern, Match, MatchContext, Matcher, PreparedSubject, Reader, SubjectKinds, TargetMatcher,
 };
 use crate::pattern::{Glob, Strictness, Syntax, compile_once};
 use crate::policy::Cited;
@@ -129,7 +129,14 @@ pub(super) fn would_cover(
     prepared: &PreparedSubject<'_>,
     must_name_path: bool,
 ) -> bool {
-    any_covers(pattern, &compile(&filter_of(pattern), prepared), prepared, must_name_path)
+    let filter = filter_of(pattern);
+    if let (Filter::Subject(glob), Some(spelt)) = (&filter, &prepared.spellings)
+        && !must_name_path
+        && LinePattern::plainly_allows(glob, spelt)
+    {
+        return true;
+    }
+    any_covers(pattern, &compile(&filter, prepared), prepared, must_name_path)
 }
 
 fn filter_of(pattern: &str) -> Filter {

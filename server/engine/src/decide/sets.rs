@@ -13,15 +13,15 @@ use super::judge::Judge;
 use super::ruling::{Basis, Outcome, RuledAction, Ruling};
 use crate::matcher::Match;
 use crate::pattern::{Exclusion, Glob, Place, Syntax};
-use crate::sets::{self, Entry, Suspects};
+use crate::sets::{self, Entry, Places, Suspects};
 
 /// The most exclusions that a reason lists.
 const MAX_EXCLUSIONS: usize = 24;
 
 /// Where the default denies say that credentials are.
-static CREDENTIALS: LazyLock<Vec<Place>> = LazyLock::new(|| {
+static CREDENTIALS: LazyLock<Places> = LazyLock::new(|| {
     let globs = ["*.env", "*.env.*", "*.pem"].map(|text| Glob::new(text, Syntax::Wildcard));
-    globs.iter().flat_map(|glob| Place::all_of(glob, "", &Budget::for_policy())).collect()
+    Places::new(globs.iter().flat_map(|it| Place::all_of(it, "", &Budget::for_policy())).collect())
 });
 
 /// Why a file of a set stops its call.
@@ -47,7 +47,7 @@ struct Hits<'a> {
 struct Case<'c, 'a> {
     set: &'a FileSet<'a>,
     paths: &'a PathResolver<'a>,
-    places: &'c [&'a Place],
+    places: &'c [&'a Places],
     hits: Hits<'a>,
 }
 
@@ -70,7 +70,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
             }
             let look = match disk {
                 Disk::Unseen => None,
-                _ => sets::look_for(set, places.iter().copied(), budget),
+                _ => sets::look_for(set, places.iter().flat_map(|it| &it.all), budget),
             };
             let seen =
                 look.as_ref().and_then(|it| disk.seen().iter().find(|seen| seen.id == it.id));
@@ -99,10 +99,10 @@ impl<'a: 's, 's> Judge<'a, 's> {
     }
 
     /// Where the denies and firm asks of this kind of access say that files are.
-    fn places(&self, access: Access) -> Vec<&'a Place> {
+    fn places(&self, access: Access) -> Vec<&'a Places> {
         let mut places = Vec::new();
         if access == Access::Read {
-            places.extend(CREDENTIALS.iter());
+            places.push(&*CREDENTIALS);
         }
         let tool =
             self.policy.tool(if access == Access::Read { "read_file" } else { "write_file" });
@@ -114,8 +114,11 @@ impl<'a: 's, 's> Judge<'a, 's> {
 
     fn try_suspects(&mut self, case: &mut Case<'_, 'a>) {
         let (suspects, budget) = (Suspects::new(case.set, case.paths), self.context.scratch.budget);
-        for place in case.places {
-            for path in suspects.at(place) {
+        for (place, starts) in case.places.iter().flat_map(|places| suspects.among(places)) {
+            if case.hits.is_settled() || budget.is_empty() {
+                return;
+            }
+            for path in suspects.at(place, starts) {
                 let entry = Entry { path: &path, is_folder: false, is_seen: false };
                 if sets::covers(case.set, entry, budget) != Match::No {
                     self.try_member(case, &path, "", false);
@@ -155,7 +158,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         for file in files {
             let ruled = self.rule_member(case.set, file);
             if ruled.ruling.outcome > Outcome::SoftAsk {
-                let exclusions = case.places.iter().map(|place| &place.exclusion);
+                let exclusions = case.places.iter().flat_map(|it| &it.all).map(|it| &it.exclusion);
                 let exclusion = sets::exclusion_for(path, exclusions, scratch.budget);
                 case.hits.add(ruled, is_sure, exclusion);
             }
@@ -186,6 +189,12 @@ impl<'a: 's, 's> Judge<'a, 's> {
 }
 
 impl<'a> Hits<'a> {
+    /// Whether no further suspect could change the outcome or the advice.
+    fn is_settled(&self) -> bool {
+        self.exclusions.len() == MAX_EXCLUSIONS
+            && self.worst.is_some_and(|(worst, is_sure)| outcome(&worst, is_sure) >= Outcome::Hold)
+    }
+
     fn add(&mut self, ruled: RuledAction<'a>, is_sure: bool, exclusion: Exclusion) {
         let is_worse = |(worst, was_sure)| outcome(&ruled, is_sure) > outcome(&worst, was_sure);
         if self.worst.is_none_or(is_worse) {

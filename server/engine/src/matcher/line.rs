@@ -26,6 +26,28 @@ pub(crate) struct LinePattern {
 impl LinePattern {
     pub fn new(glob: &Glob, reader: Reader<'_>) -> Self {
         let Reader { strictness, budget, .. } = reader;
+        let (written, mut forms) = (Self::as_written(glob, strictness, budget), Vec::new());
+        for words in written.words.paid_alternatives(budget).filter_map(words_of) {
+            forms.extend(reader.read(&words));
+            // A script or a module is the same whatever runs it.
+            if strictness == Strictness::Generous
+                && let Some(handed) = reader.handed_over(&words)
+            {
+                forms.extend(reader.read(&handed));
+            }
+        }
+        Self { forms: forms.into(), ..written }
+    }
+
+    /// Whether an allow of `glob` covers a command by its text alone, so that what the pattern means
+    /// need not be worked out. That takes back only writes and scripts from what the text allows.
+    pub fn plainly_allows(glob: &Glob, spelt: &Spellings<'_>) -> bool {
+        let is_plain = !spelt.command.is_given_write && spelt.command.scripts.is_empty();
+        is_plain && Self::as_written(glob, Strictness::Strict, spelt.scratch().budget).covers(spelt)
+    }
+
+    /// The pattern as text, with no forms.
+    fn as_written(glob: &Glob, strictness: Strictness, budget: &Budget) -> Self {
         let (mut assignments, mut rest) = (Vec::new(), glob.text.trim_matches(' '));
         while rest.split_once('=').is_some_and(|(name, _)| is_name(name)) {
             let space = unquoted(rest, glob.syntax).find(|&(_, byte)| byte == b' ');
@@ -40,17 +62,7 @@ impl LinePattern {
             } else {
                 Pattern::of_text(rest, glob.syntax, budget)
             };
-        let mut forms = Vec::new();
-        for words in words.paid_alternatives(budget).filter_map(words_of) {
-            forms.extend(reader.read(&words));
-            // A script or a module is the same whatever runs it.
-            if strictness == Strictness::Generous
-                && let Some(handed) = reader.handed_over(&words)
-            {
-                forms.extend(reader.read(&handed));
-            }
-        }
-        Self { assignments: assignments.into(), words, forms: forms.into(), strictness }
+        Self { assignments: assignments.into(), words, forms: Box::default(), strictness }
     }
 
     /// Whatever it matches has a spelling that one of these matches, or has the words of one.

@@ -17,6 +17,7 @@ use callgate_model::{Budget, Subject};
 
 pub(crate) use cursor::may_raise_doubt;
 pub(crate) use form::Reader;
+pub(crate) use line::LinePattern;
 pub(crate) use parts::PartsPattern;
 pub(crate) use spellings::Spellings;
 pub(crate) use subject::{MatchContext, PreparedSubject, TextField};
@@ -26,7 +27,6 @@ use crate::call::ToolRow;
 use crate::pattern::{Alternative, PathPattern, TextPattern, UrlPattern};
 use crate::rule::Filter;
 use arguments::ArgumentsPattern;
-use line::LinePattern;
 use sequence::SequencePattern;
 
 /// Whether a filter matches. Of several conditions, the least counts.

@@ -71,12 +71,18 @@ impl<'a> Spellings<'a> {
 
     /// Its text with its canonical program and subcommand, and no options before that.
     pub(super) fn with_canonical_start(&self) -> Option<Text<'a>> {
+        let (names, end) = self.canonical_start()?;
+        let [rest, _] = self.tails(end);
+        Some(Text::join(self.scratch(), names.chain(rest), " "))
+    }
+
+    /// Its canonical program and subcommand if it has one, and how many words those stand for.
+    pub fn canonical_start(&self) -> Option<(impl Iterator<Item = Text<'a>> + Clone, usize)> {
         self.command.program?.subcommands.as_ref()?;
         let form = self.meaning().forms.first().filter(|form| !form.typed_subcommand.is_empty())?;
         let meant = form.operands.iter().filter(|it| it.at < form.subcommand_end);
         let names = form.subcommand.iter().copied().chain(meant.map(|it| it.word.text));
-        let [rest, _] = self.tails(form.subcommand_end);
-        Some(Text::join(self.scratch(), [form.program].into_iter().chain(names).chain(rest), " "))
+        Some(([form.program].into_iter().chain(names), form.subcommand_end))
     }
 
     /// The command by the other paths to a script that it runs and as its twin, each with whether it is surely the same.

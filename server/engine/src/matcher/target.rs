@@ -1,6 +1,7 @@
 //! Matches what a rule is about: a tool, or a kind of access.
 
 use callgate_model::{Access, Budget, Text};
+use smol_str::SmolStr;
 
 use super::SubjectKinds;
 use crate::call::{Tool, ToolTable};
@@ -11,7 +12,7 @@ use crate::rule::Target;
 #[derive(Debug)]
 pub(crate) enum TargetMatcher {
     /// A built-in tool by the first name of its row, or any other by its own.
-    Tool(Box<str>),
+    Tool(SmolStr),
     Tools(Pattern),
     Access(Access),
     Outside,

@@ -35,6 +35,11 @@ pub(super) fn alternatives(
     budget: &Budget,
 ) -> Alternatives {
     let pay = |text: &str| budget.charge(ALTERNATIVE_STEPS + BYTE_STEPS * text.len()).is_ok();
+    // Only these can make more than one alternative of a glob, or make it faulty.
+    let is_special = |byte| matches!(byte, b'{' | b'}' | b'[' | b'\\');
+    if syntax == Syntax::Glob && !text.bytes().any(is_special) {
+        return pay(text).then(|| compile_glob(text, segments)).into_iter().collect();
+    }
     // Readers refuse a glob that fails `check`, so only a piece of one can fail here: `{a` of `{a b}`.
     if syntax == Syntax::Glob
         && let Ok(texts) = expand_braces(text, budget)

@@ -1,20 +1,21 @@
 //! A pattern as it is written.
 
 use callgate_model::Budget;
+use smol_str::SmolStr;
 
 /// A pattern as written.
 ///
 /// As a path it is absolute (`/x`, `C:/x`), under home (`~/x`) or relative to the workspace.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Glob {
     /// Its text.
-    pub text: Box<str>,
+    pub text: SmolStr,
     /// Which characters of the text are special.
     pub syntax: Syntax,
 }
 
 /// A pattern language.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Syntax {
     /// Nothing is special.
     Exact,

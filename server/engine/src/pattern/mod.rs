@@ -10,6 +10,7 @@ mod compile;
 mod glob;
 mod matcher;
 mod once;
+mod ops;
 mod path;
 mod place;
 mod sample;
@@ -23,6 +24,7 @@ use callgate_model::{Budget, Text};
 
 pub use glob::{Glob, Syntax};
 pub(crate) use once::compile_once;
+use ops::Ops;
 pub(crate) use path::PathPattern;
 pub(crate) use place::{
     Anchor, Exclusion, FILLER, Piece, Place, matches_segments, outline, pieces_of_glob, sample,
@@ -59,7 +61,7 @@ pub(crate) enum Strictness {
 
 /// A compiled pattern: one or more alternatives.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(Box<[u8]>);
+pub(crate) struct Pattern(Ops);
 
 /// One alternative of a pattern, or the end of one.
 #[derive(Clone, Copy, Debug)]
@@ -76,15 +78,16 @@ impl Pattern {
         Self::from_alternatives(compile::alternatives(text, syntax, false, budget))
     }
 
-    fn from_alternatives(mut alternatives: compile::Alternatives) -> Self {
-        match alternatives.pop() {
-            None => Self(Box::new([NEVER])),
-            Some(only) if alternatives.is_empty() => Self(only.into()),
-            Some(last) => {
-                alternatives.push(last);
-                Self(alternatives.join(&OR).into())
-            }
+    fn from_alternatives(alternatives: compile::Alternatives) -> Self {
+        match alternatives.as_slice() {
+            [] => Self::of_ops(&[NEVER]),
+            [only] => Self::of_ops(only),
+            all => Self::of_ops(&all.join(&OR)),
         }
+    }
+
+    fn of_ops(ops: &[u8]) -> Self {
+        Self(ops.into())
     }
 
     /// Its size in bytes, which is what one pass over its alternatives costs.
@@ -124,8 +127,11 @@ impl<'p> Alternative<'p> {
         self.0.len()
     }
 
+    #[inline]
     pub fn matches(self, text: Text<'_>, budget: &Budget) -> bool {
-        matcher::matches(self.0, text.encoded(), budget)
+        // Most tries end at the first byte.
+        let may_start = |&op: &u8| op >= NEVER || text.encoded().first() == Some(&op);
+        self.0.first().is_none_or(may_start) && matcher::matches(self.0, text.encoded(), budget)
     }
 
     /// Like `matches`, but a trailing ` *` also stands for no arguments.

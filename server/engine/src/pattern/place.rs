@@ -15,7 +15,7 @@ const PLACE_STEPS: usize = 768;
 const PIECE_STEPS: usize = 48;
 
 /// What a place's path starts from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Anchor {
     Root,
     Home,
@@ -152,9 +152,18 @@ pub(crate) fn pieces_of_glob(glob: &str, budget: &Budget) -> Vec<Vec<Piece>> {
 
 /// Whether `text` matches a glob in which only `**` crosses `/`.
 pub(crate) fn matches_segments(glob: &str, text: &str, budget: &Budget) -> bool {
-    let pattern =
-        Pattern::from_alternatives(compile::alternatives(glob, Syntax::Glob, true, budget));
-    pattern.matches(Text::new(text), budget)
+    if budget.charge(8 + 2 * glob.len() + text.len()).is_err() {
+        return false;
+    }
+    // Most are a name or its ending, and need not be compiled.
+    let is_plain =
+        |part: &str| !part.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'\\'));
+    match glob.strip_prefix('*') {
+        Some(end) if is_plain(end) && !text.contains('/') => text.ends_with(end),
+        _ if is_plain(glob) => glob == text,
+        _ => Pattern::from_alternatives(compile::alternatives(glob, Syntax::Glob, true, budget))
+            .matches(Text::new(text), budget),
+    }
 }
 
 fn pieces(ops: &[u8]) -> Vec<Piece> {

@@ -1,5 +1,7 @@
 //! A pattern as text in which each wildcard is a character, so that it can be read as a command.
 
+use smallvec::SmallVec;
+
 use super::{ANY, Alternative, NEVER, OR, Pattern};
 
 /// Added to a wildcard's byte, this gives a character for private use.
@@ -28,20 +30,22 @@ impl Alternative<'_> {
 impl Pattern {
     /// A pattern with an alternative for each text, in which stand-ins are wildcards again.
     pub fn from_stand_ins<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
-        let mut ops = Vec::new();
+        let mut ops = SmallVec::<[u8; 64]>::new();
         for text in texts {
-            for character in text.chars() {
-                match wildcard(character) {
-                    Some(op) => ops.push(op),
-                    None => ops.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-                }
+            let mut start = 0;
+            for (at, character) in text.char_indices() {
+                let Some(op) = wildcard(character) else { continue };
+                ops.extend_from_slice(text.split_at(at).0.split_at(start).1.as_bytes());
+                ops.push(op);
+                start = at + character.len_utf8();
             }
+            ops.extend_from_slice(text.split_at(start).1.as_bytes());
             ops.push(OR);
         }
         if ops.pop().is_none() {
             ops.push(NEVER);
         }
-        Self(ops.into())
+        Self::of_ops(&ops)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use callgate_model::program::Programs;
 use callgate_model::{Access, Budget, Command, Subject, Text};
+use foldhash::HashMap;
 use smallvec::smallvec;
 
 use super::finding::{Cited, Finding, Query, RuleSet};
@@ -14,6 +15,7 @@ use crate::matcher::{
 };
 use crate::pattern::{Alternative, Glob, Place, Syntax, compile_once};
 use crate::rule::{Effect, Filter, Rule};
+use crate::sets::Places;
 
 /// What a rule, and each matcher of it, costs to compile and keep, besides its patterns.
 const COMPILE_STEPS: usize = 400;
@@ -24,7 +26,8 @@ const ANY_URL: &str = ":url:";
 /// Those under which a rule may be filed that reaches a command's host by another.
 const SCHEMES: &str = "http https ftp ftps sftp ws wss ssh git tcp";
 
-type PlacesByRule = Box<[(usize, Vec<Place>)]>;
+/// The places of the rules that share a target, with the number of the first of those.
+type PlacesByTarget = Box<[(usize, Places)]>;
 
 #[derive(Debug)]
 pub(super) struct RuleFile {
@@ -33,9 +36,9 @@ pub(super) struct RuleFile {
     /// Each with the number of its rule, which has one for each kind of subject that it can meet.
     matchers: Box<[(usize, Matcher)]>,
     index: Index,
-    /// Where its denies and firm asks on paths say that files are, by the number of the rule. They
-    /// are worked out when the first set of files is judged.
-    places: OnceLock<PlacesByRule>,
+    /// Where its denies and firm asks on paths say that files are. They are worked out when the
+    /// first set of files is judged.
+    places: OnceLock<PlacesByTarget>,
     has_tool_wildcards: bool,
     has_outside_rules: bool,
 }
@@ -108,17 +111,15 @@ impl RuleFile {
         tool: &Tool<'_>,
         depth: usize,
         budget: &Budget,
-        places: &mut Vec<&'f Place>,
+        places: &mut Vec<&'f Places>,
     ) {
-        if budget.charge(QUERY_STEPS + 8 * self.matchers.len()).is_err() {
-            return;
-        }
-        let Some(by_rule) = compile_once(&self.places, budget, || self.find_places(budget)) else {
+        let Some(by_target) = compile_once(&self.places, budget, || self.find_places(budget))
+        else {
             return;
         };
-        for (number, own) in by_rule {
+        for (number, own) in by_target {
             let Some((rule, target)) = self.rules.get(*number) else { continue };
-            if budget.charge(QUERY_STEPS * (1 + own.len())).is_err() {
+            if budget.charge(QUERY_STEPS).is_err() {
                 return;
             }
             let applies = match target {
@@ -127,14 +128,17 @@ impl RuleFile {
                 _ => target.matches_tool(tool, depth, rule.strictness(), budget),
             };
             if applies {
-                places.extend(own);
+                places.push(own);
             }
         }
     }
 
-    fn find_places(&self, budget: &Budget) -> PlacesByRule {
+    fn find_places(&self, budget: &Budget) -> PlacesByTarget {
         let any = Glob::new("*", Syntax::Wildcard);
-        let mut places = Vec::new();
+        let mut by_target = HashMap::<_, (usize, Vec<Place>)>::default();
+        if budget.charge(8 * self.matchers.len()).is_err() {
+            return Box::default();
+        }
         for (number, matcher) in &self.matchers {
             let rule = self.rules.get(*number).map(|(rule, _)| rule);
             let Some(rule) = rule.filter(|rule| rule.effect > Effect::Allow) else { continue };
@@ -147,9 +151,13 @@ impl RuleFile {
             let Some(glob) = glob else { continue };
             let mut own = Place::all_of(glob, &rule.text, budget);
             own.iter_mut().for_each(|place| place.only_asks = rule.effect == Effect::FirmAsk);
-            places.push((*number, own));
+            if !own.is_empty() {
+                by_target.entry(&rule.target).or_insert((*number, Vec::new())).1.extend(own);
+            }
         }
-        places.into()
+        let mut places = Vec::from_iter(by_target.into_values());
+        places.sort_by_key(|(first, _)| *first);
+        places.into_iter().map(|(first, own)| (first, Places::new(own))).collect()
     }
 
     /// Puts a query to the rules of the layer at `depth`, and tells `matched` of each that matches,
@@ -234,11 +242,16 @@ impl RuleFile {
         }
 
         self.each_tool_name(query, depth, |name| search.add_text(name.into()));
+        let needs_meaning = search.needs_meaning();
         let mut add = |text: Text<'_>| search.add_text(text);
         prepared.texts().into_iter().chain(*prepared.folded_texts()).flatten().for_each(&mut add);
         for spelt in prepared.spellings.iter().flat_map(with_its_like) {
             spelt.all().iter().copied().for_each(&mut add);
-            spelt.each_canonical_text(&mut add);
+            if needs_meaning {
+                spelt.each_canonical_text(&mut add);
+            } else {
+                spelt.canonical_start().into_iter().flat_map(|(names, _)| names).for_each(&mut add);
+            }
         }
         if let Some(path) = prepared.subject.path() {
             add(path.exact.full);
@@ -354,5 +367,5 @@ fn clues<'r>(
     if rule.effect > Effect::Allow && matcher.url_pattern().is_some() {
         doubted.push(ANY_URL);
     }
-    Clues { heads, required, doubted }
+    Clues { heads, required, doubted, reads_meaning: can_doubt }
 }

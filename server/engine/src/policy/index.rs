@@ -18,6 +18,8 @@ pub(super) struct Key(u32);
 const FEW: u32 = 8;
 /// Filed in place of the entries that only a search of the text finds.
 const SEARCH: u32 = u32::MAX;
+/// The same, for those that a command's meaning may match where its text does not.
+const SEARCH_MEANING: u32 = SEARCH - 1;
 /// What every character but a letter or a digit counts as.
 const SPACE: u8 = b' ';
 /// What it costs to count, weigh and file one key.
@@ -41,6 +43,8 @@ pub(super) struct Clues<'p> {
     pub required: Vec<Vec<Alternative<'p>>>,
     /// The programs whose unknown words could make it match without that.
     pub doubted: Vec<&'p str>,
+    /// It is tried on what a command means, and not only on its spellings.
+    pub reads_meaning: bool,
 }
 
 /// A search under way.
@@ -55,6 +59,8 @@ impl Key {
     pub const ANY: Self = Self(0);
     /// The head of every action on a path.
     pub const PATH: Self = Self(1);
+    /// The window at the start of a text.
+    const BEFORE_TEXT: Self = Self(SPACE as u32);
     /// How much of a tool's name is its head. All MCP tools have one.
     pub const TOOL_BYTES: usize = 4;
 
@@ -74,6 +80,16 @@ impl Key {
 
     fn hash(seed: u32, bytes: impl Iterator<Item = u8>) -> Self {
         Self(bytes.fold(seed, |hash, byte| hash.wrapping_mul(131) ^ u32::from(class(byte))))
+    }
+
+    /// The window of four characters, moved on by one.
+    fn shifted(self, byte: u8) -> Self {
+        Self(self.0 << 8 | u32::from(class(byte)))
+    }
+
+    fn is_in(self, filter: &[u64]) -> bool {
+        let (word, bit) = self.slot(filter.len());
+        filter.get(word).is_some_and(|word| word & bit != 0)
     }
 
     /// Its word and bit in a filter of this many words, which is a power of two.
@@ -109,7 +125,8 @@ impl Index {
         let mut filed = Vec::with_capacity(entries.len());
         for ((entry, clues), sharers) in (0..).zip(entries).zip(sharers) {
             let rare = (sharers > FEW).then(|| rarest(&clues.required, &counts)).flatten();
-            let under_head = if rare.is_some() { SEARCH } else { entry };
+            let search = if clues.reads_meaning { SEARCH_MEANING } else { SEARCH };
+            let under_head = if rare.is_some() { search } else { entry };
             filed.extend(clues.heads.iter().map(|&head| (head, under_head)));
             filed.extend(rare.into_iter().flatten().map(|(_, key)| (key, entry)));
             filed.extend(
@@ -137,8 +154,7 @@ impl Index {
 impl Search<'_> {
     #[inline]
     pub fn add(&mut self, key: Key) {
-        let (word, bit) = key.slot(self.index.filter.len());
-        if self.index.filter.get(word).is_some_and(|word| word & bit != 0) {
+        if key.is_in(&self.index.filter) {
             self.add_filed(key);
         }
     }
@@ -161,7 +177,12 @@ impl Search<'_> {
 
     /// Whether the heads so far have entries that only `add_text` finds.
     pub fn needs_text(&self) -> bool {
-        self.found.contains(&SEARCH)
+        self.found.iter().any(|&entry| entry >= SEARCH_MEANING)
+    }
+
+    /// Whether some of those are found only by the words of a command's meaning.
+    pub fn needs_meaning(&self) -> bool {
+        self.found.contains(&SEARCH_MEANING)
     }
 
     /// Adds the head of a command that is spelt so.
@@ -172,15 +193,24 @@ impl Search<'_> {
     }
 
     pub fn add_text(&mut self, text: Text<'_>) {
-        if self.budget.charge(4 * text.len()).is_ok() {
-            fragments(text.encoded().iter().copied().map(Some)).for_each(|key| self.add(key));
+        if self.budget.charge(4 * text.len()).is_err() {
+            return;
         }
+        // It tries every window, since one that is no fragment is never filed.
+        let (filter, mut window) = (&*self.index.filter, Key::BEFORE_TEXT);
+        for &byte in text.encoded() {
+            window = window.shifted(byte);
+            if window.is_in(filter) {
+                self.add_filed(window);
+            }
+        }
+        self.add(window.shifted(SPACE));
     }
 
     /// The entries that could match, in order.
     pub fn finish(mut self) -> impl Iterator<Item = usize> + use<> {
         self.tidy();
-        self.found.into_iter().filter(|&entry| entry != SEARCH).map(|entry| entry as usize)
+        self.found.into_iter().filter(|&entry| entry < SEARCH_MEANING).map(|entry| entry as usize)
     }
 
     fn tidy(&mut self) {
@@ -204,11 +234,11 @@ fn rarest(
 
 /// Each run of four known characters that stays within one word, ignoring case and punctuation.
 fn fragments(text: impl Iterator<Item = Option<u8>>) -> impl Iterator<Item = Key> {
-    let mut window = u32::from(SPACE);
+    let mut window = Key::BEFORE_TEXT;
     text.chain([Some(SPACE)]).filter_map(move |byte| {
-        window = byte.map_or(0, |byte| window << 8 | u32::from(class(byte)));
-        let [first, second, third, _] = window.to_be_bytes();
-        ((first != 0) & (second != SPACE) & (third != SPACE)).then_some(Key(window))
+        window = byte.map_or(Key(0), |byte| window.shifted(byte));
+        let [first, second, third, _] = window.0.to_be_bytes();
+        ((first != 0) & (second != SPACE) & (third != SPACE)).then_some(window)
     })
 }
 

@@ -12,8 +12,8 @@ use super::settings::{CompiledSettings, Settings};
 use crate::call::Tool;
 use crate::decision::RuleRef;
 use crate::format::{self, Diagnostic, Source};
-use crate::pattern::Place;
 use crate::rule::{Effect, Rule};
+use crate::sets::Places;
 
 /// Which of the three layers a set of files is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,7 +143,7 @@ impl Layer {
         tool: &Tool<'_>,
         depth: usize,
         budget: &Budget,
-        places: &mut Vec<&'l Place>,
+        places: &mut Vec<&'l Places>,
     ) {
         for file in &self.files {
             file.add_places(access, tool, depth, budget, places);

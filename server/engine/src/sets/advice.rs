@@ -31,15 +31,15 @@ pub(crate) fn advice(set: &FileSet<'_>, exclusions: &[Exclusion]) -> String {
     let walk = &set.walk;
     // These never leave out a file that they are given.
     let is_operand = walk.depth == 0 || (!set.glob.is_empty() && !walk.filters_operands);
-    let words: Option<Vec<String>> = exclusions.iter().map(|it| option(walk.dialect, it)).collect();
+    let words: Option<Vec<String>> = exclusions.iter().map(|it| option(walk.manner, it)).collect();
     let Some(words) = words.filter(|_| !is_operand).map(|words| words.join(" ")) else {
-        return match walk.dialect {
+        return match walk.manner {
             Manner::Tool => "Search a narrower path, or include only the files that you need.",
             _ => "Name the files that you need, or use a narrower glob or folder.",
         }
         .into();
     };
-    let place = match walk.dialect {
+    let place = match walk.manner {
         Manner::Find => "to the tests of `find`",
         Manner::Fd => "to the options of `fd`",
         Manner::Tar => "before the files",
@@ -49,9 +49,9 @@ pub(crate) fn advice(set: &FileSet<'_>, exclusions: &[Exclusion]) -> String {
     format!("Use a narrower folder, or add `{words}` {place}.")
 }
 
-fn option(dialect: Manner, exclusion: &Exclusion) -> Option<String> {
+fn option(manner: Manner, exclusion: &Exclusion) -> Option<String> {
     use Exclusion::{File, Folder};
-    Some(match (dialect, exclusion) {
+    Some(match (manner, exclusion) {
         (Manner::Plain | Manner::Tool, _) => return None,
         (Manner::Grep, Folder(name)) => format!("--exclude-dir='{name}'"),
         (Manner::Grep | Manner::Tar | Manner::Rsync | Manner::Diff | Manner::Fd, _) => {

@@ -188,14 +188,7 @@ impl Cover<'_, '_> {
     }
 
     fn name_matches(&self, glob: &str, name: &str, any_case: bool) -> Match {
-        in_some_case(glob, name, any_case, |glob, name| {
-            let is_plain = |text: &str| !text.contains(['*', '?', '[', '{', '\\']);
-            match glob.strip_prefix('*') {
-                Some(end) if is_plain(end) && !name.contains('/') => name.ends_with(end),
-                _ if is_plain(glob) => glob == name,
-                _ => matches_segments(glob, name, self.budget),
-            }
-        })
+        in_some_case(glob, name, any_case, |glob, name| matches_segments(glob, name, self.budget))
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use callgate_engine::Verdict;
 use callgate_model::Text;
 use callgate_model::program::{Kind, Program, Programs, Style, Switch, Takes};
-use callgate_model::table::embedded;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::json;
@@ -30,7 +29,8 @@ static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
     for entry in std::fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "yaml") {
-            let table: Programs = embedded(&std::fs::read_to_string(path).unwrap());
+            let table: Programs =
+                serde_yaml::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
             collect(&table, &[String::new()], &mut forms, &mut meanings);
         }
     }

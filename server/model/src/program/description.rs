@@ -62,11 +62,20 @@ pub(super) struct Description {
     when: Table<Behaviour>,
 }
 
+/// What a subcommand takes over from the row that it is in.
+#[derive(Clone, Default)]
+pub(super) struct Inherited {
+    options: Arc<Options>,
+    style: Style,
+    abbreviations: bool,
+    other_options: Option<OtherOptions>,
+}
+
 impl TryFrom<Description> for Program {
     type Error = String;
 
     fn try_from(description: Description) -> Result<Self, String> {
-        Self::new(description, &Self::default())
+        Self::new(description, &Inherited::default())
     }
 }
 
@@ -90,7 +99,10 @@ impl Description {
             (&self.read_pairs, Takes::Pair(Kind::Read)),
             (&self.commands, Takes::Command),
         ];
-        let mut options = Options::new(Some(inherited));
+        let spaces = |list: &String| list.bytes().filter(|byte| *byte == b' ').count();
+        let count =
+            lists.iter().map(|(list, _)| spaces(list) + usize::from(!list.is_empty())).sum();
+        let mut options = Options::new(Some(inherited), count);
         let others = self.takes.iter().map(|(kind, names)| (names, Takes::Value(*kind)));
         for (list, takes) in lists.into_iter().chain(others) {
             for names in list.split_whitespace() {
@@ -112,8 +124,13 @@ impl Description {
 }
 
 impl Program {
+    pub(super) fn handed_down(&self) -> Inherited {
+        let Self { style, abbreviations, other_options, .. } = *self;
+        Inherited { options: self.options.clone(), style, abbreviations, other_options }
+    }
+
     /// The row for a description, with what it inherits from `outer`.
-    fn new(mut it: Description, outer: &Self) -> Result<Self, String> {
+    pub(super) fn new(mut it: Description, outer: &Inherited) -> Result<Self, String> {
         let mut options = it.options(outer.options.clone());
         let when = When::new(std::mem::take(&mut it.when), &mut options)?;
         let groups = Table(vec![(it.groups.clone(), Self::default())]);
@@ -139,7 +156,7 @@ impl Program {
         if let Some(table) = it.subcommands {
             let mut rows = Vec::with_capacity(table.0.len());
             for (names, description) in table.0 {
-                let inner = Self::new(description, &row);
+                let inner = Self::new(description, &row.handed_down());
                 let inner = inner.map_err(|fault| format!("in `{names}`: {fault}"))?;
                 rows.push((names, inner));
             }

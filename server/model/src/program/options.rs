@@ -1,6 +1,11 @@
 //! The options of a row, and those that it inherits.
 
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
 
 use super::{Kind, each_name};
 use crate::Text;
@@ -9,7 +14,7 @@ use crate::Text;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Switch {
     /// All of its names. The first is the canonical one, which is a long one if it has any.
-    pub names: Vec<Box<str>>,
+    pub names: SmallVec<[SmolStr; 2]>,
     pub takes: Takes,
     /// Its value only picks what to act on.
     pub selects: bool,
@@ -32,11 +37,13 @@ pub enum Takes {
     Command,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Options {
     switches: Vec<Switch>,
-    /// Each name with the index of its switch, sorted.
-    by_name: Vec<(Box<str>, usize)>,
+    /// The index of each name's switch.
+    by_name: HashMap<SmolStr, usize>,
+    /// The same, sorted when first asked what a name may be short for.
+    in_order: OnceLock<Vec<(SmolStr, usize)>>,
     inherited: Option<Arc<Options>>,
 }
 
@@ -46,9 +53,15 @@ impl Switch {
         self.names.first().map_or("", |name| name)
     }
 
+    fn add_name(&mut self, name: SmolStr) {
+        if !self.names.contains(&name) {
+            self.names.push(name);
+        }
+    }
+
     /// Whether another row's option is this one, listed again.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.name() == other.name() && self.takes == other.takes
+        self.takes == other.takes && self.name() == other.name()
     }
 
     /// Whether an allow sees through it before the subcommand.
@@ -67,46 +80,43 @@ impl Switch {
 }
 
 impl Options {
-    pub fn new(inherited: Option<Arc<Self>>) -> Self {
-        Self { inherited, ..Self::default() }
+    /// With room for `count` options of its own.
+    pub fn new(inherited: Option<Arc<Self>>, count: usize) -> Self {
+        let by_name = HashMap::with_capacity_and_hasher(count + count / 2, Default::default());
+        Self { switches: Vec::with_capacity(count), by_name, in_order: OnceLock::new(), inherited }
     }
 
     /// The row's own option with these names, which `|` joins. It is added if it is new.
     pub fn entry(&mut self, names: &str) -> &mut Switch {
         let mut joined = Switch::default();
         let index = self.switches.len();
-        for name in each_name(names) {
+        for name in each_name(names).map(SmolStr::new) {
             // An earlier entry for this name is left empty.
-            let earlier = self.index_of(name).and_then(|index| self.switches.get_mut(index));
-            let earlier = earlier.map(std::mem::take).unwrap_or_default();
-            if earlier.takes != Takes::Nothing {
-                joined.takes = earlier.takes;
-            }
-            joined.selects |= earlier.selects;
-            for name in earlier.names.into_iter().chain([name.into()]) {
-                if !joined.names.contains(&name) {
-                    joined.names.push(name);
+            let earlier = self.by_name.insert(name.clone(), index);
+            if let Some(earlier) = earlier.and_then(|at| self.switches.get_mut(at)) {
+                let earlier = std::mem::take(earlier);
+                if earlier.takes != Takes::Nothing {
+                    joined.takes = earlier.takes;
+                }
+                joined.selects |= earlier.selects;
+                for name in earlier.names {
+                    self.by_name.insert(name.clone(), index);
+                    joined.add_name(name);
                 }
             }
+            joined.add_name(name);
         }
         joined.names.sort_by_key(|name| name.len() <= 2);
-        for name in &joined.names {
-            let place = self.by_name.partition_point(|(other, _)| other < name);
-            match self.by_name.get_mut(place) {
-                Some((other, old)) if other == name => *old = index,
-                _ => self.by_name.insert(place, (name.clone(), index)),
-            }
-        }
         self.switches.push_mut(joined)
     }
 
     /// Makes sure that an option which a condition names is listed, here or in an outer row.
     pub fn mention(&mut self, names: &str, has_value: bool) {
-        let is_own = each_name(names).any(|name| self.index_of(name).is_some());
-        let known = each_name(names).find_map(|name| self.get(name)).cloned();
+        let is_own = each_name(names).any(|name| self.by_name.contains_key(name));
         if !is_own && each_name(names).all(|name| self.get(name).is_some()) {
             return;
         }
+        let known = each_name(names).find_map(|name| self.get(name)).cloned();
         match known {
             Some(inherited) if !is_own => {
                 let switch = self.entry(&format!("{}|{names}", inherited.names.join("|")));
@@ -117,9 +127,12 @@ impl Options {
         }
     }
 
-    fn index_of(&self, name: &str) -> Option<usize> {
-        let place = self.by_name.binary_search_by(|(other, _)| (**other).cmp(name)).ok()?;
-        self.by_name.get(place).map(|(_, index)| *index)
+    fn in_order(&self) -> &[(SmolStr, usize)] {
+        self.in_order.get_or_init(|| {
+            let mut names = Vec::from_iter(self.by_name.clone());
+            names.sort_unstable();
+            names
+        })
     }
 
     /// This row's options, and then those of each outer row.
@@ -128,7 +141,7 @@ impl Options {
     }
 
     pub fn get(&self, name: &str) -> Option<&Switch> {
-        self.outwards().find_map(|options| options.switches.get(options.index_of(name)?))
+        self.outwards().find_map(|options| options.switches.get(*options.by_name.get(name)?))
     }
 
     /// The options that `short` could be short for.
@@ -143,8 +156,8 @@ impl Options {
         short: Text<'_>,
     ) -> impl Iterator<Item = (&'o str, &'o Switch)> {
         self.outwards().flat_map(move |options| {
-            let first = options.by_name.partition_point(|(other, _)| **other < *short.0);
-            let longer = options.by_name.iter().skip(first);
+            let first = options.in_order().partition_point(|(other, _)| **other < *short.0);
+            let longer = options.in_order().iter().skip(first);
             longer
                 .take_while(move |(name, _)| name.starts_with(short.0))
                 .filter_map(|(name, index)| Some((&**name, options.switches.get(*index)?)))
@@ -154,6 +167,12 @@ impl Options {
     pub fn all(&self) -> impl Iterator<Item = &Switch> {
         let switches = self.outwards().flat_map(|options| &options.switches);
         switches.filter(|switch| !switch.names.is_empty())
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_list().entries(self.all()).finish()
     }
 }
 

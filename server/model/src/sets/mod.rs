@@ -58,7 +58,7 @@ pub struct Walk<'a> {
     /// How `folder` is spelt in the paths that the filters are tried on.
     pub spelling: Text<'a>,
     /// How it is told to leave files out.
-    pub dialect: Manner,
+    pub manner: Manner,
 }
 
 /// What a walk does with hidden files and folders.
@@ -107,7 +107,7 @@ impl<'a> Walk<'a> {
         filters_operands: true,
         takes_folders_whole: false,
         spelling: Text::new(""),
-        dialect: Manner::Plain,
+        manner: Manner::Plain,
     };
 
     /// With the filters of ripgrep's `--glob`. The last glob that matches wins, and one that starts

@@ -176,7 +176,7 @@ impl<'a> Interpreter<'a, '_> {
                     return output;
                 }
                 // Where no word has a placeholder, fd adds the path at the end.
-                let is_added = inside.reading.habit(|it| it.dialect) == Some(Manner::Fd)
+                let is_added = inside.reading.habit(|it| it.manner) == Some(Manner::Fd)
                     && !words.iter().any(|word| word.text.contains("{}"));
                 let placeholder = (!is_added).then_some(Text::new("{}"));
                 let words = self.with_placeholder_filled(words, placeholder, path);

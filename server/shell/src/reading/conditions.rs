@@ -59,9 +59,12 @@ impl<'a> Conditions<'a> {
 
     pub fn see_option(&mut self, given: &GivenOption<'a>) {
         let is = |switch: &Switch| given.switch.is_some_and(|own| own.is_same(switch));
-        let scratch = self.scratch;
+        let (scratch, negated) =
+            (self.scratch, given.spelt.strip_prefix("--no-").and_then(Text::known));
         self.update(|test, before| match test {
-            Test::Given(switch) | Test::Value(switch, _) if negates(given.spelt, switch) => {
+            Test::Given(switch) | Test::Value(switch, _)
+                if negated.is_some_and(|name| negates(name, switch)) =>
+            {
                 before.min(Outcome::MayFail)
             }
             // As in `--dry-run=false`.
@@ -120,9 +123,8 @@ impl<'a> Conditions<'a> {
     }
 }
 
-/// Whether an option is the `--no-` form of another.
-fn negates(spelt: Text<'_>, switch: &Switch) -> bool {
-    let Some(name) = spelt.strip_prefix("--no-").and_then(Text::known) else { return false };
+/// Whether `--no-` and this name is the opposite of an option.
+fn negates(name: &str, switch: &Switch) -> bool {
     let mut long_names = switch.names.iter().filter_map(|long| long.strip_prefix("--"));
     !name.is_empty() && long_names.any(|long| long.starts_with(name))
 }
@@ -137,14 +139,16 @@ fn matches<'a>(scratch: Scratch<'a>, globs: &[Box<str>], word: &Word<'a>) -> Out
     if filled.known().is_some_and(|text| globs.iter().any(|glob| fits(glob, text))) {
         return Outcome::Passed;
     }
+    if word.is_known() && !word.is_glob {
+        return Outcome::Failed;
+    }
     let wildcards: &[char] = if word.is_glob { &['*', '?', '['] } else { &[] };
     let start = text.before_first(wildcards).known_start();
     let may_fit = |glob: &str| match glob.split_once('*') {
         Some((prefix, _)) => prefix.starts_with(start) || start.starts_with(prefix),
         None => glob.starts_with(start),
     };
-    let is_vague = !word.is_known() || word.is_glob;
-    if word.unknown == Unknown::Words || (is_vague && globs.iter().any(|glob| may_fit(glob))) {
+    if word.unknown == Unknown::Words || globs.iter().any(|glob| may_fit(glob)) {
         return Outcome::MayPass;
     }
     Outcome::Failed

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use callgate_model::Text;
-use callgate_model::table::embedded;
+use callgate_model::table::built_in;
 use serde::Deserialize;
 
 use super::Reader;
@@ -18,7 +18,7 @@ use crate::syntax::TypedWord;
 const LOOKUP_STEPS: usize = 2000;
 
 static TABLE: LazyLock<CmdletTable> =
-    LazyLock::new(|| embedded(include_str!("../../data/cmdlets.yaml")));
+    LazyLock::new(|| built_in(include_str!(concat!(env!("OUT_DIR"), "/cmdlets.json"))));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

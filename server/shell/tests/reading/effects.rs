@@ -1,7 +1,6 @@
 //! The structure and the effect of commands.
 
 use callgate_model::program::{CommandEffect, Programs};
-use callgate_model::table::embedded;
 use callgate_model::{Actions, Arena, Budget, Meaning, Role, Scratch};
 use callgate_shell::Line;
 use serde_json::Value;
@@ -56,7 +55,7 @@ fn shown(meaning: Meaning<'_>) -> String {
 
 #[test]
 fn spellings_have_one_structure() {
-    let rows = embedded(ROWS);
+    let rows = serde_yaml::from_str(ROWS).unwrap();
     for (line, structure) in [
         ("sp ls -qoyaml a", "ship list --quiet --output=yaml <a>"),
         ("ship -n x fleet dock describe-y", "ship fleet dock describe-y --namespace=x"),
@@ -76,7 +75,7 @@ fn spellings_have_one_structure() {
 #[test]
 fn each_form_has_its_effect() {
     use CommandEffect::{Destroy, Read, Secret, Write};
-    let rows = embedded(ROWS);
+    let rows = serde_yaml::from_str(ROWS).unwrap();
     for (line, effect, is_dry_run) in [
         ("ship fleet describe-x", Some(Read), false),
         ("ship describe-key", Some(Secret), false),

@@ -10,7 +10,10 @@ use crate::matcher::phrase::may_split;
 impl FormPattern {
     pub fn allows(&self, spelt: &Spellings<'_>) -> bool {
         let (command, budget) = (spelt.command, spelt.scratch().budget);
-        if command.canonical_name != &*self.program || !self.is_run_by_same_name(command) {
+        if !self.is_sure
+            || command.canonical_name != &*self.program
+            || !self.is_run_by_same_name(command)
+        {
             return false;
         }
         let Some(phrase) = spelt.sure_phrase() else { return false };
@@ -48,15 +51,15 @@ impl FormPattern {
         };
         let is_bare = matches!(path.strip_prefix(name), Some("" | ".exe" | ".cmd"));
         let is_alias = version(name).is_empty()
-            && version(&self.written).is_empty()
-            && !self.written.contains(['/', '\\', '@'])
+            && version(self.written()).is_empty()
+            && !self.written().contains(['/', '\\', '@'])
             && !(name.contains('-') && command.program.is_some_and(|row| row.dashed));
-        path == &*self.written || (is_bare && (name == &*self.written || is_alias))
+        path == self.written() || (is_bare && (name == self.written() || is_alias))
     }
 
     /// Whether it has each option of the pattern, and no other where the pattern has no star.
     fn covers_options(&self, command: &Command<'_>, form: &Form<'_>, budget: &Budget) -> bool {
-        let steps = 64 * (1 + self.options.len()) * (1 + form.options.len());
+        let steps = 64 * (1 + self.options().len()) * (1 + form.options.len());
         let named_operands = self.leading_words.saturating_sub(form.subcommand.len());
         let (named, others) = form.operands.split_at(named_operands.min(form.operands.len()));
         let words_end = named.last().map_or(form.subcommand_end, |last| last.at + 1);
@@ -69,7 +72,7 @@ impl FormPattern {
             return false;
         }
         let mut last_named = 0;
-        for option in &self.options {
+        for option in self.options() {
             let is_in_place = |given: &&GivenOption<'_>| {
                 given.at < options_end || is_seen_through(given, command)
             };
@@ -88,11 +91,11 @@ impl FormPattern {
                 return self.is_open && given.at >= words_end && given.at > last_named;
             };
             if self
-                .options
+                .options()
                 .iter()
                 .any(|it| it.switch.as_ref().is_some_and(|own| own.is_same(switch)))
             {
-                return self.options.iter().any(|option| option.is_exactly(given, budget));
+                return self.options().iter().any(|option| option.is_exactly(given, budget));
             }
             if given.at < words_end {
                 return is_seen_through(given, command);

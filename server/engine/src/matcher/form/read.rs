@@ -2,8 +2,9 @@
 
 use callgate_model::program::{Kind, Programs};
 use callgate_model::{Arena, Budget, Command, Form, GivenOption, Operand, Scratch, Text, Word};
+use smol_str::ToSmolStr;
 
-use super::{FormPattern, OptionPattern};
+use super::{Details, FormPattern, OptionPattern};
 use crate::matcher::phrase::updated_branch;
 use crate::pattern::{Alternative, Pattern, STAR, Strictness, is_wildcard};
 
@@ -30,7 +31,10 @@ struct Draft<'d, 'a> {
 /// The words of a pattern without their quotes, if its program has no wildcard.
 pub(in crate::matcher) fn words_of(pattern: Alternative<'_>) -> Option<Vec<String>> {
     // The star of `push*--force` stands for words between the two.
-    let text = pattern.with_stand_ins()?.replace(&format!("{STAR}--"), &format!("{STAR} --"));
+    let mut text = pattern.with_stand_ins()?;
+    if pattern.has_flag() {
+        text = text.replace(&format!("{STAR}--"), &format!("{STAR} --"));
+    }
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     for character in text.chars() {
         match (quote, character) {
@@ -99,7 +103,7 @@ impl Reader<'_> {
         // A star at the end of a word would hide the subcommand or the option before it.
         let mut bare: Vec<Word<'_>> =
             words.iter().map(|word| Word::known(without_star(word))).collect();
-        while bare.last().is_some_and(|last| is_star(&last.text.to_string())) {
+        while bare.last().is_some_and(|last| last.text.known().is_some_and(is_star)) {
             bare.pop();
         }
         let command = Command::new(scratch, &bare);
@@ -170,9 +174,7 @@ impl Draft<'_, '_> {
             self.pattern(form.program, self.canonical_subcommand(), form.operands, &[]);
         pattern.only_reads = self.only_reads();
         pattern.leading_words = form.subcommand.len() + form.operands.len();
-        if !is_sure {
-            pattern.words = Pattern::from_stand_ins([]);
-        }
+        pattern.is_sure = is_sure;
         (is_sure || pattern.only_reads).then_some(pattern)
     }
 
@@ -246,6 +248,7 @@ impl Draft<'_, '_> {
         words.dedup_by(|next, last| is_star(next) && is_star(last));
 
         let mut clue = words.join(" ");
+        let words = Pattern::from_stand_ins([&*clue]);
         let mut options = Vec::with_capacity(form.options.len());
         let mut given = form.options.iter().peekable();
         while let Some(first) = given.next() {
@@ -269,13 +272,17 @@ impl Draft<'_, '_> {
                 value,
             });
         }
+        let written = self.command.path();
+        let details = (written != program || !options.is_empty()).then(|| Details {
+            written: written.to_smolstr(),
+            options: options.into(),
+            clue: Pattern::from_stand_ins([&*clue]),
+        });
         FormPattern {
-            program: program.to_string().into(),
-            written: self.command.path().to_string().into(),
-            words: Pattern::from_stand_ins([&*words.join(" ")]),
+            program: program.to_smolstr(),
+            words,
             depth,
             leading_words,
-            options: options.into(),
             is_open,
             needs_dashes: self
                 .words
@@ -283,7 +290,8 @@ impl Draft<'_, '_> {
                 .any(|[word, next]| word == "--" && next.starts_with(is_wildcard))
                 || self.words.last().is_some_and(|last| without_star(last) == "--"),
             only_reads: false,
-            clue: Pattern::from_stand_ins([&*clue]),
+            is_sure: true,
+            details: details.map(Box::new),
         }
     }
 

@@ -14,7 +14,7 @@ impl FormPattern {
     pub fn restricts(&self, spelt: &Spellings<'_>) -> Match {
         let command = spelt.command;
         let name = command.name.known().unwrap_or("");
-        let (own, other) = (version(&self.written), version(name));
+        let (own, other) = (version(self.written()), version(name));
         if (command.name != &*self.program && command.canonical_name != &*self.program)
             || self.is_for_another_file(command)
             || !(own.starts_with(other) || other.starts_with(own))
@@ -43,7 +43,7 @@ impl FormPattern {
         let budget = spelt.scratch().budget;
         let flags = Flags { command, form, abbreviations: Abbreviations::Count, budget };
         let (mut options, mut end) = (Match::Yes, form.subcommand_end);
-        for option in &self.options {
+        for option in self.options() {
             let (found, at) = option.find(flags, spelt);
             (options, end) = (options.min(found), end.max(at + 1));
         }
@@ -57,7 +57,7 @@ impl FormPattern {
     }
 
     fn spells_flag(&self, words: Alternative<'_>) -> bool {
-        !self.options.is_empty() || words.has_flag()
+        !self.options().is_empty() || words.has_flag()
     }
 
     /// Whether the phrase has the pattern's words, and whether it surely has the leading ones.
@@ -94,7 +94,7 @@ impl FormPattern {
             match after {
                 Some(after) if !cursor.is_finished() => rest = after,
                 // All that is left may be the value of an unlisted option that the pattern has.
-                None if rest.literal().is_some() && !self.options.is_empty() => {
+                None if rest.literal().is_some() && !self.options().is_empty() => {
                     let ends_in_value =
                         phrase.form.operands.last().is_some_and(|it| it.may_be_value);
                     if ends_in_value
@@ -117,7 +117,7 @@ impl FormPattern {
         let operands = (0..self.depth).try_fold(words, |rest, _| rest.split_word().1);
         let mut switches = phrase.form.options.iter().filter_map(|given| given.switch);
         self.depth == phrase.form.subcommand.len()
-            && self.options.is_empty()
+            && self.options().is_empty()
             && operands.is_some_and(|operands| !operands.prefix().is_empty())
             && switches.any(|switch| row.takes_operands_place(switch))
     }

@@ -6,7 +6,7 @@ mod sql;
 
 use std::sync::LazyLock;
 
-use callgate_model::table::{Table, embedded};
+use callgate_model::table::{Table, built_in};
 use callgate_model::{Access, Action, Budget, Command, Hazard, Subject, Text};
 use foldhash::HashMap;
 use schemars::JsonSchema;
@@ -18,7 +18,10 @@ use crate::rule::CommandFilter;
 pub(super) use scratch::ScratchFolder;
 
 static BUILT_IN: LazyLock<Guard> = LazyLock::new(|| {
-    Guard::new(embedded(include_str!("../../../data/guard.yaml")), &Budget::for_policy())
+    Guard::new(
+        built_in(include_str!(concat!(env!("OUT_DIR"), "/guard.json"))),
+        &Budget::for_policy(),
+    )
 });
 
 /// One kind of thing that the guard refuses.

@@ -41,7 +41,7 @@ pub(super) fn walk_of<'a>(
     let (picks, prunes) = (Filter::Always, Filter::Never);
     let mut filters =
         Filters { scratch, command, reading, picks, prunes, overrides: Overrides::Nothing };
-    match walk.dialect {
+    match walk.manner {
         Manner::Plain | Manner::Tool => return (walk, is_exact),
         Manner::Find => return find::walk_of(scratch, command, walk),
         Manner::Grep => filters.grep(),
@@ -59,24 +59,23 @@ pub(super) fn walk_of<'a>(
 
 /// The walk that the table gives a command, before its filters.
 fn unfiltered(command: &Command<'_>, reading: &Reading<'_>) -> Walk<'static> {
-    let dialect = reading.habit(|it| it.dialect).unwrap_or(Manner::Plain);
+    let manner = reading.habit(|it| it.manner).unwrap_or(Manner::Plain);
     let given = reading.all(Kind::Depth).last().and_then(|it| it.text.known()?.parse::<u32>().ok());
     let depth = match reading.has_habit(|it| it.recurses) {
         // ag counts from 0.
-        true if dialect == Manner::Ag => given.map(|depth| depth.saturating_add(1)),
+        true if manner == Manner::Ag => given.map(|depth| depth.saturating_add(1)),
         true => given.or(reading.habit(|it| it.depth)),
         false => Some(0),
     };
     let skips_ignored = reading.has_habit(|it| it.skips_ignored);
-    let ignore_files: &[&str] = match dialect {
+    let ignore_files: &[&str] = match manner {
         _ if !skips_ignored => &[],
         Manner::Rg => &[".gitignore", ".ignore", ".rgignore"],
         Manner::Fd => &[".gitignore", ".ignore", ".fdignore"],
         Manner::Ag => &[".gitignore", ".ignore"],
         _ => &[".gitignore"],
     };
-    let is_unrestricted =
-        dialect == Manner::Rg && !skips_ignored && times_unrestricted(command) > 1;
+    let is_unrestricted = manner == Manner::Rg && !skips_ignored && times_unrestricted(command) > 1;
     let skips_hidden = reading.has_habit(|it| it.skips_hidden) && !is_unrestricted;
     Walk {
         depth: depth.unwrap_or(u32::MAX),
@@ -87,8 +86,8 @@ fn unfiltered(command: &Command<'_>, reading: &Reading<'_>) -> Walk<'static> {
         } else {
             Links::Skipped
         },
-        filters_operands: !matches!(dialect, Manner::Rg | Manner::Fd | Manner::Ag | Manner::Diff),
-        dialect,
+        filters_operands: !matches!(manner, Manner::Rg | Manner::Fd | Manner::Ag | Manner::Diff),
+        manner,
         ..Walk::NONE
     }
 }
@@ -110,12 +109,12 @@ pub(super) fn leaves_some_out(walk: &Walk<'_>) -> bool {
 
 /// How a program spells, to its own filters, the folder that was `typed` in `cwd`.
 pub(super) fn spelling<'a>(
-    dialect: Manner,
+    manner: Manner,
     typed: Text<'a>,
     full: Text<'a>,
     cwd: Text<'a>,
 ) -> Text<'a> {
-    match dialect {
+    match manner {
         Manner::Git => below(full, cwd).unwrap_or(typed),
         Manner::Rg => below(typed, cwd).unwrap_or(typed),
         Manner::Zip | Manner::Fd if typed == "." || typed == "./" => Text::default(),

@@ -89,7 +89,7 @@ impl<'a> Interpreter<'a, '_> {
         cwd: Text<'a>,
     ) -> Sets<'a> {
         let (mut walk, mut is_exact) = filters::walk_of(self.scratch, command, reading);
-        match walk.dialect {
+        match walk.manner {
             // What git lists is the project, which is no set.
             Manner::Git => return Sets::new(),
             Manner::Plain | Manner::Fd if walk.links == Links::Skipped => {
@@ -98,7 +98,7 @@ impl<'a> Interpreter<'a, '_> {
             _ => {}
         }
         // What a search lists depends on what is in the files.
-        is_exact &= matches!(walk.dialect, Manner::Find | Manner::Fd);
+        is_exact &= matches!(walk.manner, Manner::Find | Manner::Fd);
 
         let is_operator =
             |root: &&Word<'_>| matches!(root.text.encoded(), b"(" | b")" | b"!" | b",");

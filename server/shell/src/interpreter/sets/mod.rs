@@ -48,7 +48,7 @@ impl<'a> Interpreter<'a, '_> {
             let Some(file) = self.named_file(process, *kind, word.text) else { continue };
             let path = word.part(file.path);
             for &access in file.accesses.iter().filter(|it| shows_content || **it != Access::Read) {
-                let sets = match (kind, walk.dialect) {
+                let sets = match (kind, walk.manner) {
                     (Kind::Maybe | Kind::Object, Manner::Git) => {
                         self.pathspec_sets(access, cwd, word, &path, walk)
                     }
@@ -127,7 +127,7 @@ impl<'a> Interpreter<'a, '_> {
             return None;
         }
         let has_input = scope.is_piped || !scope.input.is_empty();
-        match (walk.dialect, scope.input) {
+        match (walk.manner, scope.input) {
             (Manner::Tar | Manner::Zip | Manner::Rsync, Stream::Paths(paths)) => {
                 paths.first().copied()
             }
@@ -184,10 +184,10 @@ impl<'a> Interpreter<'a, '_> {
         let glob_matches_hidden = self.globs_match_hidden || self.shell.is_of_windows();
         // No name that grep is told to leave out matches an operand that ends in a slash.
         let filters_operands =
-            walk.filters_operands && !(walk.dialect == Manner::Grep && path.text.ends_with("/"));
+            walk.filters_operands && !(walk.manner == Manner::Grep && path.text.ends_with("/"));
         let mut sets = Sets::new();
         for folder in self.actions.locate(cwd, start) {
-            let spelling = filters::spelling(walk.dialect, start, folder.exact.full, cwd);
+            let spelling = filters::spelling(walk.manner, start, folder.exact.full, cwd);
             let set = FileSet::new(access, folder, Walk { spelling, filters_operands, ..walk });
             sets.push(FileSet { glob, glob_matches_hidden, ..set });
         }
@@ -225,7 +225,7 @@ impl<'a> Interpreter<'a, '_> {
             let name = source.text.trim_end_matches(&['/']).after_last(&['/']);
             let merges = name == "."
                 || reading.has_habit(|it| it.merges)
-                || (walk.dialect == Manner::Rsync && source.text.ends_with("/"));
+                || (walk.manner == Manner::Rsync && source.text.ends_with("/"));
             let within = if merges { *target } else { self.path_in(target, &source.part(name)) };
             for set in self.sets_at(Access::Write, cwd, source, walk) {
                 if source.found.is_some() || set.glob.trim_end_matches('/').contains('/') {
