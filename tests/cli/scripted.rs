@@ -84,6 +84,21 @@ impl DecisionService for Scripted {
     async fn end_session(&self, _: Request<EndSessionRequest>) -> Reply<EndSessionResponse> {
         unscripted()
     }
+
+    async fn list_asks(&self, _: Request<ListAsksRequest>) -> Reply<ListAsksResponse> {
+        unscripted()
+    }
+
+    type WatchAsksStream = tonic::Streaming<WatchAsksResponse>;
+
+    async fn watch_asks(&self, _: Request<WatchAsksRequest>) -> Reply<Self::WatchAsksStream> {
+        unscripted()
+    }
+
+    /// Every ask is approved at once.
+    async fn await_answer(&self, _: Request<AwaitAnswerRequest>) -> Reply<AwaitAnswerResponse> {
+        Ok(Response::new(AwaitAnswerResponse { state: AskState::Approved.into() }))
+    }
 }
 
 fn unscripted<T>() -> Reply<T> {

@@ -21,7 +21,7 @@ pub fn policies() -> Arc<Folder> {
 /// Calls one server in one session.
 #[derive(Clone)]
 pub struct Agent {
-    client: DecisionServiceClient<Channel>,
+    pub client: DecisionServiceClient<Channel>,
     tenant: String,
     session: String,
 }
@@ -168,7 +168,7 @@ impl Agent {
         self.client.clone().end_session(EndSessionRequest { tenant, session }).await.map(drop)
     }
 
-    fn name(&self) -> (String, String) {
+    pub fn name(&self) -> (String, String) {
         (self.tenant.clone(), self.session.clone())
     }
 }

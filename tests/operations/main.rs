@@ -9,6 +9,8 @@ mod support;
 mod agent;
 mod audit;
 mod audit_limits;
+mod gate;
+mod inbox;
 #[cfg(target_os = "linux")]
 mod memory;
 mod metrics;

@@ -7,50 +7,9 @@ use callgate_proto::v1::{Cause, DecideRequest, EndTenantSessionsRequest};
 use tokio::task::JoinSet;
 use tonic::{Code, Status};
 
-use crate::agent::{Agent, policies};
-use crate::replicas::replica;
-use crate::support::{Server, eventually};
-use crate::valkey::Valkey;
-
-/// Two ways into the same sessions.
-struct Gate {
-    a: Agent,
-    b: Agent,
-    servers: Vec<Server>,
-    _store: Option<Valkey>,
-}
-
-impl Gate {
-    fn in_memory(flags: &[&str]) -> Self {
-        let server = Server::on(policies(), flags);
-        Self { a: Agent::of(&server), b: Agent::of(&server), servers: vec![server], _store: None }
-    }
-
-    async fn replicated(flags: &[&str]) -> Self {
-        let store = Valkey::start().await;
-        let servers = vec![replica(&store.url(), flags), replica(&store.url(), flags)];
-        Self { a: Agent::of(&servers[0]), b: Agent::of(&servers[1]), servers, _store: Some(store) }
-    }
-}
-
-/// Runs each behaviour, with its flags, against both kinds of store.
-macro_rules! on_both_stores {
-    ($($behaviour:ident $flags:tt)*) => {
-        mod in_memory {
-            $(#[tokio::test]
-            async fn $behaviour() {
-                super::$behaviour(&super::Gate::in_memory(&$flags)).await;
-            })*
-        }
-        mod replicated {
-            $(#[tokio::test]
-            #[ignore = "needs valkey-server"]
-            async fn $behaviour() {
-                super::$behaviour(&super::Gate::replicated(&$flags).await).await;
-            })*
-        }
-    };
-}
+use crate::agent::Agent;
+use crate::gate::{Gate, on_both_stores};
+use crate::support::eventually;
 
 on_both_stores! {
     a_grant_holds_in_its_own_session_until_it_is_revoked []

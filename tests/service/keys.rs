@@ -7,12 +7,15 @@ use callgate_proto::v1::{Cause, DecideRequest, Mode, batch_result};
 use super::*;
 use crate::support::Folder;
 
-const RPCS: [(&str, &str); 15] = [
+const RPCS: [(&str, &str); 18] = [
     ("Decide", "decide"),
     ("DecideBatch", "decide"),
     ("ResetTurn", "decide"),
     ("StartSession", "decide"),
     ("EndSession", "decide"),
+    ("AwaitAnswer", "decide"),
+    ("ListAsks", "grant"),
+    ("WatchAsks", "grant"),
     ("Grant", "grant"),
     ("Resolve", "grant"),
     ("ListGrants", "grant"),
@@ -83,6 +86,14 @@ async fn call(server: &Server, key: &str, rpc: &str, tenant: &str) -> Result<(),
         "RevokeGrant" => send!(
             decisions.revoke_grant,
             v1::RevokeGrantRequest { tenant, session, grant_id: id, actor: none() }
+        ),
+        "ListAsks" => {
+            send!(decisions.list_asks, v1::ListAsksRequest { tenant, ..Default::default() })
+        }
+        "WatchAsks" => send!(decisions.watch_asks, v1::WatchAsksRequest { tenant }),
+        "AwaitAnswer" => send!(
+            decisions.await_answer,
+            v1::AwaitAnswerRequest { tenant, session, decision_id: id }
         ),
         "ListTenants" => send!(admin.list_tenants, v1::ListTenantsRequest::default()),
         "GetTenant" => send!(admin.get_tenant, v1::GetTenantRequest { tenant }),
@@ -311,4 +322,38 @@ fn keygen_refuses_a_key_that_is_unclear_and_leaves_the_file_alone() {
         );
     }
     assert_eq!(keys.read("keys.yaml"), before);
+}
+
+#[tokio::test]
+async fn a_key_sees_only_its_tenants_asks_and_only_until_it_is_withdrawn() {
+    let keys = Folder::with(&[]);
+    let beta = keys.keygen("beta", &["--tenant=beta", "--role=decide,grant"]);
+    let without_acme = keys.read("keys.yaml");
+    let acme = keys.keygen("acme", &["--tenant=acme", "--role=decide,grant"]);
+    let server = serve(&keys, &[("tenants/acme/", ""), ("tenants/beta/", "")]);
+    let mut client = server.decisions();
+    let call = DecideRequest { review: true, ..in_session("", "make") };
+    let decision_id = decide_as(&server, &acme, call).await.unwrap().decision_id;
+
+    let (session, approved) = ("s".to_owned(), true);
+    let wait = v1::AwaitAnswerRequest { tenant: String::new(), session, decision_id };
+    let v1::AwaitAnswerRequest { session, decision_id, .. } = wait.clone();
+    let resolve = v1::ResolveRequest { session, decision_id, approved, ..Default::default() };
+    assert_refused(client.resolve(with_key(&beta, resolve)).await, Code::NotFound, "decision_id");
+    let waited = client.await_answer(with_key(&beta, wait.clone())).await.unwrap();
+    assert_eq!(waited.get_ref().state(), v1::AskState::Unknown);
+    for (key, count) in [(&acme, 1), (&beta, 0)] {
+        let page = client.list_asks(with_key(key, v1::ListAsksRequest::default())).await.unwrap();
+        assert_eq!(page.get_ref().asks.len(), count);
+    }
+
+    let watch = client.watch_asks(with_key(&acme, v1::WatchAsksRequest::default())).await;
+    let mut watch = watch.unwrap().into_inner();
+    for change in [v1::AskChange::Pending, v1::AskChange::CaughtUp] {
+        assert_eq!(watch.message().await.unwrap().unwrap().change(), change);
+    }
+    let withdraw = async { keys.write("keys.yaml", &without_acme) };
+    let (waited, ()) = tokio::join!(client.await_answer(with_key(&acme, wait)), withdraw);
+    assert_refused(waited, Code::Unauthenticated, "key");
+    assert_refused(watch.message().await, Code::Unauthenticated, "revoked");
 }

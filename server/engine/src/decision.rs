@@ -100,7 +100,7 @@ pub struct Shadow {
 }
 
 /// Where a rule is written.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RuleRef {
     /// The file, as named to [`Layer::load`](crate::Layer::load), or `built-in`.
     pub file: String,
@@ -118,7 +118,7 @@ impl RuleRef {
 }
 
 /// A grant to offer at a prompt.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Suggestion {
     /// The tool to grant.
     pub tool: String,

@@ -139,6 +139,7 @@ fn api_request(call: Call) -> v1::DecideRequest {
         headless: call.headless,
         dry_run: call.dry_run,
         explain: call.explain,
+        review: call.review,
         can_look: call.can_look,
         seen: Vec::new(),
     }

@@ -42,7 +42,7 @@ fn mode() -> impl TypedValueParser<Value = Mode> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { name, keys: path, tenant, all_tenants: _, profile, roles, modes } = args;
-    let secret = add_key(&path, Caller { name, tenant, profile, roles, modes })
+    let secret = add_key(&path, Caller { name, tenant, profile, roles, modes, key_hash: None })
         .with_context(|| format!("cannot add a key to {}", path.display()))?;
     println!("{secret}");
     eprintln!("Added its hash to {}. The key is not shown again.", path.display());

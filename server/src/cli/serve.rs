@@ -13,6 +13,7 @@ use tracing_subscriber::EnvFilter;
 
 use crate::port::{Address, Fronts, Listener, Server};
 use crate::service::audit::{self, Audit};
+use crate::service::inbox::{self, Inbox};
 use crate::service::metrics::{self, Metrics};
 use crate::service::sessions::{self, Sessions};
 use crate::service::tenants::PolicyFolder;
@@ -53,6 +54,8 @@ pub struct Args {
     #[command(flatten)]
     sessions: sessions::Args,
     #[command(flatten)]
+    inbox: inbox::Args,
+    #[command(flatten)]
     audit: audit::Args,
     #[command(flatten)]
     metrics: metrics::Args,
@@ -87,12 +90,20 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     let (authenticator, tls) = (args.auth.authenticator(&metrics)?, args.auth.tls()?);
     let audit = Audit::start(&args.audit, &metrics)?;
     let sessions = Sessions::start(&args.sessions, &metrics).await?;
+    let inbox = Inbox::start(&args.inbox, sessions.clone(), args.sessions.session_idle, &metrics);
     let folder = args.policies.as_deref().map(PolicyFolder::new);
-    let catalog = LiveCatalog::start(folder, sessions.clone(), audit.clone(), metrics.clone())?;
+    let catalog = LiveCatalog::start(folder, inbox.clone(), audit.clone(), metrics.clone())?;
     let tenants = catalog.current().tenants().len();
 
-    let service =
-        Service::new(authenticator, catalog, sessions, audit.clone(), metrics, args.tenant_rate);
+    let service = Service::new(
+        authenticator,
+        catalog,
+        sessions,
+        inbox.clone(),
+        audit.clone(),
+        metrics,
+        args.tenant_rate,
+    );
     let server = Server::new(Fronts::new(service, &args.listen).await?, tls);
     let listener = Listener::bind(&args.listen).await?;
     tracing::info!(tenants, "listening on {}", listener.address()?);
@@ -108,6 +119,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         tokio::time::sleep(delay).await;
     };
     server.accept_until(listener, stop).await;
+    inbox.close();
     server.drain(*args.drain_timeout).await;
     audit.close();
     tracing::info!("stopped");

@@ -16,7 +16,7 @@ impl AdminService for Rpc {
         request: Request<v1::ListTenantsRequest>,
     ) -> RpcResult<v1::ListTenantsResponse> {
         let v1::ListTenantsRequest { page_size, page_token } = request.into_inner();
-        let Self { service, caller, job } = self;
+        let Self { service, caller, job, .. } = self;
         let page = service.list_tenants(caller, job, page_size as usize, &page_token).await?;
         Ok(Response::new(v1::ListTenantsResponse {
             tenants: page.tenants.into_iter().map(tenant).collect(),
@@ -41,7 +41,7 @@ impl AdminService for Rpc {
         request: Request<v1::ValidateTenantRequest>,
     ) -> RpcResult<v1::ValidateTenantResponse> {
         let v1::ValidateTenantRequest { tenant, files } = request.into_inner();
-        let Self { service, caller, job } = self;
+        let Self { service, caller, job, .. } = self;
         let validation = service.validate_tenant(caller, job, &tenant, uploaded(files)).await?;
         Ok(Response::new(v1::ValidateTenantResponse {
             valid: validation.is_valid,

@@ -35,7 +35,7 @@ impl Body for MeteredBody {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
         let Self { body, rpc, upload, next } = self.get_mut();
-        let Rpc { service, caller, job } = &**rpc;
+        let Rpc { service, caller, job, .. } = &**rpc;
         if next.is_none() {
             let Some(frame) = ready!(Pin::new(body).poll_frame(context)) else {
                 return Poll::Ready(None);

@@ -33,6 +33,7 @@ pub fn call(from: v1::DecideRequest) -> Result<Call, Error> {
         headless: from.headless,
         dry_run: from.dry_run,
         explain: from.explain,
+        review: from.review,
         can_look: from.can_look,
         seen: from.seen.into_iter().map(looks::seen_from_api).collect(),
     })
@@ -76,7 +77,7 @@ pub fn active_grant(from: Grant) -> v1::ActiveGrant {
     }
 }
 
-fn verdict(from: engine::Verdict) -> v1::Verdict {
+pub fn verdict(from: engine::Verdict) -> v1::Verdict {
     match from {
         engine::Verdict::Allow => v1::Verdict::Allow,
         engine::Verdict::Ask => v1::Verdict::Ask,
@@ -84,7 +85,7 @@ fn verdict(from: engine::Verdict) -> v1::Verdict {
     }
 }
 
-fn cause(from: engine::Cause) -> v1::Cause {
+pub fn cause(from: engine::Cause) -> v1::Cause {
     match from {
         engine::Cause::Rule => v1::Cause::Rule,
         engine::Cause::Default => v1::Cause::Default,
@@ -102,7 +103,7 @@ fn cause(from: engine::Cause) -> v1::Cause {
     }
 }
 
-fn rule(from: engine::RuleRef) -> v1::Rule {
+pub fn rule(from: engine::RuleRef) -> v1::Rule {
     v1::Rule { file: from.file, location: from.location, text: from.text }
 }
 
@@ -111,7 +112,7 @@ fn shadow(from: engine::Shadow) -> v1::Shadow {
     v1::Shadow { verdict, rule: from.rule.map(rule), reason: from.reason }
 }
 
-fn suggestion(from: engine::Suggestion) -> v1::Suggestion {
+pub fn suggestion(from: engine::Suggestion) -> v1::Suggestion {
     v1::Suggestion { tool: from.tool, pattern: from.pattern, narrow_pattern: from.narrow_pattern }
 }
 

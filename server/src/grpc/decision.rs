@@ -7,7 +7,8 @@ use callgate_proto::v1;
 use callgate_proto::v1::decision_service_server::DecisionService;
 use tonic::{Request, Response, Status};
 
-use super::{Rpc, RpcResult, convert};
+use super::long_calls::LongCall;
+use super::{Rpc, RpcResult, convert, inbox};
 use crate::service::SessionRef;
 
 #[tonic::async_trait]
@@ -94,6 +95,41 @@ impl DecisionService for Rpc {
         let v1::EndSessionRequest { tenant, session } = request.get_ref();
         self.service.end_session(&self.caller, &self.job, SessionRef { tenant, session }).await?;
         Ok(Response::new(v1::EndSessionResponse {}))
+    }
+
+    async fn list_asks(
+        &self,
+        request: Request<v1::ListAsksRequest>,
+    ) -> RpcResult<v1::ListAsksResponse> {
+        let v1::ListAsksRequest { tenant, page_size, page_token } = request.get_ref();
+        let size = *page_size as usize;
+        let page =
+            self.service.list_asks(&self.caller, &self.job, tenant, size, page_token).await?;
+        Ok(Response::new(inbox::page(page)))
+    }
+
+    type WatchAsksStream = inbox::Updates;
+
+    async fn watch_asks(
+        &self,
+        request: Request<v1::WatchAsksRequest>,
+    ) -> RpcResult<inbox::Updates> {
+        let place = LongCall::enter(self.long_calls.as_ref())?;
+        let tenant = &request.get_ref().tenant;
+        let watch = self.service.watch_asks(&self.caller, &self.job, tenant).await?;
+        Ok(Response::new(inbox::updates(watch, place)))
+    }
+
+    async fn await_answer(
+        &self,
+        request: Request<v1::AwaitAnswerRequest>,
+    ) -> RpcResult<v1::AwaitAnswerResponse> {
+        let _place = LongCall::enter(self.long_calls.as_ref())?;
+        let v1::AwaitAnswerRequest { tenant, session, decision_id } = request.get_ref();
+        let session = SessionRef { tenant, session };
+        let ending =
+            self.service.await_answer(&self.caller, &self.job, session, decision_id).await?;
+        Ok(Response::new(v1::AwaitAnswerResponse { state: inbox::state(ending).into() }))
     }
 }
 

@@ -10,6 +10,8 @@ mod body;
 mod convert;
 pub mod deadline;
 mod decision;
+mod inbox;
+mod long_calls;
 pub mod looks;
 mod router;
 mod status;
@@ -17,7 +19,8 @@ mod status;
 use std::sync::Arc;
 
 pub use body::MeteredBody;
-use http::HeaderMap;
+use http::{Extensions, HeaderMap};
+pub use long_calls::{LONG_CALLS, LongCalls};
 pub use router::Router;
 use tokio::time::Instant;
 use tonic::Status;
@@ -32,13 +35,20 @@ pub struct Rpc {
     service: Arc<Service>,
     caller: Arc<Caller>,
     job: Job,
+    /// Of its connection, if it may stay open and the connection carries other calls.
+    long_calls: Option<LongCalls>,
 }
 
 impl Rpc {
     /// An RPC of the caller whose key is in `headers`.
-    pub fn authenticate(service: &Arc<Service>, headers: &HeaderMap) -> Result<Arc<Self>, Status> {
+    pub fn authenticate(
+        service: &Arc<Service>,
+        headers: &HeaderMap,
+        extensions: &Extensions,
+    ) -> Result<Arc<Self>, Status> {
         let caller = service.authenticator.caller(headers)?;
-        Ok(Arc::new(Self { service: service.clone(), caller, job: Job::default() }))
+        let long_calls = extensions.get().cloned();
+        Ok(Arc::new(Self { service: service.clone(), caller, job: Job::default(), long_calls }))
     }
 
     /// Does `work` as this RPC's job, and stops it at the deadline.

@@ -120,7 +120,7 @@ impl Router {
     where
         Handling: Future<Output = Result<Response, Infallible>> + Send + 'static,
     {
-        let rpc = Rpc::authenticate(&self.service, request.headers())?;
+        let rpc = Rpc::authenticate(&self.service, request.headers(), request.extensions())?;
         let deadline = deadline::after(deadline::timeout(request.headers()));
         let handling = handle(rpc.clone(), request.map(|body| MeteredBody::new(body, rpc.clone())));
         let job = rpc.job.clone();

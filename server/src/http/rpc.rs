@@ -52,7 +52,7 @@ async fn run(
     shape: Shape,
 ) -> Result<Response<Body>, Status> {
     let (head, body) = request.into_parts();
-    let rpc = Rpc::authenticate(service, &head.headers)?;
+    let rpc = Rpc::authenticate(service, &head.headers, &head.extensions)?;
     let deadline = deadline::after(request::timeout(&head.headers)?);
     request::refuse_compression(&head.headers)?;
     let (handlers, uri) = (rpc.clone(), head.uri);

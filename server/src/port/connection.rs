@@ -17,9 +17,10 @@ use tokio_rustls::TlsAcceptor;
 
 use super::fronts::Fronts;
 use super::stream::Stream;
+use crate::grpc::{LONG_CALLS, LongCalls};
 use crate::service::limits::{HEADER_BYTES, PING_AFTER, SILENCE};
 
-const STREAMS_PER_CONNECTION: u32 = 1024;
+const STREAMS_PER_CONNECTION: u32 = 1024 + LONG_CALLS;
 /// How long a new connection has to finish TLS and show which HTTP it speaks.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const HTTP2_PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
@@ -54,7 +55,8 @@ async fn serve_http2(
     fronts: Arc<Fronts>,
     mut closing: watch::Receiver<()>,
 ) -> hyper::Result<()> {
-    let service = service_fn(move |request| fronts.clone().answer(request));
+    let long_calls = LongCalls::default();
+    let service = service_fn(move |request| fronts.clone().answer(long_calls.attach(request)));
     let connection = http2::Builder::new(TokioExecutor::new())
         .timer(TokioTimer::new())
         .keep_alive_interval(PING_AFTER)

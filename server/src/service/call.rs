@@ -29,6 +29,7 @@ pub struct Call {
     pub headless: bool,
     pub dry_run: bool,
     pub explain: bool,
+    pub review: bool,
     pub can_look: bool,
     pub seen: Vec<Seen>,
 }
@@ -56,6 +57,9 @@ impl Call {
         limits::required("tool", &self.tool)?;
         limits::name("profile", &self.profile)?;
         limits::name("session", &self.session)?;
+        if self.review && self.session.is_empty() {
+            return Err(Error::invalid("session: required with review, since it keeps the answer"));
+        }
         limits::name("agent", &self.agent)?;
         limits::name("turn", &self.turn)?;
         limits::name("call_id", &self.call_id)?;
@@ -121,8 +125,9 @@ impl Call {
             context: Context { workspace, cwd, home, resolved_paths, disk },
             principal: self.principal.if_given(),
             mode: self.mode,
-            headless: self.headless,
-            explain: self.explain,
+            // Reviewers can answer for a headless agent, and are shown the trace.
+            headless: self.headless && !self.review,
+            explain: self.explain || self.review,
         }
     }
 

@@ -5,6 +5,7 @@ use callgate_engine::{Arena, Budget, Judgement, Mode, Policy, Request, Scratch};
 
 use super::audit::Audit;
 use super::error::Error;
+use super::inbox::Review;
 use super::job::Job;
 use super::quota::TenantQuota;
 use super::sessions::Sessions;
@@ -25,6 +26,8 @@ pub struct Decider<'a> {
     pub caller: &'a str,
     /// The call was made in the past, so its mode is a fact that needs no permission.
     pub is_replay: bool,
+    /// Set if an ask is to go before the reviewers.
+    pub review: Option<Review<'a>>,
 }
 
 /// How one try at a call ended.
@@ -129,6 +132,11 @@ impl Decider<'_> {
         }
 
         // Report.
+        if let Some(review) = self.review
+            && let Some(key) = recorded.call_key(scope, &judgement)
+        {
+            Box::pin(review.submit(job, scope, request, key, &mut decided)).await?;
+        }
         if let Some(input) = audited_input {
             audit.decision(caller, scope, request, input, &decided, policy.revision());
         }

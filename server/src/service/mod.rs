@@ -10,6 +10,7 @@
 //! tenants                 policy files → a catalog of policies
 //! callers, intake         who may call, and how much they may have on its way
 //! audit, sessions         the audit log; where sessions are kept
+//! inbox                   asks that wait for a reviewer
 //! reload                  the catalog in force, as files and admin calls change it
 //! decide                  the one function that decides a call
 //! offline                 that function, for a command that has no server
@@ -22,6 +23,7 @@ mod call;
 pub mod callers;
 mod decide;
 mod error;
+pub mod inbox;
 mod intake;
 mod job;
 pub mod limits;

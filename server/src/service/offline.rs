@@ -40,6 +40,7 @@ impl Offline {
             quota: &self.quota,
             caller: "",
             is_replay: self.is_replay,
+            review: None,
         };
         at_once(decider.decide(scope, request))
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::HashedCall;
 use super::secret::AskId;
-use super::{SessionError, size};
+use super::{AskStatus, SessionError, size};
 use crate::Answer;
 
 /// How many spends of one approval, and how many cancelled ones in a session, are told apart.
@@ -91,6 +91,14 @@ impl Answers {
         self.by_ask.insert(key, record);
         self.bytes += size::of_answer(rejection.unwrap_or(""));
         Ok(())
+    }
+
+    pub fn status(&self, ask: AskId) -> AskStatus {
+        match self.by_ask.get(&(ask.call, ask.number, ask.place)) {
+            None => AskStatus::Unanswered,
+            Some(Record::Approved | Record::Spent(_)) => AskStatus::Approved,
+            Some(Record::Rejected { .. }) => AskStatus::Rejected,
+        }
     }
 
     /// What the request would be told. It spends nothing.

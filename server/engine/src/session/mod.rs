@@ -105,6 +105,19 @@ pub struct Decided {
     pub degraded: bool,
 }
 
+/// What a session knows of an ask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AskStatus {
+    /// It is the session's, and can be answered.
+    Unanswered,
+    /// Whether or not the approval has been spent.
+    Approved,
+    /// With or without a note.
+    Rejected,
+    /// It is not the session's, or the session has ended.
+    Unknown,
+}
+
 /// A grant in a session.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grant {

@@ -1,7 +1,8 @@
 //! A call that its session has taken, and that is yet to be concluded.
 
+use super::call::HashedCall;
 use super::secret::random_id;
-use super::{Applied, Decided, Event, Secret};
+use super::{Applied, CallScope, Decided, Event, Secret};
 use crate::{Answer, Judgement};
 
 /// What a session says of a call. It may be concluded many times, and still counts once.
@@ -39,6 +40,14 @@ impl RecordedCall {
         };
         let (decided, follow_up) = event.conclude(secret, judgement, &self.applied);
         (decided, follow_up.filter(|_| !self.applied.state.degraded))
+    }
+
+    /// What all decisions of this call in its session have in common, whatever their verdict. With
+    /// no `call_id`, an agent's identical calls are one. None if its session did not take it.
+    pub fn call_key(&self, scope: &CallScope<'_>, judgement: &Judgement<'_>) -> Option<u64> {
+        let (_, secret) = self.event.as_ref().filter(|_| !self.applied.state.degraded)?;
+        let call = HashedCall::new(secret, scope, judgement);
+        Some(secret.hash((call.identity, call.place, call.call_id.unwrap_or(call.agent))))
     }
 
     /// The event that spends the approval which the decision presumes, if it presumes one.

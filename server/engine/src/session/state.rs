@@ -9,7 +9,7 @@ use super::call::HashedCall;
 use super::event::Change;
 use super::grants::GrantList;
 use super::turn::{Attempt, Turns};
-use super::{Event, Grant, SessionError, size};
+use super::{AskStatus, Event, Grant, Secret, SessionError, size};
 use crate::{Answer, SessionState};
 
 /// One session. The default has had no event.
@@ -101,6 +101,16 @@ impl Session {
     /// The live grants, oldest first.
     pub fn grants(&self, now: SystemTime) -> Vec<Grant> {
         self.grants.iter().flat_map(|grants| grants.live(now)).cloned().collect()
+    }
+
+    /// What it knows of the ask with this id, which was made with `secret`.
+    pub fn ask_status(&self, secret: &Secret, decision_id: &str) -> AskStatus {
+        let ask = secret.open(decision_id).filter(|ask| Some(ask.first_event) == self.first_event);
+        match (ask, &self.answers) {
+            (None, _) => AskStatus::Unknown,
+            (Some(_), None) => AskStatus::Unanswered,
+            (Some(ask), Some(answers)) => answers.status(ask),
+        }
     }
 
     /// When the first of its grants lapses.

@@ -7,7 +7,7 @@ use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
 
 use super::{Applied, CallScope, Event, Grant, Limits, Name, Operation, SessionError};
-use super::{Charge, RecordedCall, Secret, Session, Usage, size};
+use super::{AskStatus, Charge, RecordedCall, Secret, Session, Usage, size};
 use crate::Judgement;
 
 /// Enough that threads seldom meet, and that a sweep or a rehash holds few sessions at a time.
@@ -85,6 +85,16 @@ impl Store {
         let stored = self.sessions.get(&self.secret.session_key(name));
         let live = stored.filter(|stored| stored.expires > millis(now));
         live.map(|stored| stored.session.grants(now)).unwrap_or_default()
+    }
+
+    /// What a session knows of an ask.
+    pub fn ask_status(&self, name: Name<'_>, decision_id: &str, now: SystemTime) -> AskStatus {
+        match self.sessions.get(&self.secret.session_key(name)) {
+            Some(stored) if stored.expires > millis(now) => {
+                stored.session.ask_status(&self.secret, decision_id)
+            }
+            _ => AskStatus::Unknown,
+        }
     }
 
     /// Forgets a session.

@@ -175,10 +175,10 @@ impl Service {
         self.catalog.delete(author(caller, &delete.actor)?, name, expected_revision)?;
 
         // A task of its own, so that hanging up leaves no grants to a later tenant of this name.
-        let (sessions, audit) = (self.sessions.clone(), self.audit.clone());
+        let (inbox, audit) = (self.inbox.clone(), self.audit.clone());
         let (tenant, caller, actor) = (name.to_owned(), caller.name.clone(), delete.actor.clone());
         let ended = tokio::spawn(async move {
-            sessions.end_tenant(&tenant).await?;
+            inbox.end_tenant_sessions(&tenant).await?;
             let author = Author { caller: &caller, actor: &actor };
             audit.ended(author, Name { tenant: &tenant, session: "" });
             Ok(())
@@ -198,7 +198,7 @@ impl Service {
     ) -> Result<(), Error> {
         let tenant = self.manage(caller, job, named, 0).await?;
         let author = author(caller, actor)?;
-        self.sessions.end_tenant(tenant).await?;
+        self.inbox.end_tenant_sessions(tenant).await?;
         self.audit.ended(author, Name { tenant, session: "" });
         // Sessions may outlive their tenant, but a mistyped name must not pass for success.
         self.catalog.current().tenant(tenant)?;

@@ -1,13 +1,14 @@
 //! Deciding one call, or a batch.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use super::Service;
 use crate::service::call::{Call, CallReply};
 use crate::service::callers::{Caller, KeyRole};
 use crate::service::decide::Decider;
 use crate::service::error::Error;
+use crate::service::inbox::Review;
 use crate::service::job::Job;
 use crate::service::limits::{self, BATCH_CALLS, BATCH_REPLY_BYTES, BATCH_STEPS};
 use crate::service::tenants::Tenant;
@@ -95,10 +96,15 @@ impl Service {
             quota: &tenant.quota,
             caller: &caller.name,
             is_replay: false,
+            review: (call.review && !call.dry_run)
+                .then(|| Review { inbox: &self.inbox, received: SystemTime::now() }),
         };
         let resolved_paths = call.resolved_paths();
         let (scope, request) = (call.scope(&tenant.name, profile), call.request(&resolved_paths));
-        let decided = decider.decide(&scope, &request).await?;
+        let mut decided = decider.decide(&scope, &request).await?;
+        if !call.explain {
+            decided.decision.trace.clear();
+        }
         if decided.decision.looks.is_empty() {
             self.metrics.decided(&decided, start.elapsed());
         }

@@ -3,6 +3,7 @@
 
 mod admin;
 mod calls;
+mod inbox;
 mod sessions;
 
 use std::num::NonZero;
@@ -15,6 +16,7 @@ pub use sessions::SessionRef;
 use super::audit::{Audit, Author};
 use super::callers::{Authenticator, Caller};
 use super::error::Error;
+use super::inbox::Inbox;
 use super::intake::Intake;
 use super::limits;
 use super::metrics::Metrics;
@@ -29,6 +31,7 @@ pub struct Service {
     pub metrics: Arc<Metrics>,
     catalog: Arc<LiveCatalog>,
     sessions: Sessions,
+    inbox: Arc<Inbox>,
     audit: Audit,
     tenant_rate: Option<NonZero<u32>>,
     started: Instant,
@@ -40,12 +43,23 @@ impl Service {
         authenticator: Authenticator,
         catalog: Arc<LiveCatalog>,
         sessions: Sessions,
+        inbox: Arc<Inbox>,
         audit: Audit,
         metrics: Arc<Metrics>,
         tenant_rate: Option<NonZero<u32>>,
     ) -> Self {
         let (intake, started) = (Intake::default(), Instant::now());
-        Self { authenticator, intake, metrics, catalog, sessions, audit, tenant_rate, started }
+        Self {
+            authenticator,
+            intake,
+            metrics,
+            catalog,
+            sessions,
+            inbox,
+            audit,
+            tenant_rate,
+            started,
+        }
     }
 
     /// Finds the tenant that a request is for, and counts the request against that tenant's rate.

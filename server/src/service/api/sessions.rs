@@ -6,7 +6,7 @@ use callgate_engine::session::{Grant, Name, Operation};
 
 use super::{Service, author};
 use crate::service::callers::{Caller, KeyRole};
-use crate::service::error::Error;
+use crate::service::error::{Error, ErrorKind};
 use crate::service::job::Job;
 use crate::service::limits;
 use crate::service::tenants::Tenant;
@@ -42,8 +42,18 @@ impl Service {
         }
         let author = author(caller, actor)?;
         let name = Name { tenant: &tenant.name, session: named.session };
-        let grant_ids = self.sessions.run(job, name, operation).await?;
+        let result = self.sessions.run(job, name, operation).await;
+        if let (Operation::Resolve { decision_id, .. }, Err(error)) = (operation, &result)
+            && matches!(error.kind, ErrorKind::NotFound | ErrorKind::FailedPrecondition)
+        {
+            // An ask that takes no answer must not stay before the reviewers.
+            let _ = self.inbox.reconcile(job, name, decision_id).await;
+        }
+        let grant_ids = result?;
         self.audit.operation(author, name, operation, &grant_ids);
+        if let Operation::Resolve { decision_id, approved, .. } = *operation {
+            self.inbox.answered(name, decision_id, approved).await?;
+        }
         Ok(grant_ids)
     }
 
@@ -68,7 +78,7 @@ impl Service {
         let name = Name { tenant: &tenant.name, session: named.session };
         self.sessions.end(job, name).await?;
         self.audit.ended(author(caller, "")?, name);
-        Ok(())
+        self.inbox.session_ended(name).await
     }
 
     /// Admits a request of `bytes` about a session, and moves it aside.

@@ -5,7 +5,9 @@ use std::ops::Range;
 use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
 use serde_json::Value;
 
-const MASK: &str = "***";
+pub const MASK: &str = "***";
+/// A longer key is not taken for the name of a credential.
+const KEY_NAME_BYTES: usize = 64;
 
 pub struct Masker {
     /// Clears most text in one pass.
@@ -60,7 +62,16 @@ impl Masker {
         }
     }
 
-    fn find_and_keep(&self, text: &str, found: &mut Vec<String>) -> Vec<Range<usize>> {
+    /// Whether what follows this key would be masked in a JSON body, a header or an assignment.
+    pub fn names_a_credential(&self, key: &str) -> bool {
+        let is_name_part = |each: char| each.is_ascii_alphanumeric() || "_-.".contains(each);
+        key.len() <= KEY_NAME_BYTES
+            && key.chars().all(is_name_part)
+            && self.any.is_match(format!("\"{key}\": \"x\"\n\"{key}: x\"\n{key}=x").as_bytes())
+    }
+
+    /// [`Self::find`], and adds the credentials to `found`.
+    pub fn find_and_keep(&self, text: &str, found: &mut Vec<String>) -> Vec<Range<usize>> {
         let secrets = self.find(text);
         for secret in &secrets {
             let bytes = text.as_bytes().split_at(secret.end).0.split_at(secret.start).1;

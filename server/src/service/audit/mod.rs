@@ -17,8 +17,9 @@ use callgate_engine::{EssentialInput, Request, RuleRef};
 use cut::{Cutter, SUBJECT_BYTES};
 pub use entry::Visible;
 use entry::{AuditEntry, AuditEvent};
-use mask::Masker;
+pub use mask::{MASK, Masker, blank, merged};
 use redact::Redactor;
+pub use redact::{CredentialWords, MASKABLE_BYTES};
 use serde::Serialize;
 use writer::AuditWriter;
 
@@ -26,7 +27,7 @@ use crate::service::metrics::Metrics;
 use crate::service::tenants::Tenant;
 
 /// What it costs to mask, cut and write a byte, where the text has credentials in it.
-const STEPS_PER_BYTE: usize = 32;
+pub const STEPS_PER_BYTE: usize = 32;
 
 /// Where the audit log goes.
 #[derive(clap::Args)]

@@ -13,7 +13,7 @@ use super::cut::{Cutter, REASON_BYTES, SUBJECT_BYTES};
 use super::mask::{self, Masker};
 
 /// The most that is masked of one text or subject. The longest command fits.
-const MASKABLE_BYTES: usize = 288 << 10;
+pub const MASKABLE_BYTES: usize = 288 << 10;
 const LEFT_OUT: &str = "…";
 
 pub struct Redactor<'m> {
@@ -69,9 +69,7 @@ impl<'m> Redactor<'m> {
             return self.leave_out().into();
         }
         let mut secrets = self.masker.find(reason);
-        if self.has_masked() {
-            secrets.extend(quotations(reason, &self.credentials));
-        }
+        secrets.extend(CredentialWords::new(&self.credentials).find(reason));
         if secrets.is_empty() {
             return self.cutter.text(reason, REASON_BYTES).into();
         }
@@ -96,36 +94,51 @@ pub fn text_bytes(value: &Value) -> usize {
     }
 }
 
-/// Where `reason` has words of `credentials`. It goes by words, since a reason may drop quotes,
-/// write a line break as `\n`, fold case, or stop at a `…` within a word.
-fn quotations(reason: &str, credentials: &[String]) -> Vec<Range<usize>> {
-    let mut known = BTreeSet::new();
-    for credential in credentials {
-        known.extend(words(credential).map(|(_, word)| word.to_lowercase()));
-    }
-    let is_known = |word: &str, is_cut: bool| {
-        let word = word.to_lowercase();
-        let next = known.range(word.clone()..).next();
-        next.is_some_and(|next| if is_cut { next.starts_with(&word) } else { *next == word })
-    };
+/// The words of some credentials.
+pub struct CredentialWords(BTreeSet<String>);
 
-    let mut found: Vec<Range<usize>> = Vec::new();
-    for (start, word) in words(reason) {
-        let end = start + word.len();
-        let (before, after) = (reason.split_at(start).0, reason.split_at(end).1);
-        let unescaped = word.strip_prefix(['n', 'r', 't']).filter(|_| before.ends_with('\\'));
-        let is_cut = after.starts_with('…');
-        if !is_known(word, is_cut) && !unescaped.is_some_and(|word| is_known(word, is_cut)) {
-            continue;
+impl CredentialWords {
+    pub fn new(credentials: &[String]) -> Self {
+        let mut known = BTreeSet::new();
+        for credential in credentials {
+            known.extend(words(credential).map(|(_, word)| word.to_lowercase()));
         }
-        // The punctuation between two such words is part of the credential too.
-        let is_punctuation = |c: char| c.is_ascii_punctuation() && c != '`';
-        match found.last_mut() {
-            Some(last) if before.split_at(last.end).1.chars().all(is_punctuation) => last.end = end,
-            _ => found.push(start..end),
-        }
+        Self(known)
     }
-    found
+
+    /// Where `reason` has any. It goes by words, since a reason may drop quotes, write a line break
+    /// as `\n`, fold case, or stop at a `…` within a word.
+    pub fn find(&self, reason: &str) -> Vec<Range<usize>> {
+        let Self(known) = self;
+        if known.is_empty() {
+            return Vec::new();
+        }
+        let is_known = |word: &str, is_cut: bool| {
+            let word = word.to_lowercase();
+            let next = known.range(word.clone()..).next();
+            next.is_some_and(|next| if is_cut { next.starts_with(&word) } else { *next == word })
+        };
+
+        let mut found: Vec<Range<usize>> = Vec::new();
+        for (start, word) in words(reason) {
+            let end = start + word.len();
+            let (before, after) = (reason.split_at(start).0, reason.split_at(end).1);
+            let unescaped = word.strip_prefix(['n', 'r', 't']).filter(|_| before.ends_with('\\'));
+            let is_cut = after.starts_with('…');
+            if !is_known(word, is_cut) && !unescaped.is_some_and(|word| is_known(word, is_cut)) {
+                continue;
+            }
+            // The punctuation between two such words is part of the credential too.
+            let is_punctuation = |c: char| c.is_ascii_punctuation() && c != '`';
+            match found.last_mut() {
+                Some(last) if before.split_at(last.end).1.chars().all(is_punctuation) => {
+                    last.end = end
+                }
+                _ => found.push(start..end),
+            }
+        }
+        found
+    }
 }
 
 /// The runs of letters and digits, each with its offset.

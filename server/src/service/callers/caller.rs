@@ -9,9 +9,9 @@ use crate::service::error::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum KeyRole {
-    /// Decide, DecideBatch, StartSession, ResetTurn and EndSession.
+    /// Decide, DecideBatch, AwaitAnswer, StartSession, ResetTurn and EndSession.
     Decide,
-    /// Grant, Resolve, ListGrants and RevokeGrant.
+    /// Grant, Resolve, ListGrants, RevokeGrant, ListAsks and WatchAsks.
     Grant,
     /// AdminService.
     Admin,
@@ -30,6 +30,8 @@ pub struct Caller {
     pub roles: Vec<KeyRole>,
     /// The modes that it may ask for, besides standard.
     pub modes: Vec<Mode>,
+    /// The hash of the key that it showed, if it showed one.
+    pub key_hash: Option<[u8; 32]>,
 }
 
 impl Caller {
@@ -41,6 +43,7 @@ impl Caller {
             profile: None,
             roles: vec![KeyRole::Decide, KeyRole::Grant, KeyRole::Admin],
             modes: vec![Mode::Yolo, Mode::Bypass],
+            key_hash: None,
         }
     }
 

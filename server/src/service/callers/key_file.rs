@@ -144,7 +144,7 @@ impl StoredKey {
             check_name(name).map_err(|problem| anyhow::anyhow!("{name:?}: {problem}"))?;
         }
         let hash = hex::FromHex::from_hex(sha256).context("`sha256` is not 64 hex digits")?;
-        Ok((hash, Caller { name, tenant, profile, roles, modes }))
+        Ok((hash, Caller { name, tenant, profile, roles, modes, key_hash: Some(hash) }))
     }
 }
 
@@ -153,7 +153,7 @@ pub fn add_key(path: &Path, caller: Caller) -> anyhow::Result<String> {
     let mut random = [0; 32];
     getrandom::fill(&mut random).map_err(|error| anyhow::anyhow!("no random numbers: {error}"))?;
     let secret = format!("cg_{}", hex::encode(random));
-    let Caller { name, tenant, profile, roles, modes } = caller;
+    let Caller { name, tenant, profile, roles, modes, .. } = caller;
     let (sha256, all_tenants) = (hex::encode(hash(&secret)), tenant.is_none());
     let key =
         StoredKey { version: VERSION, name, sha256, tenant, all_tenants, profile, roles, modes };

@@ -59,8 +59,13 @@ impl Keys {
 
     /// The holder of `secret`, if it is a key.
     pub fn caller(&self, secret: &str) -> Option<Arc<Caller>> {
+        self.holder(&hash(secret))
+    }
+
+    /// The holder of the key with this hash, if it is in force.
+    pub fn holder(&self, hash: &SecretHash) -> Option<Arc<Caller>> {
         let by_hash = self.by_hash.load();
-        let key = by_hash.get(&hash(secret)).filter(|key| key.is_live())?;
+        let key = by_hash.get(hash).filter(|key| key.is_live())?;
         Some(key.caller.clone())
     }
 

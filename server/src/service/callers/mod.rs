@@ -94,6 +94,7 @@ impl Args {
 }
 
 /// Tells who is calling.
+#[derive(Clone)]
 pub enum Authenticator {
     /// Whoever can connect is this caller.
     Open(Arc<Caller>),
@@ -116,6 +117,17 @@ impl Authenticator {
                 let secret = bearer(headers)
                     .ok_or_else(|| refuse("send a key as `authorization: Bearer KEY`"))?;
                 keys.caller(secret).ok_or_else(|| refuse("unknown key"))
+            }
+        }
+    }
+
+    /// The same caller as its key now stands, for a request that has been open for a while.
+    pub fn renew(&self, caller: &Caller) -> Result<Arc<Caller>, Error> {
+        match self {
+            Self::Open(anyone) => Ok(anyone.clone()),
+            Self::Keys(keys) => {
+                let holder = caller.key_hash.and_then(|hash| keys.holder(&hash));
+                holder.ok_or_else(|| Error::new(ErrorKind::Unauthenticated, "the key was revoked"))
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Prometheus metrics. Every label has a fixed set of values: none names a tenant or a tool.
 
 mod endpoint;
+mod inbox;
 
 use std::fmt::Debug;
 use std::net::SocketAddr;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use callgate_engine::Cause;
 use callgate_engine::session::Decided;
+pub use inbox::InboxMetrics;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -36,6 +38,7 @@ pub struct Metrics {
     pub store_errors: Counter,
     /// Documents of the key file that admit nobody, or 1 if it cannot be read.
     pub key_faults: Gauge,
+    pub inbox: InboxMetrics,
     decisions: Family<Labels<2>, Counter>,
     latency: Histogram,
     degraded: Counter,
@@ -72,6 +75,7 @@ impl Metrics {
             store_errors: add(all, "store_errors", "Operations that the session store failed"),
             audit_dropped: add(all, "audit_dropped", "Audit entries that were never written"),
             key_faults: add(all, "key_faults", "Faults in the key file"),
+            inbox: InboxMetrics::new(all),
             latency,
             count_sessions: OnceLock::new(),
             registry,

@@ -15,9 +15,9 @@ use tracing::field::display;
 
 use super::audit::{Audit, Author, PolicyChange};
 use super::error::{Error, ErrorKind};
+use super::inbox::Inbox;
 use super::job::Job;
 use super::metrics::Metrics;
-use super::sessions::Sessions;
 use super::tenants::{Catalog, Edits, Faults, FolderWriter, LoadState, NoPolicy, PolicyFolder};
 use super::tenants::{Tenant, TenantFiles, dropped_denies};
 
@@ -29,7 +29,7 @@ pub struct LiveCatalog {
     folder: Option<PolicyFolder>,
     current: ArcSwap<Catalog>,
     changing: Mutex<()>,
-    sessions: Sessions,
+    inbox: Arc<Inbox>,
     runtime: Handle,
     audit: Audit,
     metrics: Arc<Metrics>,
@@ -39,7 +39,7 @@ impl LiveCatalog {
     /// Loads `folder` and follows it from then on. Only a broken baseline is an error.
     pub fn start(
         folder: Option<PolicyFolder>,
-        sessions: Sessions,
+        inbox: Arc<Inbox>,
         audit: Audit,
         metrics: Arc<Metrics>,
     ) -> anyhow::Result<Arc<Self>> {
@@ -56,7 +56,7 @@ impl LiveCatalog {
 
         let (current, changing) = (ArcSwap::from_pointee(catalog), Mutex::default());
         let runtime = Handle::current();
-        let live = Arc::new(Self { folder, current, changing, sessions, runtime, audit, metrics });
+        let live = Arc::new(Self { folder, current, changing, inbox, runtime, audit, metrics });
         if let Some(folder) = live.folder.clone() {
             edits::spawn(live.clone(), folder).context("cannot watch the policies")?;
         }
@@ -104,7 +104,7 @@ impl LiveCatalog {
         compare(old.as_ref(), expected_revision)?;
         if old.is_none() {
             // A new tenant must not inherit the sessions of an earlier one of its name.
-            self.runtime.block_on(self.sessions.end_tenant(name))?;
+            self.runtime.block_on(self.inbox.end_tenant_sessions(name))?;
         }
         writer.replace(name, upload).map_err(cannot_write)?;
 
@@ -166,9 +166,9 @@ impl LiveCatalog {
 
     /// Leaves no grants to a later tenant of this name, however long their store is down.
     fn end_sessions(&self, tenant: String) {
-        let (sessions, audit) = (self.sessions.clone(), self.audit.clone());
+        let (inbox, audit) = (self.inbox.clone(), self.audit.clone());
         self.runtime.spawn(async move {
-            while sessions.end_tenant(&tenant).await.is_err() {
+            while inbox.end_tenant_sessions(&tenant).await.is_err() {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
             audit.ended(Author::default(), Name { tenant: &tenant, session: "" });

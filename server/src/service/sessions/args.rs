@@ -40,7 +40,7 @@ pub struct Args {
     /// Forget a session that is unused for this long, which is also the time to answer an ask
     #[arg(long, env = "CALLGATE_SESSION_IDLE", value_name = "DURATION")]
     #[arg(default_value = "24h", value_parser = duration)]
-    pub(super) session_idle: Duration,
+    pub session_idle: Duration,
 
     /// The most live sessions in one tenant
     #[arg(long, env = "CALLGATE_MAX_SESSIONS", value_name = "N", value_parser = count())]
@@ -109,11 +109,11 @@ impl Args {
     }
 }
 
-fn count() -> RangedU64ValueParser<usize> {
+pub fn count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
 }
 
-fn duration(text: &str) -> anyhow::Result<Duration> {
+pub fn duration(text: &str) -> anyhow::Result<Duration> {
     const YEAR: Duration = Duration::from_secs(366 * 24 * 60 * 60);
     let duration = humantime::parse_duration(text)?;
     anyhow::ensure!((Duration::from_millis(1)..=YEAR).contains(&duration), "must be 1ms to 1year");

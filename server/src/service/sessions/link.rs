@@ -30,6 +30,7 @@ pub struct Endpoint {
 /// Runs scripts on the store. No call waits longer than the timeout, or at all once the store is
 /// known to be down.
 pub struct Link {
+    pub client: Client,
     state: watch::Receiver<State>,
     timeout: Duration,
     /// Tenants whose node of a cluster did not answer, and when to try it again.
@@ -64,8 +65,9 @@ impl Link {
             anyhow::bail!("--sessions: the store refused the user or password: {error}");
         }
         let (states, state) = watch::channel(State::Connecting);
+        let client = endpoint.client.clone();
         tokio::spawn(endpoint.keep_connected(first, timeout, states));
-        Ok(Self { state, timeout, resting: DashMap::new() })
+        Ok(Self { client, state, timeout, resting: DashMap::new() })
     }
 
     /// Runs a script on a tenant's keys. It must be safe to run twice, since it is sent again if

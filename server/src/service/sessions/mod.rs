@@ -12,12 +12,13 @@ mod trip;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-pub use args::Args;
+pub use args::{Args, count, duration};
 use callgate_engine::Judgement;
 use callgate_engine::session::{
-    Applied, CallScope, Event, Grant, Name, Operation, RecordedCall, Store,
+    Applied, AskStatus, CallScope, Event, Grant, Name, Operation, RecordedCall, Store,
 };
-use shared::SharedStore;
+pub use log::key;
+pub use shared::SharedStore;
 
 use crate::service::error::Error;
 use crate::service::job::Job;
@@ -114,6 +115,24 @@ impl Sessions {
             Some(shared) => shared.grants(job, name).await,
             None => Ok(self.local.grants(name, SystemTime::now())),
         }
+    }
+
+    /// What a session knows of an ask.
+    pub async fn ask_status(
+        &self,
+        job: &Job,
+        name: Name<'_>,
+        decision_id: &str,
+    ) -> Result<AskStatus, Error> {
+        match &self.shared {
+            Some(shared) => shared.ask_status(job, name, decision_id).await,
+            None => Ok(self.local.ask_status(name, decision_id, SystemTime::now())),
+        }
+    }
+
+    /// The store that replicas share, if there is one.
+    pub fn shared_store(&self) -> Option<Arc<SharedStore>> {
+        self.shared.clone()
     }
 
     /// Forgets a session.

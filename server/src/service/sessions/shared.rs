@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
-use callgate_engine::session::{Applied, CallScope, Event, Grant, Limits, Name};
+use callgate_engine::session::{Applied, AskStatus, CallScope, Event, Grant, Limits, Name};
 use callgate_engine::session::{Operation, RecordedCall, Secret, SessionError, Store};
 use callgate_engine::{Answer, Judgement};
 use dashmap::DashMap;
 use prometheus_client::metrics::counter::Counter;
-use redis::Script;
+use redis::{FromRedisValue, Script, ScriptInvocation};
 use tokio::time::{sleep, timeout};
 
 use super::args::Args;
@@ -174,6 +174,33 @@ impl SharedStore {
         let read = |address| self.trip(job, address, LogAction::Read);
         let reply = self.at_address(name, read).await.map_err(|failure| self.report(failure))?;
         Ok(reply.copy.session.grants(SystemTime::now()))
+    }
+
+    pub async fn ask_status(
+        &self,
+        job: &Job,
+        name: Name<'_>,
+        decision_id: &str,
+    ) -> Result<AskStatus, Error> {
+        let read = |address| async move {
+            let trip = self.trip(job, address, LogAction::Read).await?;
+            Ok(trip.copy.session.ask_status(&address.secret, decision_id))
+        };
+        self.at_address(name, read).await.map_err(|failure| self.report(failure))
+    }
+
+    /// Runs a script on other keys of a tenant's. It must be safe to run twice.
+    pub async fn run_script<T: FromRedisValue>(
+        &self,
+        tenant: &str,
+        script: &ScriptInvocation<'_>,
+    ) -> Result<T, Error> {
+        self.link.run(tenant, script).await.map_err(|error| self.report(error.into()))
+    }
+
+    /// Opens connections of its own to the store, or to the node of a cluster that was named.
+    pub fn client(&self) -> &redis::Client {
+        &self.link.client
     }
 
     pub async fn end(&self, job: &Job, name: Name<'_>) -> Result<(), Error> {

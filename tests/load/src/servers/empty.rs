@@ -45,6 +45,12 @@ macro_rules! only_decide {
                 Ok(Response::new(DecideResponse { verdict, ..DecideResponse::default() }))
             }
 
+            type WatchAsksStream = tonic::Streaming<v1::WatchAsksResponse>;
+
+            async fn watch_asks(&self, _: Request<v1::WatchAsksRequest>) -> Reply<Self::WatchAsksStream> {
+                Err(Status::unimplemented("the empty server has only Decide"))
+            }
+
             $(async fn $method(&self, _: Request<v1::$request>) -> Reply<v1::$reply> {
                 Err(Status::unimplemented("the empty server has only Decide"))
             })*
@@ -61,4 +67,6 @@ only_decide! {
     revoke_grant(RevokeGrantRequest) -> RevokeGrantResponse,
     start_session(StartSessionRequest) -> StartSessionResponse,
     end_session(EndSessionRequest) -> EndSessionResponse,
+    list_asks(ListAsksRequest) -> ListAsksResponse,
+    await_answer(AwaitAnswerRequest) -> AwaitAnswerResponse,
 }
