@@ -131,7 +131,8 @@ pub struct Suggestion {
 /// One action of a call, and what decided it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
-    /// `run`, `read`, `write`, `enter`, `fetch` or `use`.
+    /// `run`, `read`, `write`, `enter`, `fetch` or `use`; or `shadow` for what a shadow rule would
+    /// have decided of one of those.
     pub action: &'static str,
     /// The command, normalised path, URL or tool.
     pub subject: String,

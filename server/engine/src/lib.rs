@@ -10,6 +10,7 @@
 //! format              policy files → rules
 //! call                JSON and the tool table → actions
 //! matcher             a rule's filter, against a subject
+//! evaluator           a rule's conditions, against a call
 //! sets                the files that a glob or a search covers
 //! policy              rules → layers, with the guard
 //! decide              actions → rulings → a decision
@@ -20,6 +21,7 @@ mod call;
 pub mod condition;
 mod decide;
 mod decision;
+mod evaluator;
 pub mod format;
 pub mod lint;
 mod matcher;

@@ -113,6 +113,22 @@ impl Budget {
         self.spent_on_earlier_shares.load(Relaxed) + self.share - self.left.load(Relaxed)
     }
 
+    /// A budget with shares of the same size, for work that must not be able to spend this one.
+    pub fn beside(&self) -> Self {
+        Self::new(self.share)
+    }
+
+    /// Takes over the steps that a budget beside it has spent. That one's running out counts only
+    /// on quick shares, where it has the work done again on full ones.
+    pub fn account_for(&self, other: &Self) {
+        other.next_share();
+        self.spent_on_earlier_shares
+            .fetch_add(other.spent_on_earlier_shares.swap(0, Relaxed), Relaxed);
+        if other.ran_out() && self.share <= Self::QUICK_SHARE {
+            self.ran_out.store(true, Relaxed);
+        }
+    }
+
     /// Refuses every later charge. Any thread may call it.
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);

@@ -11,7 +11,7 @@ mod tools;
 
 pub use essentials::EssentialInput;
 pub(crate) use essentials::essential_input;
-pub(crate) use input::{Input, Json};
+pub(crate) use input::{Input, Json, Members};
 pub(crate) use read::{Reading, is_idle, read};
-pub(crate) use row::{Fields, ToolRow};
+pub(crate) use row::{Fields, ToolRow, Within};
 pub(crate) use tools::{MAX_LAYERS, Tool, ToolTable, ToolTables};

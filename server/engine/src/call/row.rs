@@ -183,6 +183,14 @@ impl ToolRow {
         self.paths().into_iter().chain(others)
     }
 
+    /// The fields that it reads as a command, a path or a URL.
+    pub fn action_fields(&self) -> impl Iterator<Item = &Fields> {
+        let Self { command, lines, directory, rename, search, glob, url, urls_in, .. } = self;
+        self.paths()
+            .into_iter()
+            .chain([command, lines, directory, rename, search, glob, url, urls_in])
+    }
+
     /// Every field that a decision may rest on.
     pub fn fields(&self) -> impl Iterator<Item = &Fields> {
         let Self {

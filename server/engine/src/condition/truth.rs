@@ -72,7 +72,7 @@ impl<'a> Why<'a> {
     pub fn words(self) -> &'a str {
         match self {
             Self::Missing => "is missing",
-            Self::NoPrincipal => "cannot be tested, since the request has no principal",
+            Self::NoPrincipal => "is not known: the request has no principal",
             Self::OtherMissing => "is compared with a field that is missing",
             Self::WrongType => "is not of the type that the test needs",
             Self::Unreadable(why) => why,

@@ -69,12 +69,14 @@ impl Judgement<'_> {
         } else if deciding.ruling.outcome == Outcome::SoftAsk {
             decision.suggestions = suggest::for_call(self, actions, context);
         }
+        self.add_shadow(&mut decision, session);
         decision
     }
 
     fn reply(&self, deciding: &RuledAction<'_>, actions: &[RuledAction<'_>]) -> Decision {
         let verdict = deciding.ruling.outcome.verdict();
-        let (reason, quotations) = reason::of_call(deciding, actions, self.tool);
+        let missed = self.notes.missed_by(deciding.action);
+        let (reason, quotations) = reason::of_call(deciding, missed, actions, self.tool);
         let rule = deciding.rule();
         // These two are given even if they cannot be paid for.
         let _ = self
@@ -194,13 +196,15 @@ impl Judgement<'_> {
             _ if self.reminders.is_empty() || self.request.mode == Mode::Bypass => {
                 return Vec::new();
             }
-            Verdict::Ask => return Vec::new(),
+            Verdict::Ask => Effect::FirmAsk,
             Verdict::Allow => Effect::Allow,
             Verdict::Deny => Effect::Deny,
         };
         let (mut messages, mut seen) = (Vec::new(), HashSet::default());
         for (_, rule) in self.reminders.iter().filter(|(_, rule)| rule.effect == effect) {
-            let Some(message) = rule.message.as_deref() else { continue };
+            // The bucket format sends none with an ask.
+            let is_sent = effect != Effect::FirmAsk || rule.conditions().is_some();
+            let Some(message) = rule.message.as_deref().filter(|_| is_sent) else { continue };
             if self.budget.charge(REPLY_STEPS * message.len()).is_err() {
                 break;
             }

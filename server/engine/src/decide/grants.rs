@@ -72,7 +72,7 @@ impl Grants {
             let found = paid.find(|grant| {
                 grant.is_for(tool, context.scratch.budget) && grant.covers(&subject, must_name_path)
             });
-            found.map(|grant| Cited { file: "session", rule: &grant.rule })
+            found.map(|grant| Cited::new("session", &grant.rule))
         };
         // A grant to edit a file covers the read that is part of the edit.
         let tool = if ruled.action.role == Role::Edited { Some(called) } else { ruled.tool };

@@ -3,11 +3,13 @@
 use bumpalo::collections::Vec as List;
 use callgate_model::{Access, Action, Arena, Certainty, FilePath, Role, Subject};
 
+use super::conditional::{Notes, Purpose};
 use super::passes::{Pass, Say};
 use super::roles::{Duty, Need, PathRules};
 use super::ruling::{Basis, Outcome, RuledAction, Ruling, shell_cover};
 use crate::call::{Reading, Tool};
 use crate::decision::Verdict;
+use crate::evaluator::Facts;
 use crate::matcher::{Match, MatchContext, PreparedSubject};
 use crate::policy::{Cited, Finding, Policy, Query, RuleSet};
 use crate::rule::{Effect, Rule};
@@ -27,6 +29,9 @@ pub(super) struct Judge<'a, 's> {
     /// The rule by which the outer layers allow the whole call, if they read it by another row.
     pub outer_allow: Option<Cited<'a>>,
     pub reminders: &'s mut Vec<Reminder<'a>>,
+    pub facts: &'s Facts<'a, 's>,
+    pub notes: &'s mut Notes<'a>,
+    pub enforces_shadows: bool,
 }
 
 /// An action, and what has been found of it so far.
@@ -201,7 +206,9 @@ impl<'a: 's, 's> Judge<'a, 's> {
             (Subject::Path(..), _) | (_, Need::Allow) => RuleSet::All,
             _ => RuleSet::Narrow,
         };
-        hearing.own = hearing.own.around(self.ask_layer(Query { subject, tool, rules }, depth));
+        let query = Query { subject, tool, rules };
+        hearing.own =
+            hearing.own.around(self.ask_every_format(action, Purpose::Ruling, query, depth));
         let other = match action.subject {
             Subject::Path(_, path) if !path.is_inside() => {
                 self.ask_layer(Query { subject, tool: None, rules: RuleSet::Outside }, depth)
@@ -215,9 +222,23 @@ impl<'a: 's, 's> Judge<'a, 's> {
         hearing.other = hearing.other.around(other);
     }
 
-    fn is_another_shell(&self) -> bool {
+    pub(super) fn is_another_shell(&self) -> bool {
         self.reading.row.is_some_and(|row| row.runs_commands())
             && self.reading.tool.name() != "bash"
+    }
+
+    fn ask_every_format(
+        &mut self,
+        action: &'a Action<'a>,
+        purpose: Purpose,
+        query: Query<'_, 's>,
+        depth: usize,
+    ) -> Finding<'a> {
+        let finding = self.ask_layer(query, depth);
+        if !self.policy.layers().get(depth).is_some_and(|layer| layer.has_conditional_rules()) {
+            return finding;
+        }
+        finding.beside(self.ask_conditional(action, purpose, query, depth))
     }
 
     fn ask_layer(&mut self, query: Query<'_, 's>, depth: usize) -> Finding<'a> {
@@ -225,24 +246,23 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let Some(layer) = self.policy.layers().get(depth).filter(|_| say != Say::Nothing) else {
             return Finding::default();
         };
-        let mut finding = layer.find(query, depth, |(file, number), rule| {
+        let finding = layer.find(query, depth, |(file, number), rule| {
             if rule.message.is_some() && query.subject.context.scratch.charge(64).is_ok() {
                 self.reminders.push(((depth, file, number), rule));
             }
         });
-        if say == Say::NarrowRestrictions {
-            finding.winner = finding.winner.filter(|winner| !winner.rule.is_catch_all());
-        }
-        if say == Say::Anything { finding } else { finding.restriction() }
+        say.part_of(finding)
     }
 
     /// What every layer says of the called tool on a subject that is no action of the call.
     fn ask_about(&mut self, subject: Subject<'a>) -> Finding<'a> {
+        let action = &*self.arena.alloc(Action::new(subject, Role::Main));
         let subject = &PreparedSubject::new(subject, self.context);
         let query = Query { subject, tool: Some(self.reading.tool), rules: RuleSet::All };
         let outer = Finding { winner: self.outer_allow, ..Finding::default() };
-        (0..self.policy.layers().len())
-            .fold(outer, |outer, depth| outer.around(self.ask_layer(query, depth)))
+        (0..self.policy.layers().len()).fold(outer, |outer, depth| {
+            outer.around(self.ask_every_format(action, Purpose::Cover, query, depth))
+        })
     }
 
     /// The ruling that all that was found comes to.

@@ -5,13 +5,16 @@ use callgate_model::sets::Look;
 use callgate_model::{Access, Arena, Budget, Command, PathResolver, Scratch, Subject, Text};
 
 use super::boundary::Boundary;
+use super::conditional::Notes;
 use super::judge::{Judge, Reminder};
 use super::passes::passes;
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction};
 use crate::call::{self, EssentialInput, Input, Reading, Tool, ToolRow};
+use crate::condition::Field;
+use crate::evaluator::Facts;
 use crate::matcher::MatchContext;
-use crate::policy::{Cited, Policy};
+use crate::policy::{Askers, Cited, Policy};
 use crate::request::{InvalidRequest, Request};
 
 const MAX_TOOL_NAME_BYTES: usize = 256;
@@ -36,6 +39,9 @@ pub struct Judgement<'a> {
     is_poll: bool,
     /// What the caller should look for on its disk, if it has offered to.
     pub(super) looks: Vec<Look>,
+    pub(super) notes: Notes<'a>,
+    /// The same call with the shadow rules enforced, if any may be about it.
+    pub(super) shadow: Option<Box<Self>>,
 }
 
 impl<'a> Judgement<'a> {
@@ -44,6 +50,19 @@ impl<'a> Judgement<'a> {
         scratch: Scratch<'a>,
         policy: &'a Policy,
         request: &Request<'a>,
+    ) -> Result<Self, InvalidRequest> {
+        let mut judged = Self::judge(scratch, policy, request, false);
+        if let Ok(this) = &mut judged {
+            this.judge_shadow(scratch)?;
+        }
+        judged
+    }
+
+    pub(super) fn judge(
+        scratch: Scratch<'a>,
+        policy: &'a Policy,
+        request: &Request<'a>,
+        enforces_shadows: bool,
     ) -> Result<Self, InvalidRequest> {
         let Scratch { arena, budget } = scratch;
         budget.next_share();
@@ -74,6 +93,8 @@ impl<'a> Judgement<'a> {
             reminders: Vec::new(),
             is_poll: false,
             looks: Vec::new(),
+            notes: Notes::default(),
+            shadow: None,
         };
 
         let (mut restricted, mut outer_allow) = (List::new_in(arena), None);
@@ -95,8 +116,21 @@ impl<'a> Judgement<'a> {
                 programs: policy.programs(),
             };
             let (is_poll, reminders) = (this.is_poll, &mut this.reminders);
-            let mut judge =
-                Judge { policy, pass, reading, context, arena, is_poll, outer_allow, reminders };
+            let facts = &Facts::new(scratch, arena, reading.tool, input, request.principal);
+            let notes = &mut this.notes;
+            let mut judge = Judge {
+                policy,
+                pass,
+                reading,
+                context,
+                arena,
+                is_poll,
+                outer_allow,
+                reminders,
+                facts,
+                notes,
+                enforces_shadows,
+            };
             // The first pass has a share for each layer, and each later pass one in all.
             let next_share = || {
                 if number == 0 {
@@ -190,6 +224,28 @@ impl<'a> Judgement<'a> {
     /// The name that an answer knows the tool by. A tenant's row cannot make two tools one.
     pub(crate) fn tool_for_answers(&self) -> &'a str {
         if self.tool.is_operators() { self.tool() } else { self.request.tool }
+    }
+
+    /// The paths within the input that rules about this tool read, shadow rules included: `files.path`
+    /// for `input.files.path`. A rule also reads a key that differs in letter case, or that has the
+    /// dots in it. They are sorted, and each is given once.
+    pub fn input_fields_read(&self) -> Vec<&'a str> {
+        let mut paths = Vec::new();
+        for (depth, layer) in self.policy.layers().iter().enumerate() {
+            let (called, budget) = (self.tool, self.budget.beside());
+            let askers =
+                Askers { called, acting: Some(called), bash: None, depth, enforces_shadows: true };
+            for field in layer.reading_input(askers, &budget).into_iter().flat_map(|it| it.fields())
+            {
+                if let Field::Input(path) = field {
+                    paths.push(&**path);
+                }
+            }
+            self.budget.account_for(&budget);
+        }
+        paths.sort_unstable();
+        paths.dedup();
+        paths
     }
 
     /// The input cut down to the fields that the decision rests on, with no file contents.

@@ -7,6 +7,7 @@
 
 mod boundary;
 mod conclude;
+mod conditional;
 mod explain;
 mod grants;
 mod judge;
@@ -16,6 +17,7 @@ mod reason;
 mod roles;
 mod ruling;
 mod sets;
+mod shadow;
 mod suggest;
 mod typed;
 

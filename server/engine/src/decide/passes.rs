@@ -8,6 +8,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::call::{Input, MAX_LAYERS, Tool, ToolRow};
+use crate::policy::Finding;
+use crate::rule::{Effect, Rule};
 
 /// One reading of a call, and the layers whose own reading it is.
 #[derive(Clone, Debug)]
@@ -51,6 +53,27 @@ pub(super) fn passes<'a>(
     };
     passes.retain(|pass| !pass.own_layers.is_empty() || pass.row.is_some_and(finds_field));
     passes
+}
+
+impl Say {
+    /// Whether a rule counts.
+    pub fn hears(self, rule: &Rule) -> bool {
+        match self {
+            Self::Anything => true,
+            Self::Restrictions => rule.effect != Effect::Allow,
+            Self::NarrowRestrictions => rule.effect != Effect::Allow && !rule.is_catch_all(),
+            Self::Nothing => false,
+        }
+    }
+
+    /// As much of a finding as counts.
+    pub fn part_of(self, mut finding: Finding<'_>) -> Finding<'_> {
+        if self == Self::Anything {
+            return finding;
+        }
+        finding.winner = finding.winner.filter(|winner| self.hears(winner.rule));
+        finding.restriction()
+    }
 }
 
 impl Pass<'_> {

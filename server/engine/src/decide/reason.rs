@@ -25,9 +25,10 @@ const MAX_WORD_BYTES: usize = 60;
 const FULL_REASON_BYTES: usize = 1200;
 
 /// The reason for a call that `deciding` decides, and where it quotes the call. An ask names every
-/// action that needs approval.
+/// action that needs approval. `missed` is an allow that a doubt kept from the deciding action.
 pub(super) fn of_call(
     deciding: &RuledAction<'_>,
+    missed: Option<Cited<'_>>,
     actions: &[RuledAction<'_>],
     tool: &Tool<'_>,
 ) -> (String, Vec<Range<usize>>) {
@@ -36,6 +37,14 @@ pub(super) fn of_call(
     let names_action = reason.sentence(deciding);
     if names_action && deciding.action.certainty == Certainty::Guess {
         reason.ground_of_guess(deciding, actions);
+    }
+    let lacks_allow = match deciding.ruling.basis {
+        Basis::Default => deciding.ruling.outcome > Outcome::Allow,
+        _ => deciding.ruling.outcome == Outcome::SoftAsk,
+    };
+    if let Some(missed) = missed.filter(|_| lacks_allow) {
+        reason.add(" The rule ").quoted((*missed.rule.text).into()).add(" does not allow it");
+        reason.doubt(missed).add(".");
     }
     if deciding.ruling.outcome.verdict() == Verdict::Ask {
         let asks = actions.iter().filter(|each| each.ruling.outcome.verdict() == Verdict::Ask);
@@ -121,9 +130,12 @@ impl Reason<'_> {
                 .add(" needs approval, because it ")
                 .shown(entry.why.as_str().into(), MAX_QUOTED_BYTES)
                 .add("."),
-            (Basis::Rule(cited), Cause::Unreadable) if is_held_guess => {
-                self.add(" needs approval, because the rule ").rule(cited).add(" denies it.")
-            }
+            (Basis::Rule(cited), Cause::Unreadable) if is_held_guess => self
+                .add(" needs approval, because the rule ")
+                .rule(cited)
+                .add(" denies it")
+                .doubt(cited)
+                .add("."),
             (Basis::Credential(_), _) if is_held_guess => {
                 self.add(" needs approval, because such files hold credentials.")
             }
@@ -146,11 +158,19 @@ impl Reason<'_> {
                 .add(" needs approval, because callgate cannot tell whether ")
                 .rule(cited)
                 .add(" denies it."),
+            (Basis::Rule(cited), Cause::Unreadable) if cited.doubt.is_some() => self
+                .add(" needs approval: the rule ")
+                .rule(cited)
+                .add(" may deny it")
+                .doubt(cited)
+                .add("."),
             (Basis::Rule(cited), Cause::Unreadable) => self
                 .add(" needs approval, because an unknown word could make it match ")
                 .rule(cited)
                 .add("."),
-            (Basis::Rule(cited), _) => self.add(verdict).add(" by the rule ").rule(cited).add("."),
+            (Basis::Rule(cited), _) => {
+                self.add(verdict).add(" by the rule ").rule(cited).doubt(cited).add(".")
+            }
             (Basis::Grant(cited), _) => self
                 .add(" is allowed by this session's grant of ")
                 .quoted((*cited.rule.text).into())
@@ -262,6 +282,13 @@ impl Reason<'_> {
         self.quoted((*cited.rule.text).into())
             .add(" in ")
             .shown(cited.file.into(), MAX_QUOTED_BYTES)
+    }
+
+    /// Says which field of a rule is in doubt and why, if any is.
+    fn doubt(&mut self, cited: Cited<'_>) -> &mut Self {
+        let Some(doubt) = cited.doubt else { return self };
+        self.add(", since `").shown(doubt.field.to_string().as_str().into(), MAX_WORD_BYTES * 2);
+        self.add("` ").shown(doubt.why.words().into(), MAX_WORD_BYTES * 2)
     }
 
     fn quoted(&mut self, text: Text<'_>) -> &mut Self {

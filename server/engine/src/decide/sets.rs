@@ -99,7 +99,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     }
 
     /// Where the denies and firm asks of this kind of access say that files are.
-    fn places(&self, access: Access) -> Vec<&'a Places> {
+    fn places(&mut self, access: Access) -> Vec<&'a Places> {
         let mut places = Vec::new();
         if access == Access::Read {
             places.push(&*CREDENTIALS);
@@ -109,6 +109,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         for (depth, layer) in self.policy.layers().iter().enumerate() {
             layer.add_places(access, &tool, depth, self.context.scratch.budget, &mut places);
         }
+        self.add_conditional_places(access, &tool, &mut places);
         places
     }
 

@@ -28,7 +28,7 @@ pub fn live_denies(policy: &Policy, budget: &Budget) -> Vec<RuleRef> {
                 && budget.charge(SAMPLE_STEPS + 4 * rule.text.len()).is_ok()
                 && shadows::is_cancelled(&linter, rule);
             if !is_cancelled {
-                live.push(Cited { file, rule }.to_ref());
+                live.push(Cited::new(file, rule).to_ref());
             }
         }
     }

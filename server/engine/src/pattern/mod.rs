@@ -112,6 +112,11 @@ impl Pattern {
         self.paid_alternatives(budget).any(|each| each.matches(text, budget))
     }
 
+    /// Whether it might match if the gaps of a text turned out so, going by how both start and end.
+    pub fn could_match(&self, text: Text<'_>, budget: &Budget) -> bool {
+        self.paid_alternatives(budget).any(|each| each.could_match(text))
+    }
+
     /// Whether it matches every text, and so a subject that is missing too.
     pub fn matches_anything(&self, budget: &Budget) -> bool {
         self.paid_alternatives(budget).any(|each| each.0 == [ANY])
@@ -141,6 +146,14 @@ impl<'p> Alternative<'p> {
                 .0
                 .strip_suffix(&[b' ', ANY])
                 .is_some_and(|bare| Self(bare).matches(text, budget))
+    }
+
+    fn could_match(self, text: Text<'_>) -> bool {
+        let (start, known_start) = (self.prefix(), text.known_start());
+        let end = self.0.rsplit(|&op| op >= NEVER).next().unwrap_or(self.0);
+        let known_end = text.known_end().as_bytes();
+        (start.starts_with(known_start) || known_start.starts_with(start))
+            && (end.ends_with(known_end) || known_end.ends_with(end))
     }
 
     /// The text before its first wildcard.

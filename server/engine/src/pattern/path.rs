@@ -71,6 +71,22 @@ impl PathPattern {
         absolute.any(|(anchor, body)| self.matches_from(anchor, body, path, budget))
     }
 
+    /// Whether a deny or an ask might match if the gaps of a path turned out so.
+    pub fn could_match(&self, path: &FilePath<'_>, budget: &Budget) -> bool {
+        let forms = &path.folded;
+        self.0.paid_alternatives(budget).filter_map(anchored).any(|(anchor, body)| {
+            let floats = matches!(body.0.first(), Some(&(ANY | SEGMENT | DIRECTORIES)));
+            let subject = match anchor {
+                _ if forms.full.starts_unknown() => Some(forms.full),
+                ROOT => Some(forms.full),
+                HOME => forms.in_home,
+                WORKSPACE => forms.in_workspace.or(floats.then_some(forms.full)),
+                parents => below(forms.full, ancestor(forms.workspace, parents)),
+            };
+            subject.is_some_and(|subject| body.could_match(subject))
+        })
+    }
+
     fn matches_from(
         &self,
         anchor: u8,

@@ -7,6 +7,7 @@ use callgate_model::{Access, Budget, Command, Subject, Text};
 use foldhash::HashMap;
 use smallvec::smallvec;
 
+use super::conditional::ConditionalRules;
 use super::finding::{Cited, Finding, Query, RuleSet};
 use super::index::{Clues, Index, Key, Search};
 use crate::call::Tool;
@@ -39,6 +40,8 @@ pub(super) struct RuleFile {
     /// Where its denies and firm asks on paths say that files are. They are worked out when the
     /// first set of files is judged.
     places: OnceLock<PlacesByTarget>,
+    /// The rules of a `callgate/1` file, which has no others.
+    pub conditional: Option<ConditionalRules>,
     has_tool_wildcards: bool,
     has_outside_rules: bool,
 }
@@ -56,11 +59,14 @@ impl RuleFile {
     /// If the budget runs out, it is not whole and must not be used.
     pub fn new(
         name: &str,
-        rules: Vec<Rule>,
+        mut rules: Vec<Rule>,
         built_in: BuiltInTools,
         programs: Option<&Programs>,
         budget: &Budget,
     ) -> Self {
+        let is_conditional = rules.first().is_some_and(|rule| rule.conditions().is_some());
+        let conditional = is_conditional
+            .then(|| ConditionalRules::new(name, std::mem::take(&mut rules), programs, budget));
         let (mut compiled, mut matchers) =
             (Vec::with_capacity(rules.len()), Vec::with_capacity(rules.len()));
         for (number, rule) in rules.into_iter().enumerate() {
@@ -91,6 +97,7 @@ impl RuleFile {
             |test: fn(&TargetMatcher) -> bool| compiled.iter().any(|(_, target)| test(target));
         Self {
             name: name.into(),
+            conditional,
             has_tool_wildcards: has(|target| matches!(target, TargetMatcher::Tools(_))),
             has_outside_rules: has(|target| matches!(target, TargetMatcher::Outside)),
             index,
@@ -101,7 +108,9 @@ impl RuleFile {
     }
 
     pub fn rules(&self) -> impl Iterator<Item = Cited<'_>> {
-        self.rules.iter().map(|(rule, _)| Cited { file: &self.name, rule })
+        let conditional = self.conditional.iter().flat_map(ConditionalRules::rules);
+        let rules = self.rules.iter().map(|(rule, _)| rule).chain(conditional);
+        rules.map(|rule| Cited::new(&self.name, rule))
     }
 
     /// Adds the places of the rules that restrict this kind of access, whose file tool is `tool`.
@@ -170,7 +179,8 @@ impl RuleFile {
     ) -> Finding<'f> {
         let budget = query.subject.context.scratch.budget;
         let (mut finding, mut doubt) = (Finding::default(), None::<Cited<'f>>);
-        if budget.charge(QUERY_STEPS).is_err()
+        if self.matchers.is_empty()
+            || budget.charge(QUERY_STEPS).is_err()
             || (query.rules == RuleSet::Outside && !self.has_outside_rules)
         {
             return finding;
@@ -184,7 +194,7 @@ impl RuleFile {
             if !answers(rule, target, query, depth) {
                 continue;
             }
-            let cited = Cited { file: &self.name, rule };
+            let cited = Cited::new(&self.name, rule);
             match (matcher.matches(query.subject), rule.effect) {
                 (Match::Yes | Match::Doubt, effect) if effect.holds() => finding.hold = Some(cited),
                 (Match::Doubt, Effect::FirmAsk | Effect::Deny) if beats(rule, doubt) => {

@@ -1,6 +1,7 @@
 //! A question to the rules about one subject, and what they say.
 
 use crate::call::Tool;
+use crate::condition::Doubt;
 use crate::decision::RuleRef;
 use crate::matcher::PreparedSubject;
 use crate::rule::{Effect, Rule};
@@ -33,6 +34,8 @@ pub(crate) enum RuleSet {
 pub(crate) struct Cited<'a> {
     pub file: &'a str,
     pub rule: &'a Rule,
+    /// What is in doubt of a `callgate/1` rule, if anything is.
+    pub doubt: Option<&'a Doubt<'a>>,
 }
 
 /// What the rules say of a subject.
@@ -51,9 +54,18 @@ pub(crate) struct Finding<'a> {
     pub opens_path_to_tool: bool,
 }
 
-impl Cited<'_> {
+impl<'a> Cited<'a> {
+    pub fn new(file: &'a str, rule: &'a Rule) -> Self {
+        Self { file, rule, doubt: None }
+    }
+
+    /// Whether it is a deny that is in doubt only because something is unknown, and so holds the call.
+    pub fn only_holds(self) -> bool {
+        self.rule.effect == Effect::Deny && self.doubt.is_some_and(|doubt| doubt.why.is_unknown())
+    }
+
     pub fn to_ref(self) -> RuleRef {
-        let Self { file, rule } = self;
+        let Self { file, rule, .. } = self;
         RuleRef { file: file.into(), location: (*rule.location).into(), text: (*rule.text).into() }
     }
 }

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use callgate_model::program::Programs;
 use callgate_model::{Access, Budget, Escaped, OverBudget};
+use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 
+use super::conditional::{Askers, ConditionalRules, Note, Question};
 use super::file::{BuiltInTools, RuleFile};
 use super::finding::{Cited, Finding, Query};
 use super::settings::{CompiledSettings, Settings};
 use crate::call::Tool;
+use crate::condition::Conditions;
 use crate::decision::RuleRef;
-use crate::format::{self, Diagnostic, Source};
+use crate::evaluator::Facts;
+use crate::format::{self, Diagnostic, Document, Problem, Source};
 use crate::rule::{Effect, Rule};
 use crate::sets::Places;
 
@@ -47,6 +51,7 @@ impl Layer {
     ) -> Result<Self, Vec<Diagnostic>> {
         let (mut rule_files, mut settings, mut digest) = (Vec::new(), None, None::<Sha256>);
         let (mut warnings, mut faults) = (Vec::new(), Vec::new());
+        let mut ids = HashMap::default();
         for (name, text) in files {
             for piece in [name, text] {
                 let digest = digest.get_or_insert_default();
@@ -54,9 +59,11 @@ impl Layer {
                 digest.update(piece);
             }
             let read = if !format::is_settings_file(name) {
-                format::read(name, text, budget).map(|document| {
+                format::read(name, text, budget).and_then(|document| {
+                    add_ids(&document, &Source::new(name, text), &mut ids)?;
                     warnings.extend(document.warnings);
                     rule_files.push((name, document.rules));
+                    Ok(())
                 })
             } else if settings.is_some() {
                 Err(vec![Diagnostic::new(name, "this folder already has a settings file")])
@@ -129,7 +136,9 @@ impl Layer {
     /// Its deny rules, so that a reload can say which it drops.
     pub fn denies(&self) -> impl Iterator<Item = RuleRef> {
         let rules = self.files.iter().flat_map(|file| file.rules());
-        rules.filter(|cited| cited.rule.effect == Effect::Deny).map(Cited::to_ref)
+        rules
+            .filter(|cited| cited.rule.effect == Effect::Deny && !cited.rule.is_shadow())
+            .map(Cited::to_ref)
     }
 
     pub(crate) fn has_rules(&self) -> bool {
@@ -169,6 +178,71 @@ impl Layer {
         }
         finding
     }
+
+    pub(crate) fn has_conditional_rules(&self) -> bool {
+        self.conditional_files().next().is_some()
+    }
+
+    /// Puts a question to each `callgate/1` file. Each note comes with the number of its file.
+    pub(crate) fn find_conditional<'l: 's, 's>(
+        &'l self,
+        question: Question<'_, 'l, 's>,
+        mut note: impl FnMut(usize, Note<'l>),
+    ) -> Finding<'l> {
+        let mut finding = Finding::default();
+        for (index, rules) in self.conditional_files() {
+            finding = finding.beside(rules.find(question, &mut |each| note(index, each)));
+        }
+        finding
+    }
+
+    /// Adds where its `callgate/1` rules say that files are, and says whether a shadow rule has any.
+    pub(crate) fn add_conditional_places<'l: 's, 's>(
+        &'l self,
+        access: Access,
+        facts: &Facts<'l, 's>,
+        askers: Askers<'_>,
+        places: &mut Vec<&'l Places>,
+    ) -> bool {
+        let mut met_shadow = false;
+        for (_, rules) in self.conditional_files() {
+            met_shadow |= rules.add_places(access, facts, askers, places);
+        }
+        met_shadow
+    }
+
+    /// The conditions of its rules that read the called tool's input.
+    pub(crate) fn reading_input(&self, askers: Askers<'_>, budget: &Budget) -> Vec<&Conditions> {
+        self.conditional_files()
+            .flat_map(|(_, rules)| rules.reading_input(askers, budget))
+            .collect()
+    }
+
+    fn conditional_files(&self) -> impl Iterator<Item = (usize, &ConditionalRules)> {
+        let numbered = self.files.iter().enumerate();
+        numbered.filter_map(|(index, file)| Some((index, file.conditional.as_ref()?)))
+    }
+}
+
+/// Adds the file and line of each `id` to those of its layer, in which no two rules may share one.
+fn add_ids<'a>(
+    document: &Document,
+    source: &Source<'a>,
+    ids: &mut HashMap<Box<str>, (&'a str, usize)>,
+) -> Result<(), Vec<Diagnostic>> {
+    let mut last = None;
+    for (at, rule) in document.written() {
+        let Some(conditions) = rule.conditions() else { break };
+        // The tools of one rule share its conditions.
+        let is_same_rule = last.replace(conditions).is_some_and(|it| std::ptr::eq(it, conditions));
+        let Some(id) = conditions.id.as_ref().filter(|_| !is_same_rule) else { continue };
+        if let Some((file, line)) = ids.insert(id.clone(), (source.file, source.position(at).0)) {
+            let problem = Problem::error(format!("the id `{id}` is also on line {line} of {file}"));
+            let help = "give each rule an id of its own: a session's counts are kept by it";
+            return Err(vec![source.report(problem.at(at).help(help))]);
+        }
+    }
+    Ok(())
 }
 
 fn load_settings(

@@ -1,6 +1,7 @@
 //! Rules and settings, compiled to immutable layers.
 
 mod changes;
+mod conditional;
 mod file;
 mod finding;
 mod guard;
@@ -15,6 +16,7 @@ use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
 
 pub use changes::RowLoss;
+pub(crate) use conditional::{Askers, Note, Question};
 pub(crate) use finding::{Cited, Finding, Query, RuleSet};
 pub(crate) use guard::{Exceptions, Guard, GuardEntry};
 pub use layer::{Layer, Level};
