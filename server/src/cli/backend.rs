@@ -8,13 +8,14 @@ use callgate_client::v1;
 use callgate_engine::session::CallScope;
 use callgate_engine::{Decision, Mode, Policy, Principal};
 
+use super::principal::PrincipalFlags;
 use super::remote::{Remote, is_flag};
 use super::reply::Reply;
 use super::{report, symlinks};
 use crate::grpc::looks::{look_to_api, seen_from_api};
 use crate::service::{self, Call, CallContext, ErrorKind, Offline};
 
-/// Flags that say who decides, and under which policy.
+/// Flags that say who decides, under which policy, and for whom.
 #[derive(clap::Args)]
 pub struct BackendFlags {
     /// A policy file or folder to decide from, with no server [default: the built-in defaults]
@@ -26,6 +27,8 @@ pub struct BackendFlags {
     /// The kind of agent, whose rules are added to the tenant's.
     #[arg(long, env = "CALLGATE_PROFILE", value_name = "NAME")]
     pub profile: Option<String>,
+    #[command(flatten)]
+    pub principal: PrincipalFlags,
     #[command(flatten)]
     pub remote: Remote,
 }
@@ -75,9 +78,10 @@ impl<'a> Backend<'a> {
         Ok(Self { flags, policy, server: None })
     }
 
-    /// Decides a call, adding the tenant, the profile, what its paths resolve to and what its sets hold.
+    /// Decides a call, adding what the flags say, what its paths resolve to and what its sets hold.
     pub fn decide(&self, mut call: Call) -> anyhow::Result<Reply> {
         [call.tenant, call.profile] = self.flags.names().map(String::from);
+        call.principal = self.flags.principal.read()?;
         let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
         let links = service::inspect(&self.policy, &call.request(&[]), |judgement| {
             symlinks::among(judgement.paths().chain(roots))

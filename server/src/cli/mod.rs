@@ -6,6 +6,7 @@ mod grant;
 mod hook;
 mod init;
 mod keygen;
+mod principal;
 mod remote;
 mod replay;
 mod reply;
@@ -28,7 +29,7 @@ use clap::{Args, FromArgMatches, Parser};
 enum Command {
     Serve(Box<serve::Args>),
     Check(Box<check::Args>),
-    Hook(hook::Args),
+    Hook(Box<hook::Args>),
     Init(init::Args),
     Validate(validate::Args),
     Test(test::Args),
@@ -50,7 +51,7 @@ pub fn run() -> ExitCode {
     let result = match command {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(*args),
-        Command::Hook(args) => hook::run(args),
+        Command::Hook(args) => hook::run(*args),
         Command::Init(args) => init::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Test(args) => test::run(args),

@@ -4,7 +4,7 @@ use callgate_client::v1;
 use callgate_engine::{Cause, Decision, RuleRef, Suggestion, Verdict};
 use serde::de::DeserializeOwned;
 
-/// A `cause` or a step's `verdict` is none where the server's is newer than this release.
+/// A `cause` or a step's or shadow's `verdict` is none where the server's is newer than this release.
 pub struct Reply {
     pub verdict: Verdict,
     pub cause: Option<Cause>,
@@ -17,6 +17,13 @@ pub struct Reply {
     pub policy_revision: String,
     pub trace: Vec<ReplyStep>,
     pub degraded: bool,
+    pub shadow: Option<ReplyShadow>,
+}
+
+pub struct ReplyShadow {
+    pub verdict: Option<Verdict>,
+    pub rule: Option<RuleRef>,
+    pub reason: String,
 }
 
 pub struct ReplyStep {
@@ -47,6 +54,11 @@ impl Reply {
             policy_revision: policy_revision.into(),
             trace: trace.collect(),
             degraded: false,
+            shadow: from.shadow.map(|shadow| ReplyShadow {
+                verdict: Some(shadow.verdict),
+                rule: shadow.rule,
+                reason: shadow.reason,
+            }),
         }
     }
 
@@ -79,6 +91,11 @@ impl Reply {
             policy_revision: from.policy_revision,
             trace: trace.collect(),
             degraded: from.degraded,
+            shadow: from.shadow.map(|shadow| ReplyShadow {
+                verdict: same_named(shadow.verdict().as_str_name()),
+                rule: shadow.rule.map(rule),
+                reason: shadow.reason,
+            }),
         }
     }
 }

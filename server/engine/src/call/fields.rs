@@ -1,7 +1,7 @@
 //! Finds the values that a tool's row names in its input.
 
 use callgate_model::{Actions, Scratch, Text};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::input::{Input, Json};
 use super::row::{Field, Fields, Within};
@@ -86,52 +86,58 @@ impl<'a> FieldReader<'a> {
     }
 }
 
+/// What stands at a field.
+#[derive(Default)]
+pub(super) struct Found<'a> {
+    /// The JSON, whatever its shape.
+    pub json: SmallVec<[Json<'a>; 1]>,
+    /// The field is a member of each item of a list.
+    is_list: bool,
+    /// The way to it is not as the field says: no list, or a member that is missing or repeated.
+    is_misshapen: bool,
+}
+
+/// What stands at a field, if it is there.
+pub(super) fn found_at<'a>(
+    scratch: Scratch<'a>,
+    input: Input<'a>,
+    field: &Field,
+) -> Option<Found<'a>> {
+    scratch.charge(input.lookup_steps()).ok()?;
+    let json = input.get(&field.key)?;
+    let mut found = Found::default();
+    match &field.within {
+        Within::Whole | Within::EachItem => found.json.push(json),
+        Within::Member(name) => {
+            found.json = members_named(scratch, json, name);
+            found.json.first()?;
+            found.is_misshapen = found.json.len() > 1;
+        }
+        Within::MemberOfEach(name) => {
+            let items = json.items(scratch);
+            (found.is_list, found.is_misshapen) = (true, items.is_none());
+            for &item in items.unwrap_or(&[json]) {
+                let members = members_named(scratch, item, name);
+                found.is_misshapen |= members.len() != 1;
+                found.json.extend(members);
+            }
+        }
+    }
+    Some(found)
+}
+
 /// What a field holds, if it is there.
 pub(super) fn look_up<'a>(
     scratch: Scratch<'a>,
     input: Input<'a>,
     field: &Field,
 ) -> Option<Value<'a>> {
-    scratch.charge(input.lookup_steps()).ok()?;
-    let json = input.get(&field.key)?;
-    let mut value = Value::default();
-    match &field.within {
-        Within::Whole | Within::EachItem => value.add(scratch, json),
-        Within::Member(name) => {
-            let found = members_named(scratch, json, name);
-            value.is_mixed = found.len() > 1;
-            found.first()?;
-            found.into_iter().for_each(|member| value.add(scratch, member));
-        }
-        Within::MemberOfEach(name) => {
-            let items = json.items(scratch);
-            (value.is_list, value.is_mixed) = (true, items.is_none());
-            for &item in items.unwrap_or(&[json]) {
-                let found = members_named(scratch, item, name);
-                value.is_mixed |= found.len() != 1;
-                found.into_iter().for_each(|member| value.add(scratch, member));
-            }
-        }
+    let Found { json, is_list, is_misshapen } = found_at(scratch, input, field)?;
+    let mut value = Value { scalars: SmallVec::new(), is_list, is_mixed: is_misshapen };
+    for each in json {
+        value.add(scratch, each);
     }
     Some(value)
-}
-
-/// The JSON that stands at a field, whatever its shape.
-pub(super) fn found_at<'a>(
-    scratch: Scratch<'a>,
-    input: Input<'a>,
-    field: &Field,
-) -> SmallVec<[Json<'a>; 1]> {
-    let paid = scratch.charge(input.lookup_steps()).ok();
-    let Some(json) = paid.and_then(|()| input.get(&field.key)) else { return SmallVec::new() };
-    match &field.within {
-        Within::Whole | Within::EachItem => smallvec![json],
-        Within::Member(name) => members_named(scratch, json, name),
-        Within::MemberOfEach(name) => {
-            let items = json.items(scratch).unwrap_or(std::slice::from_ref(&json));
-            items.iter().flat_map(|item| members_named(scratch, *item, name)).collect()
-        }
-    }
 }
 
 /// The values of an object's members of this name, which may be given more than once.

@@ -195,7 +195,8 @@ impl<'a> RowReader<'a> {
         let scratch = self.scratch();
         let mut assignments = Vec::new();
         for field in self.row.environment.iter() {
-            for object in found_at(scratch, self.fields.input, field) {
+            let Some(found) = found_at(scratch, self.fields.input, field) else { continue };
+            for object in found.json {
                 let variables = object.members(scratch);
                 if variables.is_none() {
                     self.fields.actions.hold(format_args!("its `{field}` is not an object"));

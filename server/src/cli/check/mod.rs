@@ -23,6 +23,7 @@ const EXAMPLE: &str = "callgate check bash 'git status'";
 #[command(after_help = "Examples:
   callgate check --policies policies bash 'git status && git push'
   callgate check read_file .env
+  callgate check --policies policies --principal u7 --role manager refund '{\"amount\": 500}'
   callgate check --server http://127.0.0.1:50051 mcp__db__query '{\"sql\": \"select 1\"}'")]
 pub struct Args {
     /// The tool, such as `bash` or `read_file`.

@@ -18,6 +18,12 @@ pub fn text(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
         writeln!(out, "  {:5}  {action} {subject}", word(step.verdict))?;
         writeln!(out, "         {}", Escaped(&grounds(step)))?;
     }
+    if let Some(shadow) = &decision.shadow {
+        writeln!(out, "shadow: would {}: {}", word(shadow.verdict), Escaped(&shadow.reason))?;
+        if let Some(rule) = &shadow.rule {
+            writeln!(out, "         {}", Escaped(&cited(rule)))?;
+        }
+    }
     for message in &decision.messages {
         writeln!(out, "message: {}", Escaped(message))?;
     }
@@ -40,14 +46,16 @@ pub fn text(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
 fn grounds(step: &ReplyStep) -> String {
     let cause = word(step.cause).replace('_', " ");
     match (&step.rule, step.cause) {
-        (Some(RuleRef { file, location, text }), _) => {
-            format!("{cause}: {text}  ({file}, {location})")
-        }
+        (Some(rule), _) => format!("{cause}: {}", cited(rule)),
         (None, Some(Cause::Default | Cause::Rule)) if step.verdict == Some(Verdict::Allow) => {
             "needs no rule".into()
         }
         (None, _) => cause,
     }
+}
+
+fn cited(RuleRef { file, location, text }: &RuleRef) -> String {
+    format!("{text}  ({file}, {location})")
 }
 
 /// The fields of `DecideResponse` on one line, with verdicts and causes as plain words.
@@ -64,6 +72,10 @@ pub fn json(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
             "rule": step.rule.as_ref().map(rule),
         })
     });
+    let shadow = decision.shadow.as_ref().map(|shadow| {
+        let rule = shadow.rule.as_ref().map(rule);
+        json!({"verdict": word(shadow.verdict), "rule": rule, "reason": shadow.reason})
+    });
     let report = json!({
         "verdict": decision.verdict.name(),
         "cause": word(decision.cause),
@@ -75,6 +87,7 @@ pub fn json(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
         "policy_revision": decision.policy_revision,
         "trace": Value::from_iter(trace),
         "degraded": decision.degraded,
+        "shadow": shadow,
     });
     report.serialize(&mut Serializer::with_formatter(&mut *out, Visible))?;
     writeln!(out)

@@ -68,6 +68,7 @@ fn command(args: &Args, backend: &Backend) -> anyhow::Result<Vec<String>> {
     for (flag, value) in values {
         words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
     }
+    words.extend(args.backend.principal.words());
     Ok(words)
 }
 

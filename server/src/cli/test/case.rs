@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use callgate_engine::{Cause, Mode, Verdict};
+use callgate_engine::{Cause, Mode, Principal, Verdict};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -25,6 +25,8 @@ pub struct Case {
     pub settings: Option<Inline>,
     /// The tenant's `callgate.yaml`.
     pub tenant_settings: Option<Inline>,
+    /// The end user of each call that names none.
+    pub principal: Option<Principal>,
     /// Calls with the verdicts that they should get, and what happens between them.
     pub steps: Vec<Step>,
 }
@@ -69,6 +71,8 @@ pub enum Suggested {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Details {
+    /// The end user, in place of the case's. `{}` is none.
+    pub principal: Option<Principal>,
     /// How far asks are waived.
     pub mode: Mode,
     /// Nobody can answer a prompt.
@@ -97,6 +101,8 @@ pub struct Details {
     pub resolved_paths: BTreeMap<String, String>,
     /// The cause to expect.
     pub cause: Option<Cause>,
+    /// The verdict to expect if the shadow rules were enforced.
+    pub shadow: Option<Verdict>,
     /// The messages to expect.
     pub messages: Option<Vec<String>>,
     /// The `pattern` of each suggestion to expect.

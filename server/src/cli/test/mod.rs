@@ -103,7 +103,7 @@ fn run_case(case: &Case, beside: &Policies, passed: &mut usize) -> Vec<String> {
         Ok(inline) => inline,
         Err(error) => return vec![error.to_string()],
     };
-    let mut player = Player::new(inline.as_ref().unwrap_or(beside), &case.steps);
+    let mut player = Player::new(inline.as_ref().unwrap_or(beside), case);
     let mut failures = Vec::new();
     for (number, step) in (1..).zip(&case.steps) {
         match player.play(step) {

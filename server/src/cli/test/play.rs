@@ -2,11 +2,11 @@
 
 use anyhow::{Context as _, ensure};
 use callgate_engine::session::{CallScope, Decided, Name, Operation};
-use callgate_engine::{Context, Decision, Escaped, Request, Verdict};
+use callgate_engine::{Context, Decision, Escaped, Principal, Request, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::case::{Details, Step, Suggested};
+use super::case::{Case, Details, Step, Suggested};
 use super::policies::Policies;
 use crate::cli::report::{self, plain};
 use crate::service::Offline;
@@ -16,6 +16,7 @@ const SESSION: Name<'_> = Name { tenant: "", session: "main" };
 pub struct Player<'a> {
     policies: &'a Policies,
     offline: Offline,
+    principal: Option<&'a Principal>,
     /// The case has no `[start]` step, so each session is started before its first use.
     starts_sessions: bool,
     /// The last reply, and the session that it came from.
@@ -23,9 +24,10 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(policies: &'a Policies, steps: &[Step]) -> Self {
-        let starts_sessions = !steps.iter().any(|step| matches!(step, Step::Start { .. }));
-        Self { policies, offline: Offline::default(), starts_sessions, last: None }
+    pub fn new(policies: &'a Policies, case: &'a Case) -> Self {
+        let principal = case.principal.as_ref();
+        let starts_sessions = !case.steps.iter().any(|step| matches!(step, Step::Start { .. }));
+        Self { policies, offline: Offline::default(), principal, starts_sessions, last: None }
     }
 
     /// Takes one step. An error says how it went wrong, on one or more lines.
@@ -88,7 +90,7 @@ impl<'a> Player<'a> {
             tool,
             input_json,
             context,
-            principal: None,
+            principal: details.principal.as_ref().or(self.principal).and_then(Principal::if_given),
             mode: *mode,
             headless: *headless,
             explain: true,
@@ -131,9 +133,11 @@ impl<'a> Player<'a> {
 /// Fails with each difference from what was expected, then the grounds of the decision.
 fn compare(decision: &Decision, verdict: Verdict, expected: &Details) -> anyhow::Result<()> {
     let suggests = decision.suggestions.iter().map(|each| each.pattern.clone()).collect();
+    let in_shadow = decision.shadow.as_ref().map_or(decision.verdict, |shadow| shadow.verdict);
     let differences = [
         difference("verdict", &decision.verdict, Some(&verdict)),
         difference("cause", &decision.cause, expected.cause.as_ref()),
+        difference("shadow", &in_shadow, expected.shadow.as_ref()),
         difference("messages", &decision.messages, expected.messages.as_ref()),
         difference("suggests", &suggests, expected.suggests.as_ref()),
     ];
@@ -147,6 +151,7 @@ fn compare(decision: &Decision, verdict: Verdict, expected: &Details) -> anyhow:
         return Ok(());
     }
     lines.push(decision.reason.clone());
+    lines.extend(decision.shadow.iter().map(|shadow| format!("shadow: {}", shadow.reason)));
     lines.extend(decision.trace.iter().map(|step| {
         let rule = step.rule.as_ref().map(report::rule).unwrap_or_default();
         let (verdict, subject) = (plain(&step.verdict), Escaped(&step.subject));

@@ -40,6 +40,7 @@ pub struct Metrics {
     pub key_faults: Gauge,
     pub inbox: InboxMetrics,
     decisions: Family<Labels<2>, Counter>,
+    shadowed: Family<Labels<2>, Counter>,
     latency: Histogram,
     degraded: Counter,
     errors: Family<[(&'static str, String); 1], Counter>,
@@ -67,6 +68,7 @@ impl Metrics {
         let all = &mut registry;
         let metrics = Self {
             decisions: add(all, "decisions", "Decisions, by verdict and cause"),
+            shadowed: add(all, "shadow_decisions", "Decisions that shadow rules would change"),
             degraded: add(all, "degraded_decisions", "Decisions made without the session store"),
             errors: add(all, "errors", "Calls that ended in an error, by gRPC status"),
             reloads: add(all, "reloads", "Policy reloads, by result"),
@@ -93,6 +95,10 @@ impl Metrics {
         let cause = cause_label(decided.decision.cause);
         self.decisions.get_or_create(&[("verdict", verdict), ("cause", cause)]).inc();
         self.latency.observe(elapsed.as_secs_f64());
+        if let Some(shadow) = &decided.decision.shadow {
+            let labels = [("verdict", verdict), ("shadow", shadow.verdict.name())];
+            self.shadowed.get_or_create(&labels).inc();
+        }
         if decided.degraded {
             self.degraded.inc();
         }

@@ -14,6 +14,7 @@ use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::Token;
 
 use super::statements::Statement;
+use super::words::without_query_hints;
 
 /// What it costs the parser to pass a token, besides a step for each of its characters.
 const TOKEN_STEPS: usize = 40;
@@ -40,7 +41,8 @@ pub fn parse(
     let (position, spent) = Default::default();
     let limit = (MAX_PASSES * pass).min(USUAL_PASSES * pass + budget.left());
     let metered = Metered { dialect, steps_to, position, spent, limit };
-    let mut parser = Parser::new(&metered).with_tokens_with_locations(statement.tokens.clone());
+    let tokens = without_query_hints(statement).to_vec();
+    let mut parser = Parser::new(&metered).with_tokens_with_locations(tokens);
     let parsed = parser.parse_statement().ok();
     budget.charge(metered.spent.get().saturating_sub(USUAL_PASSES * pass))?;
     let is_whole = parser.peek_token_ref().token == Token::EOF;

@@ -111,7 +111,7 @@ fn parses_as_read(
     if statement.is_cut_short || !words::starts_as_read(statement) {
         return Ok(false);
     }
-    if words::is_schema_pragma(statement) {
+    if words::is_short_read(statement) {
         return Ok(true);
     }
     let stack = STACK_BYTES + TOKEN_STACK_BYTES * statement.tokens.len();

@@ -102,6 +102,6 @@ fn line_starts(text: &str) -> Vec<usize> {
     starts
 }
 
-fn is_space(token: &Token) -> bool {
+pub fn is_space(token: &Token) -> bool {
     matches!(token, Token::Whitespace(_))
 }

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 use sqlparser::dialect::{Dialect, MsSqlDialect};
-use sqlparser::tokenizer::{Location, Token};
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 
-use super::statements::Statement;
+use super::statements::{Statement, is_space};
 use super::{NotRead, functions};
 
 const READS: &str = "select with values table from show describe desc explain pragma";
@@ -35,13 +35,36 @@ pub fn starts_as_read(statement: &Statement) -> bool {
     first.is_some_and(|it| is_one_of(&it.token, READS))
 }
 
-/// Whether it is one of SQLite's `PRAGMA`s that describe the schema.
-pub fn is_schema_pragma(statement: &Statement) -> bool {
+/// Whether it is `TABLE name`, or one of SQLite's `PRAGMA`s that describe the schema.
+pub fn is_short_read(statement: &Statement) -> bool {
     let code = Vec::from_iter(statement.code().take(6).map(|it| &it.token));
-    let ([pragma, name] | [pragma, name, Token::LParen, _, Token::RParen]) = code.as_slice() else {
-        return false;
+    match code.as_slice() {
+        [verb, Token::Word(_)] | [verb, Token::Word(_), Token::Period, Token::Word(_)]
+            if is_one_of(verb, "table") =>
+        {
+            true
+        }
+        [verb, name] | [verb, name, Token::LParen, _, Token::RParen] => {
+            is_one_of(verb, "pragma") && is_one_of(name, SCHEMA_PRAGMAS)
+        }
+        _ => false,
+    }
+}
+
+/// Its tokens without a last `OPTION (MAXDOP 1, RECOMPILE)`, which the parser does not know.
+pub fn without_query_hints(statement: &Statement) -> &[TokenWithSpan] {
+    let tokens = statement.tokens.as_slice();
+    let Some(start) = tokens.iter().rposition(|it| is_one_of(&it.token, "option")) else {
+        return tokens;
     };
-    is_one_of(pragma, "pragma") && is_one_of(name, SCHEMA_PRAGMAS)
+    let (query, hints) = tokens.split_at(start);
+    let is_hint = |token: &Token| {
+        matches!(token, Token::Word(_) | Token::Number(..) | Token::Comma | Token::Whitespace(_))
+    };
+    let marks = hints.iter().map(|it| &it.token).filter(|token| !is_hint(token));
+    let mut hints = hints.iter().map(|it| &it.token).filter(|it| !is_space(it));
+    let is_bracketed = hints.nth(1) == Some(&Token::LParen) && hints.next_back() == Some(&Token::RParen);
+    if is_bracketed && marks.count() == 2 { query } else { tokens }
 }
 
 /// Looks for what a parser would miss, or would not get to.
@@ -51,7 +74,7 @@ pub fn check_any(dialect: &dyn Dialect, statement: &Statement) -> Result<(), Not
     }
     let code = Vec::from_iter(statement.code().map(|it| &it.token));
     let Some(first) = code.first() else { return Ok(()) };
-    let sets_pragma = is_one_of(first, "pragma") && !is_schema_pragma(statement);
+    let sets_pragma = is_one_of(first, "pragma") && !is_short_read(statement);
     if sets_pragma || is_change(first) {
         return Err(NotRead::Changes);
     }
