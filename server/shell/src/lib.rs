@@ -34,7 +34,7 @@ use callgate_model::program::Programs;
 use interpreter::Interpreter;
 pub use line::Line;
 pub use reading::meaning;
-pub use redact::{Redacted, without_contents};
+pub use redact::{Redacted, may_hold_contents, without_contents};
 pub use windows::cmdlet_name;
 
 /// Adds the actions of a line that is run in `directory`, or the working directory if that is

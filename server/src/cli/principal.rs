@@ -10,7 +10,12 @@ pub struct PrincipalFlags {
     #[arg(long, env = "CALLGATE_PRINCIPAL", value_name = "ID")]
     principal: Option<String>,
     /// A role of theirs. Repeat it, or put commas between several.
-    #[arg(long = "role", env = "CALLGATE_PRINCIPAL_ROLES", value_name = "ROLE", value_delimiter = ',')]
+    #[arg(
+        long = "role",
+        env = "CALLGATE_PRINCIPAL_ROLES",
+        value_name = "ROLE",
+        value_delimiter = ','
+    )]
     roles: Vec<String>,
     /// An attribute of theirs. Repeat it for several.
     #[arg(long = "attribute", value_name = "NAME=VALUE", value_parser = name_and_value)]

@@ -1,9 +1,10 @@
 //! A call's input, cut down to what its decision rests on.
 
 use callgate_model::program::Programs;
-use callgate_model::{Command, PathResolver, Text, patch};
+use callgate_model::{Command, Context, PathResolver, Scratch, Text, patch};
 use callgate_shell::Line;
-use serde_json::{Map, Number, Value};
+use serde_json::{Map, Value};
+use smallvec::SmallVec;
 
 use super::fields::members_named;
 use super::guess::{Likeness, is_free_text, likeness};
@@ -39,7 +40,8 @@ enum Cut {
 }
 
 struct Cutter<'a, 'c> {
-    paths: &'a PathResolver<'a>,
+    scratch: Scratch<'a>,
+    context: &'c Context<'a>,
     programs: Option<&'a Programs>,
     judges_input: &'c dyn Fn(&Command<'_>) -> bool,
     is_exact: bool,
@@ -51,13 +53,17 @@ pub(crate) fn essential_input<'a>(
     input: Input<'a>,
     tool: &Tool<'_>,
     programs: Option<&'a Programs>,
-    paths: &'a PathResolver<'a>,
+    scratch: Scratch<'a>,
+    context: &Context<'a>,
     judges_input: &dyn Fn(&Command<'_>) -> bool,
 ) -> EssentialInput {
-    let mut wanted = Vec::new();
+    let mut wanted = SmallVec::<[_; 16]>::new();
     for row in tool.all_rows() {
         let has_url = row.url.iter().any(|field| input.get(&field.key).is_some());
-        for fields in row.fields().filter(|fields| !has_url || **fields != row.urls_in) {
+        for fields in row.fields() {
+            if fields.is_empty() || (has_url && *fields == row.urls_in) {
+                continue;
+            }
             let cut = cut_for(row, fields);
             wanted.extend(fields.iter().map(|field| (cut, field)));
         }
@@ -66,20 +72,20 @@ pub(crate) fn essential_input<'a>(
     wanted.sort_by_key(|(cut, _)| *cut);
 
     let is_exact = input.members.is_some();
-    let mut cutter = Cutter { paths, programs, judges_input, is_exact, has_cuts: false };
+    let mut cutter = Cutter { scratch, context, programs, judges_input, is_exact, has_cuts: false };
     let mut kept = match input.members {
         Some(members) if tool.is_guessed_at() => cutter.guessed_members(members),
         _ => Map::new(),
     };
     for (cut, field) in wanted {
-        if paths.scratch().charge(input.lookup_steps()).is_ok()
+        if scratch.charge(input.lookup_steps()).is_ok()
             && let Some(json) = input.get(&field.key)
         {
             cutter.keep(field, json, cut, kept.entry(&*field.key).or_insert(Value::Null));
         }
     }
     kept.retain(|_, value| !value.is_null());
-    let is_exact = cutter.is_exact && !paths.scratch().budget.ran_out();
+    let is_exact = cutter.is_exact && !scratch.budget.ran_out();
     EssentialInput { value: Value::Object(kept), is_exact, has_cuts: cutter.has_cuts || !is_exact }
 }
 
@@ -100,7 +106,7 @@ impl<'a> Cutter<'a, '_> {
     fn guessed_members(&mut self, members: Members<'a>) -> Map<String, Value> {
         let mut kept = Map::new();
         for (name, member) in members {
-            let likeness = likeness(self.paths.scratch(), name, members);
+            let likeness = likeness(self.scratch, name, members);
             if let Some(value) = self.guessed(*member, likeness) {
                 self.is_exact &= kept.insert((*name).into(), value).is_none();
             }
@@ -109,7 +115,7 @@ impl<'a> Cutter<'a, '_> {
     }
 
     fn guessed(&mut self, json: Json<'a>, likeness: Option<Likeness>) -> Option<Value> {
-        let scratch = self.paths.scratch();
+        let scratch = self.scratch;
         let is_command = likeness == Some(Likeness::Command);
         if let Some(text) = json.string() {
             let cut = if is_command { Cut::FromCommand } else { Cut::Nothing };
@@ -127,7 +133,7 @@ impl<'a> Cutter<'a, '_> {
 
     /// Adds what `field` is of `json` to what is `kept` of it.
     fn keep(&mut self, field: &Field, json: Json<'a>, cut: Cut, kept: &mut Value) {
-        let scratch = self.paths.scratch();
+        let scratch = self.scratch;
         match (&field.within, json.items(scratch)) {
             (Within::Whole | Within::EachItem, _) => *kept = self.value(json, cut),
             (Within::MemberOfEach(name), Some(items)) => {
@@ -145,7 +151,7 @@ impl<'a> Cutter<'a, '_> {
     }
 
     fn keep_member(&mut self, object: Json<'a>, name: &str, cut: Cut, kept: &mut Value) {
-        let found = members_named(self.paths.scratch(), object, name);
+        let found = members_named(self.scratch, object, name);
         self.is_exact &= found.len() <= 1;
         let Some(&member) = found.last() else { return };
         if kept.is_null() {
@@ -157,7 +163,7 @@ impl<'a> Cutter<'a, '_> {
     }
 
     fn value(&mut self, json: Json<'a>, cut: Cut) -> Value {
-        let scratch = self.paths.scratch();
+        let scratch = self.scratch;
         let raw = match json {
             Json::String(text) => return self.text(text, cut).into(),
             Json::Raw(raw) => raw,
@@ -182,19 +188,13 @@ impl<'a> Cutter<'a, '_> {
                 self.is_exact = false;
                 "…".into()
             }
-            _ => self.number(raw),
+            // A number with more digits than a JSON reader keeps is written as text.
+            _ => json.number().map_or_else(|| raw.into(), Value::Number),
         }
     }
 
-    /// A number with more digits than a JSON reader keeps is written as text.
-    fn number(&mut self, raw: &str) -> Value {
-        let digits = raw.bytes().filter(u8::is_ascii_digit).count();
-        let number = raw.parse::<Number>().ok().filter(|number| !number.is_f64() || digits <= 15);
-        number.map_or_else(|| raw.into(), Value::Number)
-    }
-
     fn text(&mut self, text: &'a str, cut: Cut) -> String {
-        if self.paths.scratch().charge(text.len()).is_err() {
+        if self.scratch.charge(text.len()).is_err() {
             return "…".into();
         }
         self.has_cuts |= matches!(cut, Cut::FromPatch | Cut::Keys);
@@ -203,7 +203,7 @@ impl<'a> Cutter<'a, '_> {
             Cut::FromCommand | Cut::FromLines => self.command(Line::Text(text)).concat(),
             Cut::FromPatch => {
                 let markers = patch::markers(Text::new(text));
-                let paid = markers.take_while(|_| self.paths.scratch().charge(256).is_ok());
+                let paid = markers.take_while(|_| self.scratch.charge(256).is_ok());
                 Vec::from_iter(paid.map(|marker| marker.line.to_string())).join("\n")
             }
             Cut::Keys if text.is_empty() => String::new(),
@@ -216,13 +216,22 @@ impl<'a> Cutter<'a, '_> {
     }
 
     fn command(&mut self, line: Line<'a>) -> Vec<String> {
-        let redacted =
-            callgate_shell::without_contents(line, self.programs, self.paths, self.judges_input);
-        self.is_exact &= redacted.is_exact;
-        self.has_cuts |= match line {
-            Line::Text(text) | Line::In(_, text) => redacted.texts != [text],
-            Line::Words(words) => redacted.texts != words,
+        let texts = match &line {
+            Line::Text(text) | Line::In(_, text) => std::slice::from_ref(text),
+            Line::Words(words) => words,
         };
+        if !texts.iter().any(|text| callgate_shell::may_hold_contents(text)) {
+            return texts.iter().map(|&text| text.into()).collect();
+        }
+        let Ok(paths) = PathResolver::new(self.scratch, self.context) else {
+            self.is_exact = false;
+            return vec!["…".into()];
+        };
+        let paths = self.scratch.arena.alloc(paths);
+        let redacted =
+            callgate_shell::without_contents(line, self.programs, paths, self.judges_input);
+        self.is_exact &= redacted.is_exact;
+        self.has_cuts |= redacted.texts != texts;
         redacted.texts
     }
 }

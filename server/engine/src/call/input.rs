@@ -89,6 +89,14 @@ impl<'a> Json<'a> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
+    /// Its number, if it is one whose digits a JSON reader keeps.
+    pub fn number(self) -> Option<serde_json::Number> {
+        let Self::Raw(raw) = self else { return None };
+        let digits = raw.bytes().filter(u8::is_ascii_digit).count();
+        let number: serde_json::Number = raw.parse().ok()?;
+        (!number.is_f64() || digits <= 15).then_some(number)
+    }
+
     pub fn is_null(self) -> bool {
         self == Self::Raw("null")
     }

@@ -252,17 +252,17 @@ impl<'a> Judgement<'a> {
     pub fn essential_input(&self) -> EssentialInput {
         let (arena, budget) = (Arena::new(), self.budget);
         budget.next_share();
-        let Ok(paths) = PathResolver::new(Scratch { arena: &arena, budget }, &self.request.context)
-        else {
-            return EssentialInput {
-                value: serde_json::json!({}),
-                is_exact: false,
-                has_cuts: true,
-            };
-        };
+        let (scratch, context) = (Scratch { arena: &arena, budget }, &self.request.context);
         let judges_input =
             |command: &Command<'_>| self.policy.guard().judges_input(command, budget);
-        call::essential_input(self.input, self.tool, self.policy.programs(), &paths, &judges_input)
+        call::essential_input(
+            self.input,
+            self.tool,
+            self.policy.programs(),
+            scratch,
+            context,
+            &judges_input,
+        )
     }
 
     /// Every path that the call touches and that is fully known. One that has `..` in it is also

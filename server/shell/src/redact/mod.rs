@@ -36,8 +36,8 @@ struct Found<'a> {
 /// Text is kept where the judgement rests on it: if it is run as shell, is fed to `xargs`, or is the
 /// input of a command for which `judges_input` is true. So are the markers of a patch.
 ///
-/// If there is anything to cut, it charges the budget of `paths` for reading the line twice. Where
-/// that cannot pay, more is cut.
+/// It charges the budget of `paths` for reading the line twice, so ask [`may_hold_contents`] first.
+/// Where that cannot pay, more is cut.
 pub fn without_contents<'a>(
     line: Line<'a>,
     programs: Option<&'a Programs>,
@@ -48,10 +48,6 @@ pub fn without_contents<'a>(
         Line::Text(text) | Line::In(_, text) => std::slice::from_ref(text),
         Line::Words(words) => words,
     };
-    if !originals.iter().any(|text| may_hold_contents(text)) {
-        return Redacted { texts: originals.iter().map(|&it| it.into()).collect(), is_exact: true };
-    }
-
     let scratch = paths.scratch();
     let mut trace = Trace::default();
     let whole = read(line, programs, paths, Some(&mut trace));
@@ -77,7 +73,8 @@ pub fn without_contents<'a>(
     Redacted { texts, is_exact }
 }
 
-fn may_hold_contents(text: &str) -> bool {
+/// Whether a text could have anything that [`without_contents`] cuts.
+pub fn may_hold_contents(text: &str) -> bool {
     let bytes = text.as_bytes();
     memchr::memchr2(b'<', b'*', bytes).is_some()
         && (memmem::find(bytes, b"<<").is_some() || memmem::find(bytes, b"***").is_some())

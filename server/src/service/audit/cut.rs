@@ -19,6 +19,8 @@ pub const TEXT_BYTES: usize = 2 << 10;
 /// Each name or id. The longest that a request may have fits, unless it has control characters.
 const NAME_BYTES: usize = 1 << 10;
 
+/// A control character is written as `\u0000`.
+const MOST_BYTES_FOR_ONE: usize = 6;
 /// Room for any number, or for the start of a string.
 const SMALLEST_VALUE_BYTES: usize = 32;
 
@@ -36,8 +38,7 @@ impl Cutter {
 
     /// As much of the start of `text` as fits in `room`.
     pub fn text<'a>(&mut self, text: &'a str, room: usize) -> &'a str {
-        // No byte is written as more than six.
-        if text.len() <= room / 6 {
+        if text.len() <= room / MOST_BYTES_FOR_ONE {
             return text;
         }
         let mut size = 0;
@@ -89,7 +90,7 @@ impl Cutter {
 
     /// Shortens the strings and lists in `value` until it fits in `room`.
     pub fn value(&mut self, value: &mut Value, room: usize) {
-        if value_size(value) <= room {
+        if fits(value, room) {
             return;
         }
         self.truncated = true;
@@ -129,17 +130,27 @@ impl Cutter {
     }
 }
 
-fn value_size(value: &Value) -> usize {
-    let member_size = |(key, value): (&String, _)| string_size(key) + value_size(value) + 2;
+/// Most values are seen to fit without a look at their characters.
+pub fn fits(value: &Value, room: usize) -> bool {
+    size_by(value, |text| 2 + MOST_BYTES_FOR_ONE * text.len()) <= room || value_size(value) <= room
+}
+
+pub fn value_size(value: &Value) -> usize {
+    size_by(value, string_size)
+}
+
+fn size_by(value: &Value, string_size: fn(&str) -> usize) -> usize {
+    let size = |value| size_by(value, string_size);
+    let member_size = |(key, value): (&String, _)| string_size(key) + size(value) + 2;
     match value {
         Value::String(text) => string_size(text),
-        Value::Array(items) => 2 + items.iter().map(|item| value_size(item) + 1).sum::<usize>(),
+        Value::Array(items) => 2 + items.iter().map(|item| size(item) + 1).sum::<usize>(),
         Value::Object(members) => 2 + members.iter().map(member_size).sum::<usize>(),
         Value::Null | Value::Bool(_) | Value::Number(_) => value.to_string().len(),
     }
 }
 
-fn string_size(text: &str) -> usize {
+pub fn string_size(text: &str) -> usize {
     2 + text.chars().map(character_size).sum::<usize>()
 }
 

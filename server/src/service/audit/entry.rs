@@ -233,20 +233,19 @@ impl Formatter for Visible {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        for character in text.chars() {
-            if is_visible(character) {
-                out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes())?;
-            } else {
-                for unit in character.encode_utf16(&mut [0; 2]) {
-                    write!(out, "\\u{unit:04x}")?;
-                }
+        let mut rest = text;
+        while let Some((at, hidden)) = rest.char_indices().find(|&(_, each)| !is_visible(each)) {
+            out.write_all(rest.split_at(at).0.as_bytes())?;
+            for unit in hidden.encode_utf16(&mut [0; 2]) {
+                write!(out, "\\u{unit:04x}")?;
             }
+            rest = rest.split_at(at + hidden.len_utf8()).1;
         }
-        Ok(())
+        out.write_all(rest.as_bytes())
     }
 }
 
 /// Whether a character is written as itself, rather than as a `\u` escape.
 pub fn is_visible(character: char) -> bool {
-    character.is_ascii_graphic() || character.escape_debug().len() == 1
+    matches!(character, ' '..='~') || character.escape_debug().len() == 1
 }

@@ -9,9 +9,15 @@ pub const MASK: &str = "***";
 /// A longer key is not taken for the name of a credential.
 const KEY_NAME_BYTES: usize = 64;
 
+/// What only a pattern that passes over a command's other words has.
+const ANY_WORDS: &str = ")*?";
+/// The states that a thread keeps for each set. Real calls need a tenth of it.
+const STATE_BYTES: usize = 4 << 20;
+
 pub struct Masker {
-    /// Clears most text in one pass.
-    any: RegexSet,
+    /// These clear most text in two passes. The patterns that span a command have a set of their
+    /// own: one set would need a state for each pair of the two sets' states, and never have them all.
+    any: [RegexSet; 2],
     each: Vec<Regex>,
 }
 
@@ -19,8 +25,12 @@ impl Masker {
     pub fn new() -> Result<Self, regex::Error> {
         let patterns = patterns(include_str!("credentials.txt"));
         let compile = |pattern: &String| RegexBuilder::new(pattern).unicode(false).build();
+        let set = |spans_command: bool| {
+            let chosen = patterns.iter().filter(|it| it.contains(ANY_WORDS) == spans_command);
+            RegexSetBuilder::new(chosen).unicode(false).dfa_size_limit(STATE_BYTES).build()
+        };
         Ok(Self {
-            any: RegexSetBuilder::new(&patterns).unicode(false).build()?,
+            any: [set(true)?, set(false)?],
             each: patterns.iter().map(compile).collect::<Result<_, _>>()?,
         })
     }
@@ -67,7 +77,7 @@ impl Masker {
         let is_name_part = |each: char| each.is_ascii_alphanumeric() || "_-.".contains(each);
         key.len() <= KEY_NAME_BYTES
             && key.chars().all(is_name_part)
-            && self.any.is_match(format!("\"{key}\": \"x\"\n\"{key}: x\"\n{key}=x").as_bytes())
+            && self.has_any(format!("\"{key}\": \"x\"\n\"{key}: x\"\n{key}=x").as_bytes())
     }
 
     /// [`Self::find`], and adds the credentials to `found`.
@@ -83,7 +93,7 @@ impl Masker {
     /// Where the credentials are, in order and without overlaps.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         let text = text.as_bytes();
-        if !self.any.is_match(text) {
+        if !self.has_any(text) {
             return Vec::new();
         }
         let mut secrets = Vec::new();
@@ -91,6 +101,10 @@ impl Masker {
             secrets.extend(captures.iter().skip(1).flatten().map(|secret| secret.range()));
         }
         merged(secrets)
+    }
+
+    fn has_any(&self, text: &[u8]) -> bool {
+        self.any.iter().any(|set| set.is_match(text))
     }
 }
 

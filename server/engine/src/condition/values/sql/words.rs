@@ -63,7 +63,8 @@ pub fn without_query_hints(statement: &Statement) -> &[TokenWithSpan] {
     };
     let marks = hints.iter().map(|it| &it.token).filter(|token| !is_hint(token));
     let mut hints = hints.iter().map(|it| &it.token).filter(|it| !is_space(it));
-    let is_bracketed = hints.nth(1) == Some(&Token::LParen) && hints.next_back() == Some(&Token::RParen);
+    let is_bracketed =
+        hints.nth(1) == Some(&Token::LParen) && hints.next_back() == Some(&Token::RParen);
     if is_bracketed && marks.count() == 2 { query } else { tokens }
 }
 
