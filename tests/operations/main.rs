@@ -8,6 +8,7 @@ mod support;
 
 mod agent;
 mod audit;
+mod audit_fields;
 mod audit_limits;
 mod gate;
 mod inbox;

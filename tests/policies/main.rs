@@ -10,6 +10,7 @@ mod authoring;
 mod cases;
 mod faults;
 mod lint;
+mod principals;
 mod replay;
 #[path = "../support/mod.rs"]
 mod support;

@@ -110,7 +110,7 @@ impl Decider<'_> {
 
         // Conclude.
         let (mut decided, follow_up) = recorded.conclude(&judgement);
-        let audited_input = audit.is_on().then(|| judgement.essential_input());
+        let audited_input = audit.input_of(&judgement);
         job.add_spent(budget.spent() - judging_steps);
         if is_quick && budget.ran_out() {
             return Ok(Attempt::NeedsFullBudget);

@@ -120,6 +120,11 @@ impl Field {
         }
     }
 
+    /// Whether it is a value of the request's input or principal.
+    pub fn is_sent(&self) -> bool {
+        matches!(self, Self::Input(_) | Self::PrincipalId | Self::Roles | Self::Attribute(_))
+    }
+
     /// Whether a test holds if any of its members passes, and otherwise fails.
     pub fn is_set(&self) -> bool {
         matches!(self, Self::Roles | Self::Marks)

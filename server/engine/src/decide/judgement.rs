@@ -11,10 +11,9 @@ use super::passes::passes;
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction};
 use crate::call::{self, EssentialInput, Input, Reading, Tool, ToolRow};
-use crate::condition::Field;
 use crate::evaluator::Facts;
 use crate::matcher::MatchContext;
-use crate::policy::{Askers, Cited, Policy};
+use crate::policy::{Cited, Policy};
 use crate::request::{InvalidRequest, Request};
 
 const MAX_TOOL_NAME_BYTES: usize = 256;
@@ -224,28 +223,6 @@ impl<'a> Judgement<'a> {
     /// The name that an answer knows the tool by. A tenant's row cannot make two tools one.
     pub(crate) fn tool_for_answers(&self) -> &'a str {
         if self.tool.is_operators() { self.tool() } else { self.request.tool }
-    }
-
-    /// The paths within the input that rules about this tool read, shadow rules included: `files.path`
-    /// for `input.files.path`. A rule also reads a key that differs in letter case, or that has the
-    /// dots in it. They are sorted, and each is given once.
-    pub fn input_fields_read(&self) -> Vec<&'a str> {
-        let mut paths = Vec::new();
-        for (depth, layer) in self.policy.layers().iter().enumerate() {
-            let (called, budget) = (self.tool, self.budget.beside());
-            let askers =
-                Askers { called, acting: Some(called), bash: None, depth, enforces_shadows: true };
-            for field in layer.reading_input(askers, &budget).into_iter().flat_map(|it| it.fields())
-            {
-                if let Field::Input(path) = field {
-                    paths.push(&**path);
-                }
-            }
-            self.budget.account_for(&budget);
-        }
-        paths.sort_unstable();
-        paths.dedup();
-        paths
     }
 
     /// The input cut down to the fields that the decision rests on, with no file contents.

@@ -15,6 +15,7 @@ mod judgement;
 mod passes;
 mod reason;
 mod roles;
+mod rule_fields;
 mod ruling;
 mod sets;
 mod shadow;
@@ -26,6 +27,7 @@ use callgate_model::{Arena, Budget, Scratch};
 pub use conclude::{Answer, SessionState};
 pub use grants::{Grants, InvalidGrant};
 pub use judgement::Judgement;
+pub use rule_fields::RuleFields;
 
 use crate::decision::Decision;
 use crate::policy::Policy;

@@ -102,7 +102,7 @@ fn scalar(json: Json<'_>) -> Value<'_> {
 }
 
 /// What is left of a path that starts with `key`, in any letter case.
-fn after_key<'p>(path: &'p str, key: &str) -> Option<&'p str> {
+pub(crate) fn after_key<'p>(path: &'p str, key: &str) -> Option<&'p str> {
     // Through upper case, so that `ſ` is an `s`, as it is to Go.
     let folded = |letter: char| letter.to_uppercase().flat_map(char::to_lowercase);
     let mut rest = path.chars();

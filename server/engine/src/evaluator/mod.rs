@@ -22,4 +22,5 @@ mod value;
 
 pub(crate) use action::Tried;
 pub(crate) use facts::Facts;
+pub(crate) use input::after_key;
 pub(crate) use rule::Evaluator;

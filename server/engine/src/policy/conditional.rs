@@ -210,13 +210,14 @@ impl ConditionalRules {
         met_shadow
     }
 
-    /// The conditions of each rule that reads the input of calls of the called tool.
-    pub fn reading_input<'r>(
+    /// The conditions of each rule that is about these tools, and reads the input or the principal.
+    pub fn reading_request<'r>(
         &'r self,
         askers: Askers<'_>,
         budget: &Budget,
     ) -> impl Iterator<Item = &'r Conditions> + use<'r> {
-        let found = self.about(askers, budget, |entry| entry.shared.reads_input);
+        let found =
+            self.about(askers, budget, |entry| entry.conditions().fields().any(Field::is_sent));
         found.into_iter().map(|(_, entry)| entry.conditions())
     }
 

@@ -211,10 +211,10 @@ impl Layer {
         met_shadow
     }
 
-    /// The conditions of its rules that read the called tool's input.
-    pub(crate) fn reading_input(&self, askers: Askers<'_>, budget: &Budget) -> Vec<&Conditions> {
+    /// The conditions of its rules about these tools that read the input or the principal.
+    pub(crate) fn reading_request(&self, askers: Askers<'_>, budget: &Budget) -> Vec<&Conditions> {
         self.conditional_files()
-            .flat_map(|(_, rules)| rules.reading_input(askers, budget))
+            .flat_map(|(_, rules)| rules.reading_request(askers, budget))
             .collect()
     }
 

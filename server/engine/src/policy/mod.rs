@@ -140,6 +140,11 @@ impl Policy {
         self.tool(tool).row().is_some()
     }
 
+    /// Whether it has any `callgate/1` rule, and so may read any field of a call.
+    pub fn has_conditional_rules(&self) -> bool {
+        self.layers.iter().any(|layer| layer.has_conditional_rules())
+    }
+
     /// Outermost first.
     pub(crate) fn layers(&self) -> &[Arc<Layer>] {
         &self.layers

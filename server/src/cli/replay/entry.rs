@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use callgate_engine::session::CallScope;
-use callgate_engine::{Context, Decision, Disk, Mode, Policy, Request, Seen};
+use callgate_engine::{Context, Decision, Disk, Judgement, Mode, Policy, Principal, Request, Seen};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
+use super::fields::{Gap, LoggedFields};
 use crate::service::{Error, Offline, inspect};
 
 /// The newest audit format that this release reads.
@@ -28,6 +31,17 @@ pub struct LogLine<'a> {
     pub tool: String,
     #[serde(borrow, alias = "subject", alias = "tool_input")]
     input: Option<&'a RawValue>,
+    principal: Option<Principal>,
+    // Only in an audit entry do these mean anything.
+    #[serde(borrow)]
+    arguments: Option<&'a RawValue>,
+    #[serde(borrow)]
+    fields: Option<&'a RawValue>,
+    #[serde(borrow)]
+    altered: Option<&'a RawValue>,
+    /// What those three and the subject come to. None for a call that is given whole.
+    #[serde(skip)]
+    logged: Option<LoggedFields>,
     mode: Mode,
     headless: bool,
     context: Option<LoggedContext>,
@@ -52,12 +66,30 @@ impl LogLine<'_> {
         !self.tool.is_empty() && self.input.is_some()
     }
 
-    /// Whether `policy` reads fields that the log left out, as it does for a tool with no row.
-    pub fn lacks_input_for(&self, policy: &Policy) -> bool {
-        self.event.is_some()
-            && self.input.is_some_and(|subject| subject.get() == "{}")
+    /// Puts an audit entry's input together from its parts.
+    pub fn join_fields(&mut self) -> serde_json::Result<()> {
+        if self.input.is_some_and(|it| it.get().starts_with('{')) {
+            let (subject, arguments) = (or_empty(self.input)?, or_empty(self.arguments)?);
+            let (fields, altered) = (or_empty(self.fields)?, or_empty(self.altered)?);
+            self.logged = Some(LoggedFields::new(subject, arguments, fields, altered));
+        }
+        Ok(())
+    }
+
+    /// What `policy` reads of the call that the log does not have as it was sent.
+    pub fn gap_for(&self, policy: &Policy) -> Result<Option<Gap>, Error> {
+        let Some(logged) = &self.logged else { return Ok(None) };
+        // A tool with no row has next to nothing in its subject.
+        let has_new_row = self.input.is_some_and(|subject| subject.get() == "{}")
             && policy.reads_input(&self.tool)
-            && !Policy::default().reads_input(&self.tool)
+            && !Policy::default().reads_input(&self.tool);
+        if has_new_row && !logged.is_exact("input") {
+            return Ok(Some(Gap::Input));
+        }
+        if !policy.has_conditional_rules() && !logged.has_altered() {
+            return Ok(None);
+        }
+        self.with_request(policy, |request| inspect(policy, request, |call| logged.gap_in(call)))
     }
 
     /// Decides the call on its own, as the first of a new session.
@@ -66,15 +98,23 @@ impl LogLine<'_> {
         Ok(self.with_request(policy, decide)?.decision)
     }
 
-    /// The call's input, without file contents or other fields that no decision rests on.
-    pub fn essential_input(&self, policy: &Policy) -> Result<String, Error> {
-        self.with_request(policy, |request| {
-            inspect(policy, request, |judgement| judgement.essential_input().value.to_string())
-        })
+    /// The call's input, without file contents or other fields that these policies do not read.
+    pub fn essential_input(&self, policies: [&Policy; 2]) -> Result<String, Error> {
+        let mut input = Map::new();
+        for policy in policies {
+            let read = |call: &Judgement<'_>| (call.rule_fields(), call.essential_input().value);
+            let (fields, essential) = self.with_request(policy, |it| inspect(policy, it, read))?;
+            input.extend(fields.input);
+            if let Value::Object(members) = essential {
+                input.extend(members);
+            }
+        }
+        Ok(Value::Object(input).to_string())
     }
 
     fn with_request<T>(&self, policy: &Policy, then: impl FnOnce(&Request<'_>) -> T) -> T {
-        let given = self.input.map_or("", RawValue::get);
+        let joined = self.logged.as_ref().map(LoggedFields::input_json);
+        let given = joined.as_deref().unwrap_or(self.input.map_or("", RawValue::get));
         let subject = serde_json::from_str::<String>(given).ok();
         let wrapped = subject.and_then(|subject| policy.input_for(&self.tool, &subject));
         let input_json = &*wrapped.map_or(Cow::Borrowed(given), Cow::Owned);
@@ -88,6 +128,14 @@ impl LogLine<'_> {
         let context = Context { workspace, cwd, home, resolved_paths, disk };
         let Self { tool, mode, headless, .. } = self;
         let (mode, headless) = (*mode, *headless);
-        then(&Request { tool, input_json, context, principal: None, mode, headless, explain: true })
+        // An entry has a blank principal for one of whom nothing was logged.
+        let principal = self.principal.as_ref();
+        let principal = principal.filter(|it| self.logged.is_some() || it.if_given().is_some());
+        then(&Request { tool, input_json, context, principal, mode, headless, explain: true })
     }
+}
+
+/// An entry leaves out what is empty.
+fn or_empty<T: DeserializeOwned + Default>(part: Option<&RawValue>) -> serde_json::Result<T> {
+    part.map_or_else(|| Ok(T::default()), |part| serde_json::from_str(part.get()))
 }

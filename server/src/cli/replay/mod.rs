@@ -2,6 +2,7 @@
 
 mod advice;
 mod entry;
+mod fields;
 mod policies;
 mod tally;
 
@@ -21,6 +22,7 @@ use policies::Policies;
 use tally::{Change, Tally};
 
 const LINES_BETWEEN_REPORTS: usize = 100_000;
+const VERDICTS_CHANGED: u8 = 3;
 const UNREADABLE_LINES_NAMED: usize = 10;
 
 /// Run recorded calls against a policy, to see what it would decide.
@@ -35,6 +37,9 @@ pub struct Args {
     /// List each call that this other policy would decide otherwise
     #[arg(long, value_name = "PATH")]
     against: Option<PathBuf>,
+    /// Exit with 3 if the other policy would change any verdict
+    #[arg(long, requires = "against")]
+    fail_on_change: bool,
     /// Replay only this tenant's calls, and count calls that name no tenant as its
     #[arg(long, env = "CALLGATE_TENANT", default_value = "", hide_default_value = true)]
     tenant: String,
@@ -65,8 +70,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         replay.log(log).with_context(|| format!("cannot read {}", shown(log)))?;
     }
     let Replay { policies, tally, .. } = replay;
-    let skipped = tally.masked + tally.truncated + tally.without_input;
-    ensure!(tally.calls() + skipped > 0, "there is no call to replay");
+    ensure!(tally.calls() + tally.skipped() > 0, "there is no call to replay");
+    let has_replayed = tally.calls() > 0;
+    let has_changes = tally.changes.as_ref().is_some_and(|changes| !changes.is_empty());
 
     let summary = tally.finish(policies.written_rules(), args.suggest);
     let mut out = BufWriter::new(io::stdout().lock());
@@ -76,7 +82,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         summary.write(&mut out)?
     }
     out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    if !args.fail_on_change {
+        return Ok(ExitCode::SUCCESS);
+    }
+    ensure!(has_replayed, "no call could be replayed, so nothing is known of changes");
+    Ok(if has_changes { ExitCode::from(VERDICTS_CHANGED) } else { ExitCode::SUCCESS })
 }
 
 struct Replay<'a> {
@@ -117,8 +127,11 @@ impl Replay<'_> {
             return Ok(());
         }
         ensure!(line.starts_with('{'), "a line must be one JSON object");
-        let entry: LogLine<'_> = serde_json::from_str(line)?;
+        let mut entry: LogLine<'_> = serde_json::from_str(line)?;
         ensure!(entry.version <= VERSION, "audit format {} needs a newer callgate", entry.version);
+        if entry.event.as_deref() == Some("decision") {
+            entry.join_fields()?;
+        }
         // A gap that names no tenant may be anyone's.
         if [&*entry.tenant, ""].contains(&&*self.args.tenant) || entry.tenant.is_empty() {
             self.tally.dropped += entry.dropped;
@@ -142,9 +155,11 @@ impl Replay<'_> {
 
         let policy = self.policies.get(tenant, profile)?;
         let against = self.against.as_mut().map(|other| other.get(tenant, profile)).transpose()?;
-        if against.into_iter().chain([policy]).any(|each| entry.lacks_input_for(each)) {
-            self.tally.without_input += 1;
-            return Ok(());
+        for each in against.into_iter().chain([policy]) {
+            if let Some(gap) = entry.gap_for(each)? {
+                self.tally.add_gap(gap);
+                return Ok(());
+            }
         }
         let decision = entry.decide(&self.offline, policy)?;
         if let Some(against) = against {
@@ -152,7 +167,7 @@ impl Replay<'_> {
             if other.verdict != decision.verdict {
                 self.tally.changes.get_or_insert_default().push(Change {
                     at: place(),
-                    input: entry.essential_input(policy)?,
+                    input: entry.essential_input([policy, against])?,
                     tool: entry.tool,
                     from: decision.verdict,
                     to: other.verdict,

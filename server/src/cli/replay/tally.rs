@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::advice::{Advice, Prompts};
+use super::fields::Gap;
 use crate::cli::report::{self, count, plain};
 
 #[derive(Default)]
@@ -24,7 +25,10 @@ pub struct Tally {
     /// Calls whose entries were cut to the size limit.
     pub truncated: usize,
     /// Calls that were logged before their tool had a row.
-    pub without_input: usize,
+    without_input: usize,
+    /// For a field that a policy reads, the calls that were logged without it, or with it masked.
+    missing_fields: BTreeMap<String, usize>,
+    altered_fields: BTreeMap<String, usize>,
     pub dropped: usize,
     pub unreadable: usize,
 }
@@ -56,6 +60,21 @@ impl Tally {
         for rule in BTreeSet::from_iter(decision.trace.into_iter().filter_map(|step| step.rule)) {
             *self.hits.entry(rule).or_default() += 1;
         }
+    }
+
+    pub fn add_gap(&mut self, gap: Gap) {
+        *match gap {
+            Gap::Input => &mut self.without_input,
+            Gap::Missing(field) => self.missing_fields.entry(field).or_default(),
+            Gap::Altered(field) => self.altered_fields.entry(field).or_default(),
+        } += 1;
+    }
+
+    /// The calls that were read, and not replayed.
+    pub fn skipped(&self) -> usize {
+        let for_fields: usize =
+            self.missing_fields.values().chain(self.altered_fields.values()).sum();
+        self.masked + self.truncated + self.without_input + for_fields
     }
 
     pub fn calls(&self) -> usize {
@@ -90,6 +109,8 @@ impl Summary {
             "masked": tally.masked,
             "truncated": tally.truncated,
             "without_input": tally.without_input,
+            "missing_fields": tally.missing_fields,
+            "altered_fields": tally.altered_fields,
             "dropped": tally.dropped,
             "unreadable": tally.unreadable,
             "rules": Vec::from_iter(rules.chain(never_hit.iter().map(|each| rule(each, 0)))),
@@ -98,9 +119,15 @@ impl Summary {
         })
     }
 
-    /// Writes the long lists first, so that the counts stay on the screen.
+    /// Writes the changes first, and the counts last, so that they stay on the screen.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let Self { tally, hits, never_hit, advice } = self;
+        let changes = tally.changes.iter().flatten().map(|change| {
+            let (from, to, Change { at, tool, input, .. }) =
+                (plain(&change.from), plain(&change.to), change);
+            format!("  {from:>5} -> {to:5}  {at}  {tool}  {input}")
+        });
+        section(out, "Verdicts that would change", changes)?;
         let hits = hits.iter().map(|(rule, hits)| format!("{hits:7}  {}", report::rule(rule)));
         section(out, "Calls in which each rule decided", hits)?;
         section(
@@ -112,12 +139,6 @@ impl Summary {
             format!("{prompts:7}  {tool}: {{{}: allow}}", json!(pattern))
         });
         section(out, "Prompts that a narrow rule would remove", advice)?;
-        let changes = tally.changes.iter().flatten().map(|change| {
-            let (from, to, Change { at, tool, input, .. }) =
-                (plain(&change.from), plain(&change.to), change);
-            format!("  {from:>5} -> {to:5}  {at}  {tool}  {input}")
-        });
-        section(out, "Verdicts that would change", changes)?;
 
         let calls = tally.calls();
         let shares = VERDICTS.map(|verdict| {
@@ -135,6 +156,17 @@ impl Summary {
                 "not replayed: {masked} masked, {unreadable} unreadable, {dropped} dropped from the log, \
                  {without_input} logged without their input, {truncated} truncated"
             )?;
+        }
+        for (field, &calls) in &tally.missing_fields {
+            let (calls, field) = (count(calls, "call"), Escaped(field));
+            writeln!(
+                out,
+                "not replayed: {calls} logged without `{field}`, which `serve --audit-whole-input` would log"
+            )?;
+        }
+        for (field, &calls) in &tally.altered_fields {
+            let (calls, field) = (count(calls, "call"), Escaped(field));
+            writeln!(out, "not replayed: {calls} in which `{field}` is masked or left out")?;
         }
         Ok(())
     }

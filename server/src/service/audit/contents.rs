@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use callgate_engine::{Context, Decision, Escaped};
+use callgate_engine::{Context, Escaped};
 use foldhash::HashSet;
 use serde_json::Value;
 
@@ -13,8 +13,12 @@ use serde_json::Value;
 const OWN_MARKS: [&str; 3] = [" ", "/", "…"];
 
 /// The reason with `…` in each quotation, from the first word that `subject` lacks to the last.
-pub fn reason_within(decision: &Decision, subject: &Value, context: &Context<'_>) -> String {
-    let reason = decision.reason.as_str();
+pub fn reason_within(
+    reason: &str,
+    quotations: &[Range<usize>],
+    subject: &Value,
+    context: &Context<'_>,
+) -> String {
     let mut lacking = HashSet::from_iter(words(reason).map(|(_, word)| word));
     // A path is quoted in full, and its start comes from the context, which is logged too.
     for text in [context.workspace, context.cwd, context.home].into_iter().chain(OWN_MARKS) {
@@ -24,7 +28,7 @@ pub fn reason_within(decision: &Decision, subject: &Value, context: &Context<'_>
 
     let mut kept = String::new();
     let mut done = 0;
-    for quotation in &decision.quotations {
+    for quotation in quotations {
         let (before, quoted) = reason.split_at(quotation.end).0.split_at(quotation.start);
         kept.push_str(before.split_at(done).1);
         match span_of(&lacking, quoted) {

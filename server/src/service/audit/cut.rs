@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 /// A whole line. The parts below add up to less.
 pub const ENTRY_BYTES: usize = 64 << 10;
-/// A subject, a grant's pattern, or the revisions of a tenant's profiles.
+/// A subject with its fields and its shadow, a grant's pattern, or the revisions of a tenant's profiles.
 pub const SUBJECT_BYTES: usize = 32 << 10;
 pub const RESOLVED_PATHS_BYTES: usize = 6 << 10;
 /// What a caller saw on its disk.
@@ -17,7 +17,9 @@ pub const REASON_BYTES: usize = 4 << 10;
 /// Each path of a context, and a rule's text.
 pub const TEXT_BYTES: usize = 2 << 10;
 /// Each name or id. The longest that a request may have fits, unless it has control characters.
-const NAME_BYTES: usize = 1 << 10;
+pub const NAME_BYTES: usize = 1 << 10;
+/// A shadow's reason and rule, with their keys.
+pub const SHADOW_BYTES: usize = REASON_BYTES + TEXT_BYTES + 2 * NAME_BYTES + 128;
 
 /// A control character is written as `\u0000`.
 const MOST_BYTES_FOR_ONE: usize = 6;

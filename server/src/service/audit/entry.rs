@@ -3,19 +3,22 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::ops::Not;
+use std::ops::{Not, Range};
 use std::time::SystemTime;
 
 use callgate_engine::session::{CallScope, Decided, Name};
-use callgate_engine::{Cause, EssentialInput, Mode, Request, Seen, Verdict};
+use callgate_engine::{Cause, Mode, Request, RuleRef, Seen, Verdict};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::Formatter;
 
 use super::contents::reason_within;
-use super::cut::{Cutter, ENTRY_BYTES, RESOLVED_PATHS_BYTES, TEXT_BYTES};
+use super::cut::{
+    Cutter, ENTRY_BYTES, RESOLVED_PATHS_BYTES, SHADOW_BYTES, SUBJECT_BYTES, TEXT_BYTES, value_size,
+};
+use super::fields::{self, LoggedFields};
 use super::redact::Redactor;
-use super::{Author, PolicyChange};
+use super::{AuditedInput, Author, PolicyChange};
 
 const VERSION: u32 = 1;
 
@@ -98,6 +101,8 @@ pub struct DecisionEntry<'a> {
     subject: Value,
     #[serde(skip_serializing_if = "Not::not")]
     masked: bool,
+    #[serde(flatten)]
+    fields: Option<LoggedFields>,
     context: Context<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     seen: Vec<&'a Seen>,
@@ -111,6 +116,8 @@ pub struct DecisionEntry<'a> {
     reason: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<Rule<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shadow: Option<Shadow<'a>>,
     revision: &'a str,
     #[serde(skip_serializing_if = "Not::not")]
     degraded: bool,
@@ -133,6 +140,25 @@ struct Rule<'a> {
     file: &'a str,
     location: &'a str,
     text: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+struct Shadow<'a> {
+    verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<Rule<'a>>,
+    reason: Cow<'a, str>,
+}
+
+impl<'a> Rule<'a> {
+    fn new(rule: &'a RuleRef, redactor: &mut Redactor<'_>) -> Self {
+        Self {
+            file: redactor.cutter.name(&rule.file),
+            location: redactor.cutter.name(&rule.location),
+            // A grant's pattern may have been made from a command.
+            text: redactor.text(&rule.text, TEXT_BYTES),
+        }
+    }
 }
 
 impl<'a> AuditEntry<'a> {
@@ -171,27 +197,43 @@ impl<'a> DecisionEntry<'a> {
     pub fn new(
         origin: &CallScope<'a>,
         request: &Request<'a>,
-        input: EssentialInput,
+        input: AuditedInput,
         decided: &'a Decided,
         revision: &'a str,
         redactor: &mut Redactor<'_>,
     ) -> Self {
-        redactor.cutter.truncated |= !input.is_exact;
-        let cut_reason = input
-            .has_cuts
-            .then(|| reason_within(&decided.decision, &input.value, &request.context));
-        let subject = redactor.subject(input.value);
-        let masked = redactor.has_masked();
-        // A grant's pattern may have been made from a command.
-        let rule = decided.decision.rule.as_ref().map(|rule| Rule {
-            file: redactor.cutter.name(&rule.file),
-            location: redactor.cutter.name(&rule.location),
-            text: redactor.text(&rule.text, TEXT_BYTES),
-        });
-        let reason = match cut_reason {
-            Some(reason) => redactor.reason(&reason).into_owned().into(),
-            None => redactor.reason(&decided.decision.reason),
+        let (AuditedInput { essential, fields }, decision) = (input, &decided.decision);
+        redactor.cutter.truncated |= !essential.is_exact;
+        let without_contents = |reason: &'a str, quotations: &[Range<usize>]| -> Cow<'a, str> {
+            if !essential.has_cuts {
+                return reason.into();
+            }
+            reason_within(reason, quotations, &essential.value, &request.context).into()
         };
+        let reason = without_contents(&decision.reason, &decision.quotations);
+        let shadow = decision.shadow.as_ref();
+        let shadow = shadow.map(|it| (it, without_contents(&it.reason, &it.quotations)));
+
+        // The subject has first call on the room that it shares with the fields and the shadow.
+        let id = request.principal.map(|principal| principal.id.as_str());
+        let has_fields = id.is_some() || !fields.names.is_empty();
+        let mut room = SUBJECT_BYTES;
+        room -= if has_fields { fields::LEAST_BYTES } else { 0 };
+        room -= if shadow.is_some() { SHADOW_BYTES } else { 0 };
+        let subject = redactor.subject(essential.value, room);
+        let masked = redactor.has_masked();
+        let fields = has_fields.then(|| {
+            LoggedFields::new(id, fields, room.saturating_sub(value_size(&subject)), redactor)
+        });
+
+        // A reason comes after all that it may quote.
+        let rule = decision.rule.as_ref().map(|rule| Rule::new(rule, redactor));
+        let shadow = shadow.map(|(shadow, reason)| Shadow {
+            verdict: shadow.verdict,
+            rule: shadow.rule.as_ref().map(|rule| Rule::new(rule, redactor)),
+            reason: masked_reason(reason, redactor),
+        });
+        let reason = masked_reason(reason, redactor);
         let cutter = &mut redactor.cutter;
         let resolved_paths = request.context.resolved_paths.iter().copied();
         Self {
@@ -204,6 +246,7 @@ impl<'a> DecisionEntry<'a> {
             tool: cutter.name(request.tool),
             subject,
             masked,
+            fields,
             context: Context {
                 workspace: cutter.text(request.context.workspace, TEXT_BYTES),
                 cwd: cutter.text(request.context.cwd, TEXT_BYTES),
@@ -218,9 +261,17 @@ impl<'a> DecisionEntry<'a> {
             cause: decided.decision.cause,
             reason,
             rule,
+            shadow,
             revision,
             degraded: decided.degraded,
         }
+    }
+}
+
+fn masked_reason<'a>(reason: Cow<'a, str>, redactor: &mut Redactor<'_>) -> Cow<'a, str> {
+    match reason {
+        Cow::Borrowed(reason) => redactor.reason(reason),
+        Cow::Owned(reason) => redactor.reason(&reason).into_owned().into(),
     }
 }
 

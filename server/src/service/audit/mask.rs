@@ -60,9 +60,11 @@ impl Masker {
 
     /// Masks an argv array, where an option and its value are separate strings.
     fn arguments(&self, items: &mut [Value], found: &mut Vec<String>) {
-        let line = items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
+        // An option is known by the space before it, and the list may lack the program.
+        let line =
+            String::from_iter(items.iter().filter_map(Value::as_str).flat_map(|it| [" ", it]));
         let secrets = self.find_and_keep(&line, found);
-        let mut offset = 0;
+        let mut offset = 1;
         for item in items {
             if let Value::String(word) = item {
                 let next = offset + word.len() + 1;

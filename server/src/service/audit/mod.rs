@@ -3,6 +3,7 @@
 mod contents;
 mod cut;
 mod entry;
+mod fields;
 mod mask;
 mod output;
 mod queue;
@@ -13,10 +14,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use callgate_engine::session::{CallScope, Decided, Name, Operation};
-use callgate_engine::{EssentialInput, Request, RuleRef};
+use callgate_engine::{EssentialInput, Judgement, Request, RuleFields, RuleRef};
+use clap::builder::BoolishValueParser;
 use cut::{Cutter, SUBJECT_BYTES};
 pub use entry::Visible;
 use entry::{AuditEntry, AuditEvent};
+use fields::member_size;
 pub use mask::{MASK, Masker, blank, merged};
 use redact::Redactor;
 pub use redact::{CredentialWords, MASKABLE_BYTES};
@@ -37,6 +40,10 @@ pub struct Args {
     /// Append the audit log to this file, or with `-` to standard output
     #[arg(long, env = "CALLGATE_AUDIT_LOG", value_name = "PATH")]
     audit_log: Option<PathBuf>,
+
+    /// Log each call's whole input and principal, masked, and not only the fields that rules read
+    #[arg(long, env = "CALLGATE_AUDIT_WHOLE_INPUT", value_parser = BoolishValueParser::new())]
+    audit_whole_input: bool,
 
     /// How much may wait for a slow disk before entries are dropped
     #[arg(long, env = "CALLGATE_AUDIT_BUFFER_MIB", value_name = "MIB", default_value_t = 16)]
@@ -71,7 +78,14 @@ pub enum PolicyChange {
 #[derive(Clone, Default)]
 pub struct Audit(Option<Arc<Log>>);
 
+/// What is logged of a call's input and principal.
+pub struct AuditedInput {
+    essential: EssentialInput,
+    fields: RuleFields,
+}
+
 struct Log {
+    has_whole_inputs: bool,
     masker: Masker,
     writer: Arc<AuditWriter>,
 }
@@ -79,22 +93,39 @@ struct Log {
 impl Audit {
     /// Opens the log and starts its writer.
     pub fn start(args: &Args, metrics: &Metrics) -> anyhow::Result<Self> {
-        let Some(path) = &args.audit_log else { return Ok(Self(None)) };
+        let has_whole_inputs = args.audit_whole_input;
+        let Some(path) = &args.audit_log else {
+            anyhow::ensure!(!has_whole_inputs, "--audit-whole-input needs --audit-log");
+            return Ok(Self(None));
+        };
         let capacity = usize::from(args.audit_buffer_mib) << 20;
         let writer = AuditWriter::start(path, capacity, metrics.audit_dropped.clone())?;
-        Ok(Self(Some(Arc::new(Log { masker: Masker::new()?, writer }))))
+        Ok(Self(Some(Arc::new(Log { has_whole_inputs, masker: Masker::new()?, writer }))))
     }
 
-    pub fn is_on(&self) -> bool {
-        self.0.is_some()
+    /// What is logged of a call, if there is a log. It is paid for from the call's budget.
+    pub fn input_of(&self, judgement: &Judgement<'_>) -> Option<AuditedInput> {
+        let log = self.0.as_ref()?;
+        let essential = judgement.essential_input();
+        let fields =
+            if log.has_whole_inputs { judgement.all_fields() } else { judgement.rule_fields() };
+        Some(AuditedInput { essential, fields })
     }
 
     /// About how many steps it takes to record a decision.
-    pub fn steps(input: &EssentialInput, decided: &Decided) -> usize {
-        let rule_bytes = decided.decision.rule.as_ref().map_or(0, RuleRef::size);
-        let bytes = redact::text_bytes(&input.value) + decided.decision.reason.len() + rule_bytes;
+    pub fn steps(AuditedInput { essential, fields }: &AuditedInput, decided: &Decided) -> usize {
+        let decision = &decided.decision;
+        let rule_bytes = |rule: &Option<RuleRef>| rule.as_ref().map_or(0, RuleRef::size);
+        let mut bytes = redact::text_bytes(&essential.value);
+        bytes += decision.reason.len() + rule_bytes(&decision.rule);
+        if let Some(shadow) = &decision.shadow {
+            bytes += shadow.reason.len() + rule_bytes(&shadow.rule);
+        }
         // Where contents were cut, the reason is compared with the subject too.
-        STEPS_PER_BYTE * if input.has_cuts { 2 * bytes } else { bytes }
+        bytes *= if essential.has_cuts { 2 } else { 1 };
+        // A key is tried as the name of a credential in three spellings.
+        bytes += 3 * fields.input.iter().chain(&fields.principal).map(member_size).sum::<usize>();
+        STEPS_PER_BYTE * bytes
     }
 
     /// Records a decision, with enough of its call to decide it again.
@@ -103,7 +134,7 @@ impl Audit {
         caller: &str,
         origin: &CallScope<'_>,
         request: &Request<'_>,
-        input: EssentialInput,
+        input: AuditedInput,
         decided: &Decided,
         revision: &str,
     ) {

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::cut::{Cutter, REASON_BYTES, SUBJECT_BYTES};
+use super::cut::{Cutter, REASON_BYTES};
 use super::mask::{self, Masker};
 
 /// The most that is masked of one text or subject. The longest command fits.
@@ -17,7 +17,7 @@ pub const MASKABLE_BYTES: usize = 288 << 10;
 const LEFT_OUT: &str = "…";
 
 pub struct Redactor<'m> {
-    masker: &'m Masker,
+    pub masker: &'m Masker,
     pub cutter: Cutter,
     /// The credentials found so far.
     credentials: Vec<String>,
@@ -34,7 +34,7 @@ impl<'m> Redactor<'m> {
         !self.credentials.is_empty()
     }
 
-    pub fn subject(&mut self, mut subject: Value) -> Value {
+    pub fn subject(&mut self, mut subject: Value, room: usize) -> Value {
         let mut maskable = MASKABLE_BYTES;
         let fields = match &mut subject {
             Value::Object(members) => Vec::from_iter(members.values_mut()),
@@ -48,8 +48,20 @@ impl<'m> Redactor<'m> {
                 *field = self.leave_out().into();
             }
         }
-        self.cutter.value(&mut subject, SUBJECT_BYTES);
+        self.cutter.value(&mut subject, room);
         subject
+    }
+
+    /// Masks a value that is small enough, and says whether it had a credential.
+    pub fn mask_value(&mut self, value: &mut Value) -> bool {
+        let known = self.credentials.len();
+        self.masker.value(value, &mut self.credentials);
+        self.credentials.len() > known
+    }
+
+    /// Takes all of a value for a credential, so that no reason quotes it.
+    pub fn note_credential(&mut self, value: &Value) {
+        self.credentials.push(value.as_str().map_or_else(|| value.to_string(), String::from));
     }
 
     pub fn text<'a>(&mut self, text: &'a str, room: usize) -> Cow<'a, str> {
