@@ -185,3 +185,12 @@
   steps:
   - [ask, bash, rg plan]
   - [allow, bash, rg plan, {mode: yolo}]
+- name: what stands between a glob's brackets does not make it a revision
+  policy: {permissions: {allow: [Bash], deny: ["Read(./docs/old/pay.txt)"]}}
+  steps:
+  - [ask, bash, "git log -p -- [[:alpha:]]*/*"]
+  - [ask, bash, "git diff HEAD~1 [[:alpha:]]*/*"]
+  - [ask, bash, "git grep KEY '[^s]*/*'"]
+  - [allow, bash, "git diff HEAD^ src/[[:alpha:]]*"]
+  - [allow, bash, "git show 'HEAD:app/[id]/page.tsx'"]
+  - [deny, bash, "git show 'HEAD:app/[id]/.env'"]

@@ -123,6 +123,7 @@ pub enum Kind {
     Passed,
     Package,
     Mount,
+    Image,
 }
 
 /// What a program's `code` is written in.

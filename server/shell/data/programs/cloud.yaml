@@ -61,7 +61,10 @@ aws:
           get-credentials* get-*-credentials* get-*-secret get-*-password get-*-access get-*-access-details
         : {effect: secret, operands: text...}
         get-parameter get-parameters get-parameters-by-path get-parameter-history get-api-keys:
-          {effect: read, operands: text..., when: {--with-decryption --include-values: {effect: secret}}}
+          effect: read
+          abbreviations: true
+          operands: text...
+          when: {--cli-input-json --cli-input-yaml: {effect: unknown}, --with-decryption --include-values: {effect: secret}}
         # These print environment variables, start-up scripts, pre-shared keys, passwords or signed addresses.
         ? >-
           get-function get-function-configuration describe-instance-attribute describe-vpn-connections get-connection get-connections describe-identity-provider

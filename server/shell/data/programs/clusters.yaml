@@ -178,12 +178,14 @@ helm:
         --dry-run: {effect: read, dry_run: true}
         --dry-run=none|f*|0: {effect: destroy, dry_run: false}
     rollback test: {effect: write, values: --filter --history-max --timeout, attached: --dry-run --wait, operands: text...}
-    list|ls history|hist search version env verify completion help: &helm_look
+    list|ls history|hist search version verify completion help: &helm_look
       effect: read
       other_options: plain
       flags: -a|--all -A|--all-namespaces -q|--short
       values: -o|--output -f|--filter -m|--max --selector --offset --time-format --max-col-width --version --template
       operands: text...
+    # Among its settings is the token for the cluster.
+    env: {operands: text, when: {operands>0: {effect: read}, operand=*token*: {effect: secret}}}
     # What a release holds includes its values and its secrets.
     status: {effect: read, flags: --show-desc --show-resources, values: -o|--output --revision, operands: text, when: {-o=json|yaml --debug: {effect: unknown}}}
     get:

@@ -23,7 +23,7 @@ docker podman nerdctl:
         --shm-size --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs --ulimit --userns --uts --volume-driver --volumes-from
       writes: --cidfile
       takes: {entrypoint: --entrypoint, mount: -v|--volume --mount}
-      operands: text command
+      operands: image command
     exec:
       effect: write
       wrapper: launcher
@@ -54,7 +54,7 @@ docker podman nerdctl:
     pause unpause rename attach update tag logout: &change {effect: write, operands: text...}
     rm: {effect: destroy, flags: -f|--force -l|--link -v|--volumes, operands: text...}
     rmi: {effect: destroy, flags: -f|--force --no-prune, values: --platform, operands: text...}
-    pull push: {effect: write, flags: -a|--all-tags -q|--quiet, values: --platform, operands: text...}
+    pull push: {effect: write, flags: -a|--all-tags -q|--quiet, values: --platform, operands: image...}
     commit: {effect: write, flags: -p|--pause, values: -a|--author -c|--change, prose: -m|--message, operands: text...}
     login: {effect: write, flags: --password-stdin, values: -u|--username -p|--password, operands: host}
     cp: {effect: write, flags: -a|--archive -L|--follow-link -q|--quiet, operands: read target, set: {recurses: true}}

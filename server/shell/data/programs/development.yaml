@@ -203,8 +203,8 @@ ar ranlib strip objcopy: {effect: write, other_options: plain, writes: -o, opera
 # Looking into what was built. `ldd` may run its operand, and `--plugin` loads code.
 objdump readelf nm size otool:
   effect: read
-  flags: -a -A -C|--demangle -d -D -f -g -h -H -l -L -n -p -r -R -s -S -t -T -u -v -V -w -W -x --dyn-syms --defined-only --no-show-raw-insn
-  values: -j|--section -M|--disassembler-options --start-address --stop-address
+  flags: -a -A -C|--demangle -d -D -f -g -h -H -l -L -n -p -r -R -s -S -t -T -u -v -V -w -W -x -j --dyn-syms --defined-only --no-show-raw-insn
+  values: --section -M|--disassembler-options --start-address --stop-address
   operands: read...
 ldd: {operands: read...}
 c++filt: {effect: read, other_options: plain, operands: text...}

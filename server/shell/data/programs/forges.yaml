@@ -12,7 +12,7 @@ gh:
       values: -X|--method -f|--raw-field -H|--header -p|--preview -t|--template --cache
       uploads: -F|--field
       reads: --input
-      operands: text
+      operands: remote
       when:
         # A field makes it a POST, unless a method is named. Every GraphQL call is a POST.
         -f -F --input: {effect: write, also: api -X POST}

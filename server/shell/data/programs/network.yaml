@@ -129,7 +129,9 @@ openssl:
   values: -subj -days -CAfile
   takes: {parts: -pass -passin -passout -password}
   reads: -in
-  writes: -out -keyout
+  writes: -out -keyout -writerand
+  # These load code, or write a file beside the authority's.
+  when: {-engine -provider -provider-path -CAcreateserial -CAserial: {effect: unknown}}
   subcommands:
     s_client s_time: {style: words, effect: write, values: -servername -starttls -cert -key, takes: {host: -connect -host -proxy}, operands: host, prints: download}
     dgst md5 sha1 sha256 sha512: {style: words, effect: read, operands: read...}
@@ -159,7 +161,14 @@ psql pgcli:
   reads: -f|--file
   writes: -L|--log-file -o|--output
   operands: remote text...
-pg_dump pg_dumpall pg_isready:
+# It prints the hashes of the roles' passwords.
+pg_dumpall:
+  effect: secret
+  other_options: plain
+  values: -p|--port -U|--username
+  takes: {host: -h|--host, remote: -d|--dbname}
+  writes: -f|--file
+pg_dump pg_isready:
   effect: read
   other_options: plain
   values: -F|--format -j|--jobs -n|--schema -p|--port -t|--table -T|--exclude-table -U|--username
@@ -190,8 +199,11 @@ mysqldump|mariadb-dump:
   values: -P|--port -S|--socket -u|--user -w|--where
   takes: {host: -h|--host}
   attached: -p|--password
-  writes: -r|--result-file -T|--tab
+  writes: -r|--result-file -T|--tab --log-error
   operands: text...
+  when:
+    -F|--flush-logs --init-command --plugin-dir --defaults-file --defaults-extra-file: {effect: unknown}
+    --delete-master-logs --delete-source-logs: {effect: destroy}
 sqlite3 duckdb: {about: -version, style: words, language: console, values: -newline -nullvalue -separator, takes: {code: -c -cmd}, reads: -init, operands: read code...}
 redis-cli|valkey-cli: {values: -a|--pass -i -n -p -r -s --pattern --user, takes: {host: -h, url: -u}, reads: --eval, writes: --rdb, operands: text...}
 mongosh|mongo:

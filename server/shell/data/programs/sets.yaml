@@ -285,10 +285,10 @@ tar|gtar bsdtar:
   values: >-
     -b|--blocking-factor -H|--format -K|--starting-file -L|--tape-length -N|--newer -V|--label --group --mode --mtime --owner
     --strip-components --transform|--xform --sort --exclude-tag --newer-mtime
-  writes: -g|--listed-incremental --index-file
+  writes: -g|--listed-incremental --index-file --volno-file
   takes: {archive: -f|--file, setting: --checkpoint-action, file: -T|--files-from -X|--exclude-from, exclude: --exclude}
   directory: -C|--directory
-  scripts: -F|--info-script|--new-volume-script -I|--use-compress-program --rsh-command --to-command
+  scripts: -F|--info-script|--new-volume-script -I|--use-compress-program --rmt-command --rsh-command --to-command
   set: {dialect: tar}
   when:
     -t|--list -d|--diff|--compare: {effect: read}

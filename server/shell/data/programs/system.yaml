@@ -11,7 +11,8 @@ hostname:
   operands: text
   prints: word
   when: {-a -A -i -I: {prints: text}, -F operands>0: {effect: write}}
-whereis where groups users who w last uptime free vmstat iostat mpstat vm_stat cal ncal locale getconf lsb_release sw_vers lscpu lsblk lsmem lsmod lspci lsusb findmnt ipcs uuidgen clear tput system_profiler:
+last findmnt: {effect: read, other_options: plain, reads: --file --tab-file, operands: text...}
+whereis where groups users who w uptime free vmstat iostat mpstat vm_stat cal ncal locale getconf lsb_release sw_vers lscpu lsblk lsmem lsmod lspci lsusb ipcs uuidgen clear tput system_profiler:
   {effect: read, other_options: plain, operands: text...}
 getent: {effect: read, values: -s|--service, operands: text..., when: {operand=*shadow: {effect: secret}}}
 printenv|gprintenv: {effect: secret, flags: -0|--null, operands: text...}
@@ -50,7 +51,8 @@ pgrep pidof:
   prints: word
 pkill killall:
   {effect: write, other_options: plain, flags: -f|--full -x|--exact, values: -P|--parent -s -t|--terminal -u|--euid|--user -U|--uid --signal, operands: text...}
-pstree top htop pmap pwdx: {effect: read, other_options: plain, operands: text...}
+pstree top htop pwdx: {effect: read, other_options: plain, operands: text...}
+pmap: {effect: read, flags: -d|--device -p|--show-path -q|--quiet -x|--extended -X, operands: text...}
 lsof: {effect: read, other_options: plain, values: -c -d -p -u, operands: text..., when: {-D: {effect: unknown}}}
 fuser: {effect: read, flags: -a -k|--kill -m|--mount -s -u -v|--verbose, values: -n|--namespace, operands: text..., when: {-k: {effect: write}}}
 renice: {effect: write, other_options: plain, operands: text...}

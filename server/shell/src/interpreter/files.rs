@@ -319,6 +319,9 @@ fn path_in_pathspec(text: Text<'_>) -> Option<Text<'_>> {
 
 /// The path that a word may name where git takes a revision or a pathspec, as in `HEAD:a` and `a`.
 fn path_in_object(text: Text<'_>) -> Option<Text<'_>> {
-    let path = path_in_pathspec(text)?.after_last(&[':']);
+    let text = path_in_pathspec(text)?;
+    // A colon after a bracket is in a glob, as in `[[:alpha:]]*`.
+    let revision = text.before_first(&['[']).rsplit_once(':');
+    let (_, path) = text.split_at(revision.map_or(0, |(revision, _)| revision.len() + 1))?;
     (!path.is_empty()).then_some(path)
 }

@@ -44,11 +44,22 @@ impl<'a> Interpreter<'a, '_> {
                 }
                 Kind::Remote => Vec::from_iter(address::remote(self.scratch, word.text)),
                 Kind::Setting => self.hosts_in_setting(word.text),
+                Kind::Image => match registry_of(word.text) {
+                    Some(registry) => address::hosts(self.scratch, registry),
+                    None => continue,
+                },
                 Kind::Text | Kind::Script => continue,
+                // Many programs fetch a file that is given by its URL, as `kubectl apply -f` does.
+                Kind::Read | Kind::Source | Kind::Maybe if is_web_address(word.text) => {
+                    address::urls(self.scratch, word.text)
+                }
                 _ if is_copier => Vec::from_iter(address::remote(self.scratch, word.text)),
                 _ => continue,
             };
             self.contact(urls, Some(command), scope);
+        }
+        if let Some(package) = reading.command.first().filter(|it| is_web_address(it.text)) {
+            self.contact(address::urls(self.scratch, package.text), Some(command), scope);
         }
         if reading.row.subcommands.is_some() || command.text.contains(" config ") {
             self.contact_configured(command, scope);
@@ -141,4 +152,14 @@ impl<'a> Interpreter<'a, '_> {
         }
         Text::join(self.scratch, [host, port], ":")
     }
+}
+
+fn is_web_address(text: Text<'_>) -> bool {
+    text.starts_with("https://") || text.starts_with("http://")
+}
+
+/// The `ghcr.io` of `ghcr.io/acme/shop:1`. With no dot or port, the first part is a user's name.
+fn registry_of(image: Text<'_>) -> Option<Text<'_>> {
+    let (first, _) = image.split_once('/')?;
+    first.contains_any(&['.', ':']).then_some(first)
 }

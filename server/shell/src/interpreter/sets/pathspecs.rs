@@ -41,9 +41,11 @@ impl<'a> Interpreter<'a, '_> {
 
 /// Whether a word plainly names no folder.
 fn is_revision(word: Text<'_>) -> bool {
+    // Between a glob's brackets, `^` and `:` are the glob's own.
+    let start = word.before_first(&['[']);
     word == "HEAD"
         || word.starts_unknown()
-        || (!word.starts_with_any(&[':', '~']) && word.contains_any(&['~', '^', ':']))
+        || (!word.starts_with_any(&[':', '~']) && start.contains_any(&['~', '^', ':']))
         || (word.contains("..") && !word.contains("../"))
 }
 
