@@ -21,6 +21,8 @@ def add_file(content: Any, target: str | None = None) -> None:
     for text in spellings:
         if target:
             add(target, text)
+        elif "callgate/1" in text:
+            add("rules", text)
         elif "permissions" in text:
             add("claude_code", text)
         elif "permission" in text:
@@ -39,5 +41,7 @@ for path in (HERE.parent / "cases").glob("*.yaml"):
         for step in case["steps"]:
             for subject in step[2:3]:
                 text = subject if isinstance(subject, str) else json.dumps(subject)
+                if path.name == "rules.test.yaml" and isinstance(subject, dict):
+                    add("rules", f"{json.dumps(case.get('policy'))}\0{step[1]}\0{text}")
                 add("call", ("7" if step[1] == "bash" else "1") + text)
 add("pattern", "a*b?name\naxxbéname")

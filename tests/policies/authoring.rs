@@ -94,6 +94,7 @@ fn a_test_that_checks_nothing_does_not_pass() {
 #[test]
 fn each_schema_describes_its_file() {
     for (kind, pointer) in [
+        ("rules", "/$defs/Rule/properties/unless"),
         ("ordered", "/properties/permission"),
         ("buckets", "/properties/ask-unless-allowed"),
         ("settings", "/properties/modes"),

@@ -19,7 +19,7 @@ pub fn validate(files: &[(&str, &str)]) -> (Vec<String>, bool) {
 
 /// Checks that each text is refused with one error, which holds each `…`-separated part in turn.
 #[track_caller]
-fn refused(name: &str, cases: &[(&str, &str)]) {
+pub fn refused(name: &str, cases: &[(&str, &str)]) {
     for (text, expected) in cases {
         let (findings, passes) = validate(&[(name, text)]);
         assert!(!passes, "{text}");

@@ -4,7 +4,7 @@ use crate::faults::{holds, validate};
 use crate::support::Folder;
 
 #[track_caller]
-fn warns(files: &[(&str, &str)], expected: &[&str]) {
+pub fn warns(files: &[(&str, &str)], expected: &[&str]) {
     let (findings, passes) = validate(files);
     assert!(passes, "{findings:#?}");
     let all_hold = findings.iter().zip(expected).all(|(finding, parts)| holds(finding, parts));

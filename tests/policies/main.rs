@@ -12,5 +12,6 @@ mod faults;
 mod lint;
 mod principals;
 mod replay;
+mod rules;
 #[path = "../support/mod.rs"]
 mod support;

@@ -45,3 +45,16 @@ async fn findings_are_about_the_files_sent_and_not_those_in_force() {
     let broken = validate(&server, &[("a.yaml", CANCELLED), ("b.yaml", BROKEN)]).await;
     assert_eq!((broken.valid, broken.findings), (false, vec![]));
 }
+
+#[tokio::test]
+async fn a_callgate_file_is_linted_with_the_baselines_rules_and_enforced() {
+    let baseline = "{format: callgate/1, rules: [{deny: bash, when: {command.program: make}}]}";
+    let own =
+        "format: callgate/1\nrules:\n- allow: bash\n- {ask: bash, when: {command.program: make}}";
+    let server = Server::start(&[("a.yaml", baseline)], &[]);
+    let stored = server.admin().put_tenant(put("acme", &[("a.yaml", own)])).await.unwrap();
+    let findings = stored.into_inner().findings;
+    assert!(matches!(&findings[..], [one] if one.line == 4 && one.message.contains("hides it")));
+    assert_eq!(make(&server, "acme").await, Ok(Verdict::Deny));
+    assert_eq!(decide(&server, bash("acme", "ls")).await.unwrap().verdict(), Verdict::Allow);
+}

@@ -239,3 +239,20 @@ async fn a_deny_is_logged_when_a_later_rule_starts_to_cancel_it() {
     let log = log_of_edit("a.yaml", &table(cancelled), &still_cancelled).await;
     assert!(!log.contains(DROPS), "{log}");
 }
+
+#[tokio::test]
+async fn a_callgate_deny_is_logged_when_it_loses_a_tool_or_becomes_a_shadow() {
+    let file = |rules: &str| format!("format: callgate/1\nrules: [{rules}]");
+    let before = file("{deny: [pay, kept], when: {input.sum: {gt: 5}}}");
+    for after in [
+        "{deny: kept, when: {input.sum: {gt: 5}}}",
+        "{deny: kept, when: {input.sum: {gt: 5}}}, {deny: pay, when: {input.sum: {gt: 5}}, shadow: true}",
+    ] {
+        let log = log_of_edit("a.yaml", &before, &file(after)).await;
+        assert!(log.contains(DROPS) && log.contains("deny: pay") && !log.contains("kept"), "{log}");
+    }
+    let no_weaker =
+        "{allow: a}, {when: {input.sum: {gt: 5}}, deny: [b, kept, pay], id: c, message: d}";
+    let log = log_of_edit("a.yaml", &before, &file(no_weaker)).await;
+    assert!(!log.contains(DROPS), "{log}");
+}

@@ -60,7 +60,6 @@ impl Rule {
         let glob = match &self.filter {
             Filter::Subject(glob) => Some(glob),
             Filter::Command(filter) => filter.only_command(),
-            Filter::Conditions(conditions) => return !conditions.names_command(),
             _ => None,
         };
         glob.is_some_and(|glob| glob.text.starts_with('*'))

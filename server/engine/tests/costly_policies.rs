@@ -35,7 +35,7 @@ fn numbered(template: &str, count: usize) -> String {
 }
 
 /// A file's name, start, repeated part and end. `$` is a text and `@` a number; `*t` is the text too.
-const SHAPES: [(&str, &str, &str, &str); 20] = [
+const SHAPES: [(&str, &str, &str, &str); 26] = [
     ("a.yaml", "permission:\n  bash:\n", "    '$@': deny\n", ""),
     ("a.yaml", "permission: {bash: {", "k@: *t, ", "}}"),
     ("a.yaml", "permission: {bash: {", "“$@”: dney, ", "}}"),
@@ -57,6 +57,17 @@ const SHAPES: [(&str, &str, &str, &str); 20] = [
     ("a.yaml", "version: 2\ndeny:\n- {tool: bash, args: {flags_present: [", "'$', ", "]}}"),
     ("a.yaml", "version: 2\ndeny:\n- {tool: bash, args: {subcommand: '", "$ ", "'}}"),
     ("a.yaml", "version: 2\nfilesystem: {deny: [{path: '$', access: [", "read, ", "]}]}"),
+    ("a.yaml", "format: callgate/1\nrules:\n- &r {deny: a, when: {input.a: '$'}}\n", "- *r\n", ""),
+    ("a.yaml", "format: callgate/1\nrules:\n- {when: {file.read: '$'}, deny: [", "t@, ", "]}"),
+    ("a.yaml", "format: callgate/1\nrules:\n- {deny: a, when: {url.host: [", "'$@', ", "]}}"),
+    ("a.yaml", "format: callgate/1\nrules:\n- {deny: a, when: {", "'input.$@': {gt: 1}, ", "}}"),
+    (
+        "a.yaml",
+        "format: callgate/1\nrules:\n- {deny: a, limit: {calls: 1}, when: {'input.$': [",
+        "@, ",
+        "]}}",
+    ),
+    ("a.yaml", "format: callgate/1\nrules:\n", "- {deny: a, when: {input.a: {regex: '$'}}}\n", ""),
     ("a.json", "{\"permissions\": {\"deny\": [", "\"Read(//c/$)\", \"Bash($)\", ", "]}}"),
     ("a.json", "{\"permissions\": {\"allow\": [], ", "\"$@\": 0, ", "}}"),
     ("a.json", "{\"permission\": {}, \"x\": [", "$,", "]}"),

@@ -1,6 +1,6 @@
 //! The fields of one command, fetch or file.
 
-use callgate_model::program::CommandEffect;
+use callgate_model::program::{CommandEffect, Kind};
 use callgate_model::{Action, Certainty, Command, Form, Role, Subject, Text, Word};
 use smallvec::{SmallVec, smallvec};
 
@@ -23,7 +23,7 @@ impl<'s> Tried<'_, 's> {
     pub(super) fn readings(self, field: &Field, side: Side, as_flag: bool) -> Readings<'s> {
         let value = match (field, self.action.subject, &self.subject.spellings) {
             (Field::Subcommand | Field::Effect | Field::Option(_), _, Some(spelt)) => {
-                return self.of_each_form(field, spelt, as_flag);
+                return self.of_each_form(field, spelt, side, as_flag);
             }
             (Field::Command, Subject::Command(command), _) => Value::Text(command.text),
             // A file of the same name in another folder is another program, to an allow.
@@ -64,12 +64,18 @@ impl<'s> Tried<'_, 's> {
         self.action.subject.command().is_some_and(has_risky_assignment)
     }
 
-    fn of_each_form(self, field: &Field, spelt: &Spellings<'s>, as_flag: bool) -> Readings<'s> {
+    fn of_each_form(
+        self,
+        field: &Field,
+        spelt: &Spellings<'s>,
+        side: Side,
+        as_flag: bool,
+    ) -> Readings<'s> {
         let meaning = spelt.meaning();
         let mut readings = Readings::new();
         for form in meaning.forms {
             readings.push(match field {
-                Field::Option(name) => option(spelt, form, name, as_flag),
+                Field::Option(name) => option(spelt, form, name, side, as_flag),
                 Field::Effect => smallvec![self.effect(spelt.command, form.effect)],
                 _ => smallvec![subcommand(spelt, form)],
             });
@@ -77,9 +83,10 @@ impl<'s> Tried<'_, 's> {
         if meaning.is_partial {
             readings.push(smallvec![Value::Doubtful(Why::UnknownWord)]);
         } else if meaning.forms.is_empty() && *field == Field::Effect {
-            let is_harmless = !has_risky_assignment(spelt.command);
-            let effect = is_harmless.then_some(CommandEffect::Read);
-            readings.push(smallvec![self.effect(spelt.command, effect)]);
+            // It only assigns.
+            let is_risky = has_risky_assignment(spelt.command);
+            let effect = if is_risky { CommandEffect::Write } else { CommandEffect::Read };
+            readings.push(smallvec![self.effect(spelt.command, Some(effect))]);
         } else if meaning.forms.is_empty() {
             readings.push(smallvec![Value::SurelyAbsent]);
         }
@@ -90,6 +97,7 @@ impl<'s> Tried<'_, 's> {
         let effect = match (self.action.role, by_table) {
             // What it runs is tried by itself, and it adds nothing to that.
             (Role::Wrapper, _) if !command.is_given_write => Some(CommandEffect::Read),
+            (_, None) if !command.exports.is_empty() => Some(CommandEffect::Write),
             (Role::Helper, None) => Some(CommandEffect::Read),
             _ => by_table,
         };
@@ -104,16 +112,30 @@ fn has_risky_assignment(command: &Command<'_>) -> bool {
     !command.exports.is_empty() || command.risky_assignments().next().is_some()
 }
 
+/// False where the table says that a program's operands are something else, as those of `cat` are.
+pub(super) fn takes_subcommand(spelt: &Spellings<'_>) -> bool {
+    let has_task = |form: &Form<'_>| form.operands.iter().any(|operand| operand.kind == Kind::Task);
+    spelt.command.program.is_none_or(|row| row.subcommands.is_some())
+        || spelt.meaning().forms.iter().any(has_task)
+}
+
 /// The subcommand that the table lists, or else the first operand.
 fn subcommand<'s>(spelt: &Spellings<'s>, form: &Form<'s>) -> Value<'s> {
     match (form.subcommand, form.operands) {
         ([], []) => Value::SurelyAbsent,
+        ([], _) if !takes_subcommand(spelt) => Value::SurelyAbsent,
         ([], [first, ..]) => word(first.word),
         (names, _) => Value::Text(Text::join(spelt.scratch(), names.iter().copied(), " ")),
     }
 }
 
-fn option<'s>(spelt: &Spellings<'s>, form: &Form<'s>, name: &str, as_flag: bool) -> Values<'s> {
+fn option<'s>(
+    spelt: &Spellings<'s>,
+    form: &Form<'s>,
+    name: &str,
+    side: Side,
+    as_flag: bool,
+) -> Values<'s> {
     let found = find_option(spelt, form, name);
     let mut values = Values::new();
     for given in &found.uses {
@@ -124,6 +146,9 @@ fn option<'s>(spelt: &Spellings<'s>, form: &Form<'s>, name: &str, as_flag: bool)
             (_, Some("false")) if as_flag => Value::Boolean(false),
             (Some(value), _) => word(&value),
         });
+        if given.may_be_value && side == Side::Loosens {
+            values.push(Value::Doubtful(Why::SeveralReadings));
+        }
         // It may be some other option, and then this one is absent.
         if !given.is_exact {
             values.push(Value::SurelyAbsent);

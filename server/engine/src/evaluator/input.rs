@@ -6,7 +6,7 @@
 use callgate_model::{Scratch, Text};
 
 use super::value::{Value, Values};
-use crate::call::{Input, Json, Members, Tool, Within};
+use crate::call::{Fields, Input, Json, Members, Tool, ToolRow, Within};
 use crate::condition::Why;
 
 /// What it costs to compare a key with a path, besides its bytes.
@@ -27,9 +27,13 @@ pub(super) fn values_at<'s>(scratch: Scratch<'s>, input: Input<'s>, path: &str) 
 }
 
 /// Whether some row of the tool reads the input at this path as a command, a path or a URL.
-pub(crate) fn is_raw_text(tool: &Tool<'_>, path: &str) -> bool {
-    let mut fields = tool.all_rows().flat_map(|row| row.action_fields()).flat_map(|it| it.iter());
-    fields.any(|field| match (path.strip_prefix(&*field.key), &field.within) {
+pub(super) fn is_raw_text(tool: &Tool<'_>, path: &str) -> bool {
+    tool.all_rows().flat_map(ToolRow::action_fields).any(|fields| is_read_by(fields, path))
+}
+
+/// Whether one of a row's fields is, or holds, the input at this path.
+pub(crate) fn is_read_by(fields: &Fields, path: &str) -> bool {
+    fields.iter().any(|field| match (path.strip_prefix(&*field.key), &field.within) {
         (None, _) => false,
         (Some(rest), Within::Whole | Within::EachItem) => rest.is_empty() || rest.starts_with('.'),
         (Some(rest), Within::Member(name) | Within::MemberOfEach(name)) => {

@@ -23,4 +23,5 @@ mod value;
 pub(crate) use action::Tried;
 pub(crate) use facts::Facts;
 pub(crate) use input::after_key;
+pub(crate) use input::is_read_by;
 pub(crate) use rule::Evaluator;

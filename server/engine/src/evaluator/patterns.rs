@@ -6,7 +6,7 @@ use callgate_model::{Budget, Subject};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::action::Tried;
+use super::action::{Tried, takes_subcommand};
 use crate::condition::{Condition, Field, Side, Test, Truth, Why};
 use crate::matcher::{Match, Matcher, PreparedSubject, Reader, SubjectKinds};
 use crate::pattern::{Glob, Strictness, Syntax};
@@ -20,6 +20,8 @@ const TRY_STEPS: usize = 64;
 #[derive(Debug)]
 pub(super) struct Patterns {
     side: Side,
+    /// They are subcommands of no program in particular, so they are not about `echo publish`.
+    is_for_any_program: bool,
     pub strict: Matchers,
     pub generous: Matchers,
 }
@@ -43,7 +45,7 @@ impl Patterns {
         budget: &Budget,
     ) -> Option<Self> {
         let mut filters = Vec::new();
-        for glob in test.globs() {
+        for glob in test.globs().take_while(|_| !budget.is_empty()) {
             match field {
                 Field::Command | Field::Url | Field::FileRead | Field::FileWrite => {
                     filters.push(Filter::Subject(glob.clone()));
@@ -59,7 +61,8 @@ impl Patterns {
                 _ => return None,
             }
         }
-        Self::of_filters(&filters, field, side, table, budget)
+        let is_for_any_program = *field == Field::Subcommand && programs.is_none();
+        Some(Self { is_for_any_program, ..Self::of_filters(&filters, field, side, table, budget)? })
     }
 
     pub fn of_filters(
@@ -81,6 +84,7 @@ impl Patterns {
         let needs_strict = side == Side::Loosens || kinds.url;
         Some(Self {
             side,
+            is_for_any_program: false,
             strict: if needs_strict { compile(Strictness::Strict) } else { Matchers::default() },
             generous: compile(Strictness::Generous),
         })
@@ -88,6 +92,9 @@ impl Patterns {
 
     pub fn truth<'a>(&self, tried: Tried<'_, '_>) -> Truth<Why<'a>> {
         let (prepared, loosens) = (tried.subject, self.side == Side::Loosens);
+        if self.is_for_any_program && !prepared.spellings.as_ref().is_some_and(takes_subcommand) {
+            return Truth::Fails;
+        }
         // A gap in a host may hold a `/`, and an unknown path may be anywhere.
         let is_vague = match prepared.subject {
             Subject::Url(url) => !url.host.is_known(),

@@ -82,7 +82,9 @@ impl Evaluator {
             _ => all_hold(&self.unless, facts, tried, is_marked),
         };
         let mut allowed = Truth::Holds;
-        if tried.is_some_and(Tried::has_risky_assignment) {
+        let assignments = tried.and_then(|it| it.action.subject.command()).map(|it| it.assignments);
+        let steps = assignments.map_or(0, |all| all.len() + self.when.len() + self.unless.len());
+        if facts.scratch.charge(steps).is_err() || tried.is_some_and(Tried::has_risky_assignment) {
             if self.allows {
                 allowed = spells_out_assignments(&self.when, &self.unless);
             } else {

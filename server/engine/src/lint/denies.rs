@@ -16,12 +16,15 @@ pub fn live_denies(policy: &Policy, budget: &Budget) -> Vec<RuleRef> {
             file_alone: &policy.with_only_file(file),
             source: Source::new(file, ""),
             budget,
+            unsampled: Default::default(),
             by_name: rules.iter().map(|&rule| (name_of(rule), (rule, None))).collect(),
         };
         let others = rules.iter().filter(|rule| rule.effect != Effect::Deny);
         let last_other_rank = others.map(|rule| rule.rank).max();
         for entry in rules.chunk_by(|a, b| name_of(a) == name_of(b)) {
-            let Some(&rule) = entry.iter().find(|rule| rule.effect == Effect::Deny) else {
+            let Some(&rule) =
+                entry.iter().find(|rule| rule.effect == Effect::Deny && !rule.is_shadow())
+            else {
                 continue;
             };
             let is_cancelled = last_other_rank > Some(rule.rank)

@@ -1,21 +1,26 @@
 //! Finds rules that do not do what they seem to.
 //!
 //! The linter has no model of matching of its own. It makes sample calls from a rule and asks the
-//! engine what decides them, so a finding holds for whatever the engine really does.
+//! engine what decides them, so a finding holds for whatever the engine really does. Only
+//! `conditions` and `tiers` read the conditions of `callgate/1` rules themselves.
 
+mod conditions;
 mod denies;
 mod risk;
 mod runners;
 mod samples;
 mod shadows;
+mod tiers;
 mod tools;
 
 pub use denies::live_denies;
 use foldhash::{HashMap, HashSet};
 pub use risk::is_risky;
+use tiers::{Restrictions, Written};
 
 use crate::decide::decide;
-use crate::format::{self, Diagnostic, Document, Severity, Source};
+use crate::format::{self, Diagnostic, Document, Problem, Severity, Source};
+use crate::policy::Cited;
 use crate::rule::Rule;
 use crate::{Budget, Context, Decision, Policy, Request, RuleRef};
 
@@ -23,6 +28,8 @@ use crate::{Budget, Context, Decision, Policy, Request, RuleRef};
 const SAMPLE_SHARE: usize = 1_000_000;
 /// What it costs to make a sample call, besides deciding it.
 const SAMPLE_STEPS: usize = 2000;
+/// What it costs to file a `callgate/1` rule, or to look through one.
+const RULE_STEPS: usize = 200;
 
 /// Warnings about one of the files that `policy` was loaded from. If the budget runs out, the last
 /// says so.
@@ -50,8 +57,13 @@ fn lint_document(
     let rules = Vec::from_iter(document.rules.iter().zip(document.offsets.iter().copied()));
     let by_name = rules.iter().map(|&(rule, at)| ((&*rule.location, &*rule.text), (rule, at)));
     let file_alone = &policy.with_only_file(source.file);
-    let linter = Linter { policy, file_alone, by_name: by_name.collect(), source, budget };
+    let conditional = Vec::from_iter(policy.conditional_rules());
+    let unsampled = conditional.iter().filter(|it| !samples::can_stand_for(it.rule));
+    let unsampled = unsampled.map(|it| (it.file, &*it.rule.location)).collect();
+    let linter =
+        Linter { policy, file_alone, by_name: by_name.collect(), unsampled, source, budget };
 
+    let faults = faults_in_conditions(&linter, document, &conditional);
     let mut problems = Vec::new();
     // One entry of a file may lower to several rules, of which the first is the plainest.
     let entries = rules.chunk_by(|(a, _), (b, _)| (&a.location, &a.text) == (&b.location, &b.text));
@@ -61,6 +73,7 @@ fn lint_document(
             break;
         }
         let problem = tools::unknown_name(&linter, rule)
+            .or_else(|| faults.get(&at).cloned())
             .or_else(|| tools::nothing_to_match(&linter, rule))
             .or_else(|| shadows::never_decides(&linter, rule))
             .or_else(|| shadows::loses_its_plainest_match(&linter, rule))
@@ -78,6 +91,38 @@ fn lint_document(
     diagnostics.filter(|each| seen.insert(each.message.clone())).collect()
 }
 
+/// What is wrong with each `callgate/1` rule of a document, by its offset. `all` are the policy's.
+fn faults_in_conditions(
+    linter: &Linter<'_>,
+    document: &Document,
+    all: &[Cited<'_>],
+) -> HashMap<usize, Problem> {
+    let mut faults = HashMap::default();
+    let own = document.written().filter(|(_, rule)| rule.conditions().is_some());
+    let own = Vec::from_iter(own);
+    if own.is_empty() || linter.budget.charge(RULE_STEPS * all.len()).is_err() {
+        return faults;
+    }
+    let restrictions = Restrictions::new(all, linter.budget);
+    let enforced = all.iter().filter_map(|it| it.rule.conditions()).filter(|it| !it.shadow);
+    let mut labels = Vec::from_iter(enforced.filter_map(|it| it.label.as_deref()));
+    labels.sort_unstable();
+    labels.dedup();
+    for entries in own.chunk_by(|(_, a), (_, b)| a.location == b.location) {
+        let rules = &Vec::from_iter(entries.iter().map(|(_, rule)| *rule));
+        let Some(&(at, first)) = entries.first() else { continue };
+        let Some(conditions) = first.conditions() else { continue };
+        if linter.budget.charge(RULE_STEPS + 4 * first.text.len()).is_err() {
+            break;
+        }
+        let written = Written { rules, conditions };
+        let fault = conditions::fault(linter, written, &labels)
+            .or_else(|| tiers::hidden(linter, written, &restrictions));
+        faults.extend(fault.map(|fault| (at, fault)));
+    }
+    faults
+}
+
 /// A rule, and the offset where it is written unless its format only implies it.
 type Placed<'a> = (&'a Rule, Option<usize>);
 
@@ -89,6 +134,8 @@ struct Linter<'a> {
     budget: &'a Budget,
     /// The file's rules by location and text, which is how a decision names them.
     by_name: HashMap<(&'a str, &'a str), Placed<'a>>,
+    /// The file and location of each rule that turns on more than a sample call has.
+    unsampled: HashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Linter<'a> {

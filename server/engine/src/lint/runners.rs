@@ -3,7 +3,6 @@
 use super::Linter;
 use crate::Verdict;
 use crate::format::Problem;
-use crate::rule::Filter;
 
 /// Ways to run whatever code the caller likes, each followed by that code or its name.
 pub const RUNNERS: &str = "python -c,python2 -c,python3 -c,pypy -c,node -e,deno eval,deno run,bun -e,\
@@ -18,7 +17,7 @@ pub fn runs_anything(linter: &Linter<'_>) -> Vec<Problem> {
         let decision = linter.decide("bash", &format!("{runner} qzx"));
         let allowed = decision.filter(|decision| decision.verdict == Verdict::Allow);
         if let Some((rule, Some(at))) = allowed.and_then(|allowed| linter.own(&allowed.rule?))
-            && rule.filter != Filter::Any
+            && !rule.is_catch_all()
             && found.iter().all(|&(other, _)| other != at)
         {
             let message = format!("`{}` lets the agent run anything, as `{runner} …`", rule.text);

@@ -2,6 +2,7 @@
 
 use callgate_model::Budget;
 
+use crate::condition::{Check, Condition, Conditions, Field};
 use crate::pattern::Pattern;
 use crate::rule::{Access, ArgumentFilter, CommandFilter, Filter, Glob, Rule, Target};
 
@@ -24,7 +25,8 @@ pub fn subjects(rule: &Rule, filler: &str, budget: &Budget) -> Vec<String> {
     match &rule.filter {
         Filter::Any if rule.target == Target::Outside => vec![format!("/{filler}")],
         Filter::Any => vec![filler.into()],
-        Filter::Conditions(_) => Vec::new(),
+        Filter::Conditions(_) if !can_stand_for(rule) => Vec::new(),
+        Filter::Conditions(conditions) => of_conditions(conditions, filler, budget),
         Filter::Subject(glob) => fill(glob, filler, budget),
         Filter::Command(filter) => commands(filter, filler, budget),
         Filter::Arguments(filter) => match &**filter {
@@ -38,6 +40,45 @@ pub fn subjects(rule: &Rule, filler: &str, budget: &Budget) -> Vec<String> {
             } => path.iter().chain(url).flat_map(|glob| fill(glob, filler, budget)).collect(),
             _ => Vec::new(),
         },
+    }
+}
+
+/// Whether a call with only a subject shows what a rule does. It has no other input, and no
+/// principal or session.
+pub fn can_stand_for(rule: &Rule) -> bool {
+    let Some(conditions) = rule.conditions() else { return true };
+    let is_pattern = |Condition { field, test }: &Condition| {
+        field.action_kind().is_some()
+            && !matches!(field, Field::Effect | Field::Option(_))
+            && matches!(test.checks.as_slice(), [Check::Is(_)])
+    };
+    !conditions.shadow
+        && !conditions.needs_session()
+        && conditions.unless.is_empty()
+        && conditions.when.iter().all(is_pattern)
+}
+
+fn of_conditions(conditions: &Conditions, filler: &str, budget: &Budget) -> Vec<String> {
+    let texts = |condition: &Condition| {
+        Vec::from_iter(condition.test.globs().flat_map(|glob| fill(glob, filler, budget)))
+    };
+    match conditions.when.as_slice() {
+        [] => vec![filler.into()],
+        [only] if only.field == Field::Subcommand => Vec::new(),
+        [only] if only.field == Field::Program => {
+            texts(only).iter().map(|program| format!("{program} {filler}")).collect()
+        }
+        [only] => texts(only),
+        [first, second]
+            if (&first.field, &second.field) == (&Field::Program, &Field::Subcommand) =>
+        {
+            let (programs, subcommands) = (texts(first), texts(second));
+            let lines = programs.iter().flat_map(|program| {
+                subcommands.iter().map(move |subcommand| format!("{program} {subcommand} {filler}"))
+            });
+            lines.take_while(|line| budget.charge(64 + 8 * line.len()).is_ok()).collect()
+        }
+        _ => Vec::new(),
     }
 }
 

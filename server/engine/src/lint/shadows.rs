@@ -72,6 +72,9 @@ pub fn is_cancelled(linter: &Linter<'_>, rule: &Rule) -> bool {
 
 fn beaten_by(linter: &Linter<'_>, rule: &Rule, step: &Step) -> Option<Problem> {
     let named = step.rule.as_ref()?;
+    if linter.unsampled.contains(&(&*named.file, &*named.location)) {
+        return None;
+    }
     let (text, winner) = (&rule.text, linter.name(named));
     let own = linter.own(named).map(|(own, _)| own);
     let problem = match own {

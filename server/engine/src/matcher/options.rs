@@ -22,6 +22,8 @@ pub(crate) struct OptionUse<'a> {
     pub next_word: Option<Word<'a>>,
     /// It is spelt by one of the option's names, and not cut short.
     pub is_exact: bool,
+    /// It may be the value of the option before it, of which the table cannot tell.
+    pub may_be_value: bool,
 }
 
 /// Looks for an option by any of its names.
@@ -39,7 +41,12 @@ pub(crate) fn find_option<'a>(
         let is_spelt_out = given
             .switch
             .is_none_or(|switch| switch.names.iter().any(|listed| given.spelt == &**listed));
+        let before = form.options.partition_point(|other| other.at < given.at).checked_sub(1);
+        let follows_unlisted = before
+            .and_then(|index| form.options.get(index))
+            .is_some_and(|it| it.at + 1 == given.at && it.switch.is_none() && it.value.is_none());
         uses.push(OptionUse {
+            may_be_value: follows_unlisted && form.row.is_some() && form.effect.is_none(),
             value: given.value,
             next_word: next.filter(|next| next.may_be_value).map(|next| *next.word),
             is_exact: is_spelt_out && given.names().any(|own| own == name),

@@ -45,7 +45,11 @@ struct Entry {
 #[derive(Debug)]
 struct Shared {
     evaluator: Evaluator,
+    // These four are kept so that no action pays for a pass over the conditions.
     reads_input: bool,
+    needs_session: bool,
+    names_command: bool,
+    tests_effect: bool,
     /// Where it says that files are. They are worked out when a set of files first meets it.
     places: OnceLock<Places>,
 }
@@ -103,6 +107,9 @@ impl ConditionalRules {
                 _ => Arc::new(Shared {
                     evaluator: Evaluator::new(rule.effect, conditions, programs, budget),
                     reads_input: conditions.fields().any(|it| matches!(it, Field::Input(_))),
+                    needs_session: conditions.needs_session(),
+                    names_command: conditions.names_command(),
+                    tests_effect: conditions.test_in_when(&Field::Effect).is_some(),
                     places: OnceLock::new(),
                 }),
             };
@@ -151,7 +158,7 @@ impl ConditionalRules {
             // As the session would have it at worst.
             let truth = evaluator.truth(facts, Some(tried), true);
             let is_allow = rule.effect == Effect::Allow;
-            let if_unmarked = match is_allow && evaluator.conditions.needs_session() {
+            let if_unmarked = match is_allow && entry.shared.needs_session {
                 true if truth != Truth::Holds => evaluator.truth(facts, Some(tried), false),
                 _ => truth,
             };
@@ -166,7 +173,7 @@ impl ConditionalRules {
             let cited = Cited { file: &self.file, rule, doubt };
             if is_allow && doubt.is_some() {
                 note(Note::Missed(cited));
-            } else if evaluator.conditions.needs_session() && !(is_allow && truth == Truth::Holds) {
+            } else if entry.shared.needs_session && !(is_allow && truth == Truth::Holds) {
                 note(Note::NeedsSession(cited, evaluator));
             } else if cited.only_holds() {
                 finding.hold.get_or_insert(cited);
@@ -321,17 +328,16 @@ impl Entry {
 
     /// Whether it is tried on a question's action.
     fn is_put_to(&self, question: Question<'_, '_, '_>) -> bool {
-        let conditions = self.conditions();
-        match (conditions.action_kind, question.tried.action.subject) {
+        match (self.conditions().action_kind, question.tried.action.subject) {
             (None, _) => question.rules == RuleSet::All || self.rule.effect == Effect::Allow,
             (Some(ActionKind::Url), Subject::Url(_)) => true,
             (Some(ActionKind::File(wanted)), Subject::Path(access, _)) => wanted == access,
             // `cd /etc` only reads, and yet that is no reason to let it leave the workspace.
             (Some(ActionKind::Command), Subject::Command(_)) if question.is_for_cover => {
-                conditions.names_command() && conditions.test_in_when(&Field::Effect).is_none()
+                self.shared.names_command && !self.shared.tests_effect
             }
             (Some(ActionKind::Command), Subject::Command(_)) => {
-                question.rules != RuleSet::Anchored || conditions.names_command()
+                question.rules != RuleSet::Anchored || self.shared.names_command
             }
             _ => false,
         }

@@ -179,6 +179,10 @@ impl Layer {
         finding
     }
 
+    pub(super) fn conditional_rules(&self) -> impl Iterator<Item = Cited<'_>> {
+        self.files.iter().filter(|file| file.conditional.is_some()).flat_map(|file| file.rules())
+    }
+
     pub(crate) fn has_conditional_rules(&self) -> bool {
         self.conditional_files().next().is_some()
     }

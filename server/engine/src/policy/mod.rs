@@ -109,6 +109,11 @@ impl Policy {
         self.layers.last().into_iter().flat_map(|layer| layer.files())
     }
 
+    /// The `callgate/1` rules of every layer.
+    pub(crate) fn conditional_rules(&self) -> impl Iterator<Item = Cited<'_>> {
+        self.layers.iter().flat_map(|layer| layer.conditional_rules())
+    }
+
     /// A hash of the content of every layer, the same on every replica.
     pub fn revision(&self) -> &str {
         &self.revision

@@ -7,6 +7,7 @@
 )]
 
 mod calls;
+mod conditions;
 mod layers;
 mod matching;
 mod respelling;

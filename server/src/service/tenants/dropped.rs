@@ -77,6 +77,8 @@ fn name(rule: &RuleRef) -> String {
 fn identity(rule: &RuleRef) -> (String, String) {
     let list = match rule.location.rsplit_once('[') {
         Some((list, index)) if index.trim_end_matches(']').parse::<usize>().is_ok() => list,
+        // A `callgate/1` rule may stand under its `id`.
+        _ if rule.location.starts_with("rules[") => "rules",
         _ => &rule.location,
     };
     (list.into(), rule.text.clone())

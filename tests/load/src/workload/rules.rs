@@ -116,6 +116,25 @@ pub fn of_tenant(number: usize) -> Vec<Rule> {
     usual().into_iter().chain(own).collect()
 }
 
+/// A `callgate/1` file: rules on commands, and then `count` on the input of as many other tools.
+pub fn own_format(commands: &[Rule], count: usize) -> String {
+    let mut rules = Vec::new();
+    for Rule { verdict, pattern, .. } in commands {
+        rules.push(json!({verdict.name(): "bash", "when": {"command": pattern}}));
+    }
+    for (number, service) in SERVICES.into_iter().cycle().take(count).enumerate() {
+        let server = format!("mcp__{service}{number}");
+        rules.push(match number % 3 {
+            0 => {
+                json!({"deny": format!("{server}__pay"), "when": {"input.amount": {"gt": number}}})
+            }
+            1 => json!({"ask": format!("{server}__send"), "unless": {"principal.roles": service}}),
+            _ => json!({"allow": format!("{server}__get_*"), "when": {"input.team": service}}),
+        });
+    }
+    json!({"format": "callgate/1", "rules": rules}).to_string()
+}
+
 /// The verdict of an engine that matches patterns against a command's raw text, as the peers do.
 pub fn on_raw_text(rules: &[Rule], line: &str) -> Verdict {
     let matching = rules.iter().filter(|rule| is_like(line, &rule.pattern));

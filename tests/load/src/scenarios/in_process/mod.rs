@@ -44,6 +44,14 @@ pub fn rule_count(bench: &Bench, report: &mut Report) -> Result<()> {
         report.judge(format!("{count} ÷ 25 {format} rules"), large / small, "×", AtMost(1.5));
     }
 
+    let small = Engine::with_policy(bench, &rules::own_format(&few, 25))?;
+    let large = Engine::with_policy(bench, &rules::own_format(&few, count))?;
+    let [small, large] = race(bench, [&small, &large])?;
+    let what = "callgate/1 rules on different tools";
+    record(report, format!("25 {what}"), small);
+    record(report, format!("{count} {what}"), large);
+    report.judge(format!("{count} ÷ 25 {what}"), large / small, "×", AtMost(1.5));
+
     let with_tenants = |tenants| {
         let policies = (0..tenants).map(|each| compile(&rules::ordered(&rules::of_tenant(each))));
         let spread = Spread { tenants, sessions: count, ..Spread::ONE_TENANT };

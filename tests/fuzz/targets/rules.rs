@@ -1,0 +1,23 @@
+//! The reader of callgate's own format, and its evaluator. After the file may come a NUL, a tool,
+//! a NUL and that tool's input.
+
+#![no_main]
+
+use callgate_engine::{Budget, Principal, Request, Verdict, decide};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let (file, call) = text.split_once('\0').unwrap_or((text, ""));
+    callgate_fuzz::read(&["rules.yaml"], file);
+
+    let Some((tool, input)) = call.split_once('\0') else { return };
+    let Some(policy) = callgate_fuzz::policy(&[("rules.yaml", file)]) else { return };
+    let verdict = |principal| {
+        let request = Request { principal, ..callgate_fuzz::request(tool, input) };
+        decide(&policy, &request, &Budget::for_request()).map(|decision| decision.verdict)
+    };
+    let user = Principal { id: "u1".into(), roles: vec!["a".into()], ..Principal::default() };
+    // With no principal each of its fields is in doubt, which never helps a call.
+    if verdict(None) == Ok(Verdict::Allow) {
+        assert_eq!(verdict(Some(&user)), Ok(Verdict::Allow));
+    }
+});
