@@ -30,6 +30,21 @@ pub enum Error {
     BadReply(String),
 }
 
+impl Error {
+    /// Whether the same request may succeed later.
+    pub fn is_passing(&self) -> bool {
+        use Code::{Aborted, Cancelled, DeadlineExceeded, ResourceExhausted, Unavailable};
+        match self {
+            Self::Unreachable(_) | Self::TimedOut(_) => true,
+            Self::Refused { code, .. } => {
+                [Unavailable, ResourceExhausted, DeadlineExceeded, Aborted, Cancelled]
+                    .contains(code)
+            }
+            Self::Setup(_) | Self::BadReply(_) => false,
+        }
+    }
+}
+
 impl From<Status> for Error {
     fn from(status: Status) -> Self {
         // Only a status made on this side, from a transport's failure, has a source.

@@ -21,6 +21,7 @@ mod client;
 mod decision;
 mod disk;
 mod error;
+mod review;
 mod session;
 
 pub use builder::Builder;

@@ -77,6 +77,9 @@ pub struct Session {
     mode: Mode,
     headless: bool,
     can_look: bool,
+    review: bool,
+    /// How long to wait for a reviewer, if at all.
+    patience: Option<Duration>,
 }
 
 /// What all of the handle's calls share.
@@ -96,6 +99,8 @@ impl Session {
             mode,
             headless,
             can_look,
+            review: false,
+            patience: None,
         }
     }
 
@@ -145,6 +150,17 @@ impl Session {
         Self { headless: true, ..self }
     }
 
+    /// Also puts asks before the tenant's reviewers, even if it is headless.
+    pub fn review(self) -> Self {
+        Self { review: true, ..self }
+    }
+
+    /// The same, and has [`Self::decide`] and [`Self::run`] wait for the answer, also through a
+    /// restart of the server. They give an ask only once it has expired or `patience` is over.
+    pub fn wait_for_reviewers(self, patience: Duration) -> Self {
+        Self { patience: Some(patience), ..self.review() }
+    }
+
     /// Says that the calls run on this machine, so that what is on its disk decides globs and searches.
     pub fn on_this_disk(self) -> Self {
         Self { can_look: true, ..self }
@@ -175,7 +191,10 @@ impl Session {
 impl Session {
     /// Decides one call.
     pub async fn decide(&self, call: &Call) -> Result<Decision, Error> {
-        self.client.decide(self.request(call)).await
+        match self.patience {
+            Some(patience) => self.client.decide_and_wait(self.request(call), patience).await,
+            None => self.client.decide(self.request(call)).await,
+        }
     }
 
     /// Decides calls in order, under one revision of the policies. Each gets its own result.
@@ -211,6 +230,7 @@ impl Session {
             mode: self.mode.into(),
             headless: self.headless,
             can_look: self.can_look,
+            review: self.review,
             ..call.clone()
         }
     }

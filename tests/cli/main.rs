@@ -3,6 +3,7 @@
 // A helper that fails should fail its test.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic)]
 
+mod asks;
 mod check;
 mod client;
 mod hook;

@@ -43,6 +43,9 @@ fn grpcurl_calls_every_rpc_through_reflection() {
     let npm = json!({"tenant": "acme", "session": "s", "tool": "bash", "input_json": r#"{"command": "npm ci"}"#});
     let asked = call("DecisionService.Decide", npm.clone());
     assert_eq!(asked["verdict"], "VERDICT_ASK");
+    assert_eq!(call("DecisionService.ListAsks", json!({})), json!({}));
+    let wait = json!({"session": "s", "decision_id": asked["decisionId"]});
+    assert_eq!(call("DecisionService.AwaitAnswer", wait)["state"], "ASK_STATE_UNKNOWN");
     call(
         "DecisionService.Resolve",
         json!({"session": "s", "decision_id": asked["decisionId"], "approved": true}),
@@ -62,6 +65,13 @@ fn grpcurl_calls_every_rpc_through_reflection() {
     call("DecisionService.EndSession", json!({"session": "s"}));
     call("AdminService.EndTenantSessions", json!({}));
     call("AdminService.DeleteTenant", json!({}));
+
+    // A watch ends only with an error, here that of its deadline.
+    let watch = "callgate.v1.DecisionService.WatchAsks";
+    let flags = ["-plaintext", "-max-time", "3", "-d", "{}", &server.address, watch];
+    let watched = Finished::from(Command::new("grpcurl").args(flags).output().unwrap());
+    assert!(watched.stdout.contains("ASK_CHANGE_CAUGHT_UP"), "{watched:?}");
+    called.push(watch.into());
 
     called.sort();
     let list = |service| grpcurl(&server, &[], &["list", service]);

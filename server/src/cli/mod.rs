@@ -1,5 +1,6 @@
 //! The command line: a module for each subcommand.
 
+mod asks;
 mod backend;
 mod check;
 mod grant;
@@ -35,6 +36,7 @@ enum Command {
     Test(test::Args),
     Replay(replay::Args),
     Schema(schema::Args),
+    Asks(Box<asks::Args>),
     Grant(grant::Args),
     ResetTurn(reset_turn::Args),
     Keygen(keygen::Args),
@@ -57,6 +59,7 @@ pub fn run() -> ExitCode {
         Command::Test(args) => test::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Schema(args) => schema::run(args),
+        Command::Asks(args) => asks::run(*args),
         Command::Grant(args) => grant::run(args),
         Command::ResetTurn(args) => reset_turn::run(args),
         Command::Keygen(args) => keygen::run(args),

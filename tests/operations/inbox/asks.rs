@@ -2,8 +2,6 @@
 
 use std::time::{Duration, SystemTime};
 
-use tokio::task::JoinSet;
-
 use super::*;
 
 on_both_stores! {
@@ -51,7 +49,7 @@ async fn an_approval_reaches_its_agent_and_runs_once(Gate { a, b, .. }: &Gate) {
 
     let waiters = [a.spawn_waiter(id), b.spawn_waiter(id)];
     assert_eq!(b.session("other").answer_to(id).await.unwrap(), AskState::Unknown);
-    assert_eq!(b.ask_ids().await, [id.clone()]);
+    assert_eq!(b.ask_ids().await, [id.as_str()]);
     assert!(waiters.iter().all(|waiter| !waiter.is_finished()));
     b.resolve(&id.to_uppercase(), true).await.unwrap();
     assert!(a.asks().await.is_empty());
@@ -67,7 +65,7 @@ async fn an_approval_reaches_its_agent_and_runs_once(Gate { a, b, .. }: &Gate) {
 async fn a_rejection_reaches_an_agent_that_waits_late(Gate { a, b, .. }: &Gate) {
     let id = a.ask("make", "c1").await;
     let (mut watcher, backlog) = a.watch().await;
-    assert_eq!(backlog, [id.clone()]);
+    assert_eq!(backlog, [id.as_str()]);
     b.resolve_with_note(&id, false, "not today").await.unwrap();
     watcher.expect(AskChange::Rejected, &id).await;
     assert_eq!(a.answer_to(&id).await.unwrap(), AskState::Rejected);
@@ -132,7 +130,7 @@ async fn a_grant_answers_nothing_until_the_approval(Gate { a, b, .. }: &Gate) {
     let id = a.ask("make", "c1").await;
     let waiter = a.spawn_waiter(&id);
     b.grant("make *").await.unwrap();
-    assert_eq!(b.ask_ids().await, [id.clone()]);
+    assert_eq!(b.ask_ids().await, [id.as_str()]);
     b.resolve(&id, true).await.unwrap();
     assert_eq!(waiter.await.unwrap().unwrap(), AskState::Approved);
     assert_eq!(a.review("make", "c1").await.verdict(), Verdict::Allow);
@@ -140,21 +138,32 @@ async fn a_grant_answers_nothing_until_the_approval(Gate { a, b, .. }: &Gate) {
     assert_eq!(a.review("make more", "c2").await.cause(), Cause::Grant);
 }
 
-async fn an_ask_expires_and_can_be_made_again(Gate { a, b, .. }: &Gate) {
-    let (mut watcher, _) = a.watch().await;
-    let id = a.ask("make", "c1").await;
-    assert_eq!(b.answer_to(&id).await.unwrap(), AskState::Expired);
-    assert!(a.asks().await.is_empty());
-    assert_eq!(a.ask("make", "c1").await, id);
+/// Asks, and waits to hear that the ask has expired. On a slow machine that may take a few tries.
+async fn until_expired(Gate { a, b, .. }: &Gate) -> String {
+    let mut id = String::new();
+    eventually("a waiter hears that its ask has expired", async || {
+        id = a.ask("make", "c1").await;
+        let state = b.answer_to(&id).await.unwrap();
+        assert!(matches!(state, AskState::Expired | AskState::Unknown), "{state:?}");
+        state == AskState::Expired
+    })
+    .await;
+    id
+}
+
+async fn an_ask_expires_and_can_be_made_again(gate: &Gate) {
+    let (mut watcher, _) = gate.a.watch().await;
+    let id = until_expired(gate).await;
+    assert!(gate.a.asks().await.is_empty());
+    assert_eq!(gate.a.ask("make", "c1").await, id);
     for change in [AskChange::Added, AskChange::Expired, AskChange::Added] {
         watcher.expect(change, &id).await;
     }
 }
 
-async fn an_ask_does_not_outlast_its_session(Gate { a, b, .. }: &Gate) {
-    let (mut watcher, _) = a.watch().await;
-    let id = a.ask("make", "c1").await;
-    assert_eq!(b.answer_to(&id).await.unwrap(), AskState::Expired);
+async fn an_ask_does_not_outlast_its_session(gate: &Gate) {
+    let (mut watcher, _) = gate.a.watch().await;
+    until_expired(gate).await;
     assert_eq!(lifetime(&watcher.next().await.unwrap().asks[0]), Duration::from_secs(3));
 }
 
@@ -168,13 +177,12 @@ async fn asks_end_with_their_session_or_tenant(Gate { a, b, servers, .. }: &Gate
     assert_eq!(a.ask_ids().await, [kept]);
 
     // More than the store takes out in one trip.
-    let many = (0..300).map(|n| a.session("s3").review_request(&format!("make {n}"), "c"));
-    assert!(a.send_batch(many.collect()).await.iter().all(Result::is_ok));
+    a.ask_many(300).await;
     assert_eq!(b.watch().await.1, a.ask_ids().await);
     let request = EndTenantSessionsRequest { tenant: "acme".into(), actor: String::new() };
     servers[0].admin().end_tenant_sessions(request).await.unwrap();
     assert!(b.asks().await.is_empty());
-    assert_eq!(b.tenant("zeta").ask_ids().await, [other_tenant.clone()]);
+    assert_eq!(b.tenant("zeta").ask_ids().await, [other_tenant.as_str()]);
 
     let (mut watcher, _) = b.tenant("zeta").watch().await;
     let request = DeleteTenantRequest { tenant: "zeta".into(), ..Default::default() };

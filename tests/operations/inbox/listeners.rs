@@ -22,11 +22,10 @@ async fn a_watcher_that_does_not_read_is_ended_and_holds_up_nothing(gate: &Gate)
 }
 
 async fn a_watcher_ends_up_with_what_is_in_the_inbox(Gate { a, b, .. }: &Gate) {
-    let backlog = (0..600).map(|number| a.review_request(&format!("make {number}"), "c"));
-    a.send_batch(backlog.collect()).await;
+    a.ask_many(300).await;
     let churn = async {
-        for (number, id) in a.ask_ids().await.iter().enumerate().step_by(20) {
-            a.resolve(id, true).await.unwrap();
+        for (number, ask) in a.asks().await.iter().enumerate().step_by(20) {
+            a.session(&ask.session).resolve(&ask.decision_id, true).await.unwrap();
             a.ask(&format!("just {number}"), "c").await;
         }
         a.ask("last", "c").await

@@ -6,7 +6,7 @@ mod shown;
 mod store;
 
 use callgate_proto::v1::*;
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::timeout;
 use tonic::{Code, Status, Streaming};
 
@@ -29,6 +29,16 @@ impl Agent {
         let reply = self.review(command, call_id).await;
         assert_eq!((reply.verdict(), reply.degraded), (Verdict::Ask, false), "{reply:?}");
         reply.decision_id
+    }
+
+    /// Makes asks all at once, each in a session of its own.
+    async fn ask_many(&self, count: usize) {
+        let mut asks = JoinSet::new();
+        for number in 0..count {
+            let agent = self.session(&format!("many-{number}"));
+            asks.spawn(async move { agent.ask("make", "c").await });
+        }
+        asks.join_all().await;
     }
 
     async fn page(&self, page_size: u32, token: &str) -> Result<ListAsksResponse, Status> {

@@ -17,6 +17,7 @@ async fn no_part_of_an_ask_shows_a_credential() {
     for (tool, input) in [
         ("bash", json!({"command": "curl -H 'Authorization: Bearer hunter2abc' example.com"})),
         ("bash", json!({"command": "TOKEN='hunter2 abc'; deploy \"$TOKEN\""})),
+        ("bash", json!({"command": "TOKEN=hunter2; make"})),
         ("bash", json!({"command": "mysql -u root -phunter2 app"})),
         ("bash", json!({"command": "git push https://bob:hunter2@example.com/a.git"})),
         ("shell", json!({"command": ["deploy", "--token", "hunter2"]})),

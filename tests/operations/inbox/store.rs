@@ -22,7 +22,7 @@ async fn an_ask_that_the_store_loses_is_unknown_until_it_is_decided_again() {
     assert_eq!(waiter.await.unwrap().unwrap(), AskState::Unknown);
     assert_refused::<()>(Err(watcher.end().await), Code::Aborted, "watch again");
     let id = a.ask("make", "c1").await;
-    assert_eq!(b.watch().await.1, [id.clone()]);
+    assert_eq!(b.watch().await.1, [id.as_str()]);
     let waiter = a.spawn_waiter(&id);
     b.resolve(&id, true).await.unwrap();
     assert_eq!(waiter.await.unwrap().unwrap(), AskState::Approved);
@@ -115,11 +115,45 @@ async fn a_cluster_carries_every_tenants_inbox() {
         let id = a.ask("make", "c1").await;
         let waiter = a.spawn_waiter(&id);
         watcher.expect(AskChange::Added, &id).await;
-        assert_eq!(b.ask_ids().await, [id.clone()]);
+        assert_eq!(b.ask_ids().await, [id.as_str()]);
         b.resolve(&id, true).await.unwrap();
         assert_eq!(waiter.await.unwrap().unwrap(), AskState::Approved);
         watcher.expect(AskChange::Approved, &id).await;
     }
     let is_subscribed = async || nodes[0].ask(&["pubsub", "channels"]) == "callgate:inbox";
     eventually("it has subscribed", is_subscribed).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs valkey-server"]
+async fn the_rust_client_waits_through_the_loss_of_the_store() {
+    let mut store = Valkey::start().await;
+    let mut servers = [replica(&store.url(), &METRICS), replica(&store.url(), &[])];
+    let reviewer = Agent::of(&servers[1]);
+    let client = callgate_client::Client::builder(servers[0].url()).deadline(PATIENCE);
+    let session = client.build().unwrap().session("s").tenant("acme").workspace("/ws");
+    let call =
+        |command| callgate_client::Call::new("bash", serde_json::json!({"command": command}));
+    let wait = |command| {
+        let (session, call) = (session.clone().wait_for_reviewers(PATIENCE), call(command));
+        tokio::spawn(async move { session.decide(&call).await.unwrap().cause })
+    };
+    // The third is held as a repeat, which a replica with no store would count afresh and allow.
+    for _ in 0..2 {
+        session.decide(&call("pytest")).await.unwrap();
+    }
+    let (held, asked) = (wait("pytest"), wait("make"));
+    until_waiting(&mut servers[0], 2).await;
+
+    store.kill();
+    let degraded = "callgate_degraded_decisions_total";
+    let has_retried = async || value(&scrape(&mut servers[0]).await, degraded) >= 6.0;
+    eventually("both have been decided without the store", has_retried).await;
+    assert!(!held.is_finished() && !asked.is_finished());
+
+    store.revive().await;
+    recovery(&reviewer).await;
+    eventually("the ask is back", async || reviewer.asks().await.len() == 1).await;
+    reviewer.resolve(&reviewer.ask_ids().await[0], true).await.unwrap();
+    assert_eq!(asked.await.unwrap(), Cause::Approval);
 }

@@ -170,6 +170,10 @@ function actions.changes(after, max_bytes)
   return 'ok', entries
 end
 
+-- Asks whose totals are gone are lost with them.
+if redis.call('EXISTS', totals_key) == 0 and redis.call('EXISTS', rows_key) == 1 then
+  position()
+end
 for _, id in ipairs(redis.call('ZRANGEBYSCORE', expiry_key, '-inf', digits(now), 'LIMIT', 0, BATCH)) do
   take_out(id, 'expired')
   expired = expired + 1

@@ -11,6 +11,8 @@ use crate::service::audit::{MASKABLE_BYTES, Masker, blank, merged};
 
 /// An input up to this size is shown whole.
 const INPUT_BYTES: usize = 256 << 10;
+/// How much of the strings that are cut is read for credentials. Further ones are left out whole.
+const MAX_CUT_BYTES_READ: usize = 4 * MASKABLE_BYTES;
 /// No string is cut shorter than this.
 const SHORTEST_CUT: usize = 256;
 /// Room for the quotes of a string, and the note of its cut.
@@ -20,16 +22,28 @@ const CUT_NOTE_BYTES: usize = 32;
 pub struct ShownInput {
     pub json: String,
     pub is_cut: bool,
-    /// Some members or items were left out unread, so their credentials are not known.
+    /// Some values were left out unread, so their credentials are not known.
     pub has_unread_text: bool,
     /// What was masked.
     pub credentials: Vec<String>,
     /// Something that was masked within a text could be read as more than one word.
     pub has_masked_syntax: bool,
+    cut_bytes_read: usize,
+}
+
+/// A list or an object that is being read.
+#[derive(Default)]
+struct Container {
+    /// It is a list under a key such as `password`.
+    is_secret: bool,
+    /// Those that are directly in it.
+    texts: Vec<usize>,
 }
 
 /// One string of the input.
 struct Text {
+    /// Which token it is.
+    place: usize,
     decoded: String,
     /// How much of it is shown.
     kept: usize,
@@ -45,9 +59,9 @@ impl ShownInput {
             let string_room = room_for_each_string(json);
             (shown.tokens_that_fit(json, string_room), string_room)
         };
-        let mut texts = shown.read_strings(masker, &tokens, string_room).into_iter();
-        for token in tokens {
-            match token.starts_with('"').then(|| texts.next()).flatten() {
+        let mut texts = shown.read_texts(masker, &tokens, string_room).into_iter().peekable();
+        for (place, token) in tokens.into_iter().enumerate() {
+            match texts.next_if(|text| text.place == place) {
                 Some(text) => shown.write_string(token, &text),
                 None => shown.json.push_str(token),
             }
@@ -82,39 +96,55 @@ impl ShownInput {
         kept
     }
 
-    /// Each string among the tokens, with where its credentials are.
-    fn read_strings(&mut self, masker: &Masker, tokens: &[&str], room: usize) -> Vec<Text> {
+    /// Each string among the tokens, and each number that is a credential, with what to mask in it.
+    fn read_texts(&mut self, masker: &Masker, tokens: &[&str], room: usize) -> Vec<Text> {
         let mut texts: Vec<Text> = Vec::new();
-        // For each open list or object, the strings that are directly in it.
-        let mut open: Vec<Vec<usize>> = Vec::new();
-        let mut previous = "";
-        for token in tokens.iter().map(|token| token.trim()).filter(|token| !token.is_empty()) {
+        let mut open: Vec<Container> = Vec::new();
+        let mut follows_secret_key = false;
+        for (place, token) in tokens.iter().map(|token| token.trim()).enumerate() {
+            let is_secret = follows_secret_key || open.last().is_some_and(|last| last.is_secret);
+            let is_number = token.starts_with(|first: char| first.is_ascii_digit() || first == '-');
             match token {
-                "{" | "[" => open.push(Vec::new()),
+                "" => continue,
+                "{" => open.push(Container::default()),
+                "[" => open.push(Container { is_secret, texts: Vec::new() }),
                 "}" => drop(open.pop()),
                 "]" => {
-                    if let Some(items) = open.pop() {
-                        self.mask_arguments(masker, &items, &mut texts);
+                    if let Some(list) = open.pop() {
+                        self.mask_arguments(masker, &list.texts, &mut texts);
                     }
                 }
-                _ if token.starts_with('"') => {
-                    let mut text = Text::new(token, room);
-                    let key = texts.last().filter(|_| previous == ":");
-                    if key.is_some_and(|key| masker.names_a_credential(&key.decoded)) {
+                _ if token.starts_with('"') || (is_number && is_secret) => {
+                    let mut text = Text::new(place, token, room);
+                    if is_secret {
                         self.mask_whole(&mut text);
                     } else {
-                        text.secrets = self.find(masker, start_of(&text.decoded, MASKABLE_BYTES));
+                        self.mask_within(masker, &mut text);
                     }
-                    if let Some(items) = open.last_mut() {
-                        items.push(texts.len());
+                    if let Some(container) = open.last_mut() {
+                        container.texts.push(texts.len());
                     }
                     texts.push(text);
                 }
                 _ => {}
             }
-            previous = token;
+            follows_secret_key = token == ":"
+                && texts.last().is_some_and(|key| masker.names_a_credential(&key.decoded));
         }
         texts
+    }
+
+    /// A credential is known by what stands on both sides of it, so this also reads past a cut.
+    fn mask_within(&mut self, masker: &Masker, text: &mut Text) {
+        let read = start_of(&text.decoded, MASKABLE_BYTES);
+        if text.kept < text.decoded.len() {
+            self.cut_bytes_read += read.len();
+            if self.cut_bytes_read > MAX_CUT_BYTES_READ {
+                (text.kept, self.has_unread_text) = (0, true);
+                return;
+            }
+        }
+        text.secrets = self.find(masker, read);
     }
 
     fn mask_whole(&mut self, text: &mut Text) {
@@ -165,7 +195,7 @@ impl ShownInput {
 }
 
 impl Text {
-    fn new(token: &str, room: usize) -> Self {
+    fn new(place: usize, token: &str, room: usize) -> Self {
         // Half a surrogate pair cannot be decoded, and must not keep the rest from being masked.
         let decoded: String = serde_json::from_str(token).unwrap_or_else(|_| {
             token.trim_matches('"').replace("\\\"", "\"").replace("\\n", "\n").replace("\\t", "\t")
@@ -178,7 +208,7 @@ impl Text {
                 kept = decoded.floor_char_boundary(kept - kept / 8 - 1);
             }
         }
-        Self { decoded, kept, secrets: Vec::new() }
+        Self { place, decoded, kept, secrets: Vec::new() }
     }
 
     fn shown(&self) -> &str {
@@ -286,6 +316,25 @@ mod tests {
         assert_eq!(value(&shown), expected);
         assert!(!shown.has_masked_syntax);
         assert!(!show(r#"{"a": "\ud800 TOKEN=\"abc\""}"#).json.contains("abc"));
+    }
+
+    #[test]
+    fn a_number_or_a_list_may_be_a_credential() {
+        let shown =
+            show(r#"{"password": 1234 , "token" : ["a", [5]], "next": [6, "b"], "secret": null}"#);
+        let expected =
+            json!({"password": "***", "token": ["***", ["***"]], "next": [6, "b"], "secret": null});
+        assert_eq!(value(&shown), expected);
+    }
+
+    #[test]
+    fn a_string_that_is_not_read_is_not_shown() {
+        let mut input = vec!["x".repeat(300_000); 5];
+        input.extend([format!("TOKEN=abc {}", input[0]), "last".into()]);
+        let shown = show(json!({ "a": input }));
+        assert!(shown.is_cut && shown.has_unread_text);
+        assert_eq!(value(&shown)["a"][5], "…[300010 bytes cut]");
+        assert_eq!(value(&shown)["a"][6], "last");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod costly;
 mod features;
 mod in_process;
+mod inbox;
 mod peers;
 mod service;
 mod soak;
@@ -43,6 +44,8 @@ pub enum Scenario {
     Features,
     /// What costly requests take, and how long others wait beside them.
     Costly,
+    /// How soon a full inbox opens, and an answer reaches its agent.
+    Inbox,
     /// Churn, reloads, dropped connections and a store restart, for a long time.
     Soak,
     /// Only the engine, over and over, for a profiler.
@@ -79,6 +82,7 @@ impl Scenario {
             Self::Threads => in_process::threads(bench, report),
             Self::Features => features::run(bench, report).await,
             Self::Costly => costly::run(bench, report).await,
+            Self::Inbox => inbox::run(bench, report).await,
             Self::Soak => soak::run(bench, report).await,
             Self::Loop => in_process::profile(bench, report),
         }
