@@ -61,6 +61,7 @@ pub fn only_reads(budget: &Budget, text: &str) -> Result<bool, Unreadable> {
 fn check(budget: &Budget, text: &str) -> Result<(), NotRead> {
     at_most(MAX_BYTES, text)?;
     budget.charge(8 * text.len())?;
+    let text = text.trim_start_matches('\u{feff}');
     refuse_what_splits_differently(text)?;
 
     // Where the words start that are code to a dialect which parses all of the text.

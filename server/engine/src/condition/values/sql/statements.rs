@@ -71,7 +71,7 @@ pub fn split(
     }
     if let Some(fault) = fault {
         // After any other fault a database may read on, where nothing has been looked at.
-        let is_left_open = ["Unterminated", "Expected close delimiter", "Unexpected EOF"];
+        let is_left_open = ["Unterminated", "Expected close delimiter"];
         let is_left_open = is_left_open.iter().any(|start| fault.message.starts_with(start));
         if !is_left_open && has_semicolon_from(text, fault.location) {
             return Err(Unreadable::new("has text that SQL dialects split differently"));

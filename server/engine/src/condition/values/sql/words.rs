@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 use sqlparser::dialect::{Dialect, MsSqlDialect};
-use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Word};
 
 use super::statements::{Statement, is_space};
 use super::{NotRead, functions};
+use crate::condition::values::Unreadable;
 
 const READS: &str = "select with values table from show describe desc explain pragma";
 /// SQL Server needs no semicolon before these, where a parser would take them for an alias.
@@ -80,6 +81,9 @@ pub fn check_any(dialect: &dyn Dialect, statement: &Statement) -> Result<(), Not
         return Err(NotRead::Changes);
     }
     let needs_no_semicolons = dialect.is::<MsSqlDialect>();
+    if needs_no_semicolons && statement.tokens.windows(2).any(hides_word_in_number) {
+        return Err(Unreadable::new("has a number that runs into a word").into());
+    }
     // The parser passes over most of a `SHOW`.
     let is_show = is_one_of(first, "show");
     for (index, pair) in code.windows(2).enumerate() {
@@ -136,6 +140,23 @@ fn could_change(before: &Token, token: &Token, after: &Token) -> bool {
     }
     let is_in_name = *before == Token::LBracket || *after == Token::RBracket;
     *token == Token::Assignment || (is_one_of(token, WRITES_WITHIN) && !is_in_name)
+}
+
+/// To SQL Server `1e` and `$1` are whole numbers, so that `1eDELETE` ends in a new statement.
+fn hides_word_in_number(pair: &[TokenWithSpan]) -> bool {
+    let [before, token] = pair else { return false };
+    let (Token::Word(Word { value: text, quote_style: None, .. }) | Token::Placeholder(text)) =
+        &token.token
+    else {
+        return false;
+    };
+    match text.strip_prefix('$') {
+        Some(rest) => {
+            let word = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+            is_one_of(&Token::make_word(word, None), STARTS_ANYWHERE)
+        }
+        None => matches!(before.token, Token::Number(..)) && text.starts_with(['e', 'E']),
+    }
 }
 
 fn check_call(name: &Token, after: &Token) -> Result<(), NotRead> {
