@@ -163,6 +163,11 @@ impl Agent {
         self.client.clone().reset_turn(request).await.map(drop)
     }
 
+    pub async fn start(&self) -> Result<(), Status> {
+        let (tenant, session) = self.name();
+        self.client.clone().start_session(StartSessionRequest { tenant, session }).await.map(drop)
+    }
+
     pub async fn end(&self) -> Result<(), Status> {
         let (tenant, session) = self.name();
         self.client.clone().end_session(EndSessionRequest { tenant, session }).await.map(drop)

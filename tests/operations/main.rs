@@ -16,6 +16,7 @@ mod inbox;
 mod memory;
 mod metrics;
 mod outages;
+mod past;
 mod relay;
 mod replicas;
 mod sessions;

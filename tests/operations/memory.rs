@@ -1,11 +1,13 @@
 //! A tenant's limit in bytes, held to what a server and a store really take.
 
+use std::sync::Arc;
+
 use callgate_proto::v1::{DecideRequest, EndTenantSessionsRequest};
 use tonic::{Code, Status};
 
 use crate::agent::{Agent, policies};
 use crate::replicas::replica;
-use crate::support::Server;
+use crate::support::{Folder, Server};
 use crate::valkey::Valkey;
 
 const MIB: usize = 1 << 20;
@@ -37,8 +39,15 @@ async fn fill(agent: &Agent, fill_one: impl AsyncFn(&Agent) -> Result<(), Status
 
 /// The count may be a little too low, or a few times too high.
 async fn assert_count_is_honest(fill_one: impl AsyncFn(&Agent) -> Result<(), Status>) {
+    assert_count_is_honest_under(policies(), fill_one).await;
+}
+
+async fn assert_count_is_honest_under(
+    policies: Arc<Folder>,
+    fill_one: impl AsyncFn(&Agent) -> Result<(), Status>,
+) {
     const LIMIT: usize = 8 * MIB;
-    let server = Server::on(policies(), &["--max-sessions-mib", "8"]);
+    let server = Server::on(policies, &["--max-sessions-mib", "8"]);
     let agent = Agent::of(&server);
     // So that what one request needs while it runs is not measured.
     fill_one(&agent.tenant("zeta")).await.unwrap();
@@ -95,6 +104,26 @@ async fn calls_count_for_what_they_take() {
             .await
             .into_iter()
             .try_for_each(|reply| reply.map(drop))
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn counts_and_marks_count_for_what_they_take() {
+    let mut rules = String::from("format: callgate/1\nrules:\n");
+    for number in 0..12 {
+        rules += &format!("- {{deny: mail, id: n{number}, limit: {{calls: 9}}}}\n");
+        rules += &format!("- {{mark: mail, as: label-{number:0100}}}\n");
+    }
+    let files = [("rules.yaml", &*rules), ("tenants/acme/", ""), ("tenants/zeta/", "")];
+    assert_count_is_honest_under(Arc::new(Folder::with(&files)), async |agent| {
+        let call = |number: usize| DecideRequest {
+            tool: "mail".into(),
+            request_id: number.to_string(),
+            ..agent.request(&number.to_string())
+        };
+        let replies = agent.send_batch((0..5).map(call).collect()).await;
+        replies.into_iter().try_for_each(|reply| reply.map(drop))
     })
     .await;
 }

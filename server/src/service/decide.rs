@@ -36,8 +36,8 @@ enum Attempt {
     Decided(Decided),
     /// The quick budget did not suffice, so what was worked out on it is thrown away.
     NeedsFullBudget,
-    /// Another request has spent the approval that the decision presumed.
-    LostApproval,
+    /// The session has said more, or is no longer as the decision presumed.
+    SessionChanged,
 }
 
 impl Decider<'_> {
@@ -70,7 +70,7 @@ impl Decider<'_> {
             match self.attempt(scope, request, budget, is_quick, &mut recorded).await? {
                 Attempt::Decided(decided) => return Ok(decided),
                 Attempt::NeedsFullBudget => is_quick = false,
-                Attempt::LostApproval => {}
+                Attempt::SessionChanged => {}
             }
         }
     }
@@ -110,6 +110,7 @@ impl Decider<'_> {
 
         // Conclude.
         let (mut decided, follow_up) = recorded.conclude(&judgement);
+        let confirmation = recorded.confirmation(&judgement, decided.decision.verdict);
         let audited_input = audit.input_of(&judgement);
         job.add_spent(budget.spent() - judging_steps);
         if is_quick && budget.ran_out() {
@@ -121,11 +122,10 @@ impl Decider<'_> {
         job.stop_if_cancelled()?;
 
         // An approval is spent last, so that no attempt which is given up can lose it.
-        if let Some(spend) = recorded.spend() {
-            let spent = sessions.spend(job, scope.name, &spend).await?;
-            if !recorded.confirm(spent) {
-                return Ok(Attempt::LostApproval);
-            }
+        if let Some(confirmation) = confirmation
+            && !sessions.confirm(job, scope.name, &confirmation, recorded).await?
+        {
+            return Ok(Attempt::SessionChanged);
         }
         if let Some(follow_up) = follow_up {
             decided.degraded = sessions.follow_up(job, scope.name, &follow_up).await.is_err();

@@ -6,6 +6,7 @@ use bumpalo::collections::Vec as List;
 use callgate_model::{Arena, Certainty, Role, Scratch};
 use foldhash::HashSet;
 
+use super::past::{Past, UnknownPast};
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction, Ruling};
 use super::{Grants, Judgement, reason, suggest};
@@ -30,6 +31,8 @@ pub struct SessionState {
     pub answer: Option<Answer>,
     /// The session could not be read. A person may have rejected the call, so no mode lifts an ask.
     pub degraded: bool,
+    /// The session's counts and marks, if it was asked for them and has answered.
+    pub past: Option<Box<Past>>,
 }
 
 /// What a person's answer to an ask means for a call.
@@ -47,18 +50,42 @@ pub enum Answer {
 }
 
 impl Judgement<'_> {
-    /// Applies grants, the mode, holds, a person's answer and headless.
+    /// Applies the session's past, grants, the mode, holds, a person's answer and headless.
     pub fn conclude(&self, session: &SessionState) -> Decision {
+        let mut decision = match self.concerns() {
+            Some(concerns) => self.conclude_by_past(&concerns.all, session),
+            None => self.conclude_as_judged(session, None),
+        };
+        self.add_shadow(&mut decision, session);
+        decision
+    }
+
+    /// The strictest outcome that no grant lifts, whatever the mode.
+    pub(super) fn outcome_after_grants(&self, session: &SessionState) -> Outcome {
+        let (arena, grants) = (Arena::new(), session.grants.clone());
+        let (context, session) = (
+            &self.match_context(&arena),
+            &SessionState { grants, degraded: true, ..Default::default() },
+        );
+        let outcomes = self.lifted(session, context).iter().map(|each| each.ruling.outcome);
+        outcomes.fold(Outcome::Allow, Outcome::max)
+    }
+
+    pub(super) fn conclude_as_judged(
+        &self,
+        session: &SessionState,
+        unknown_past: Option<UnknownPast<'_>>,
+    ) -> Decision {
         self.budget.next_share();
         let arena = Arena::new();
         let context = &self.match_context(&arena);
         let actions = self.lifted(session, context);
         let trace = if self.request.explain { self.trace(actions) } else { Vec::new() };
-        let mut deciding = self.deciding(actions, session);
+        let mut deciding = self.deciding(actions, session, unknown_past.as_ref());
         let mut decision = self.reply(&deciding, actions);
         // Running out over the reply holds the call, as it does anywhere else.
         if self.budget.ran_out() && deciding.ruling.outcome < Outcome::Hold {
-            deciding = self.deciding(actions, session);
+            deciding = self.deciding(actions, session, unknown_past.as_ref());
             decision = self.reply(&deciding, actions);
         }
         decision.trace = trace;
@@ -69,7 +96,6 @@ impl Judgement<'_> {
         } else if deciding.ruling.outcome == Outcome::SoftAsk {
             decision.suggestions = suggest::for_call(self, actions, context);
         }
-        self.add_shadow(&mut decision, session);
         decision
     }
 
@@ -132,7 +158,7 @@ impl Judgement<'_> {
         }
     }
 
-    fn mode_lifts(&self, outcome: Outcome) -> bool {
+    pub(super) fn mode_lifts(&self, outcome: Outcome) -> bool {
         self.request.mode != Mode::Standard
             && matches!(outcome, Outcome::SoftAsk | Outcome::FirmAsk)
     }
@@ -165,6 +191,7 @@ impl Judgement<'_> {
         &'s self,
         actions: &[RuledAction<'s>],
         session: &'s SessionState,
+        unknown_past: Option<&'s UnknownPast<'s>>,
     ) -> RuledAction<'s> {
         let strictest = actions
             .iter()
@@ -173,6 +200,9 @@ impl Judgement<'_> {
         let mut deciding = strictest.unwrap_or_else(|| RuledAction::unread(self.tool));
         let hold = |basis| Ruling::new(Outcome::Hold, basis);
         let mut ruling = deciding.ruling;
+        if let Some(unknown) = unknown_past {
+            ruling = hold(Basis::UnknownPast(unknown)).or_stricter(ruling);
+        }
         if self.budget.ran_out() {
             ruling = ruling.or_stricter(hold(Basis::Unreadable("it is too large to judge")));
         }

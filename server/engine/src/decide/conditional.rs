@@ -2,15 +2,17 @@
 
 use std::ptr;
 
-use callgate_model::{Access, Action};
+use callgate_model::{Access, Action, Certainty};
 
 use super::judge::Judge;
 use super::passes::Say;
+use super::past::{Counted, SessionRule};
 use crate::call::Tool;
-use crate::condition::values::number::Decimal;
-use crate::evaluator::{Evaluator, Tried};
+use crate::condition::Conditions;
+use crate::evaluator::Tried;
 use crate::matcher::PreparedSubject;
 use crate::policy::{Askers, Cited, Finding, Note, Query, Question};
+use crate::rule::Effect;
 use crate::sets::Places;
 
 /// What it costs to keep a note.
@@ -25,20 +27,6 @@ pub(super) struct Notes<'a> {
     pub session_rules: Vec<SessionRule<'a>>,
     /// A shadow rule may be about the call.
     pub met_shadow: bool,
-}
-
-/// A rule with a limit, a label or a test of marks, which matches an action but for the session's
-/// part. It has no part in that action's ruling.
-#[derive(Clone, Copy, Debug)]
-#[expect(dead_code)]
-pub(super) struct SessionRule<'a> {
-    /// That of its layer.
-    pub depth: usize,
-    pub cited: Cited<'a>,
-    pub evaluator: &'a Evaluator,
-    pub action: &'a Action<'a>,
-    /// What the action adds to the rule's `sum`. None if that is negative or in doubt.
-    pub amount: Option<Decimal>,
 }
 
 /// Why an action is put to the rules.
@@ -68,19 +56,35 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let bash = self.is_another_shell().then(|| self.policy.tool("bash"));
         let askers = self.askers(query.tool, bash.as_ref(), depth);
         let is_for_cover = purpose == Purpose::Cover;
-        let question = Question { facts, tried, askers, rules: query.rules, is_for_cover };
+        let (premises, pass) = (self.premises, self.pass_number);
+        let session_part_holds = &|conditions: &Conditions| premises.session_part_holds(conditions);
+        let question =
+            Question { facts, tried, askers, rules: query.rules, is_for_cover, session_part_holds };
         let (notes, reminders) = (&mut *self.notes, &mut *self.reminders);
         let finding = layer.find_conditional(question, |file, note| match note {
             Note::Shadow => notes.met_shadow = true,
             Note::Matched(_, rule) if rule.message.is_none() => {}
             _ if facts.scratch.charge(NOTE_STEPS).is_err() => {}
             Note::Matched(number, rule) => reminders.push(((depth, file, number), rule)),
-            Note::Missed(cited) | Note::NeedsSession(cited, _)
-                if is_for_cover || !say.hears(cited.rule) => {}
+            Note::Missed(cited) | Note::NeedsSession(cited, _) if !say.hears(cited.rule) => {}
+            // Only an allow counts in a cover.
+            Note::Missed(_) if is_for_cover => {}
+            Note::NeedsSession(cited, _) if is_for_cover && cited.rule.effect != Effect::Allow => {}
             Note::Missed(cited) => notes.missed.push((action, cited)),
             Note::NeedsSession(cited, evaluator) => {
                 let amount = evaluator.amount(facts, tried);
-                notes.session_rules.push(SessionRule { depth, cited, evaluator, action, amount });
+                let address =
+                    evaluator.conditions.action_kind.map(|_| ptr::from_ref(action).addr());
+                let (counted, is_sure) =
+                    (Counted { pass, address }, action.certainty != Certainty::Guess);
+                notes.session_rules.push(SessionRule {
+                    depth,
+                    cited,
+                    evaluator,
+                    counted,
+                    amount,
+                    is_sure,
+                });
             }
         });
         say.part_of(finding)
@@ -113,7 +117,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     where
         'a: 'q,
     {
-        let (called, enforces_shadows) = (self.reading.tool, self.enforces_shadows);
+        let (called, enforces_shadows) = (self.reading.tool, self.premises.enforces_shadows);
         Askers { called, acting, bash, depth, enforces_shadows }
     }
 }

@@ -27,6 +27,7 @@ impl Ruling<'_> {
             Basis::Grant(_) => Cause::Grant,
             Basis::Mode => Cause::Mode,
             Basis::Repeat(_) => Cause::Repeat,
+            Basis::UnknownPast(_) => Cause::UnknownPast,
             Basis::Approval => Cause::Approval,
             Basis::AlreadyRun => Cause::AlreadyRun,
             Basis::Rejected(_) => Cause::Rejected,
@@ -49,6 +50,7 @@ impl<'a> RuledAction<'a> {
         match self.ruling.basis {
             _ if self.ruling.outcome == Outcome::Free => None,
             Basis::Rule(cited) | Basis::Grant(cited) => Some(cited.to_ref()),
+            Basis::UnknownPast(unknown) => Some(unknown.cited.to_ref()),
             Basis::InSet(set) => Self { ruling: set.ruling, ..*self }.rule(),
             Basis::Guard(entry) => built_in("guard", entry.name.clone()),
             Basis::Credential(pattern) => built_in("defaults", format!("{pattern}: deny")),

@@ -4,6 +4,7 @@ use bumpalo::collections::Vec as List;
 use callgate_model::{Access, Action, Arena, Certainty, FilePath, Role, Subject};
 
 use super::conditional::{Notes, Purpose};
+use super::judgement::Premises;
 use super::passes::{Pass, Say};
 use super::roles::{Duty, Need, PathRules};
 use super::ruling::{Basis, Outcome, RuledAction, Ruling, shell_cover};
@@ -31,7 +32,8 @@ pub(super) struct Judge<'a, 's> {
     pub reminders: &'s mut Vec<Reminder<'a>>,
     pub facts: &'s Facts<'a, 's>,
     pub notes: &'s mut Notes<'a>,
-    pub enforces_shadows: bool,
+    pub premises: &'s Premises,
+    pub pass_number: usize,
 }
 
 /// An action, and what has been found of it so far.

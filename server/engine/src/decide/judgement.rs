@@ -1,5 +1,7 @@
 //! A call, read and judged: all that needs no session.
 
+use std::ptr;
+
 use bumpalo::collections::Vec as List;
 use callgate_model::sets::Look;
 use callgate_model::{Access, Arena, Budget, Command, PathResolver, Scratch, Subject, Text};
@@ -8,9 +10,11 @@ use super::boundary::Boundary;
 use super::conditional::Notes;
 use super::judge::{Judge, Reminder};
 use super::passes::passes;
+use super::past::Concerns;
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction};
 use crate::call::{self, EssentialInput, Input, Reading, Tool, ToolRow};
+use crate::condition::Conditions;
 use crate::evaluator::Facts;
 use crate::matcher::MatchContext;
 use crate::policy::{Cited, Policy};
@@ -41,6 +45,33 @@ pub struct Judgement<'a> {
     pub(super) notes: Notes<'a>,
     /// The same call with the shadow rules enforced, if any may be about it.
     pub(super) shadow: Option<Box<Self>>,
+    /// It is such a shadow.
+    pub(super) enforces_shadows: bool,
+    pub(super) concerns: Option<Box<Concerns<'a>>>,
+}
+
+/// What a call is judged under, besides its policy. The default is a clean session, and no shadows.
+#[derive(Default)]
+pub(super) struct Premises {
+    pub enforces_shadows: bool,
+    /// The addresses of the conditions whose session's part holds, sorted.
+    holding: Vec<usize>,
+}
+
+impl Premises {
+    pub fn new<'c>(
+        enforces_shadows: bool,
+        holding: impl IntoIterator<Item = &'c Conditions>,
+    ) -> Self {
+        let mut holding = Vec::from_iter(holding.into_iter().map(|it| ptr::from_ref(it).addr()));
+        holding.sort_unstable();
+        Self { enforces_shadows, holding }
+    }
+
+    /// Whether the session has the marks that a rule tests for, and would pass its limit.
+    pub fn session_part_holds(&self, conditions: &Conditions) -> bool {
+        self.holding.binary_search(&ptr::from_ref(conditions).addr()).is_ok()
+    }
 }
 
 impl<'a> Judgement<'a> {
@@ -50,9 +81,10 @@ impl<'a> Judgement<'a> {
         policy: &'a Policy,
         request: &Request<'a>,
     ) -> Result<Self, InvalidRequest> {
-        let mut judged = Self::judge(scratch, policy, request, false);
+        let mut judged = Self::judge(scratch, policy, request, &Premises::default());
         if let Ok(this) = &mut judged {
             this.judge_shadow(scratch)?;
+            this.gather_concerns(scratch);
         }
         judged
     }
@@ -61,7 +93,7 @@ impl<'a> Judgement<'a> {
         scratch: Scratch<'a>,
         policy: &'a Policy,
         request: &Request<'a>,
-        enforces_shadows: bool,
+        premises: &Premises,
     ) -> Result<Self, InvalidRequest> {
         let Scratch { arena, budget } = scratch;
         budget.next_share();
@@ -94,6 +126,8 @@ impl<'a> Judgement<'a> {
             looks: Vec::new(),
             notes: Notes::default(),
             shadow: None,
+            enforces_shadows: premises.enforces_shadows,
+            concerns: None,
         };
 
         let (mut restricted, mut outer_allow) = (List::new_in(arena), None);
@@ -128,7 +162,8 @@ impl<'a> Judgement<'a> {
                 reminders,
                 facts,
                 notes,
-                enforces_shadows,
+                premises,
+                pass_number: number,
             };
             // The first pass has a share for each layer, and each later pass one in all.
             let next_share = || {

@@ -1,8 +1,8 @@
 //! Decides a call.
 //!
 //! ```text
-//! judgement: read → guard → each layer → defaults         needs no session
-//! conclude:  grants → mode → holds → answers → headless   needs the session's state
+//! judgement: read → guard → each layer → defaults                needs no session
+//! conclude:  past → grants → mode → holds → answers → headless   needs the session's state
 //! ```
 
 mod boundary;
@@ -13,6 +13,7 @@ mod grants;
 mod judge;
 mod judgement;
 mod passes;
+mod past;
 mod reason;
 mod roles;
 mod rule_fields;
@@ -27,6 +28,8 @@ use callgate_model::{Arena, Budget, Scratch};
 pub use conclude::{Answer, SessionState};
 pub use grants::{Grants, InvalidGrant};
 pub use judgement::Judgement;
+pub use past::Past;
+pub(crate) use past::{Concern, Count, Prospect};
 pub use rule_fields::RuleFields;
 
 use crate::decision::Decision;

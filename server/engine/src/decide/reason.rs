@@ -80,6 +80,12 @@ impl Reason<'_> {
             Basis::Repeat(count) => self.add(&format!(
                 "This call needs approval, because the same call has now been made {count} times in this turn."
             )),
+            Basis::UnknownPast(unknown) => {
+                self.add("This call needs approval, because the rule ").rule(unknown.cited);
+                let marks = unknown.cited.rule.effect == Effect::Mark;
+                self.add(if marks { " must mark its session" } else { " depends on what its session has done" });
+                self.add(", and ").add(unknown.why).add(".")
+            }
             Basis::InSet(set) => {
                 self.in_set(ruled, set);
                 return true;

@@ -2,6 +2,7 @@
 
 use callgate_model::{Action, Caution, Subject};
 
+use super::past::UnknownPast;
 use super::roles::Duty;
 use super::sets::InSet;
 use crate::call::Tool;
@@ -42,6 +43,7 @@ pub(super) enum Basis<'a> {
     Mode,
     Unreadable(&'a str),
     Repeat(u32),
+    UnknownPast(&'a UnknownPast<'a>),
     Approval,
     AlreadyRun,
     /// With the note of the person who rejected it.

@@ -116,7 +116,8 @@ impl<'a: 's, 's> Judge<'a, 's> {
     fn try_suspects(&mut self, case: &mut Case<'_, 'a>) {
         let (suspects, budget) = (Suspects::new(case.set, case.paths), self.context.scratch.budget);
         for (place, starts) in case.places.iter().flat_map(|places| suspects.among(places)) {
-            if case.hits.is_settled() || budget.is_empty() {
+            // A later place may still be one that marks or counts.
+            if (case.hits.is_settled() && !self.policy.needs_past()) || budget.is_empty() {
                 return;
             }
             for path in suspects.at(place, starts) {
@@ -157,7 +158,15 @@ impl<'a: 's, 's> Judge<'a, 's> {
             files.extend(case.paths.locate(top, Text::new(target)));
         }
         for file in files {
+            let noted_before = self.notes.session_rules.len();
             let ruled = self.rule_member(case.set, file);
+            for noted in self.notes.session_rules.iter_mut().skip(noted_before) {
+                noted.is_sure &= is_sure;
+                // Files that are not sure to be there are only samples, which count as one.
+                if !is_sure && noted.counted.address.is_some() {
+                    noted.counted.address = Some(std::ptr::from_ref(case.set).addr());
+                }
+            }
             if ruled.ruling.outcome > Outcome::SoftAsk {
                 let exclusions = case.places.iter().flat_map(|it| &it.all).map(|it| &it.exclusion);
                 let exclusion = sets::exclusion_for(path, exclusions, scratch.budget);

@@ -4,6 +4,7 @@
 use callgate_model::Scratch;
 use callgate_model::sets::Look;
 
+use super::judgement::Premises;
 use super::ruling::Basis;
 use super::{Judgement, SessionState};
 use crate::decision::{Decision, Shadow, Step};
@@ -16,7 +17,8 @@ impl<'a> Judgement<'a> {
             return Ok(());
         }
         let budget = &*scratch.arena.alloc(self.budget.beside());
-        let shadow = Self::judge(Scratch { budget, ..scratch }, self.policy, &self.request, true)?;
+        let (scratch, premises) = (Scratch { budget, ..scratch }, &Premises::new(true, []));
+        let shadow = Self::judge(scratch, self.policy, &self.request, premises)?;
         self.budget.account_for(budget);
         for look in &shadow.looks {
             if self.looks.len() < Look::MAX_PER_CALL && !self.looks.contains(look) {
@@ -31,7 +33,9 @@ impl<'a> Judgement<'a> {
     /// would have decided.
     pub(super) fn add_shadow(&self, decision: &mut Decision, session: &SessionState) {
         let Some(shadow) = &self.shadow else { return };
-        let Decision { verdict, rule, reason, quotations, trace, .. } = shadow.conclude(session);
+        let concerns = self.concerns().map_or(&[][..], |concerns| &concerns.all);
+        let Decision { verdict, rule, reason, quotations, trace, .. } =
+            shadow.conclude_by_past(concerns, session);
         self.budget.account_for(shadow.budget);
         if verdict != decision.verdict {
             decision.shadow = Some(Shadow { verdict, rule, reason, quotations });
@@ -46,6 +50,11 @@ impl<'a> Judgement<'a> {
                 && cited.rule.is_shadow()
             {
                 by_shadow_rules.insert((cited.file, &*cited.rule.location));
+            }
+        }
+        for noted in shadow.notes.session_rules.iter().filter(|_| !trace.is_empty()) {
+            if noted.cited.rule.is_shadow() {
+                by_shadow_rules.insert((noted.cited.file, &*noted.cited.rule.location));
             }
         }
         for step in trace {

@@ -96,7 +96,6 @@ impl Evaluator {
 
     /// Whether its test of `session.marks` counts against a call of a session with these marks.
     /// A rule with no such test is about any session.
-    #[expect(dead_code)]
     pub fn is_met_by_marks(&self, marks: &[&str], scratch: Scratch<'_>) -> bool {
         let mut tests = self.when.iter().chain(&self.unless).filter(|it| it.field == Field::Marks);
         tests.all(|test| test.of_marks(marks, scratch) != Truth::Fails)

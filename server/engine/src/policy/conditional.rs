@@ -78,6 +78,8 @@ pub(crate) struct Question<'q, 'a, 's> {
     pub rules: RuleSet,
     /// It is asked whether the action's allow covers a path outside the workspace too.
     pub is_for_cover: bool,
+    /// Whether the session has the marks that a rule tests for, and would pass its limit.
+    pub session_part_holds: &'q dyn Fn(&Conditions) -> bool,
 }
 
 /// What is learnt of a rule, besides its part in a [`Finding`].
@@ -86,7 +88,7 @@ pub(crate) enum Note<'a> {
     Matched(usize, &'a Rule),
     /// It is an allow that is in doubt.
     Missed(Cited<'a>),
-    /// It matches but for the session's part, and is in no finding.
+    /// It matches but for the session's part.
     NeedsSession(Cited<'a>, &'a Evaluator),
     /// It is a shadow rule that was passed over.
     Shadow,
@@ -173,9 +175,18 @@ impl ConditionalRules {
             let cited = Cited { file: &self.file, rule, doubt };
             if is_allow && doubt.is_some() {
                 note(Note::Missed(cited));
-            } else if entry.shared.needs_session && !(is_allow && truth == Truth::Holds) {
+                continue;
+            }
+            if entry.shared.needs_session && !(is_allow && truth == Truth::Holds) {
                 note(Note::NeedsSession(cited, evaluator));
-            } else if cited.only_holds() {
+                // The session's part is in an allow's `unless`, and in another verb's `when`.
+                let holds = (question.session_part_holds)(&evaluator.conditions);
+                let applies = if is_allow { !holds } else { holds };
+                if !applies || rule.effect == Effect::Mark {
+                    continue;
+                }
+            }
+            if cited.only_holds() {
                 finding.hold.get_or_insert(cited);
             } else {
                 note(Note::Matched(number, rule));

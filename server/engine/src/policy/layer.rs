@@ -1,8 +1,10 @@
 //! The compiled files of one folder.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use callgate_model::program::Programs;
+use callgate_model::text::fold_case;
 use callgate_model::{Access, Budget, Escaped, OverBudget};
 use foldhash::HashMap;
 use sha2::{Digest, Sha256};
@@ -39,6 +41,8 @@ pub struct Layer {
     pub(super) redefines_built_in: bool,
     pub(super) digest: [u8; 32],
     warnings: Box<[Diagnostic]>,
+    /// If it has rules about a session's past, the labels that they put, in lower case.
+    pub(super) labels: Option<Arc<[Arc<str>]>>,
 }
 
 impl Layer {
@@ -84,6 +88,7 @@ impl Layer {
         let built_in =
             if redefines_built_in { BuiltInTools::Redefined } else { BuiltInTools::AsBuiltIn };
         Ok(Self {
+            labels: labels_of(rule_files.iter().flat_map(|(_, rules)| rules)),
             files: compile(
                 rule_files,
                 built_in,
@@ -108,6 +113,7 @@ impl Layer {
         Ok(Self {
             files: compile(files, built_in, programs, &Budget::for_policy())?,
             settings: self.settings.clone(),
+            labels: self.labels.clone(),
             warnings: self.warnings.clone(),
             ..*self
         })
@@ -118,6 +124,7 @@ impl Layer {
         Self {
             files: self.files.iter().filter(|file| *file.name == *name).cloned().collect(),
             settings: self.settings.clone(),
+            labels: self.labels.clone(),
             warnings: Box::default(),
             ..*self
         }
@@ -247,6 +254,15 @@ fn add_ids<'a>(
         }
     }
     Ok(())
+}
+
+fn labels_of<'r>(rules: impl Iterator<Item = &'r Rule>) -> Option<Arc<[Arc<str>]>> {
+    let mut labels = None::<BTreeSet<Arc<str>>>;
+    for conditions in rules.filter_map(Rule::conditions).filter(|it| it.needs_session()) {
+        let label = conditions.label.as_deref().map(|label| fold_case(label).into());
+        labels.get_or_insert_default().extend(label);
+    }
+    labels.map(Arc::from_iter)
 }
 
 fn load_settings(

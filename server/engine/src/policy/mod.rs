@@ -150,6 +150,16 @@ impl Policy {
         self.layers.iter().any(|layer| layer.has_conditional_rules())
     }
 
+    /// Whether it has a limit, a mark or a test of marks.
+    pub fn needs_past(&self) -> bool {
+        self.layers.iter().any(|layer| layer.labels.is_some())
+    }
+
+    /// The labels that its rules put on sessions, in lower case.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.layers.iter().filter_map(|layer| layer.labels.as_deref()).flatten()
+    }
+
     /// Outermost first.
     pub(crate) fn layers(&self) -> &[Arc<Layer>] {
         &self.layers

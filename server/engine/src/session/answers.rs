@@ -19,11 +19,11 @@ const TRACKED_SPENDS: usize = 4;
 const TRACKED_CANCELLATIONS: usize = 16;
 
 /// A call's identity, one of its asks, and the place of that ask.
-type Key = (u64, u64, u64);
+pub(super) type AskKey = (u64, u64, u64);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Answers {
-    by_ask: BTreeMap<Key, Record>,
+    by_ask: BTreeMap<AskKey, Record>,
     /// The latest cancelled spends, in case one arrives after its cancellation.
     cancelled: Vec<u64>,
     bytes: usize,
@@ -74,7 +74,7 @@ impl Answers {
         turn: Option<u64>,
         limit: usize,
     ) -> Result<(), SessionError> {
-        let key = (ask.call, ask.number, ask.place);
+        let key = ask.key();
         if let Some(earlier) = self.by_ask.get(&key) {
             let is_same = matches!(earlier, Record::Rejected { .. }) == rejection.is_some();
             return if is_same { Ok(()) } else { Err(SessionError::AlreadyAnswered) };
@@ -104,6 +104,11 @@ impl Answers {
     /// What the request would be told. It spends nothing.
     pub fn peek(&self, query: Query<'_>) -> Option<Answer> {
         self.find(query).map(|(_, answer)| answer)
+    }
+
+    /// The ask whose approval the request would spend, or has spent.
+    pub fn approval(&self, query: Query<'_>) -> Option<AskKey> {
+        self.find(query).filter(|(_, answer)| *answer == Answer::Approved).map(|(key, _)| key)
     }
 
     /// What the request is told. An approval is spent on it by the event `event`.
@@ -148,7 +153,7 @@ impl Answers {
 
     /// The answer that settles a request: that for its `call_id`, or else a rejection in its turn,
     /// or else any approval of the call. Only what denies a `call_id` holds in another place too.
-    fn find(&self, query: Query<'_>) -> Option<(Key, Answer)> {
+    fn find(&self, query: Query<'_>) -> Option<(AskKey, Answer)> {
         let call = query.call;
         let (mut own, mut rejected_in_turn, mut any_approval) = (None, None, None);
         for (&key, record) in self.by_ask.range(asks_of(call.identity)) {
@@ -197,6 +202,6 @@ impl Spent {
     }
 }
 
-fn asks_of(call: u64) -> RangeInclusive<Key> {
+fn asks_of(call: u64) -> RangeInclusive<AskKey> {
     (call, u64::MIN, u64::MIN)..=(call, u64::MAX, u64::MAX)
 }

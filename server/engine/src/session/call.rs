@@ -1,11 +1,13 @@
 //! A call as a session knows it: keyed hashes in place of its text.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::fingerprint::hash_input;
 use super::{CallScope, Secret};
-use crate::{Context, Judgement};
+use crate::{Context, Judgement, Principal};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct HashedCall {
@@ -46,8 +48,8 @@ impl HashedCall {
         let mut links = SmallVec::<[_; 4]>::from_slice(resolved_paths);
         links.sort_unstable();
         let mut place = secret.hash((scope.profile, workspace, cwd, home, links.as_slice()));
-        if let Some(principal) = request.principal {
-            place = secret.hash((place, &principal.id));
+        if let Some(Principal { id, roles, attributes }) = request.principal {
+            place = secret.hash((place, id, BTreeSet::from_iter(roles), attributes));
         }
         let with_id = |place: Option<u64>, id: &str| {
             (!id.is_empty()).then(|| secret.hash((identity, scope.name, place, id)))

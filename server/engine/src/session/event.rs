@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::call::{CallKind, HashedCall};
 use super::grants::first_lapse;
 use super::secret::{AskId, nonce, random_id};
+use super::stakes::Stakes;
 use super::{Applied, CallScope, Decided, Grant, Limits, Operation, Secret, SessionError, size};
 use crate::{Cause, Grants, InvalidGrant, Judgement, Verdict};
 
@@ -22,6 +23,8 @@ pub struct Event {
     pub(super) time: SystemTime,
     pub(super) limits: Limits,
     pub(super) change: Change,
+    /// For a call that rules about the past concern.
+    pub(super) stakes: Option<Box<Stakes>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,6 +42,12 @@ pub(super) enum Change {
     /// Follows a call that has an approval. It is an event of its own so that a call whose reply
     /// from a shared store is lost has spent nothing.
     Spend(HashedCall),
+    /// Follows a call that might have been denied, and so was neither counted nor marked, but is not.
+    Settle {
+        call: HashedCall,
+        /// Of the session that the call was decided in.
+        first_event: u64,
+    },
     /// The spend `event` allowed nothing, since its reply was lost.
     CancelSpend {
         call: u64,
@@ -73,6 +82,7 @@ impl Event {
         limits: Limits,
         time: SystemTime,
     ) -> Self {
+        let (id, mut stakes) = (nonce(), None);
         let change = if judgement.is_denied() && scope.dry_run {
             Change::DeniedDryRun
         } else if judgement.is_denied() {
@@ -80,9 +90,10 @@ impl Event {
             Change::Denied { agent: secret.hash(scope.agent), turn }
         } else {
             let call = HashedCall::new(secret, scope, judgement);
+            stakes = Stakes::new(secret, scope.profile, judgement, call.call_id.unwrap_or(id));
             if scope.dry_run { Change::DryRun(call) } else { Change::Call(call) }
         };
-        Self { id: nonce(), time, limits, change }
+        Self { id, time, limits, change, stakes }
     }
 
     /// The event for an operation, if it is well formed.
@@ -113,20 +124,37 @@ impl Event {
             }
             Operation::ResetTurn { agent } => Change::ResetTurn { agent: secret.hash(agent) },
         };
-        Ok(Self { id: nonce(), time, limits, change })
+        Ok(Self { id: nonce(), time, limits, change, stakes: None })
     }
 
     /// The event that has an idle session drop its lapsed grants.
     pub fn drop_lapsed(limits: Limits, time: SystemTime) -> Self {
-        Self { id: nonce(), time, limits, change: Change::DropLapsed }
+        Self { id: nonce(), time, limits, change: Change::DropLapsed, stakes: None }
     }
 
-    /// The event to apply next, if this one's call found an approval.
-    pub(super) fn spend(&self, applied: &Applied) -> Option<Self> {
-        match self.change {
-            Change::Call(call) if applied.has_approval => Some(self.then(Change::Spend(call))),
-            _ => None,
-        }
+    /// The event that must be applied before this one's call can have `verdict`, if there is one.
+    /// It spends an approval, or counts and marks a call that might have been denied.
+    pub(super) fn confirmation(
+        &self,
+        judgement: &Judgement<'_>,
+        applied: &Applied,
+        verdict: Verdict,
+    ) -> Option<Self> {
+        let Change::Call(call) = self.change else { return None };
+        let change = match verdict {
+            Verdict::Deny => return None,
+            _ if applied.has_approval => Change::Spend(call),
+            _ if applied.is_unsettled => Change::Settle { call, first_event: applied.first_event },
+            _ => return None,
+        };
+        let seen = self.stakes.as_ref().zip(applied.state.past.as_ref());
+        let stakes = seen.map(|(stakes, past)| stakes.after(judgement, past, verdict));
+        Some(Self { stakes, ..self.then(change) })
+    }
+
+    /// Whether it spends an approval.
+    pub fn is_spend(&self) -> bool {
+        matches!(self.change, Change::Spend(_))
     }
 
     /// The event that undoes this one, if it is a spend.
@@ -151,8 +179,10 @@ impl Event {
 
     /// The most bytes that it can add to its session. With none, it needs no room.
     pub fn growth(&self) -> usize {
+        let of_stakes = self.stakes.as_ref().map_or(0, |stakes| stakes.growth());
         match &self.change {
-            Change::Call(_) => size::of_turn(1, 1),
+            Change::Call(_) => size::of_turn(1, 1) + of_stakes,
+            Change::Spend(_) | Change::Settle { .. } => of_stakes,
             Change::Grant(grants) => size::of_grants(grants),
             Change::Resolve { rejection, .. } => {
                 size::ANSWER_TABLE + size::of_answer(rejection.as_deref().unwrap_or(""))
@@ -182,7 +212,7 @@ impl Event {
         };
         let id = if decision.verdict == Verdict::Ask || decision.cause == Cause::Headless {
             secret.seal(AskId {
-                number: call.call_id.unwrap_or(self.id),
+                number: call.call_id.or(applied.earlier_ask_number).unwrap_or(self.id),
                 call: call.identity,
                 place: call.place,
                 agent: call.call_id.is_none().then_some(call.agent),
@@ -200,7 +230,7 @@ impl Event {
 
     /// Another event of the same request.
     fn then(&self, change: Change) -> Self {
-        Self { id: nonce(), change, ..*self }
+        Self { id: nonce(), change, stakes: None, ..*self }
     }
 }
 

@@ -1,17 +1,21 @@
-//! Sessions: grants, answers to asks and repeat counts.
+//! Sessions: grants, answers to asks, repeat counts, and the counts and marks of rules.
 //!
 //! A call or an [`Operation`] becomes an [`Event`], which holds keyed hashes in place of the call's
 //! text. A [`Session`] is the fold of its events and nothing else, so it is the same whether a
 //! [`Store`] applies them as they come or several replicas replay them from a shared log.
 
 mod answers;
+mod book;
 mod call;
 mod event;
 mod fingerprint;
 mod grants;
+mod ledger;
+mod receipts;
 mod recorded;
 mod secret;
 mod size;
+mod stakes;
 mod state;
 mod store;
 #[cfg(test)]

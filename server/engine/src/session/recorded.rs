@@ -3,7 +3,7 @@
 use super::call::HashedCall;
 use super::secret::random_id;
 use super::{Applied, CallScope, Decided, Event, Secret};
-use crate::{Answer, Judgement};
+use crate::{Answer, Judgement, Verdict};
 
 /// What a session says of a call. It may be concluded many times, and still counts once.
 /// The default is a call that has no session.
@@ -23,15 +23,17 @@ impl RecordedCall {
         Self { event: Some((event, secret)), applied }
     }
 
-    /// Notes that a stand-in took the call, since the store that has its session does not answer.
+    /// Notes that the store that has its session does not answer, so that at most a stand-in took it.
     /// `denial` is what was last known of the real session.
     pub fn degrade(&mut self, denial: Option<Answer>) {
         self.applied.has_approval = false;
+        self.applied.is_unsettled = false;
         self.applied.state.answer = denial;
+        self.applied.state.past = None;
         self.applied.state.degraded = true;
     }
 
-    /// Decides the call. The decision stands only once there is nothing left to [`Self::spend`].
+    /// Decides the call. The decision stands only once it needs no [`Self::confirmation`].
     /// An event that comes with it is to be applied then: it records what was not known before.
     pub fn conclude(&self, judgement: &Judgement<'_>) -> (Decided, Option<Event>) {
         let Some((event, secret)) = &self.event else {
@@ -50,18 +52,23 @@ impl RecordedCall {
         Some(secret.hash((call.identity, call.place, call.call_id.unwrap_or(call.agent))))
     }
 
-    /// The event that spends the approval which the decision presumes, if it presumes one.
-    pub fn spend(&self) -> Option<Event> {
+    /// The event that the session must take before a decision with this verdict stands, if any.
+    pub fn confirmation(&self, judgement: &Judgement<'_>, verdict: Verdict) -> Option<Event> {
         let (event, _) = self.event.as_ref()?;
-        event.spend(&self.applied)
+        event.confirmation(judgement, &self.applied, verdict)
     }
 
-    /// Takes what came of [`Self::spend`], and says whether the approval was still there. If not,
-    /// the call has to be concluded again.
+    /// Takes what came of [`Self::confirmation`], and says whether the decision stands. If not, the
+    /// call has to be concluded again.
     #[must_use]
-    pub fn confirm(&mut self, spent: Applied) -> bool {
-        self.applied.has_approval = false;
-        self.applied.state.answer = spent.state.answer;
-        self.applied.state.answer == Some(Answer::Approved)
+    pub fn confirm(&mut self, confirmed: Applied) -> bool {
+        let Self { applied, .. } = self;
+        let was_spent = confirmed.state.answer == Some(Answer::Approved) && !confirmed.has_approval;
+        applied.has_approval = confirmed.has_approval;
+        applied.is_unsettled = confirmed.is_unsettled;
+        applied.earlier_ask_number = confirmed.earlier_ask_number;
+        applied.state.answer = confirmed.state.answer;
+        applied.state.past = confirmed.state.past;
+        was_spent
     }
 }

@@ -8,6 +8,7 @@ use siphasher::sip::SipHasher13;
 use siphasher::sip128::{self, Hasher128};
 
 use super::Name;
+use super::answers::AskKey;
 
 const NO_AGENT: u64 = 0;
 
@@ -30,6 +31,12 @@ pub(super) struct AskId {
     pub agent: Option<u64>,
     /// The session's. An id that was altered, or is another session's, opens to noise.
     pub first_event: u64,
+}
+
+impl AskId {
+    pub fn key(&self) -> AskKey {
+        (self.call, self.number, self.place)
+    }
 }
 
 impl Secret {

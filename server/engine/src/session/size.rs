@@ -9,6 +9,16 @@ pub(super) const SESSION: usize = 160;
 /// A session's table of answers, with the first node of its tree.
 pub(super) const ANSWER_TABLE: usize = 1376;
 
+/// A session's counts and marks, before there are any.
+pub(super) const LEDGER: usize = 192;
+/// The first nodes of the tables of marks and totals, and the first room for receipts.
+pub(super) const BOOK: usize = 1024;
+pub(super) const TOTAL: usize = 48;
+/// Their list may be half empty.
+pub(super) const RECEIPT: usize = 224;
+pub(super) const RECEIPT_LINE: usize = 48;
+
+const MARK: usize = 96;
 const ANSWER: usize = 240;
 const TURN: usize = 112;
 /// An entry in one of a turn's maps, whose nodes are about two thirds full.
@@ -24,6 +34,10 @@ const PATTERN_PART: usize = 96;
 
 pub(super) fn of_turn(counts: usize, attempts: usize) -> usize {
     TURN + TURN_MAP.max(counts * TURN_ENTRY) + TURN_MAP.max(attempts * TURN_ENTRY)
+}
+
+pub(super) fn of_mark(label: &str) -> usize {
+    MARK + label.len()
 }
 
 pub(super) fn of_answer(note: &str) -> usize {

@@ -1,5 +1,6 @@
 //! The state machine: a session, and what each event does to it.
 
+use std::num::NonZero;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -8,21 +9,42 @@ use super::answers::{Answers, Query};
 use super::call::HashedCall;
 use super::event::Change;
 use super::grants::GrantList;
+use super::ledger::{Ledger, Review};
+use super::receipts::Claim;
+use super::stakes::Stakes;
 use super::turn::{Attempt, Turns};
 use super::{AskStatus, Event, Grant, Secret, SessionError, size};
+use crate::decide::Prospect;
 use crate::{Answer, SessionState};
 
 /// One session. The default has had no event.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Session {
-    /// Tells it from an earlier session of the same name.
-    first_event: Option<u64>,
-    /// Its first event was a start, so it holds all that its agents have done.
-    is_started: bool,
+    first_event: Option<FirstEvent>,
     turns: Turns,
-    // Boxed, since most sessions have neither.
+    // Boxed, since most sessions have none of these.
     grants: Option<Box<GrantList>>,
     answers: Option<Box<Answers>>,
+    ledger: Option<Box<Ledger>>,
+}
+
+/// Tells a session from an earlier one of the same name. It is the event's id but for two bits, so
+/// that it is one word in every session.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct FirstEvent(NonZero<u64>);
+
+impl FirstEvent {
+    const IS_START: u64 = 0b10;
+
+    fn new(event: &Event) -> Self {
+        let kind = if matches!(event.change, Change::Start) { Self::IS_START } else { 0 };
+        Self(NonZero::<u64>::MIN | (event.id & !Self::IS_START) | kind)
+    }
+
+    /// Whether the session holds all that its agents have done.
+    fn is_start(self) -> bool {
+        self.0.get() & Self::IS_START != 0
+    }
 }
 
 /// What came of an event.
@@ -36,39 +58,46 @@ pub struct Applied {
     pub(super) is_new: bool,
     /// The call has an approval, which does not count until it is spent.
     pub(super) has_approval: bool,
+    /// The call would count or mark, and has not, since it might be denied.
+    pub(super) is_unsettled: bool,
+    /// The number of the ask that the same request was given before.
+    pub(super) earlier_ask_number: Option<u64>,
+}
+
+impl Applied {
+    fn note(&mut self, review: Review<'_>) {
+        self.earlier_ask_number = review.earlier_ask_number;
+        self.state.past = Some(Box::new(review.past));
+    }
 }
 
 impl Session {
     /// Takes the next event. The result depends on the events alone, never on a clock or setting.
     pub fn apply(&mut self, event: &Event) -> Result<Applied, SessionError> {
-        let &Event { id, time, limits, ref change } = event;
+        let &Event { id, time, limits, ref change, ref stakes } = event;
+        let stakes = stakes.as_deref();
         let mut applied = Applied::default();
-        let is_first = self.first_event.is_none();
         if !event.is_dry_run() {
-            applied.first_event = *self.first_event.get_or_insert(id);
+            let first = self.first_event.get_or_insert_with(|| FirstEvent::new(event));
+            applied.first_event = first.0.get();
             self.drop_lapsed_grants(time);
         }
         match change {
-            Change::Start => self.is_started |= is_first,
-            Change::Call(call) => {
-                self.turns.follow(call.agent, call.turn, id);
-                let answer = self.answer(call);
-                if answer.as_ref().is_some_and(denies) {
-                    applied.state.answer = answer;
-                    return Ok(applied);
-                }
-                applied.has_approval = answer.is_some();
-                let (attempt, is_new) =
-                    self.turns.record(call, applied.has_approval, id, limits)?;
-                applied.state = self.state(attempt.repeats, None, time);
-                applied.is_new = is_new;
-            }
+            Change::Call(call) => self.take_call(event, call, &mut applied)?,
             Change::DryRun(call) => {
                 applied.state = self.state(self.turns.repeats(call), self.answer(call), time);
+                if let Some(stakes) = stakes {
+                    applied.note(self.review(stakes, self.claim(call, stakes)));
+                }
             }
-            Change::Spend(call) => {
-                let query = self.query(call);
-                applied.state.answer = self.answers.as_mut().and_then(|all| all.spend(query, id));
+            Change::Spend(call) => self.spend(event, call, &mut applied)?,
+            Change::Settle { call, first_event } => {
+                // In another session of the same name it learns no past, and so is held.
+                if let Some(stakes) = stakes.filter(|_| *first_event == applied.first_event) {
+                    let claim = Claim { approval: None, ..self.claim(call, stakes) };
+                    let review = self.review(stakes, claim);
+                    self.enter_unless_denied(event, review, claim, &mut applied)?;
+                }
             }
             Change::CancelSpend { call, event } => {
                 if let Some(answers) = &mut self.answers {
@@ -78,7 +107,7 @@ impl Session {
             Change::Denied { agent, turn } => self.turns.follow(*agent, *turn, id),
             Change::Progress { agent } => self.turns.progress(*agent),
             Change::ResetTurn { agent } => self.turns.reset(*agent),
-            Change::DeniedDryRun | Change::DropLapsed => {}
+            Change::Start | Change::DeniedDryRun | Change::DropLapsed => {}
             Change::Grant(new) => {
                 applied.grant_ids = self.grants.get_or_insert_default().add(new, limits.grants)?;
             }
@@ -93,6 +122,9 @@ impl Session {
                 let turn = turn.map(|turn| turn.first_event);
                 let answers = self.answers.get_or_insert_default();
                 answers.add(*ask, rejection.as_deref(), turn, limits.answers)?;
+                if let Some(ledger) = self.ledger.as_mut().filter(|_| rejection.is_some()) {
+                    ledger.give_back(ask.key());
+                }
             }
         }
         Ok(applied)
@@ -105,7 +137,8 @@ impl Session {
 
     /// What it knows of the ask with this id, which was made with `secret`.
     pub fn ask_status(&self, secret: &Secret, decision_id: &str) -> AskStatus {
-        let ask = secret.open(decision_id).filter(|ask| Some(ask.first_event) == self.first_event);
+        let first_event = self.first_event.map(|first| first.0.get());
+        let ask = secret.open(decision_id).filter(|ask| Some(ask.first_event) == first_event);
         match (ask, &self.answers) {
             (None, _) => AskStatus::Unknown,
             (Some(_), None) => AskStatus::Unanswered,
@@ -122,7 +155,8 @@ impl Session {
     pub fn bytes(&self) -> usize {
         let grants = self.grants.as_ref().map_or(0, |grants| grants.bytes());
         let answers = self.answers.as_ref().map_or(0, |answers| answers.bytes());
-        size::SESSION + self.turns.bytes() + grants + answers
+        let ledger = self.ledger.as_ref().map_or(0, |ledger| ledger.bytes());
+        size::SESSION + self.turns.bytes() + grants + answers + ledger
     }
 
     /// The bytes of grants that the next call has to go through, since they have changed.
@@ -147,6 +181,121 @@ impl Session {
         }
     }
 
+    fn take_call(
+        &mut self,
+        event: &Event,
+        call: &HashedCall,
+        applied: &mut Applied,
+    ) -> Result<(), SessionError> {
+        self.turns.follow(call.agent, call.turn, event.id);
+        let answer = self.answer(call);
+        let stakes = event.stakes.as_deref();
+        let claim = stakes.map(|stakes| self.claim(call, stakes));
+        let review = stakes.zip(claim).map(|(stakes, claim)| self.review(stakes, claim));
+        if answer.as_ref().is_some_and(denies) {
+            applied.state.answer = answer;
+            if let Some(review) = review {
+                applied.note(review);
+            }
+            return Ok(());
+        }
+        applied.has_approval = answer.is_some();
+
+        // Like any call that a rule denies, one that the past denies is no repeat and no progress.
+        let mut repeats = 0;
+        if review.as_ref().is_none_or(|review| review.prospect != Prospect::Denied) {
+            let (attempt, is_new) =
+                self.turns.record(call, applied.has_approval, event.id, event.limits)?;
+            (repeats, applied.is_new) = (attempt.repeats, is_new);
+        }
+        applied.state = self.state(repeats, None, event.time);
+
+        let (Some(stakes), Some(claim), Some(mut review)) = (stakes, claim, review) else {
+            return Ok(());
+        };
+        if applied.has_approval {
+            // The spend enters it.
+            applied.is_unsettled = stakes.would_write();
+            applied.note(review);
+            return Ok(());
+        }
+        let is_held = applied.state.repeats >= stakes.repeat_limit;
+        if is_held || (review.prospect == Prospect::SoftAsk && applied.state.grants.is_none()) {
+            review.prospect = review.prospect.max(Prospect::Asks);
+        }
+        self.enter_unless_denied(event, review, claim, applied)
+    }
+
+    fn spend(
+        &mut self,
+        event: &Event,
+        call: &HashedCall,
+        applied: &mut Applied,
+    ) -> Result<(), SessionError> {
+        if let Some(stakes) = event.stakes.as_deref() {
+            let claim = self.claim(call, stakes);
+            let review = self.review(stakes, claim);
+            applied.is_unsettled = stakes.would_write();
+            if claim.approval.is_none() {
+                applied.note(review);
+            } else if review.prospect >= Prospect::MayBeDenied {
+                // The past has changed since the call was decided. No approval is spent on a deny.
+                applied.has_approval = true;
+                applied.state.answer = Some(Answer::Approved);
+                applied.note(review);
+                return Ok(());
+            } else {
+                self.enter(event, review, claim, applied)?;
+            }
+        }
+        let query = self.query(call);
+        applied.state.answer = self.answers.as_mut().and_then(|all| all.spend(query, event.id));
+        Ok(())
+    }
+
+    fn claim<'c>(&self, call: &'c HashedCall, stakes: &Stakes) -> Claim<'c> {
+        let approval = self.answers.as_ref().and_then(|all| all.approval(self.query(call)));
+        Claim { call, ask: (call.identity, stakes.ask_number, call.place), approval }
+    }
+
+    fn review<'s>(&self, stakes: &'s Stakes, claim: Claim<'_>) -> Review<'s> {
+        let is_started = self.first_event.is_some_and(FirstEvent::is_start);
+        self.ledger.as_deref().unwrap_or(&Ledger::default()).review(stakes, claim, is_started)
+    }
+
+    fn enter_unless_denied(
+        &mut self,
+        event: &Event,
+        review: Review<'_>,
+        claim: Claim<'_>,
+        applied: &mut Applied,
+    ) -> Result<(), SessionError> {
+        let stakes = review.stakes;
+        if review.prospect >= Prospect::MayBeDenied
+            || (stakes.headless && review.prospect > Prospect::Runs)
+        {
+            applied.is_unsettled = stakes.would_write();
+            applied.note(review);
+            return Ok(());
+        }
+        self.enter(event, review, claim, applied)
+    }
+
+    fn enter(
+        &mut self,
+        event: &Event,
+        review: Review<'_>,
+        claim: Claim<'_>,
+        applied: &mut Applied,
+    ) -> Result<(), SessionError> {
+        if review.stakes.growth() > 0 {
+            self.ledger.get_or_insert_default().enter(&review, claim, event.id)?;
+        }
+        applied.is_unsettled = false;
+        applied.note(review);
+        Ok(())
+    }
+
     fn answer(&self, call: &HashedCall) -> Option<Answer> {
         self.answers.as_ref()?.peek(self.query(call))
     }
@@ -166,7 +315,7 @@ impl Session {
         let grants = self.grants.as_mut().and_then(|grants| grants.compiled(now));
         // A count that has saturated is past any limit.
         let repeats = if repeats == u16::MAX { u32::MAX } else { repeats.into() };
-        SessionState { grants, repeats, answer, degraded: false }
+        SessionState { grants, repeats, answer, ..SessionState::default() }
     }
 }
 

@@ -54,7 +54,8 @@ impl Fixture {
             "" => RecordedCall::default(),
             _ => self.store.record(&self.scope, &judgement, self.now)?,
         };
-        if let Some(spend) = recorded.spend() {
+        let verdict = recorded.conclude(&judgement).0.decision.verdict;
+        if let Some(spend) = recorded.confirmation(&judgement, verdict) {
             let _ = recorded.confirm(self.store.apply(self.scope.name, &spend)?);
         }
         let (decided, follow_up) = recorded.conclude(&judgement);
@@ -313,7 +314,10 @@ impl Log {
         let event =
             Event::call(&self.secret, &scope, &judgement, Limits::DEFAULT, self.fixture.now);
         let applied = self.session.apply(&event).unwrap();
-        (event.conclude(&self.secret, &judgement, &applied).0, event.spend(&applied))
+        (
+            event.conclude(&self.secret, &judgement, &applied).0,
+            event.confirmation(&judgement, &applied, Verdict::Allow),
+        )
     }
 
     fn allows(&mut self, event: &Event) -> bool {

@@ -65,7 +65,7 @@ fn decide(
         grants,
         repeats: 1,
         answer: approved.then_some(Answer::Approved),
-        degraded: false,
+        ..SessionState::default()
     };
     let (arena, budget) = (Arena::new(), Budget::for_request());
     Judgement::new(Scratch { arena: &arena, budget: &budget }, policy, &request)

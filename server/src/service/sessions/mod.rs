@@ -15,12 +15,12 @@ use std::time::{Duration, SystemTime};
 pub use args::{Args, count, duration};
 use callgate_engine::Judgement;
 use callgate_engine::session::{
-    Applied, AskStatus, CallScope, Event, Grant, Name, Operation, RecordedCall, Store,
+    AskStatus, CallScope, Event, Grant, Name, Operation, RecordedCall, Store,
 };
 pub use log::key;
 pub use shared::SharedStore;
 
-use crate::service::error::Error;
+use crate::service::error::{Error, ErrorKind};
 use crate::service::job::Job;
 use crate::service::metrics::Metrics;
 
@@ -77,18 +77,32 @@ impl Sessions {
         }
     }
 
-    /// Applies the event that spends a recorded call's approval.
-    pub async fn spend(&self, job: &Job, name: Name<'_>, spend: &Event) -> Result<Applied, Error> {
-        match &self.shared {
-            Some(shared) => Box::pin(shared.spend(job, name, spend)).await,
-            None => Ok(self.local.apply(name, spend)?),
-        }
+    /// Applies the `event` that confirms a recorded call's decision, and says whether that stands.
+    pub async fn confirm(
+        &self,
+        job: &Job,
+        name: Name<'_>,
+        event: &Event,
+        recorded: &mut RecordedCall,
+    ) -> Result<bool, Error> {
+        let applied = match &self.shared {
+            Some(shared) if event.is_spend() => Box::pin(shared.spend(job, name, event)).await?,
+            Some(shared) => match Box::pin(shared.follow_up(job, name, event)).await {
+                Err(error) if error.kind == ErrorKind::Unavailable => {
+                    recorded.degrade(None);
+                    return Ok(false);
+                }
+                result => result?,
+            },
+            None => self.local.apply(name, event)?,
+        };
+        Ok(recorded.confirm(applied))
     }
 
     /// Applies the event that came with a call's decision.
     pub async fn follow_up(&self, job: &Job, name: Name<'_>, event: &Event) -> Result<(), Error> {
         match &self.shared {
-            Some(shared) => Box::pin(shared.follow_up(job, name, event)).await,
+            Some(shared) => Box::pin(shared.follow_up(job, name, event)).await.map(drop),
             None => Ok(self.local.apply(name, event).map(drop)?),
         }
     }

@@ -139,9 +139,14 @@ impl SharedStore {
         Ok(trip.applied)
     }
 
-    pub async fn follow_up(&self, job: &Job, name: Name<'_>, event: &Event) -> Result<(), Error> {
+    pub async fn follow_up(
+        &self,
+        job: &Job,
+        name: Name<'_>,
+        event: &Event,
+    ) -> Result<Applied, Error> {
         let trip = self.apply(job, self.address(name), event).await;
-        trip.map(drop).map_err(|failure| self.report(failure))
+        trip.map(|trip| trip.applied).map_err(|failure| self.report(failure))
     }
 
     pub async fn run(
