@@ -213,3 +213,15 @@ fn a_call_that_is_typed_wrongly_gets_a_hint() {
     assert_fails(&check(&["bash", "git", "status", "--short"]), 1, "in quotes");
     assert_fails(&check(&["--session", "s", "bash", "ls"]), 1, "needs --server");
 }
+
+#[test]
+fn with_no_server_no_past_is_assumed() {
+    let folder = Folder::with(&[crate::PAST_POLICY]);
+    let check = |tool| run(&folder, &["check", "--policies", crate::PAST_POLICY.0, tool]);
+    let held = check("mail");
+    assert_eq!(held.code, ASK, "{held:?}");
+    assert!(held.stdout.contains("StartSession"), "{held:?}");
+    assert!(held.stderr.contains("a new session it would get allow"), "{held:?}");
+    let marking = check("read_inbox");
+    assert_eq!((marking.code, &*marking.stderr), (ALLOW, ""));
+}

@@ -228,3 +228,16 @@ async fn calls_can_be_spawned() {
     let task = tokio::spawn(async move { session.run(&bash("ls"), || async {}).await });
     assert!(matches!(task.await.unwrap(), Ok(Outcome::Ran(..))));
 }
+
+#[tokio::test]
+async fn only_a_session_whose_id_the_client_mints_is_started() {
+    let server = Server::start(&[crate::PAST_POLICY], &[]);
+    let mail = Call::new("mail", json!({}));
+    let given = session(&server.url());
+    assert_eq!(given.decide(&mail).await.unwrap().cause, Cause::UnknownPast);
+
+    let minted = given.clone().start_new().await.unwrap();
+    assert_ne!(minted.id(), given.id());
+    assert_eq!(minted.decide(&mail).await.unwrap().verdict, Allow);
+    assert_eq!(minted.decide(&mail).await.unwrap().verdict, Deny);
+}

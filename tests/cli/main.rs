@@ -30,6 +30,16 @@ permission:
 "#,
 );
 
+const PAST_POLICY: (&str, &str) = (
+    "rules.yaml",
+    "format: callgate/1
+rules:
+- allow: [mail, read_inbox]
+- {deny: mail, limit: {calls: 1}}
+- {mark: read_inbox, as: untrusted}
+",
+);
+
 /// The binary in `folder`, with the patience that a loaded machine needs.
 fn callgate_in(folder: &Folder) -> Command {
     let mut command = support::callgate();

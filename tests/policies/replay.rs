@@ -124,3 +124,24 @@ fn a_switch_may_be_set_to_1_in_the_environment() {
         assert!(serde_json::from_slice::<Value>(&run.stdout).is_ok(), "{run:?}");
     }
 }
+
+#[test]
+fn a_draft_limit_counts_the_calls_of_each_session() {
+    let allow = "format: callgate/1\nrules:\n- allow: mail\n";
+    let draft = format!("{allow}- {{deny: mail, limit: {{calls: 3}}}}\n");
+    let call = |more: &str| format!("{{\"tool\": \"mail\", \"input\": {{}}{more}}}\n");
+    let log = [
+        call(r#", "session": "a", "dry_run": true"#),
+        call(r#", "session": "a", "call_id": "c", "request_id": "1", "verdict": "ask""#),
+        call(r#", "session": "a", "call_id": "c", "request_id": "2", "cause": "approval""#),
+        call(r#", "session": "a""#).repeat(2),
+        call(r#", "session": 7"#),
+        call("").repeat(4),
+        call(r#", "session": "a""#),
+    ];
+    let files = [("now.yaml", allow), ("draft.yaml", &draft), ("log", &log.concat())];
+    let flags = ["log", "--policies", "now.yaml", "--against", "draft.yaml"];
+    let changes = replay(&Folder::with(&files), &flags)["changes"].take();
+    assert_eq!(changes.as_array().unwrap().len(), 1, "{changes}");
+    assert_eq!([&changes[0]["at"], &changes[0]["to"]], ["log:11", "deny"]);
+}

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::bail;
 use callgate_client::v1;
-use callgate_engine::session::CallScope;
+use callgate_engine::session::{CallScope, Operation};
 use callgate_engine::{Decision, Mode, Policy, Principal};
 
 use super::principal::PrincipalFlags;
@@ -55,6 +55,17 @@ impl From<ModeFlag> for Mode {
     }
 }
 
+/// The session that a call is decided in where there is no server. It lasts for that call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LocalSession {
+    /// For a call that will run: a mark would be lost, so a call that marks is held.
+    Absent,
+    /// Its past is not known.
+    NotStarted,
+    /// It has no past.
+    JustStarted,
+}
+
 /// Where calls are decided.
 pub struct Backend<'a> {
     flags: &'a BackendFlags,
@@ -79,7 +90,7 @@ impl<'a> Backend<'a> {
     }
 
     /// Decides a call, adding what the flags say, what its paths resolve to and what its sets hold.
-    pub fn decide(&self, mut call: Call) -> anyhow::Result<Reply> {
+    pub fn decide(&self, mut call: Call, local: LocalSession) -> anyhow::Result<Reply> {
         [call.tenant, call.profile] = self.flags.names().map(String::from);
         call.principal = self.flags.principal.read()?;
         let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
@@ -93,19 +104,26 @@ impl<'a> Backend<'a> {
             let decision = server.call(async |client| client.decide(api_request(call)).await)?;
             return Ok(Reply::from_server(decision));
         }
-        let mut decision = self.decide_here(&call)?;
+        let mut decision = self.decide_here(&call, local)?;
         if !decision.looks.is_empty() {
             let looks = Vec::from_iter(decision.looks.into_iter().map(look_to_api));
             call.seen = callgate_client::look(&looks).into_iter().map(seen_from_api).collect();
-            decision = self.decide_here(&call)?;
+            decision = self.decide_here(&call, local)?;
         }
         Ok(Reply::from_engine(decision, self.policy.revision()))
     }
 
-    fn decide_here(&self, call: &Call) -> anyhow::Result<Decision> {
+    fn decide_here(&self, call: &Call, local: LocalSession) -> anyhow::Result<Decision> {
         let resolved_paths = call.resolved_paths();
         let request = call.request(&resolved_paths);
-        Ok(Offline::default().decide(&self.policy, &CallScope::default(), &request)?.decision)
+        let (offline, mut scope) = (Offline::default(), CallScope::default());
+        if local != LocalSession::Absent {
+            scope.name.session = "local";
+        }
+        if local == LocalSession::JustStarted {
+            offline.run(scope.name, &Operation::Start)?;
+        }
+        Ok(offline.decide(&self.policy, &scope, &request)?.decision)
     }
 }
 

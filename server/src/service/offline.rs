@@ -49,6 +49,11 @@ impl Offline {
     pub fn run(&self, name: Name<'_>, operation: &Operation<'_>) -> Result<Vec<String>, Error> {
         at_once(self.sessions.run(&Job::on_own_thread(), name, operation))
     }
+
+    /// Forgets a session.
+    pub fn end(&self, name: Name<'_>) -> Result<(), Error> {
+        at_once(self.sessions.end(&Job::on_own_thread(), name))
+    }
 }
 
 /// Shows `look` what a call does, such as the paths that it touches. It decides nothing.

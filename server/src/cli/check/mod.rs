@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use callgate_engine::{Policy, Verdict};
+use callgate_engine::{Escaped, Policy, Verdict};
 use clap::builder::BoolishValueParser;
 use serde::de::IgnoredAny;
 
-use super::backend::{self, Backend, BackendFlags, ModeFlag};
+use super::backend::{self, Backend, BackendFlags, LocalSession, ModeFlag};
 use super::remote::is_flag;
 use super::reply::Reply;
 use crate::service::Call;
@@ -90,7 +90,7 @@ pub fn decide(args: Args) -> anyhow::Result<Reply> {
         eprintln!("note: CALLGATE_SESSION plays no part without --server");
     }
     let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
-    backend.decide(Call {
+    let call = Call {
         input_json: input(&backend.policy, &args.tool, args.subject)?,
         tool: args.tool,
         context: backend::context(&args.workspace, cwd, args.home)?,
@@ -102,7 +102,16 @@ pub fn decide(args: Args) -> anyhow::Result<Reply> {
         dry_run: args.dry_run,
         explain: true,
         ..Default::default()
-    })
+    };
+    let reply = backend.decide(call.clone(), LocalSession::NotStarted)?;
+    if backend.policy.needs_past() {
+        let Reply { verdict, reason, .. } = backend.decide(call, LocalSession::JustStarted)?;
+        if reason != reply.reason {
+            let (verdict, reason) = (verdict.name(), Escaped(&reason));
+            eprintln!("note: as the first call of a new session it would get {verdict}: {reason}");
+        }
+    }
+    Ok(reply)
 }
 
 fn input(policy: &Policy, tool: &str, subject: Option<String>) -> anyhow::Result<String> {

@@ -22,7 +22,7 @@ use anyhow::{anyhow, ensure};
 use callgate_engine::{Escaped, Mode};
 
 use self::event::Event;
-use super::backend::{Backend, BackendFlags, ModeFlag, is_permission_denied};
+use super::backend::{Backend, BackendFlags, LocalSession, ModeFlag, is_permission_denied};
 use super::reply::Reply;
 use crate::service::{Call, tenants};
 
@@ -114,11 +114,11 @@ fn read_event() -> anyhow::Result<Vec<u8>> {
 /// A mode that is not permitted waives nothing, rather than blocking calls that the rules allow.
 fn decide(backend: &Backend, call: Call) -> anyhow::Result<Reply> {
     if call.mode == Mode::Standard {
-        return backend.decide(call);
+        return backend.decide(call, LocalSession::Absent);
     }
-    match backend.decide(call.clone()) {
+    match backend.decide(call.clone(), LocalSession::Absent) {
         Err(error) if is_permission_denied(&error) => {
-            backend.decide(Call { mode: Mode::Standard, ..call })
+            backend.decide(Call { mode: Mode::Standard, ..call }, LocalSession::Absent)
         }
         result => result,
     }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use callgate_engine::session::CallScope;
+use callgate_engine::session::{CallScope, Name};
 use callgate_engine::{Context, Decision, Disk, Judgement, Mode, Policy, Principal, Request, Seen};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -28,6 +28,16 @@ pub struct LogLine<'a> {
     pub dropped: usize,
     pub tenant: String,
     pub profile: String,
+    // A file of calls may have any value under these names.
+    #[serde(deserialize_with = "as_text")]
+    pub session: String,
+    #[serde(deserialize_with = "as_text")]
+    call_id: String,
+    #[serde(deserialize_with = "as_text")]
+    request_id: String,
+    dry_run: Value,
+    verdict: Value,
+    cause: Value,
     pub tool: String,
     #[serde(borrow, alias = "subject", alias = "tool_input")]
     input: Option<&'a RawValue>,
@@ -92,9 +102,29 @@ impl LogLine<'_> {
         self.with_request(policy, |request| inspect(policy, request, |call| logged.gap_in(call)))
     }
 
-    /// Decides the call on its own, as the first of a new session.
-    pub fn decide(&self, offline: &Offline, policy: &Policy) -> Result<Decision, Error> {
-        let decide = |request: &Request<'_>| offline.decide(policy, &CallScope::default(), request);
+    /// Its place in the session `name`.
+    pub fn scope<'s>(&'s self, name: Name<'s>, profile: &'s str) -> CallScope<'s> {
+        // Answers are not replayed, so an ask and its approved return count once as a resend does.
+        let was_asked =
+            self.verdict == "ask" || self.cause == "headless" || self.cause == "approval";
+        let is_return = was_asked && !self.call_id.is_empty();
+        CallScope {
+            name,
+            profile,
+            call_id: &self.call_id,
+            request_id: if is_return { &self.call_id } else { &self.request_id },
+            dry_run: self.dry_run == true,
+            ..CallScope::default()
+        }
+    }
+
+    pub fn decide(
+        &self,
+        offline: &Offline,
+        policy: &Policy,
+        scope: &CallScope<'_>,
+    ) -> Result<Decision, Error> {
+        let decide = |request: &Request<'_>| offline.decide(policy, scope, request);
         Ok(self.with_request(policy, decide)?.decision)
     }
 
@@ -133,6 +163,14 @@ impl LogLine<'_> {
         let principal = principal.filter(|it| self.logged.is_some() || it.if_given().is_some());
         then(&Request { tool, input_json, context, principal, mode, headless, explain: true })
     }
+}
+
+fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(deserializer)? {
+        Value::String(text) => text,
+        Value::Null => String::new(),
+        other => other.to_string(),
+    })
 }
 
 /// An entry leaves out what is empty.

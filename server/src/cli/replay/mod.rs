@@ -4,6 +4,7 @@ mod advice;
 mod entry;
 mod fields;
 mod policies;
+mod sessions;
 mod tally;
 
 use std::fs::File;
@@ -13,12 +14,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use callgate_engine::Escaped;
+use callgate_engine::session::Name;
 use clap::builder::BoolishValueParser;
 
 use super::report::shown;
-use crate::service::Offline;
 use entry::{LogLine, VERSION};
 use policies::Policies;
+use sessions::Sessions;
 use tally::{Change, Tally};
 
 const LINES_BETWEEN_REPORTS: usize = 100_000;
@@ -62,7 +64,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         args: &args,
         policies,
         against,
-        offline: Offline::for_replay(),
+        sessions: Sessions::new(),
+        sessions_against: Sessions::new(),
         tally: Tally::default(),
     };
     replay.tally.changes = args.against.as_ref().map(|_| Vec::new());
@@ -93,7 +96,8 @@ struct Replay<'a> {
     args: &'a Args,
     policies: Policies<'a>,
     against: Option<Policies<'a>>,
-    offline: Offline,
+    sessions: Sessions,
+    sessions_against: Sessions,
     tally: Tally,
 }
 
@@ -139,6 +143,11 @@ impl Replay<'_> {
         let or = |named, usual| if str::is_empty(named) { usual } else { named };
         let tenant: &str = or(&entry.tenant, &self.args.tenant);
         let profile: &str = or(&entry.profile, &self.args.profile);
+        if entry.event.as_deref() == Some("session_end") {
+            let name = Name { tenant, session: &entry.session };
+            self.sessions.end(name)?;
+            self.sessions_against.end(name)?;
+        }
         let is_decision = entry.event.as_deref().is_none_or(|event| event == "decision");
         if !is_decision || tenant != or(&self.args.tenant, tenant) {
             return Ok(());
@@ -161,9 +170,9 @@ impl Replay<'_> {
                 return Ok(());
             }
         }
-        let decision = entry.decide(&self.offline, policy)?;
+        let decision = self.sessions.decide(&entry, [tenant, profile], policy)?;
         if let Some(against) = against {
-            let other = entry.decide(&self.offline, against)?;
+            let other = self.sessions_against.decide(&entry, [tenant, profile], against)?;
             if other.verdict != decision.verdict {
                 self.tally.changes.get_or_insert_default().push(Change {
                     at: place(),
