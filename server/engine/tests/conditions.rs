@@ -108,6 +108,10 @@ fn rules_on_other_tools_cost_a_call_next_to_nothing() {
         policy(&Vec::from_iter((0..count).map(rule)).join(",\n  "))
     };
     let (few, many) = (with_rules(25), with_rules(10_000));
+    let line = r#"{"command": "git status && cat a > b"}"#;
+    let (with_none, with_many) =
+        (steps(&Policy::default(), "bash", line), steps(&many, "bash", line));
+    assert!(100 * with_many <= 105 * with_none, "{with_none} and {with_many} steps");
     for (tool, input) in [
         ("bash", r#"{"command": "git status && cat a > b"}"#),
         ("tool_3", r#"{"sum": 1}"#),

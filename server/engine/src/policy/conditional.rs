@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use callgate_model::program::Programs;
 use callgate_model::{Access, Budget, Subject};
 use foldhash::HashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::finding::{Cited, Finding, RuleSet};
 use super::index::{Clues, Index, Key};
@@ -281,6 +281,11 @@ impl ConditionalRules {
             return;
         }
         let mut search = self.globs.search(budget);
+        search.add(Key::tool(tool.sent));
+        tool.any_name(depth, &mut |name| {
+            search.add(Key::tool(name));
+            budget.charge(8).is_err()
+        });
         if search.needs_text() {
             search.add_text(tool.sent.into());
             tool.any_name(depth, &mut |name| {
@@ -306,12 +311,10 @@ impl Entry {
     fn clues(&self, budget: &Budget) -> Option<Clues<'_>> {
         let TargetMatcher::Tools(names) = &self.target else { return None };
         let required = vec![names.paid_alternatives(budget).collect()];
-        Some(Clues {
-            heads: smallvec![Key::ANY],
-            required,
-            doubted: Vec::new(),
-            reads_meaning: false,
-        })
+        let head =
+            |start: &str| if start.len() < Key::TOOL_BYTES { Key::ANY } else { Key::tool(start) };
+        let heads = names.alternatives().map(|each| head(each.prefix())).collect();
+        Some(Clues { heads, required, doubted: Vec::new(), reads_meaning: false })
     }
 
     fn is_about(&self, tool: &Tool<'_>, depth: usize, budget: &Budget) -> bool {
