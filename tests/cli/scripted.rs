@@ -65,6 +65,13 @@ impl DecisionService for Scripted {
         unscripted()
     }
 
+    async fn describe_caller(
+        &self,
+        _: Request<DescribeCallerRequest>,
+    ) -> Reply<DescribeCallerResponse> {
+        unscripted()
+    }
+
     async fn reset_turn(&self, _: Request<ResetTurnRequest>) -> Reply<ResetTurnResponse> {
         unscripted()
     }

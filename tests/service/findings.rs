@@ -58,3 +58,23 @@ async fn a_callgate_file_is_linted_with_the_baselines_rules_and_enforced() {
     assert_eq!(make(&server, "acme").await, Ok(Verdict::Deny));
     assert_eq!(decide(&server, bash("acme", "ls")).await.unwrap().verdict(), Verdict::Allow);
 }
+
+#[tokio::test]
+async fn inspecting_gives_the_stored_files_under_the_names_that_their_faults_have() {
+    let stored = [
+        ("base.yaml", CANCELLED),
+        ("tenants/acme/profiles/ci/a.yaml", CANCELLED),
+        ("tenants/broken/a.yaml", BROKEN),
+    ];
+    let server = Server::start(&stored, &[]);
+    for (tenant, file) in ["", "acme", "broken"].into_iter().zip(stored) {
+        let request = v1::InspectTenantRequest { tenant: tenant.into() };
+        let reply = server.admin().inspect_tenant(request).await.unwrap().into_inner();
+        assert_eq!(reply.files, files(&[file]));
+        let (faults, line) = match tenant {
+            "broken" => (reply.tenant.unwrap().errors, 2),
+            _ => (reply.findings, 3),
+        };
+        assert!(faults.iter().any(|each| (&*each.file, each.line) == (file.0, line)), "{faults:?}");
+    }
+}

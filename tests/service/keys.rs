@@ -3,11 +3,12 @@
 use std::os::unix::fs::PermissionsExt;
 
 use callgate_proto::v1::{Cause, DecideRequest, Mode, batch_result};
+use serde_json::json;
 
 use super::*;
 use crate::support::Folder;
 
-const RPCS: [(&str, &str); 18] = [
+const RPCS: &[(&str, &str)] = &[
     ("Decide", "decide"),
     ("DecideBatch", "decide"),
     ("ResetTurn", "decide"),
@@ -22,6 +23,7 @@ const RPCS: [(&str, &str); 18] = [
     ("RevokeGrant", "grant"),
     ("ListTenants", "admin"),
     ("GetTenant", "admin"),
+    ("InspectTenant", "admin"),
     ("ValidateTenant", "admin"),
     ("PutTenant", "admin"),
     ("DeleteTenant", "admin"),
@@ -97,6 +99,7 @@ async fn call(server: &Server, key: &str, rpc: &str, tenant: &str) -> Result<(),
         ),
         "ListTenants" => send!(admin.list_tenants, v1::ListTenantsRequest::default()),
         "GetTenant" => send!(admin.get_tenant, v1::GetTenantRequest { tenant }),
+        "InspectTenant" => send!(admin.inspect_tenant, v1::InspectTenantRequest { tenant }),
         "ValidateTenant" => {
             send!(admin.validate_tenant, v1::ValidateTenantRequest { tenant, files: vec![] })
         }
@@ -131,7 +134,9 @@ fn the_matrix_covers_every_rpc() {
     let files = prost_types::FileDescriptorSet::decode(callgate_proto::DESCRIPTORS).unwrap().file;
     let services = files.iter().flat_map(|file| &file.service);
     let mut declared = Vec::from_iter(services.flat_map(|each| &each.method).map(|rpc| rpc.name()));
-    let mut covered = RPCS.map(|(rpc, _)| rpc);
+    let mut covered = Vec::from_iter(RPCS.iter().map(|&(rpc, _)| rpc));
+    // It needs no role and names no tenant, so it has a test of its own.
+    covered.push("DescribeCaller");
     declared.sort_unstable();
     covered.sort_unstable();
     assert_eq!(declared, covered);
@@ -152,7 +157,7 @@ async fn each_key_reaches_only_the_rpcs_of_its_role_and_only_its_tenants() {
     }
     let server = serve(&keys, &[("tenants/acme/", ""), ("tenants/beta/", "")]);
 
-    for (rpc, needed) in RPCS {
+    for &(rpc, needed) in RPCS {
         for tenant in ["", "acme", "beta", "ghost"] {
             for stranger in ["", "cg_wrong"] {
                 assert_refused(
@@ -166,6 +171,7 @@ async fn each_key_reaches_only_the_rpcs_of_its_role_and_only_its_tenants() {
                     _ if *role != needed => Code::PermissionDenied,
                     _ if rpc == "ListTenants" => Code::Ok,
                     (true, "beta" | "ghost") => Code::PermissionDenied,
+                    (false, "") if rpc == "InspectTenant" => Code::Ok,
                     (false, "") => Code::InvalidArgument,
                     _ => when_permitted(rpc, tenant != "ghost"),
                 };
@@ -181,11 +187,37 @@ async fn each_key_reaches_only_the_rpcs_of_its_role_and_only_its_tenants() {
 }
 
 #[tokio::test]
+async fn a_key_is_told_its_roles_and_only_the_tenants_that_it_reaches() {
+    let keys = Folder::with(&[]);
+    let bound = keys.keygen("bound", &["--tenant", "acme", "--profile", "ci", "--role", "grant"]);
+    let early = keys.keygen("early", &["--tenant", "ghost"]);
+    let all = keys.keygen("all", &["--all-tenants", "--role", "decide,admin"]);
+    let server = serve(&keys, &[("tenants/beta/", ""), ("tenants/acme/", "")]);
+    let describe = async |key| {
+        let reply = server.decisions().describe_caller(with_key(key, Default::default())).await;
+        reply.map(|reply| json!(reply.get_ref()))
+    };
+    assert_eq!(
+        describe(&bound).await.unwrap(),
+        json!({"key": "bound", "roles": ["grant"], "tenant": "acme", "profile": "ci", "tenants": ["acme"]})
+    );
+    assert_eq!(
+        describe(&early).await.unwrap(),
+        json!({"key": "early", "roles": ["decide"], "tenant": "ghost"})
+    );
+    assert_eq!(
+        describe(&all).await.unwrap(),
+        json!({"key": "all", "roles": ["decide", "admin"], "tenants": ["acme", "beta"]})
+    );
+    assert_refused(describe("").await, Code::Unauthenticated, "key");
+}
+
+#[tokio::test]
 async fn a_bound_key_cannot_learn_which_other_tenants_exist() {
     let keys = Folder::with(&[]);
     let key = keys.keygen("acme", &["--tenant", "acme", "--role", "decide,grant,admin"]);
     let server = serve(&keys, &[("tenants/acme/", ""), ("tenants/beta/", "")]);
-    for (rpc, _) in RPCS {
+    for &(rpc, _) in RPCS {
         let said = async |tenant| {
             call(&server, &key, rpc, tenant).await.map_err(|status| status.to_string())
         };

@@ -26,7 +26,7 @@ fn grpcurl_calls_every_rpc_through_reflection() {
     let mut called = Vec::new();
     let mut call = |rpc: &str, mut request: Value| {
         let rpc = format!("callgate.v1.{rpc}");
-        if !rpc.ends_with("Batch") && !rpc.ends_with("ListTenants") {
+        if !["Batch", "ListTenants", "DescribeCaller"].iter().any(|name| rpc.ends_with(name)) {
             request["tenant"] = "acme".into();
         }
         let reply = grpcurl(&server, &["-d", &request.to_string()], &[&rpc]);
@@ -39,6 +39,8 @@ fn grpcurl_calls_every_rpc_through_reflection() {
     call("AdminService.PutTenant", json!({"files": files}));
     assert_eq!(call("AdminService.GetTenant", json!({}))["files"], files);
     assert_eq!(call("AdminService.ListTenants", json!({}))["tenants"][0]["name"], "acme");
+    assert_eq!(call("AdminService.InspectTenant", json!({}))["files"][0]["content"], ALLOW_MAKE);
+    assert_eq!(call("DecisionService.DescribeCaller", json!({}))["tenants"][0], "acme");
 
     let npm = json!({"tenant": "acme", "session": "s", "tool": "bash", "input_json": r#"{"command": "npm ci"}"#});
     let asked = call("DecisionService.Decide", npm.clone());

@@ -96,7 +96,6 @@ fn unary(response: Response<impl Serialize>) -> Result<Reply, Status> {
     write(response.get_ref()).map(Reply::Unary)
 }
 
-#[allow(dead_code, reason = "no RPC streams yet")]
 fn stream<T: Serialize>(
     response: Response<impl Stream<Item = Result<T, Status>> + Send + 'static>,
 ) -> Result<Reply, Status> {

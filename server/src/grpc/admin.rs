@@ -6,7 +6,7 @@ use callgate_proto::v1::admin_service_server::AdminService;
 use tonic::{Request, Response};
 
 use super::{Rpc, RpcResult};
-use crate::service::tenants::LoadState;
+use crate::service::tenants::{LoadState, PolicyFile};
 use crate::service::{DeleteTenant, PutTenant, TenantReport, UploadedFile};
 
 #[tonic::async_trait]
@@ -34,6 +34,20 @@ impl AdminService for Rpc {
         let file = |UploadedFile { path, content }| v1::PolicyFile { path, content };
         let files = files.into_iter().map(file).collect();
         Ok(Response::new(v1::GetTenantResponse { tenant: Some(tenant(report)), files }))
+    }
+
+    async fn inspect_tenant(
+        &self,
+        request: Request<v1::InspectTenantRequest>,
+    ) -> RpcResult<v1::InspectTenantResponse> {
+        let name = &request.get_ref().tenant;
+        let inspection = self.service.inspect_tenant(&self.caller, &self.job, name).await?;
+        let file = |PolicyFile { name, text }| v1::PolicyFile { path: name, content: text };
+        Ok(Response::new(v1::InspectTenantResponse {
+            tenant: Some(tenant(inspection.tenant)),
+            files: inspection.files.into_iter().map(file).collect(),
+            findings: diagnostics(inspection.findings),
+        }))
     }
 
     async fn validate_tenant(

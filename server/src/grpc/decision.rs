@@ -50,6 +50,21 @@ impl DecisionService for Rpc {
         Ok(Response::new(v1::ResolveResponse {}))
     }
 
+    async fn describe_caller(
+        &self,
+        _: Request<v1::DescribeCallerRequest>,
+    ) -> RpcResult<v1::DescribeCallerResponse> {
+        let caller = &self.caller;
+        Ok(Response::new(v1::DescribeCallerResponse {
+            key: caller.name.clone(),
+            roles: caller.roles.iter().map(|role| role.name().into()).collect(),
+            // In protobuf, what is not given is empty.
+            tenant: caller.tenant.clone().unwrap_or_default(),
+            profile: caller.profile.clone().unwrap_or_default(),
+            tenants: self.service.tenants_in_reach(caller, &self.job).await?,
+        }))
+    }
+
     async fn reset_turn(
         &self,
         request: Request<v1::ResetTurnRequest>,

@@ -1,4 +1,7 @@
 //! Keeps other sites' pages from using a server that trusts whoever can connect.
+//!
+//! A page's request names its origin. That is not enough: a site can point its own name at this
+//! server's address, and its pages would then pass for the server's.
 
 use std::net::IpAddr;
 
@@ -12,10 +15,9 @@ use tonic::Status;
 pub enum Origins {
     /// A page has to have a key, like any caller.
     Any,
-    /// The server's own.
+    /// The server's own, under a name that no other site can have.
     Own,
-    /// The server's own, under a name for loopback. A site can point its own name at 127.0.0.1, and
-    /// its pages would then pass for the server's.
+    /// The same, and no request at all under a name that is not loopback's.
     OwnOnLoopback,
 }
 
@@ -29,32 +31,43 @@ impl Origins {
             Some(authority) => Some(authority.as_str().as_bytes()),
             None => request.headers().get(HOST).map(HeaderValue::as_bytes),
         };
-        if self == Self::OwnOnLoopback && host.is_some_and(|host| !is_loopback(host)) {
+        if self == Self::OwnOnLoopback && host.is_some_and(|host| kind(host) != Host::Loopback) {
             return Err(Status::permission_denied(
                 "host: a server without keys answers only as localhost or a loopback address",
             ));
         }
-        if request.headers().get(ORIGIN).is_some_and(|origin| !is_same_host(origin, host)) {
-            return Err(Status::permission_denied(
-                "origin: a server without keys answers no page but its own",
-            ));
+        let Some(origin) = request.headers().get(ORIGIN) else { return Ok(()) };
+        if host.is_some_and(|host| is_own(origin.as_bytes(), host)) {
+            return Ok(());
         }
-        Ok(())
+        Err(Status::permission_denied(
+            "origin: a server without keys answers no page but its own, opened by HTTPS, by an \
+             address or as localhost",
+        ))
     }
 }
 
-fn is_loopback(host: &[u8]) -> bool {
-    let Ok(authority) = Authority::try_from(host) else { return false };
-    let name = authority.host().trim_matches(['[', ']']);
-    name.eq_ignore_ascii_case("localhost")
-        || name.parse().is_ok_and(|address: IpAddr| address.to_canonical().is_loopback())
+fn is_own(origin: &[u8], host: &[u8]) -> bool {
+    let is_host = |rest: &[u8]| rest.eq_ignore_ascii_case(host);
+    // A certificate shows that a name is this server's, or its proxy's.
+    origin.strip_prefix(b"https://").is_some_and(is_host)
+        || (origin.strip_prefix(b"http://").is_some_and(is_host) && kind(host) != Host::Name)
 }
 
-/// Either scheme will do, since a proxy may have ended TLS.
-fn is_same_host(origin: &HeaderValue, host: Option<&[u8]>) -> bool {
-    let origin = origin.as_bytes();
-    match (origin.strip_prefix(b"http://").or(origin.strip_prefix(b"https://")), host) {
-        (Some(origin), Some(host)) => origin.eq_ignore_ascii_case(host),
-        _ => false,
+#[derive(PartialEq, Eq)]
+enum Host {
+    Loopback,
+    Address,
+    /// Whoever owns it chooses where it leads.
+    Name,
+}
+
+fn kind(host: &[u8]) -> Host {
+    let Ok(authority) = Authority::try_from(host) else { return Host::Name };
+    match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) if address.to_canonical().is_loopback() => Host::Loopback,
+        Ok(_) => Host::Address,
+        Err(_) if authority.host().eq_ignore_ascii_case("localhost") => Host::Loopback,
+        Err(_) => Host::Name,
     }
 }

@@ -10,7 +10,7 @@ use tonic::body::Body;
 
 use super::listener::Address;
 use crate::grpc::Router;
-use crate::http::{Origins, answer, refusal};
+use crate::http::{Origins, answer, console, refusal};
 use crate::service::Service;
 
 /// gRPC and plain HTTP, on one service.
@@ -44,7 +44,13 @@ impl Fronts {
             service.metrics.failed(status.code());
             return Ok(if is_grpc { status.into_http() } else { refusal(&status) });
         }
-        if is_grpc { self.grpc.answer(request).await } else { Ok(answer(service, request).await) }
+        if is_grpc {
+            return self.grpc.answer(request).await;
+        }
+        match console::file(&request) {
+            Some(file) => Ok(file),
+            None => Ok(answer(service, request).await),
+        }
     }
 }
 

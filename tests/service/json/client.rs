@@ -9,7 +9,7 @@ use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 
-use crate::support::Server;
+use crate::support::{PATIENCE, Server};
 
 pub const VERSIONS: [Version; 2] = [Version::HTTP_11, Version::HTTP_2];
 pub const DECIDE: &str = "/callgate.v1.DecisionService/Decide";
@@ -69,6 +69,14 @@ impl Post {
         Reply { status: head.status.as_u16(), headers: head.headers, body }
     }
 
+    /// Sends the request of a stream, and returns once the reply has begun.
+    pub async fn watch(self, server: &Server) -> Envelopes {
+        let reply = self.begin_on(TcpStream::connect(&server.address).await.unwrap()).await;
+        assert_eq!(reply.status(), 200);
+        assert_eq!(reply.headers()["content-type"], "application/connect+json");
+        Envelopes { body: reply.into_body(), unread: Vec::new() }
+    }
+
     async fn begin_on(self, stream: impl Carrier) -> http::Response<Incoming> {
         let (mut request, stream) = (self.0.map(Full::new), TokioIo::new(stream));
         if request.version() == Version::HTTP_11 {
@@ -83,6 +91,29 @@ impl Post {
             http2::handshake(TokioExecutor::new(), stream).await.unwrap();
         tokio::spawn(connection);
         sender.send_request(request).await.unwrap()
+    }
+}
+
+/// The reply of a stream.
+pub struct Envelopes {
+    body: Incoming,
+    unread: Vec<u8>,
+}
+
+impl Envelopes {
+    /// The flags and the JSON of the next one.
+    pub async fn next(&mut self) -> (u8, Value) {
+        let head = self.take(5).await;
+        let length = u32::from_be_bytes(head[1..].try_into().unwrap());
+        (head[0], serde_json::from_slice(&self.take(length as usize).await).unwrap())
+    }
+
+    async fn take(&mut self, bytes: usize) -> Vec<u8> {
+        while self.unread.len() < bytes {
+            let frame = tokio::time::timeout(PATIENCE, self.body.frame()).await.unwrap();
+            self.unread.extend(frame.unwrap().unwrap().into_data().unwrap());
+        }
+        self.unread.drain(..bytes).collect()
     }
 }
 

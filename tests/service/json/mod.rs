@@ -1,8 +1,10 @@
 //! The API as JSON over HTTP.
 #![allow(clippy::indexing_slicing, reason = "a field that is missing should fail its test")]
 
+mod asks;
 mod client;
 mod connections;
+mod console;
 mod keys;
 mod limits;
 mod mapping;

@@ -43,6 +43,23 @@ async fn on_loopback_it_answers_only_under_a_name_for_loopback() {
 }
 
 #[tokio::test]
+async fn elsewhere_a_page_needs_a_name_that_no_other_site_can_have() {
+    let folder = Folder::with(&[]);
+    let path = folder.join("gate.sock");
+    let _server = Server::start(&[], &["--listen", &format!("unix:{path}")]);
+    for (scheme, host, status) in [
+        ("http", "localhost:50051", 200),
+        ("http", "192.0.2.7:50051", 200),
+        ("https", "gate.test", 200),
+        ("http", "gate.test", 403),
+    ] {
+        let post = call().header("host", host).header("origin", &format!("{scheme}://{host}"));
+        let reply = post.send_on(tokio::net::UnixStream::connect(&path).await.unwrap()).await;
+        assert_eq!(reply.status, status, "{scheme}://{host}");
+    }
+}
+
+#[tokio::test]
 async fn a_page_gets_no_further_by_speaking_grpc() {
     let server = Server::start(&[], &[]);
     let grpc = call().header("content-type", "application/grpc").header("host", "other.test");

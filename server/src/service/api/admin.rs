@@ -11,8 +11,11 @@ use crate::service::audit::Author;
 use crate::service::callers::{Caller, KeyRole};
 use crate::service::error::Error;
 use crate::service::job::Job;
+use crate::service::limits;
 use crate::service::quota::TenantQuota;
-use crate::service::tenants::{Faults, LoadState, Tenant, TenantFiles, check_name, findings};
+use crate::service::tenants::{
+    Faults, LoadState, PolicyFile, Tenant, TenantFiles, check_name, findings,
+};
 
 /// Enough to work from, and few enough that a list of tenants fits in a reply.
 const MOST_DIAGNOSTICS: usize = 100;
@@ -46,6 +49,14 @@ pub struct UploadedFile {
     /// Within the tenant's folder.
     pub path: String,
     pub content: String,
+}
+
+/// A tenant's stored files, with all that is wrong with them.
+pub struct Inspection {
+    pub tenant: TenantReport,
+    /// Named as diagnostics name them.
+    pub files: Vec<PolicyFile>,
+    pub findings: Vec<Diagnostic>,
 }
 
 /// What would come of putting some files.
@@ -118,6 +129,24 @@ impl Service {
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok((TenantReport::of(&tenant), files))
+    }
+
+    /// A tenant or, if a key for all tenants names none, the baseline.
+    pub async fn inspect_tenant(
+        &self,
+        caller: &Caller,
+        job: &Job,
+        named: &str,
+    ) -> Result<Inspection, Error> {
+        caller.require(KeyRole::Admin)?;
+        limits::name("tenant", named)?;
+        let name = caller.tenant(named)?;
+        job.assign_aside(&self.quota_for(name), 0).await?;
+        let stored = self.catalog.stored(name)?;
+        // The catalog may be a moment behind the disk, and its faults would be at the wrong lines.
+        let (tenant, findings) = self.load_and_lint(job, name, &stored).await?;
+        let files = stored.all_files().cloned().collect();
+        Ok(Inspection { tenant: TenantReport::of(&tenant), files, findings })
     }
 
     pub async fn validate_tenant(

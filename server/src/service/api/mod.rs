@@ -2,6 +2,7 @@
 //! has only to convert.
 
 mod admin;
+mod caller;
 mod calls;
 mod inbox;
 mod sessions;

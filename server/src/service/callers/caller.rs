@@ -17,6 +17,17 @@ pub enum KeyRole {
     Admin,
 }
 
+impl KeyRole {
+    /// As the key file has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Decide => "decide",
+            Self::Grant => "grant",
+            Self::Admin => "admin",
+        }
+    }
+}
+
 /// The holder of a key. A refusal rests on the key alone, so it tells nothing of other tenants.
 #[derive(Debug)]
 pub struct Caller {
@@ -57,7 +68,7 @@ impl Caller {
         if self.roles.contains(&role) {
             return Ok(());
         }
-        Err(Error::denied(format!("this key lacks the {role:?} role").to_lowercase()))
+        Err(Error::denied(format!("this key lacks the {} role", role.name())))
     }
 
     /// The tenant that a request's `tenant` field means.

@@ -81,6 +81,16 @@ impl LiveCatalog {
         Ok((tenant, stored))
     }
 
+    /// What can be read of a tenant's files on disk, or with an empty name of the baseline's.
+    pub fn stored(&self, name: &str) -> Result<TenantFiles, Error> {
+        let stored = match &self.folder {
+            Some(folder) if name.is_empty() => Some(folder.baseline()),
+            Some(folder) => folder.tenant(name),
+            None => name.is_empty().then(TenantFiles::default),
+        };
+        Ok(stored.ok_or_else(|| NoPolicy::UnknownTenant(name.into()))?)
+    }
+
     /// Stores the files that `candidate` was compiled from, and puts them in force. It blocks.
     pub fn put(
         &self,

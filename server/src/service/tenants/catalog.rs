@@ -79,8 +79,11 @@ impl Catalog {
         self.tenant(tenant)?.policy(profile)
     }
 
-    /// What a tenant would be with these files.
+    /// What a tenant, or with an empty name the baseline, would be with these files.
     pub fn compile(&self, name: &str, stored: &TenantFiles, budget: &Budget) -> Tenant {
+        if name.is_empty() {
+            return Tenant::new("", stored, None, Some(&self.baseline), budget);
+        }
         // Under a baseline that never loaded nothing is decided, but faults are still worth finding.
         let baseline = self.baseline.policy("").cloned().unwrap_or_default();
         Tenant::new(name, stored, Some(&baseline), self.tenants.get(name).map(Arc::as_ref), budget)
@@ -116,7 +119,7 @@ impl Catalog {
 
     /// Replaces the baseline's files, and moves every tenant inside the result.
     fn set_baseline(&mut self, stored: &TenantFiles) {
-        let baseline = Tenant::new("", stored, None, Some(&self.baseline), &Budget::for_policy());
+        let baseline = self.compile("", stored, &Budget::for_policy());
         if let (Ok(new), Ok(old)) = (baseline.policy(""), self.baseline.policy(""))
             && new.revision() != old.revision()
         {

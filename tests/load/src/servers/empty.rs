@@ -62,6 +62,7 @@ only_decide! {
     decide_batch(DecideBatchRequest) -> DecideBatchResponse,
     grant(GrantRequest) -> GrantResponse,
     resolve(ResolveRequest) -> ResolveResponse,
+    describe_caller(DescribeCallerRequest) -> DescribeCallerResponse,
     reset_turn(ResetTurnRequest) -> ResetTurnResponse,
     list_grants(ListGrantsRequest) -> ListGrantsResponse,
     revoke_grant(RevokeGrantRequest) -> RevokeGrantResponse,
