@@ -6,12 +6,30 @@ use crate::faults::holds;
 use crate::support::Folder;
 
 #[test]
-fn the_starter_policy_is_clean_and_passes_its_test() {
-    let folder = Folder::with(&[]);
-    for command in [&["init"][..], &["validate", "--strict"], &["test"]] {
-        let run = folder.run(command);
-        assert_eq!(run.code, Some(0), "{}{}", run.stdout, run.stderr);
+fn each_starter_is_clean_and_passes_its_tests() {
+    for starter in ["coding", "sandbox", "support"] {
+        let folder = Folder::with(&[]);
+        for command in [&["init", "--starter", starter][..], &["validate", "--strict"], &["test"]] {
+            let run = folder.run(command);
+            assert_eq!(run.code, Some(0), "{starter}: {}{}", run.stdout, run.stderr);
+        }
     }
+}
+
+#[test]
+fn init_keeps_settings_that_are_there_and_says_what_to_add() {
+    let folder = Folder::with(&[("policies/callgate.yaml", "modes: []")]);
+    let run = folder.run(&["init"]);
+    assert!(holds(&run.stdout, "wrote policies/coding.yaml…Add this…scratch:"), "{run:?}");
+    assert_eq!(folder.read("policies/callgate.yaml"), "modes: []");
+}
+
+#[test]
+fn a_starter_loads_as_a_tenant() {
+    let folder = Folder::with(&[]);
+    let run = folder.run(&["init", "policies/tenants/acme", "--starter", "sandbox"]);
+    assert!(holds(&run.stdout, "Add this to the baseline's…exempt:"), "{run:?}");
+    assert_eq!(folder.run(&["validate"]).code, Some(0));
 }
 
 #[test]

@@ -2,44 +2,115 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
 use super::report::shown;
+use crate::service::tenants::{PROFILES, TENANTS};
 
-/// Symlinks to `deploy/policies/`, which `cargo package` copies into the crate.
-const STARTER: [(&str, &str); 2] = [
-    ("coding.yaml", include_str!("coding.yaml")),
-    ("coding.test.yaml", include_str!("coding.test.yaml")),
-];
+const SETTINGS: &str = "callgate.yaml";
 
-/// Write a starter policy for a coding agent, with its test.
+/// Write a starter policy, with its tests.
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder to write them to. Nothing in it is overwritten
     #[arg(default_value = "policies", env = "CALLGATE_POLICIES")]
     folder: PathBuf,
+    /// The kind of agent
+    #[arg(long, value_enum, default_value_t = Starter::Coding)]
+    starter: Starter,
 }
 
-pub fn run(Args { folder }: Args) -> anyhow::Result<ExitCode> {
-    let files = STARTER.map(|(name, text)| (folder.join(name), text));
-    for (path, _) in &files {
-        let is_free = path.symlink_metadata().is_err();
-        ensure!(is_free, "{} is already there, so nothing was written", shown(path));
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Starter {
+    /// A coding agent on a developer's own machine
+    Coding,
+    /// An unattended agent in a throw-away container
+    Sandbox,
+    /// A support agent with MCP tools, as a worked example
+    Support,
+}
+
+// `starters` is a symlink, whose files `cargo package` copies into the crate.
+impl Starter {
+    /// Each file's name and text.
+    fn files(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Coding => &[
+                ("coding.yaml", include_str!("starters/coding/coding.yaml")),
+                ("coding.test.yaml", include_str!("starters/coding/coding.test.yaml")),
+                ("credentials.yaml", include_str!("starters/coding/credentials.yaml")),
+            ],
+            Self::Sandbox => &[
+                ("sandbox.yaml", include_str!("starters/sandbox/sandbox.yaml")),
+                ("sandbox.test.yaml", include_str!("starters/sandbox/sandbox.test.yaml")),
+                ("credentials.yaml", include_str!("starters/sandbox/credentials.yaml")),
+            ],
+            Self::Support => &[
+                ("support.yaml", include_str!("starters/support/support.yaml")),
+                ("support.test.yaml", include_str!("starters/support/support.test.yaml")),
+            ],
+        }
     }
+
+    /// What it needs in the baseline's `callgate.yaml`.
+    fn settings(self) -> Option<&'static str> {
+        match self {
+            Self::Coding => Some(include_str!("starters/coding/callgate.yaml")),
+            Self::Sandbox => Some(include_str!("starters/sandbox/callgate.yaml")),
+            Self::Support => None,
+        }
+    }
+
+    /// A tool and an input to try first.
+    fn example(self) -> &'static str {
+        match self {
+            Self::Coding | Self::Sandbox => "bash 'cargo test && git push'",
+            Self::Support => r#"refund '{"amount": 5000}'"#,
+        }
+    }
+}
+
+pub fn run(Args { folder, starter }: Args) -> anyhow::Result<ExitCode> {
+    let mut files = starter.files().to_vec();
+    for (name, _) in &files {
+        let path = folder.join(name);
+        ensure!(is_free(&path), "{} is already there, so nothing was written", shown(&path));
+    }
+    let mut unwritten_settings = starter.settings();
+    if takes_settings(&folder)? {
+        files.extend(unwritten_settings.take().map(|text| (SETTINGS, text)));
+    }
+
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", shown(&folder)))?;
     let mut out = io::stdout().lock();
-    for (path, text) in &files {
-        File::create_new(path)
+    for (name, text) in files {
+        let path = folder.join(name);
+        File::create_new(&path)
             .and_then(|mut file| file.write_all(text.as_bytes()))
-            .with_context(|| format!("cannot write {}", shown(path)))?;
-        writeln!(out, "wrote {}", shown(path))?;
+            .with_context(|| format!("cannot write {}", shown(&path)))?;
+        writeln!(out, "wrote {}", shown(&path))?;
+    }
+    if let Some(settings) = unwritten_settings {
+        write!(out, "\nAdd this to the baseline's {SETTINGS}:\n\n{settings}")?;
     }
     let folder = shown(&folder);
     writeln!(out, "\nTry them:")?;
-    writeln!(out, "  callgate check --policies {folder} bash 'cargo test && git push'")?;
+    writeln!(out, "  callgate check --policies {folder} {}", starter.example())?;
     writeln!(out, "  callgate test {folder}")?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+/// Whether settings for the guard may be written there: it is a baseline that has none yet.
+fn takes_settings(folder: &Path) -> io::Result<bool> {
+    let folder = std::path::absolute(folder)?;
+    let parent = folder.parent().and_then(Path::file_name);
+    let is_baseline = parent.is_none_or(|name| name != TENANTS && name != PROFILES);
+    Ok(is_baseline && is_free(&folder.join(SETTINGS)) && is_free(&folder.join("callgate.yml")))
 }

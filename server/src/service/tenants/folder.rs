@@ -16,8 +16,10 @@ use callgate_engine::format::Diagnostic;
 use super::inventory::PutReceipt;
 use super::{PolicyFile, TenantFiles};
 
-pub(super) const TENANTS: &str = "tenants";
-pub(super) const PROFILES: &str = "profiles";
+/// The folder of tenants, in the baseline's.
+pub const TENANTS: &str = "tenants";
+/// The folder of profiles, in a tenant's.
+pub const PROFILES: &str = "profiles";
 /// Holds a tenant's new folder for the moment in which a put has moved the old one aside.
 pub(super) const INCOMING: &str = "tenants/.incoming";
 /// The file in a tenant's folder that holds its [`PutReceipt`].

@@ -26,7 +26,7 @@ pub use catalog::{Catalog, Edits};
 pub use dropped::dropped_denies;
 pub use files::{PolicyFile, TenantFiles};
 pub use findings::findings;
-pub use folder::{PolicyFolder, check_name, is_test_file};
+pub use folder::{PROFILES, PolicyFolder, TENANTS, check_name, is_test_file};
 pub use tenant::{LoadState, Tenant};
 pub use writer::FolderWriter;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use callgate_model::braces::Braces;
 use callgate_model::{Arena, Budget, Scratch};
 
 use super::conditions::Reader;
@@ -123,7 +124,7 @@ fn is(pair: &Pair<'_>, field: &Field, side: Side, budget: &Budget) -> Result<Che
         }
         node.text().map_err(|_| node.mismatch("text, a number or a boolean"))?;
         let globs = match field {
-            Field::Command => globs(node, Some(Syntax::Wildcard), side, budget),
+            Field::Command => command_patterns(node, side, budget),
             Field::Effect => effect(node),
             Field::Host => host_globs(node, budget),
             // An input may well be empty, where no path or name can be.
@@ -165,6 +166,25 @@ fn globs(
         globs.push(pattern(&reading, syntax.unwrap_or(bare(&reading).syntax), budget)?);
     }
     Ok(globs)
+}
+
+/// Ordered patterns, one for each choice among its `{a,b}` groups. Braces may also be a command's
+/// own, as in awk code, so the pattern as written is kept too.
+fn command_patterns(node: &Node<'_>, side: Side, budget: &Budget) -> Result<Vec<Glob>, Problem> {
+    let mut patterns = Vec::new();
+    for written in globs(node, Some(Syntax::Wildcard), side, budget)? {
+        let text = &*written.text;
+        let marks = Vec::from_iter(text.match_indices(['{', ',', '}']).map(|(at, _)| at));
+        let choices = Braces { text, marks: &marks, lone: |_| None, budget }.expand();
+        let too_many = |_| Problem::error("its braces stand for too many alternatives");
+        for choice in choices.map_err(too_many)? {
+            if choice != text {
+                patterns.push(pattern(choice.trim(), Syntax::Wildcard, budget)?);
+            }
+        }
+        patterns.push(written);
+    }
+    Ok(patterns)
 }
 
 fn effect(node: &Node<'_>) -> Result<Vec<Glob>, Problem> {

@@ -1,1 +1,0 @@
-../../../../deploy/policies/coding.yaml

@@ -1,0 +1,104 @@
+# For a coding agent on a developer's own machine.
+#
+#   Runs unasked   commands that only read, the project's build and test tools, and edits in the workspace
+#   Asks           installs, inline code, deleting, publishing, unlisted hosts, files outside the
+#                  workspace, and whatever is not listed here
+#   Is refused     reading what credentials.yaml lists, changing this policy or its hook, and the
+#                  guard's irreversible commands
+#
+# An agent that may edit and test can run the code that it wrote. If that is too much for your
+# workspace, remove the rules `edit` and `edit-by-command`, or run the agent in a sandbox.
+#
+# A deny beats an ask, and an ask an allow. "Always" at a prompt does not lift an `ask` written here.
+format: callgate/1
+rules:
+- id: look
+  allow: bash
+  when: {command.effect: read}
+# What these run in turn needs its own allow.
+- id: find-and-run
+  allow: bash
+  when: {command.program: [find, fd], command.effect: write}
+
+- id: edit
+  allow: [write_file, edit_file, multi_edit, apply_patch, NotebookEdit]
+- id: edit-by-command
+  allow: bash
+  when: {command.program: [mkdir, touch, cp, mv, tee, sed, awk], command.effect: write}
+  unless: {command: ["{sed,awk} -f *", mv * /dev/*]}
+
+- id: git
+  allow: bash
+  when:
+    command:
+    - git {add,branch,commit,mv,reset,stash,switch} *
+    - git {checkout -b,restore --staged} *
+    - git checkout {main,master}{, -q}
+    command.effect: write
+  unless: {command: ["git branch {-d,-f} *", git switch -C *]}
+
+# Keep your own tools, and delete the rest.
+- id: build-and-test
+  allow: bash
+  when:
+    command:
+    - cargo {bench,build,check,clippy,doc,fmt,nextest,test} *
+    - "{go build,go fmt,go test,go vet,gofmt,golangci-lint run} *"
+    - "{,uv run ,poetry run ,.venv/bin/,venv/bin/}{pytest,mypy,pyright,ruff,black,flake8,tox} *"
+    - "{python,python3,python3.1?,uv run python,.venv/bin/python} -m {pytest,unittest,mypy,ruff,py_compile} *"
+    - "{,npx ,bunx ,pnpm exec ,pnpm ,yarn ,node_modules/.bin/}{tsc,tsgo,jest,vitest,eslint,prettier,biome} *"
+    - "{npm,pnpm,yarn,bun,mise} run {build,check,fmt,format,lint,lint-fix,test,typecheck,verify}{,:*} *"
+    - "{,npx }turbo run {build,lint,test,typecheck}{, --*}"
+    - "{npm,bun,deno,dotnet,swift} test *"
+    - "{dotnet,swift} build *"
+    - "{,bundle exec }{rspec,rubocop} *"
+    - "{cmake --build,ctest,shellcheck} *"
+    - "{mvn,./mvnw} {,clean }{compile,package,test,verify}{, -*}"
+    - "{gradle,./gradlew} {,clean }{build,check,test}{, -*}"
+    # With no `*`, since more words would be more targets.
+    - "{make,make -j?,just,rake,bundle exec rake} {build,check,lint,test}"
+    - make{, -j?}
+- id: options-that-run-something-else
+  ask: bash
+  when:
+    command: ["cargo *--config*", "go *-extld*", "{npm,pnpm} *--{node-options,script-shell}*", "mise *:::*", "cmake *install*"]
+
+- id: publish
+  ask: bash
+  when:
+    command:
+    - "{git,docker} push *"
+    - "{cargo,npm,pnpm,yarn,bun,uv} publish *"
+    - "{gradle,gradlew} *publish*"
+    - "{mvn deploy,mvnw deploy,twine upload,gh pr merge,gh release create} *"
+
+- id: listed-hosts
+  allow: web_fetch
+  when:
+    url.host: &hosts [localhost, 127.0.0.1, github.com, api.github.com, docs.rs, docs.python.org, pkg.go.dev, developer.mozilla.org]
+- id: unlisted-hosts
+  ask: bash
+  unless: {url.host: *hosts}
+
+- id: credentials
+  ask: "*"
+  when: {file.write: ["*.env", ".env.*", "*.pem", .npmrc]}
+  unless: {file.write: "*.{example,sample,template}"}
+- id: hooks-and-ci
+  ask: "*"
+  when: {file.write: ["**/{.git,.husky}/**", "{.github,.circleci,.vscode}/**", .envrc, .gitlab-ci.yml]}
+- id: agent-instructions
+  ask: "*"
+  when: {file.write: ["**/{.claude,.codex,.gemini,.cursor,.opencode}/**", .mcp.json, "opencode.json*"]}
+
+# Denied, since yolo lifts an ask. If you keep this file elsewhere, add its folder.
+- id: the-gate-itself
+  deny: "*"
+  when:
+    file.write:
+    - policies/**
+    - "**/.callgate/**"
+    - "**/{.claude,.codex,.gemini}"
+    - "**/{.claude,.gemini}/settings*.json"
+    - "**/{.codex,.cursor}/hooks.json"
+    - "**/.codex/config.toml"
