@@ -16,13 +16,9 @@ fn main() -> Result<()> {
         fs::write(out.join(name).with_extension("json"), serde_json::to_string(&read(&path)?)?)?;
     }
 
-    let (mut rows, mut index) = (String::new(), Mapping::new());
+    let (mut rows, mut index) = (String::new(), Vec::new());
     for path in yaml_files("data/programs")? {
-        for (names, offset) in pack(read(&path)?, &mut rows)? {
-            if index.insert(names.clone(), offset).is_some() {
-                return Err(format!("{}: {names:?} has a row already", path.display()).into());
-            }
-        }
+        index.extend(pack(read(&path)?, &mut rows)?);
     }
     fs::write(out.join("program-rows.jsonl"), rows)?;
     fs::write(out.join("program-index.json"), serde_json::to_string(&index)?)?;
@@ -31,8 +27,8 @@ fn main() -> Result<()> {
 
 /// Adds a line to `rows` for each row of a table, and for each subcommand at any depth. Returns the
 /// table's index: where each row's line starts. A line is `[description, index of subcommands]`.
-fn pack(table: Mapping, rows: &mut String) -> Result<Mapping> {
-    let mut index = Mapping::new();
+fn pack(table: Mapping, rows: &mut String) -> Result<Vec<(Value, usize)>> {
+    let mut index = Vec::new();
     for (names, row) in table {
         let Value::Mapping(mut description) = row else {
             return Err(format!("the row of {names:?} is not a map").into());
@@ -41,7 +37,7 @@ fn pack(table: Mapping, rows: &mut String) -> Result<Mapping> {
             Some(table) => Some(pack(serde_yaml::from_value(table)?, rows)?),
             None => None,
         };
-        index.insert(names, rows.len().into());
+        index.push((names, rows.len()));
         rows.push_str(&serde_json::to_string(&(description, subcommands))?);
         rows.push('\n');
     }

@@ -241,15 +241,15 @@ pub struct Behaviour {
 
 impl Programs {
     /// The built-in table. `index` says where in `lines` each row starts.
-    pub fn packed(lines: &'static str, index: Table<usize>) -> Self {
+    pub fn packed(lines: &'static str, index: Vec<(String, usize)>) -> Self {
         Self::packed_within(&Inherited::default(), lines, index)
     }
 
-    fn packed_within(outer: &Inherited, lines: &'static str, index: Table<usize>) -> Self {
+    fn packed_within(outer: &Inherited, lines: &'static str, index: Vec<(String, usize)>) -> Self {
         Self::of(index, |offset| Row::packed(lines, offset, outer.clone()))
     }
 
-    fn of<T>(Table(rows): Table<T>, to_row: impl Fn(T) -> Row) -> Self {
+    fn of<T>(rows: Vec<(String, T)>, to_row: impl Fn(T) -> Row) -> Self {
         let mut this = Self::default();
         this.rows.reserve_exact(rows.len());
         this.by_name.reserve(2 * rows.len());
@@ -302,7 +302,7 @@ impl Programs {
 
 impl From<Table<Program>> for Programs {
     fn from(table: Table<Program>) -> Self {
-        Self::of(table, |program| Row::Read(Box::new(program)))
+        Self::of(table.0, |program| Row::Read(Box::new(program)))
     }
 }
 

@@ -79,7 +79,7 @@ impl<'a> Text<'a> {
 
     /// Whether it has no gap.
     pub fn is_known(self) -> bool {
-        memchr::memchr(Self::GAP_BYTE, self.0.as_bytes()).is_none()
+        !self.0.as_bytes().contains(&Self::GAP_BYTE)
     }
 
     /// What stands before, between and after its gaps.
@@ -247,14 +247,23 @@ impl<'a> Text<'a> {
         if scratch.charge(SEARCH_STEPS * (self.len() + from.len())).is_err() {
             return Self::UNKNOWN;
         }
-        let count = self.0.matches(from).count();
+        let finder = memchr::memmem::Finder::new(from);
+        let count = if from.is_empty() { 0 } else { finder.find_iter(self.encoded()).count() };
         if count == 0 {
             return self;
         }
-        match scratch.charge(self.len() + count * (to.len() + MATCH_STEPS)) {
-            Ok(()) => Self(scratch.arena.alloc_str(&self.0.replace(from, to.0))),
-            Err(_) => Self::UNKNOWN,
+        if scratch.charge(self.len() + count * (to.len() + MATCH_STEPS)).is_err() {
+            return Self::UNKNOWN;
         }
+        let length = self.len() + count * to.len() - count * from.len();
+        let (mut text, mut start) = (ArenaString::with_capacity_in(length, scratch.arena), 0);
+        for at in finder.find_iter(self.encoded()) {
+            text.push_str(self.0.split_at(at).0.split_at(start).1);
+            text.push_str(to.0);
+            start = at + from.len();
+        }
+        text.push_str(self.0.split_at(start).1);
+        Self(text.into_bump_str())
     }
 
     /// With `stand_in` in place of each gap.

@@ -305,7 +305,7 @@ impl Reason<'_> {
     fn shown(&mut self, text: Text<'_>, limit: usize) -> &mut Self {
         let end = self.text.len() + limit;
         let (start, rest) = split_within(text, limit);
-        match start.known().filter(|start| start.bytes().all(|byte| matches!(byte, b' '..=b'~'))) {
+        match start.known().filter(|start| is_printable(start)) {
             Some(plain) => self.add(plain),
             None => self.add(&Escaped(&start.to_string()).to_string()),
         };
@@ -315,6 +315,11 @@ impl Reason<'_> {
         }
         self
     }
+}
+
+/// With no early exit, this is vectorised.
+fn is_printable(text: &str) -> bool {
+    text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
 }
 
 /// Completes "…, because".

@@ -5,7 +5,7 @@ use callgate_model::{Assignment, Budget, Command, Text, Unknown, Word};
 
 use super::cursor::pass_steps;
 use super::form::{FormPattern, Reader, words_of};
-use super::scripts::climbs;
+use super::scripts::{climbs, moved_scripts};
 use super::{Match, Spellings};
 use crate::pattern::{Alternative, Glob, Pattern, Strictness, Syntax};
 
@@ -42,7 +42,7 @@ impl LinePattern {
     /// Whether an allow of `glob` covers a command by its text alone, so that what the pattern means
     /// need not be worked out. That takes back only writes and scripts from what the text allows.
     pub fn plainly_allows(glob: &Glob, spelt: &Spellings<'_>) -> bool {
-        let is_plain = !spelt.command.is_given_write && spelt.command.scripts.is_empty();
+        let is_plain = !spelt.command.is_given_write && moved_scripts(spelt.command).is_empty();
         is_plain && Self::as_written(glob, Strictness::Strict, spelt.scratch().budget).covers(spelt)
     }
 
@@ -77,6 +77,11 @@ impl LinePattern {
             (_, None) => each.literal().unwrap_or(""),
         });
         written.chain(self.forms.iter().map(|form| &*form.program))
+    }
+
+    /// As a deny it is in doubt only of a phrase that starts with one of these, if it says.
+    pub(super) fn first_words(&self) -> Option<Vec<&str>> {
+        self.forms.iter().map(FormPattern::first_word).collect()
     }
 
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {

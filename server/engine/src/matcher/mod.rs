@@ -211,6 +211,16 @@ impl Matcher {
         }
     }
 
+    /// As a deny it is in doubt only where one of these follows the program, if it says.
+    pub fn first_words(&self) -> Option<Vec<&str>> {
+        match self {
+            Self::Line(line) => line.first_words(),
+            Self::Sequence(sequence) => sequence.own()?.first_words(),
+            Self::Parts(parts) => parts.first_words(),
+            _ => None,
+        }
+    }
+
     /// The programs that it can match, with an empty name for any. None, if it is not about commands.
     pub fn programs(&self) -> Vec<&str> {
         match self {

@@ -128,6 +128,12 @@ impl PartsPattern {
         }
     }
 
+    /// As a deny it is about only a phrase that starts with one of these, if it says.
+    pub fn first_words(&self) -> Option<Vec<&str>> {
+        let first = self.subcommand.first().or(self.tokens.get(1))?;
+        first.alternatives().map(Alternative::literal).collect()
+    }
+
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
         let others = spelt.by_other_paths().iter();
         let by_parts = match self.strictness {

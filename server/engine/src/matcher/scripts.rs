@@ -106,6 +106,17 @@ pub(super) fn names_another_file<'p>(
     command: &Command<'_>,
     budget: &Budget,
 ) -> bool {
+    let moved = moved_scripts(command);
+    !moved.is_empty()
+        && patterns.any(|pattern| {
+            let Some(text) = pattern.with_stand_ins() else { return true };
+            budget.charge(text.len() * moved.len()).is_err()
+                || text.split(' ').any(|word| moved.contains(&word.trim_start_matches("./")))
+        })
+}
+
+/// The relative paths of a command's scripts that lead elsewhere from the top of the workspace.
+pub(super) fn moved_scripts<'a>(command: &Command<'a>) -> Vec<&'a str> {
     let mut moved = Vec::new();
     for script in command.scripts.iter().filter(|script| !script.is_indirect) {
         let Some(typed) = command.words.get(script.at).and_then(|it| it.text.known()) else {
@@ -119,10 +130,5 @@ pub(super) fn names_another_file<'p>(
             moved.push(path);
         }
     }
-    !moved.is_empty()
-        && patterns.any(|pattern| {
-            let Some(text) = pattern.with_stand_ins() else { return true };
-            budget.charge(text.len() * moved.len()).is_err()
-                || text.split(' ').any(|word| moved.contains(&word.trim_start_matches("./")))
-        })
+    moved
 }

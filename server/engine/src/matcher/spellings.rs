@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use bumpalo::collections::Vec as List;
 use callgate_model::program::Kind;
 use callgate_model::{Command, Meaning, Redirect, Scratch, Text, Word};
+use smallvec::SmallVec;
 
 use super::MatchContext;
 use super::phrase::Phrase;
@@ -60,6 +61,28 @@ impl<'a> Spellings<'a> {
 
     pub(super) fn phrases(&self) -> &'a [Phrase<'a>] {
         self.phrases.get_or_init(|| Phrase::all(self.scratch(), self.command, self.meaning()))
+    }
+
+    /// The word after the program in each of its phrases, unless an unknown word or an unlisted
+    /// option could put another there.
+    pub fn first_words(&self) -> Option<SmallVec<[&'a str; 2]>> {
+        if self.meaning().is_partial || !self.command.scripts.is_empty() {
+            return None;
+        }
+        self.scratch().charge(self.command.text.len() + 64 * self.phrases().len()).ok()?;
+        let mut words = SmallVec::new();
+        for phrase in self.phrases() {
+            if phrase.first_movable == Some(0) {
+                return None;
+            }
+            let Some(term) = phrase.terms.first() else { continue };
+            let is_vague = !term.word.is_known() || term.word.is_glob;
+            if is_vague || term.may_be_skipped || term.may_be_option {
+                return None;
+            }
+            words.push(term.word.text.known()?);
+        }
+        Some(words)
     }
 
     /// Its canonical phrase, if there is one way to read it and no word is lost in that.

@@ -314,7 +314,13 @@ impl Entry {
         let head =
             |start: &str| if start.len() < Key::TOOL_BYTES { Key::ANY } else { Key::tool(start) };
         let heads = names.alternatives().map(|each| head(each.prefix())).collect();
-        Some(Clues { heads, required, doubted: Vec::new(), reads_meaning: false })
+        Some(Clues {
+            heads,
+            required,
+            doubted: Vec::new(),
+            first_words: None,
+            reads_meaning: false,
+        })
     }
 
     fn is_about(&self, tool: &Tool<'_>, depth: usize, budget: &Budget) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use callgate_model::program::Programs;
-use callgate_model::{Access, Budget, Command, Subject, Text};
+use callgate_model::{Access, Budget, Subject, Text};
 use foldhash::HashMap;
 use smallvec::smallvec;
 
@@ -240,7 +240,7 @@ impl RuleFile {
         }
         if let Some(spelt) = &prepared.spellings {
             with_its_like(spelt).for_each(|each| add_programs(each, &mut search));
-            add_doubts(spelt.command, &mut search, budget);
+            add_doubts(spelt, &mut search, budget);
         }
         if let Subject::Url(url) = prepared.subject
             && !url.lenient.iter().all(|text| text.is_known())
@@ -309,11 +309,23 @@ fn add_programs(spelt: &Spellings<'_>, search: &mut Search<'_>) {
     }
 }
 
-fn add_doubts(command: &Command<'_>, search: &mut Search<'_>, budget: &Budget) {
-    if budget.charge(command.words.len() + command.name.len()).is_ok() && may_raise_doubt(command) {
-        search.add(Key::doubted(command.name));
-        search.add(Key::doubted(command.canonical_name));
-        search.add(Key::doubted(Text::default()));
+fn add_doubts(spelt: &Spellings<'_>, search: &mut Search<'_>, budget: &Budget) {
+    let command = spelt.command;
+    if budget.charge(command.words.len() + command.name.len()).is_err() || !may_raise_doubt(command)
+    {
+        return;
+    }
+    let other_name = Some(command.canonical_name).filter(|name| *name != command.name);
+    for key in [command.name, Text::default()].into_iter().chain(other_name).map(Key::doubted) {
+        if !search.may_find(key) {
+            continue;
+        }
+        match spelt.first_words() {
+            Some(words) => {
+                words.into_iter().chain([""]).for_each(|it| search.add(key.followed_by(it)))
+            }
+            None => search.add(key),
+        }
     }
 }
 
@@ -377,5 +389,6 @@ fn clues<'r>(
     if rule.effect > Effect::Allow && matcher.url_pattern().is_some() {
         doubted.push(ANY_URL);
     }
-    Clues { heads, required, doubted, reads_meaning: can_doubt }
+    let first_words = if doubted.is_empty() { None } else { matcher.first_words() };
+    Clues { heads, required, doubted, first_words, reads_meaning: can_doubt }
 }

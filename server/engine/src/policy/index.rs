@@ -43,6 +43,8 @@ pub(super) struct Clues<'p> {
     pub required: Vec<Vec<Alternative<'p>>>,
     /// The programs whose unknown words could make it match without that.
     pub doubted: Vec<&'p str>,
+    /// It is in doubt only where one of these follows the program. None, for any word.
+    pub first_words: Option<Vec<&'p str>>,
     /// It is tried on what a command means, and not only on its spellings.
     pub reads_meaning: bool,
 }
@@ -78,6 +80,11 @@ impl Key {
         Self::hash(4, program.encoded().iter().copied().rev().take_while(|&byte| byte != b'/'))
     }
 
+    /// The same where `word` is sure to follow the program. An empty one stands for any.
+    pub fn followed_by(self, word: &str) -> Self {
+        Self::hash(self.0 ^ 5, word.bytes().take(32).chain([SPACE]))
+    }
+
     fn hash(seed: u32, bytes: impl Iterator<Item = u8>) -> Self {
         Self(bytes.fold(seed, |hash, byte| hash.wrapping_mul(131) ^ u32::from(class(byte))))
     }
@@ -99,10 +106,19 @@ impl Key {
     }
 }
 
+impl Clues<'_> {
+    fn words_after_program(&self) -> &[&str] {
+        self.first_words.as_deref().unwrap_or(&[""])
+    }
+}
+
 impl Index {
     /// If the budget runs out, it is not whole and must not be used.
     pub fn new(entries: &[Clues<'_>], budget: &Budget) -> Self {
-        let keys: usize = entries.iter().map(|clues| clues.heads.len() + clues.doubted.len()).sum();
+        let keys_of = |clues: &Clues<'_>| {
+            clues.heads.len() + clues.doubted.len() * (1 + clues.words_after_program().len())
+        };
+        let keys: usize = entries.iter().map(keys_of).sum();
         if budget.charge(4 * KEY_STEPS * keys).is_err() {
             return Self::default();
         }
@@ -117,9 +133,9 @@ impl Index {
             if budget.charge(KEY_STEPS * bytes).is_err() {
                 return Self::default();
             }
-            let fragments =
-                clues.required.iter().flatten().flat_map(|each| fragments(each.outline()));
-            fragments.for_each(|key| *counts.entry(key).or_default() += 1);
+            for alternative in clues.required.iter().flatten() {
+                each_fragment(*alternative, |key| *counts.entry(key).or_default() += 1);
+            }
         }
 
         let mut filed = Vec::with_capacity(entries.len());
@@ -129,9 +145,13 @@ impl Index {
             let under_head = if rare.is_some() { search } else { entry };
             filed.extend(clues.heads.iter().map(|&head| (head, under_head)));
             filed.extend(rare.into_iter().flatten().map(|(_, key)| (key, entry)));
-            filed.extend(
-                clues.doubted.iter().map(|program| (Key::doubted(Text::new(program)), entry)),
-            );
+            for program in &clues.doubted {
+                let key = Key::doubted(Text::new(program));
+                filed.push((key, entry));
+                filed.extend(
+                    clues.words_after_program().iter().map(|it| (key.followed_by(it), entry)),
+                );
+            }
         }
         filed.sort_unstable();
         filed.dedup();
@@ -154,9 +174,14 @@ impl Index {
 impl Search<'_> {
     #[inline]
     pub fn add(&mut self, key: Key) {
-        if key.is_in(&self.index.filter) {
+        if self.may_find(key) {
             self.add_filed(key);
         }
+    }
+
+    /// Whether anything may be filed under a key.
+    pub fn may_find(&self, key: Key) -> bool {
+        key.is_in(&self.index.filter)
     }
 
     #[inline(never)]
@@ -224,22 +249,31 @@ fn rarest(
     required: &[Vec<Alternative<'_>>],
     counts: &HashMap<Key, u32>,
 ) -> Option<Vec<(u32, Key)>> {
-    let counted = |key| (counts.get(&key).copied().unwrap_or(0), key);
-    let of_one =
-        |alternative: &Alternative<'_>| fragments(alternative.outline()).map(counted).min();
+    let of_one = |alternative: &Alternative<'_>| {
+        let mut rarest = None;
+        each_fragment(*alternative, |key| {
+            let counted = (counts.get(&key).copied().unwrap_or(0), key);
+            if rarest.is_none_or(|rarest| counted < rarest) {
+                rarest = Some(counted);
+            }
+        });
+        rarest
+    };
     let choices =
         required.iter().filter_map(|must| must.iter().map(of_one).collect::<Option<Vec<_>>>());
     choices.min_by_key(|keys| keys.iter().map(|(count, _)| count).sum::<u32>())
 }
 
-/// Each run of four known characters that stays within one word, ignoring case and punctuation.
-fn fragments(text: impl Iterator<Item = Option<u8>>) -> impl Iterator<Item = Key> {
+/// Visits each run of four known characters that stays within one word, ignoring case and punctuation.
+fn each_fragment(alternative: Alternative<'_>, mut visit: impl FnMut(Key)) {
     let mut window = Key::BEFORE_TEXT;
-    text.chain([Some(SPACE)]).filter_map(move |byte| {
+    alternative.outline().chain([Some(SPACE)]).for_each(|byte| {
         window = byte.map_or(Key(0), |byte| window.shifted(byte));
         let [first, second, third, _] = window.0.to_be_bytes();
-        ((first != 0) & (second != SPACE) & (third != SPACE)).then_some(window)
-    })
+        if first != 0 && second != SPACE && third != SPACE {
+            visit(window);
+        }
+    });
 }
 
 #[expect(clippy::indexing_slicing, reason = "a byte cannot index past 256 entries")]

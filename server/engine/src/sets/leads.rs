@@ -18,14 +18,14 @@ pub(super) struct Demands<'s, 'a> {
     glob: SmallVec<[&'a str; 4]>,
     /// It may give a place another last name than the plainest.
     changes_names: bool,
-    /// The name of each file that its walk picks ends in one of these, unless any name will do.
-    endings: OnceCell<Option<Vec<String>>>,
+    /// The name of each file that its walk picks matches one of these, unless any name will do.
+    picked: OnceCell<Option<Vec<String>>>,
 }
 
 impl<'s, 'a> Demands<'s, 'a> {
     pub fn new(set: &'s FileSet<'a>, changes_names: bool, budget: &'s Budget) -> Self {
         let glob = set.glob.split('/').filter(|segment| !segment.is_empty()).collect();
-        Self { set, budget, glob, changes_names, endings: OnceCell::new() }
+        Self { set, budget, glob, changes_names, picked: OnceCell::new() }
     }
 
     /// Each place of this shape that the set has, `start` levels below its top, fits one of these.
@@ -39,7 +39,7 @@ impl<'s, 'a> Demands<'s, 'a> {
         if self.glob.contains(&"**") {
             let is_flat = walk.depth == 0 && !walk.takes_folders_whole;
             let last = self.glob.last().filter(|_| is_flat && has_last_name);
-            leads.push(last.map_or(Lead::Any, |last| Lead::Ends(ending(last))));
+            leads.push(last.map_or(Lead::Any, |last| lead_of(last, Lead::Ends)));
             return leads;
         }
 
@@ -50,13 +50,16 @@ impl<'s, 'a> Demands<'s, 'a> {
         {
             return leads;
         }
-        let first = self.glob.get(start).filter(|_| has_first_name).map_or("", |it| ending(it));
-        if !first.is_empty() {
-            leads.push(Lead::FirstNameEnds(first));
-        } else if let Some(endings) = self.endings().filter(|_| has_last_name && walked > 0) {
-            leads.extend(endings.iter().map(|end| Lead::Ends(end)));
+        let first = self.glob.get(start).filter(|_| has_first_name);
+        let by_glob = first.map_or(Lead::Any, |first| lead_of(first, Lead::FirstNameEnds));
+        if matches!(by_glob, Lead::Any)
+            && has_last_name
+            && walked > 0
+            && let Some(picked) = self.picked()
+        {
+            leads.extend(picked.iter().map(|name| lead_of(name, Lead::Ends)));
         } else {
-            leads.push(Lead::Any);
+            leads.push(by_glob);
         }
         leads
     }
@@ -74,24 +77,32 @@ impl<'s, 'a> Demands<'s, 'a> {
         }
     }
 
-    fn endings(&self) -> Option<&Vec<String>> {
+    fn picked(&self) -> Option<&Vec<String>> {
         let find = || {
             let walk = &self.set.walk;
             if walk.takes_folders_whole || !walk.spelling.is_known() {
                 return None;
             }
             let names = names::picked(walk.picks, self.budget)?;
-            Some(names.iter().map(|name| ending(&outline(name)).to_owned()).collect())
+            Some(names.iter().map(|name| outline(name)).collect())
         };
-        self.endings.get_or_init(find).as_ref()
+        self.picked.get_or_init(find).as_ref()
     }
 }
 
-/// The plain text that every name which a glob matches ends in.
-fn ending(glob: &str) -> &str {
+/// The lead that a glob for one name gives: the plain text at its end, or else its first.
+fn lead_of<'g>(glob: &'g str, ends: fn(&'g str) -> Lead<'g>) -> Lead<'g> {
     if glob.contains("[:") {
-        return "";
+        return Lead::Any;
     }
     let is_plain = |each: char| each.is_ascii_alphanumeric() || matches!(each, '.' | '_' | '-');
-    glob.split_at(glob.trim_end_matches(is_plain).len()).1
+    let (_, ending) = glob.split_at(glob.trim_end_matches(is_plain).len());
+    if !ending.is_empty() {
+        return ends(ending);
+    }
+    // What stands in brackets or braces need not be in the name.
+    match glob.trim_start_matches(['*', '?']).split(|each| !is_plain(each)).next() {
+        Some(part) if !part.is_empty() && glob.is_ascii() => Lead::Holds(part),
+        _ => Lead::Any,
+    }
 }

@@ -35,6 +35,7 @@ pub(super) enum Lead<'l> {
     Any,
     Starts(&'l str),
     Ends(&'l str),
+    Holds(&'l str),
     FirstNameEnds(&'l str),
 }
 
@@ -48,6 +49,9 @@ pub(super) struct Group {
     /// These two have their text backwards.
     by_end: Sorted,
     by_end_of_first_name: Sorted,
+    /// Every path in lower case, in one text, and where each ends in that.
+    joined: String,
+    ends: Vec<usize>,
 }
 
 /// Texts in lower case, each with the number of its place.
@@ -97,8 +101,16 @@ impl Group {
             keys.sort_unstable();
             Sorted(keys)
         };
+        let (mut joined, mut ends) = (String::new(), Vec::new());
+        for (path, _) in paths {
+            joined.push_str(path);
+            ends.push(joined.len());
+        }
+        joined.make_ascii_lowercase();
         Self {
             shape,
+            joined,
+            ends,
             numbers: paths.iter().map(|(_, number)| *number).collect(),
             by_start: sorted(|path| forwards(path).collect()),
             by_end: sorted(|path| forwards(path).rev().collect()),
@@ -108,9 +120,29 @@ impl Group {
         }
     }
 
-    /// Tells `found` the number of each place that fits a lead.
-    pub fn find(&self, lead: Lead<'_>, found: impl FnMut(usize)) {
+    /// What it costs to follow a lead, besides each place that is found.
+    pub fn steps(&self, lead: Lead<'_>) -> usize {
+        128 + if let Lead::Holds(_) = lead { self.joined.len() } else { 0 }
+    }
+
+    /// Tells `found` the number of each place that fits a lead, and maybe of others.
+    pub fn find(&self, lead: Lead<'_>, mut found: impl FnMut(usize)) {
         match lead {
+            Lead::Holds(part) => {
+                let part = part.to_ascii_lowercase();
+                let (finder, mut from) = (memchr::memmem::Finder::new(&part), 0);
+                while let Some(at) =
+                    self.joined.as_bytes().get(from..).and_then(|it| finder.find(it))
+                {
+                    let index = self.ends.partition_point(|end| *end <= from + at);
+                    let Some((number, end)) = self.numbers.get(index).zip(self.ends.get(index))
+                    else {
+                        break;
+                    };
+                    found(*number);
+                    from = *end;
+                }
+            }
             Lead::Any => self.numbers.iter().copied().for_each(found),
             Lead::Starts(start) => self.by_start.find(forwards(start), found),
             Lead::Ends(end) => self.by_end.find(forwards(end).rev(), found),

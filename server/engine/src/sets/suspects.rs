@@ -58,7 +58,7 @@ impl<'s, 'a> Suspects<'s, 'a> {
             let starts = self.starts(group.shape);
             let mut find = |lead| {
                 let before = found.len();
-                if budget.charge(PATH_STEPS).is_ok() {
+                if budget.charge(group.steps(lead)).is_ok() {
                     group.find(lead, |number| found.push((number, starts)));
                     let _ = budget.charge(FOUND_STEPS * (found.len() - before));
                 }

@@ -14,6 +14,9 @@ use super::{
 use crate::habits::Habits;
 use crate::table::Table;
 
+/// About how long an option is in a list, with all its names.
+const USUAL_OPTION_BYTES: usize = 10;
+
 /// A program as the table describes it. Each list of options is one string.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -99,9 +102,7 @@ impl Description {
             (&self.read_pairs, Takes::Pair(Kind::Read)),
             (&self.commands, Takes::Command),
         ];
-        let spaces = |list: &String| list.bytes().filter(|byte| *byte == b' ').count();
-        let count =
-            lists.iter().map(|(list, _)| spaces(list) + usize::from(!list.is_empty())).sum();
+        let count = lists.iter().map(|(list, _)| list.len().div_ceil(USUAL_OPTION_BYTES)).sum();
         let mut options = Options::new(Some(inherited), count);
         let others = self.takes.iter().map(|(kind, names)| (names, Takes::Value(*kind)));
         for (list, takes) in lists.into_iter().chain(others) {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::description::{Description, Inherited};
 use super::{Program, Programs};
-use crate::table::{Table, built_in};
+use crate::table::built_in;
 
 #[derive(Clone)]
 pub(super) enum Row {
@@ -37,8 +37,7 @@ impl Row {
 
 #[expect(clippy::panic, reason = "a test unpacks every row, so a fault cannot be released")]
 fn unpack(lines: &'static str, offset: usize, outer: &Inherited) -> Program {
-    let (description, index): (Description, Option<Table<usize>>) =
-        built_in(lines.split_at(offset).1);
+    let (description, index): (Description, Option<_>) = built_in(lines.split_at(offset).1);
     let mut program = Program::new(description, outer)
         .unwrap_or_else(|fault| panic!("faulty built-in data: {fault}"));
     program.subcommands =

@@ -26,6 +26,14 @@ impl FormPattern {
         phrases.map(|phrase| self.restricts_phrase(phrase, spelt)).fold(floor, Match::max)
     }
 
+    /// The word that a phrase must start with, to match it or to be in doubt.
+    pub fn first_word(&self) -> Option<&str> {
+        let words = self.words.alternatives().next()?;
+        let (word, after) = words.split_word();
+        let is_whole = after.is_some() || words.literal().is_some();
+        (self.leading_words > 0 && is_whole && is_plain(word)).then_some(word)
+    }
+
     fn restricts_phrase(&self, phrase: &Phrase<'_>, spelt: &Spellings<'_>) -> Match {
         let (command, form) = (spelt.command, phrase.form);
         let Some(words) = self.words.alternatives().next() else { return Match::No };
@@ -72,8 +80,7 @@ impl FormPattern {
         let (mut doubt, mut has_leading_words) = (Match::No, false);
         while scratch.charge(pass_steps(spelt.command)).is_ok() {
             let (word, after) = rest.split_word();
-            let is_plain_word =
-                word.starts_with(char::is_alphanumeric) && !word.contains(['/', '.', '=']);
+            let is_plain_word = is_plain(word);
             if passed == self.leading_words || (passed < self.leading_words && !is_plain_word) {
                 (doubt, has_leading_words) = (cursor.doubt(), cursor.places().next().is_some());
             }
@@ -121,6 +128,11 @@ impl FormPattern {
             && operands.is_some_and(|operands| !operands.prefix().is_empty())
             && switches.any(|switch| row.takes_operands_place(switch))
     }
+}
+
+/// Whether a word could be a subcommand.
+fn is_plain(word: &str) -> bool {
+    word.starts_with(char::is_alphanumeric) && !word.contains(['/', '.', '='])
 }
 
 fn tail_matches(

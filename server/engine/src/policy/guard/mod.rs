@@ -4,6 +4,7 @@ mod comments;
 mod scratch;
 mod sql;
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use callgate_model::table::{Table, built_in};
@@ -69,6 +70,8 @@ pub(crate) struct Exceptions<'a> {
 struct RefusedCommand {
     entry: usize,
     parts: PartsPattern,
+    /// The subcommands that it is about, if it names them. Most commands have another.
+    first_words: Option<Vec<String>>,
     operands: Vec<Pattern>,
 }
 
@@ -149,8 +152,15 @@ impl Guard {
         };
         match (prepared.subject, &prepared.spellings) {
             (_, Some(spelt)) => {
-                let mut best = None;
+                let (mut best, first_words) = (None, LazyCell::new(|| spelt.first_words()));
                 for refused in self.refused_like(spelt.command) {
+                    if let Some(own) = &refused.first_words
+                        && let Some(given) = &*first_words
+                        && budget.charge(8 * own.len() * given.len()).is_ok()
+                        && !own.iter().any(|word| given.contains(&word.as_str()))
+                    {
+                        continue;
+                    }
                     let Some(entry) = applying(refused.entry) else { continue };
                     let found = refused.matches(spelt, entry);
                     if found == Match::No || spelt.meaning().is_dry_run() {
@@ -207,12 +217,12 @@ impl RefusedCommand {
         let is_flag = |word: &Glob| word.text.trim_start_matches('{').starts_with('-');
         let (flags, subcommand) = words.split_whitespace().map(glob).partition(is_flag);
         let filter = CommandFilter { executable, subcommand, flags, ..CommandFilter::default() };
+        let reader = Reader { programs: None, strictness: Strictness::Generous, budget };
+        let parts = PartsPattern::new(&filter, reader);
         Self {
             entry,
-            parts: PartsPattern::new(
-                &filter,
-                Reader { programs: None, strictness: Strictness::Generous, budget },
-            ),
+            first_words: parts.first_words().map(|all| all.into_iter().map(String::from).collect()),
+            parts,
             operands: operands
                 .split_whitespace()
                 .map(|word| Pattern::new(&glob(word), budget))
