@@ -1,7 +1,0 @@
-import js from "@eslint/js";
-import { defineConfig } from "eslint/config";
-import ts from "typescript-eslint";
-
-export default defineConfig(js.configs.recommended, ts.configs.strictTypeChecked, {
-  languageOptions: { parserOptions: { projectService: true } },
-});
