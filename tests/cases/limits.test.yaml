@@ -237,6 +237,21 @@
   - [allow, bash, echo x > b.txt]
   - [allow, write_file, c.txt]
   - [deny, bash, touch d.txt]
+- name: a command counts once, in whichever directory and with whichever words it runs
+  policy:
+    format: callgate/1
+    rules:
+    - allow: bash
+    - {deny: bash, when: {command.program: make}, limit: {calls: 2}}
+  steps:
+  - [allow, bash, cd a; make; make, {dry_run: true}]
+  - [deny, bash, cd a; make; make; make, {dry_run: true}]
+  - [allow, bash, "cd a || cd b; sh -c 'cd c; make'; make", {dry_run: true}]
+  - [deny, bash, "cd a; sh -c 'cd c; make; make'; make", {dry_run: true}]
+  - [allow, bash, "if x; then T=a; else T=b; fi; make $T; make", {dry_run: true}]
+  - [allow, bash, "cd a; for n in 1 2; do make; done", {dry_run: true}]
+  - [deny, bash, "cd a; for n in 1 2 3; do make; done", {dry_run: true}]
+  - [deny, bash, "f() { make; }; cd a; f; f; f", {dry_run: true}]
 - name: each layer has counts of its own
   baseline:
     format: callgate/1

@@ -17,6 +17,18 @@ pub struct Action<'a> {
     /// What it is a part of: the command that is given a file, the `cd` that would enter a
     /// directory, the search that looks in a folder, or the write of an edit.
     pub parent: Option<Subject<'a>>,
+    /// Where it is one of several ways that a part of a line may go, that way.
+    pub branch: Option<&'a Branch<'a>>,
+}
+
+/// One way that a part of a line may go, as `make` may run in either directory of `cd a; make`.
+/// Of the branches that share a fork, only one happens.
+#[derive(Debug)]
+pub struct Branch<'a> {
+    /// Tells its fork from the line's others.
+    pub fork: usize,
+    /// The branch that its fork is in.
+    pub outer: Option<&'a Self>,
 }
 
 /// What an action is done to.
@@ -128,7 +140,7 @@ pub struct Arguments<'a> {
 impl<'a> Action<'a> {
     /// An action that is sure to happen, and is part of no other.
     pub const fn new(subject: Subject<'a>, role: Role) -> Self {
-        Self { subject, role, certainty: Certainty::Sure, parent: None }
+        Self { subject, role, certainty: Certainty::Sure, parent: None, branch: None }
     }
 }
 

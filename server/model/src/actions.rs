@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 
 use crate::sets::FileSet;
 use crate::text::GAP;
-use crate::{Access, Action, Certainty, FilePath, PathResolver, Role, Scratch, Subject, Text};
+use crate::{
+    Access, Action, Branch, Certainty, FilePath, PathResolver, Role, Scratch, Subject, Text,
+};
 
 /// What an action costs to read, besides its text. It bounds a call to some 20,000 of them.
 const ACTION_STEPS: usize = 2000;
@@ -20,6 +22,9 @@ pub struct Actions<'a> {
     pub scratch: Scratch<'a>,
     /// Where the call is made.
     pub paths: &'a PathResolver<'a>,
+    /// That of the actions which are added now.
+    pub branch: Option<&'a Branch<'a>>,
+    forks: usize,
     list: List<'a, Action<'a>>,
     sets: List<'a, FileSet<'a>>,
     unreadable: Option<&'a str>,
@@ -49,14 +54,20 @@ impl<'a> Actions<'a> {
     pub fn new(paths: &'a PathResolver<'a>) -> Self {
         let scratch = paths.scratch();
         let (list, sets) = (List::with_capacity_in(6, scratch.arena), List::new_in(scratch.arena));
-        Self { scratch, paths, list, sets, unreadable: None }
+        Self { scratch, paths, branch: None, forks: 0, list, sets, unreadable: None }
     }
 
     /// Adds an action, if the budget pays for it.
     pub fn push(&mut self, action: Action<'a>) {
         if self.scratch.charge(ACTION_STEPS).is_ok() {
-            self.list.push(action);
+            self.list.push(Action { branch: self.branch, ..action });
         }
+    }
+
+    /// Numbers a new fork. It is higher than that of any fork which it is in.
+    pub fn new_fork(&mut self) -> usize {
+        self.forks += 1;
+        self.forks
     }
 
     /// Adds a set of files, if the budget pays for it.
@@ -147,7 +158,11 @@ impl<'a> Actions<'a> {
         Purpose { role, certainty, parent }: Purpose<'a>,
     ) {
         for path in self.locate(directory, path) {
-            self.push(Action { subject: Subject::Path(access, path), role, certainty, parent });
+            self.push(Action {
+                certainty,
+                parent,
+                ..Action::new(Subject::Path(access, path), role)
+            });
         }
     }
 

@@ -36,7 +36,7 @@ pub mod text;
 pub mod url;
 mod word;
 
-pub use action::{Access, Action, Arguments, Caution, Certainty, Hazard, Role, Subject};
+pub use action::{Access, Action, Arguments, Branch, Caution, Certainty, Hazard, Role, Subject};
 pub use actions::{Actions, Checkpoint, Purpose};
 pub use budget::{Arena, Budget, OverBudget, Scratch};
 pub use command::{Assignment, Command, Operator, Position, Redirect, ScriptFile};

@@ -82,6 +82,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
                     cited,
                     evaluator,
                     counted,
+                    branch: address.and(action.branch),
                     amount,
                     is_sure,
                 });

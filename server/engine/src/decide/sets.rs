@@ -181,6 +181,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
             role: Role::Operand,
             certainty: if set.is_guess { Certainty::Guess } else { Certainty::Possible },
             parent: set.parent,
+            branch: None,
         }))
     }
 

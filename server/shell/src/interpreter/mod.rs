@@ -232,7 +232,7 @@ impl<'a, 'c> Interpreter<'a, 'c> {
             self.note_glob_options(command);
         }
         let (role, certainty) = (scope.role(role), scope.certainty(Certainty::Sure));
-        self.actions.push(Action { subject, role, certainty, parent });
+        self.actions.push(Action { certainty, parent, ..Action::new(subject, role) });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use callgate_model::{Operator, Role, Word};
+use callgate_model::{Branch, Operator, Role, Word};
 
 use super::Interpreter;
 use super::ending::Ending;
@@ -102,12 +102,15 @@ impl<'a> Interpreter<'a, '_> {
             return work(self, only);
         }
         let mut all = Ending::default();
+        let (fork, outer) = (self.actions.new_fork(), self.actions.branch);
         for state in states.iter() {
             if !self.pay(STATE_STEPS) {
                 break;
             }
+            self.actions.branch = Some(self.alloc(Branch { fork, outer }));
             all.add(self.scratch, work(self, state));
         }
+        self.actions.branch = outer;
         all
     }
 

@@ -6,9 +6,10 @@ use std::ptr;
 use std::sync::Arc;
 
 use callgate_model::text::fold_case;
-use callgate_model::{Budget, Scratch};
-use foldhash::{HashMap, HashSet};
+use callgate_model::{Branch, Budget, Scratch};
+use foldhash::HashMap;
 
+use super::count::count_of;
 use super::{Count, Prospect};
 use crate::call::MAX_LAYERS;
 use crate::condition::values::Decimal;
@@ -32,6 +33,7 @@ pub(in crate::decide) struct SessionRule<'a> {
     pub cited: Cited<'a>,
     pub evaluator: &'a Evaluator,
     pub counted: Counted,
+    pub branch: Option<&'a Branch<'a>>,
     /// What the action adds to the rule's `sum`. None if that is negative or in doubt.
     pub amount: Option<Decimal>,
     /// The action is neither a guess nor a file that a set only may have.
@@ -247,22 +249,6 @@ impl Concern<'_> {
     fn passes(&self, label: &str, scratch: Scratch<'_>) -> bool {
         self.evaluator.is_met_by_marks(&[label], scratch) || scratch.budget.is_empty()
     }
-}
-
-/// What a call would use of a limit: the most that any one pass finds.
-fn count_of(limit: &Limit, matches: &[SessionRule<'_>]) -> Count {
-    let (mut seen, mut by_pass) = (HashSet::default(), HashMap::default());
-    for noted in matches.iter().filter(|noted| seen.insert(noted.counted)) {
-        let amount = if matches!(limit, Limit::Calls(_)) { Some(1.into()) } else { noted.amount };
-        let sum = by_pass.entry(noted.counted.pass).or_insert(Some(Decimal::ZERO));
-        *sum = sum.zip(amount).and_then(|(sum, amount)| sum.checked_add(amount));
-    }
-    let sums: Option<Vec<Decimal>> = by_pass.into_values().collect();
-    let max = match *limit {
-        Limit::Calls(calls) => calls.into(),
-        Limit::Sum { max, .. } => max,
-    };
-    Count { amount: sums.and_then(|sums| sums.into_iter().max()), max }
 }
 
 /// The labels that a test of marks lists, in lower case and sorted, if that is all it does.

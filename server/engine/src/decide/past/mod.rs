@@ -2,12 +2,14 @@
 //!
 //! ```text
 //! concerns   the judgement, made as if the session were clean, notes each such rule that matches
-//!            the session takes those as one event, and answers with its `Past`
+//! count      how much of a limit the call would use
+//!            the session takes both as one event, and answers with its `Past`
 //! conclude   if that makes the session's part of any rule hold, the call is judged again with it
 //! ```
 
 mod concerns;
 mod conclude;
+mod count;
 
 use std::sync::Arc;
 
