@@ -103,6 +103,7 @@ def test_every_rpc_is_sent_and_read_with_every_field():
         session.revoke("g")
         session.reset_turn()
         session.end()
-    assert {method for method, _ in server.requests} == set(re.findall(r"rpc (\w+)", PROTO))
+    rpcs = set(re.findall(r"rpc (\w+)", PROTO)) - {"DescribeCaller"}  # The console's sign-in.
+    assert {method for method, _ in server.requests} == rpcs
     for method, request in server.requests:
         assert_fills(f"{method}Request", request)

@@ -96,6 +96,8 @@ test("every RPC is sent and read with every field", async (t) => {
   await session.revoke("g");
   await session.resetTurn();
   await session.end();
-  assert.deepEqual(new Set(server.requests.map(([method]) => method)), new Set(PROTO.match(/(?<=rpc )\w+/g)));
+  const rpcs = new Set(PROTO.match(/(?<=rpc )\w+/g));
+  rpcs.delete("DescribeCaller"); // The console's sign-in.
+  assert.deepEqual(new Set(server.requests.map(([method]) => method)), rpcs);
   for (const [method, request] of server.requests) assertFills(`${method}Request`, request);
 });
