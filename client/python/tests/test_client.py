@@ -137,6 +137,24 @@ def test_many_waiting_agents_hold_up_no_other(server):
     assert asyncio.run(main()) == {"approval"}
 
 
+def test_an_agent_that_finds_no_room_to_wait_still_gets_its_answer(serve):
+    address = serve("--max-waiters", "1").address
+
+    async def main():
+        async with AsyncClient(address, deadline=60) as client:
+            session = await client.start_session()
+            calls = [Call("refund", {"amount": amount}) for amount in (200, 300)]
+            waiting = asyncio.gather(*map(session.review, calls))
+            while len(asks := await client.asks()) < len(calls):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            await asyncio.sleep(0.5)  # For both to try waiting.
+            for ask in asks:
+                await session.resolve(ask.decision_id, approved=True)
+            return [decision.cause for decision in await waiting]
+
+    assert asyncio.run(main()) == ["approval", "approval"]
+
+
 def test_an_unanswered_ask_stays_an_ask(serve, session):
     assert session.review(LARGE, wait=0.1).verdict == "ask"
     with Client(serve("--ask-ttl", "1s").address) as client:

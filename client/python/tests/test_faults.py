@@ -101,6 +101,20 @@ def test_only_a_decision_allows_an_approved_call():
         session_of(server).review(CALL)
 
 
+def test_a_wait_goes_on_past_a_degraded_allow():
+    degraded = {**ALLOW, "degraded": True}
+    replies = [ASK, {"state": "ASK_STATE_REJECTED"}, degraded, {"verdict": "VERDICT_DENY"}]
+    with StandIn(*replies) as server:
+        assert session_of(server).review(CALL).verdict == "deny"
+
+
+def test_a_call_with_no_id_is_given_one_for_its_wait():
+    with StandIn(ASK, {"state": "ASK_STATE_APPROVED"}, ALLOW) as server:
+        session_of(server).review(CALL)
+    first, again = [it["callId"] for name, it in server.requests if name == "Decide"]
+    assert first == again != ""
+
+
 def test_every_page_of_asks_is_read():
     pages = [{"asks": [{"tool": "a"}], "nextPageToken": "next"}, {"asks": [{"tool": "b"}]}]
     with StandIn(*pages) as server:
@@ -123,6 +137,8 @@ def test_a_bare_address_gets_tls_when_a_key_would_leave_the_machine():
         (lambda: Client("ftp://localhost"), "address"),
         (lambda: Client("localhost:port"), "address"),
         (lambda: Client("http://me:secret@localhost"), "password"),
+        (lambda: Client("http://me:secret@localhost:port"), "password"),
+        (lambda: Client("http://localhost?key=secret"), "address"),
         (lambda: Client("localhost:1", key="secret\nx: y"), "key"),
         (lambda: Client("http://localhost:1", ca_cert="ca.pem"), "https"),
         (lambda: Client("localhost:1", kye="secret"), "kye"),

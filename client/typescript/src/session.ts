@@ -1,5 +1,5 @@
 import { type Abortable, type Connection, isPassing, pause, refuseUnknown, within } from "./connection.js";
-import { BadReply, NotAllowed, type Refused, TimedOut } from "./errors.js";
+import { BadReply, NotAllowed, Refused, TimedOut } from "./errors.js";
 import * as replies from "./replies.js";
 import type { ActiveGrant, Ask, Call, Decision, Mode, Principal } from "./types.js";
 
@@ -86,7 +86,8 @@ export class Session {
    * that is away at the start is an error.
    */
   async review(call: Call, { waitMs = DEFAULT_WAIT_MS, signal }: ReviewOptions = {}): Promise<Decision> {
-    const request = this.#request(call, true);
+    // With no id, each decision would count as another call.
+    const request = this.#request(call.id ? call : { ...call, id: crypto.randomUUID() }, true);
     let decision = replies.decision(await this.#connection.call("Decide", request, { signal }));
     const giveUp = Date.now() + waitMs;
     try {
@@ -95,9 +96,8 @@ export class Session {
         if (!(await within(giveUp - Date.now(), signal, (signal) => this.#mayDecide(ask, attempt, signal)))) break;
         // This also puts back an ask that the server has lost. It gets time of its own, since to give up in the
         // middle could spend an approval on nothing.
-        const again = { ...request, requestId: crypto.randomUUID() };
         const timeLeft = giveUp - Date.now() + this.#connection.deadlineMs;
-        decision = replies.decision(await within(timeLeft, signal, (signal) => this.#insist("Decide", again, signal)));
+        decision = await within(timeLeft, signal, (signal) => this.#decideAgain(request, signal));
       }
     } catch (error) {
       if (!(error instanceof TimedOut)) throw error;
@@ -162,13 +162,25 @@ export class Session {
     return state !== "expired";
   }
 
-  /** Sends the very same request for as long as the server is away. */
+  /** One new decision, however long the server or its store is away. */
+  async #decideAgain(first: object, signal: AbortSignal): Promise<Decision> {
+    const request = { ...first, requestId: crypto.randomUUID() };
+    for (let attempt = 0; ; attempt++) {
+      const decision = replies.decision(await this.#insist("Decide", request, signal));
+      // Without its store the server cannot know that the call was held or rejected.
+      if (decision.verdict === "deny" || !decision.degraded) return decision;
+      await pause(attempt, signal);
+    }
+  }
+
+  /** Sends the very same request for as long as the server is away or has no room. */
   async #insist(method: string, request: object, signal: AbortSignal, deadlineMs?: number): Promise<unknown> {
     for (let attempt = 0; ; attempt++) {
       try {
         return await this.#connection.call(method, request, { signal, deadlineMs });
       } catch (error) {
-        if (!isPassing(error)) throw error;
+        const isFull = error instanceof Refused && error.code === "resource_exhausted";
+        if (!isPassing(error) && !isFull) throw error;
       }
       await pause(attempt, signal);
     }

@@ -78,6 +78,21 @@ test("only a decision allows an approved call", async (t) => {
   await assert.rejects((await standIn(t, ask, { state: "ASK_STATE_NEW" })).session().review(call), BadReply);
 });
 
+test("a wait goes on past a degraded allow", async (t) => {
+  const degraded = { ...allow, degraded: true };
+  const server = await standIn(t, ask, { state: "ASK_STATE_REJECTED" }, degraded, { verdict: "VERDICT_DENY" });
+  assert.equal((await server.session().review(call)).verdict, "deny");
+});
+
+test("a call that finds no room to wait tries again, and keeps the id that it is given", async (t) => {
+  const full = Response.json({ code: "resource_exhausted" }, { status: 429 });
+  const server = await standIn(t, ask, full, approved, allow);
+  assert.equal((await server.session().review(call)).verdict, "allow");
+  const [first, again] = server.requests.flatMap(([, request]) => request.callId ?? []);
+  assert.ok(first);
+  assert.equal(again, first);
+});
+
 test("every page of asks is read", async (t) => {
   const server = await standIn(t, { asks: [{ tool: "a" }], nextPageToken: "next" }, { asks: [{ tool: "b" }] });
   const asks = await new Client(server.address).asks();

@@ -5,6 +5,7 @@ import json
 import secrets
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 from . import _replies as replies
@@ -124,6 +125,9 @@ class AsyncSession:
         Gives the ask itself if it expires, or if `wait` seconds pass. A server that goes away
         meanwhile is waited for; one that is away at the start is an `Error`.
         """
+        if not call.id:
+            # With none, each decision would count as another call.
+            call = replace(call, id=secrets.token_hex(16))
         request = self._request(call, review=True)
         decision = read(Decision, await self._connection.call("Decide", request))
         if call.dry_run:
@@ -141,10 +145,9 @@ class AsyncSession:
                 # This also puts back an ask that the server has lost. It gets time of its own,
                 # since to give up in the middle could spend an approval on nothing.
                 async with asyncio.timeout_at(give_up + self._connection.deadline):
-                    reply = await self._insist("Decide", self._request(call, review=True))
+                    decision = await self._decide_again(call)
             except TimeoutError:
                 break
-            decision = read(Decision, reply)
         return decision
 
     async def run(self, call: Call, tool: Callable[[], Awaitable[T]], *, review: bool = False) -> T:
@@ -202,16 +205,28 @@ class AsyncSession:
         reply = await self._insist("AwaitAnswer", request, deadline=LONG_POLL)
         return read(replies.AwaitAnswerResponse, reply).state
 
+    async def _decide_again(self, call: Call) -> Decision:
+        """One new decision, however long the server or its store is away."""
+        request = self._request(call, review=True)
+        pause = pauses()
+        while True:
+            decision = read(Decision, await self._insist("Decide", request))
+            # Without its store the server cannot know that the call was held or rejected.
+            if decision.verdict == "deny" or not decision.degraded:
+                return decision
+            await asyncio.sleep(next(pause))
+
     async def _insist(
         self, method: str, request: Mapping[str, object], deadline: float | None = None
     ) -> object:
-        """Sends the very same request for as long as the server is away."""
+        """Sends the very same request for as long as the server is away or has no room."""
         pause = pauses()
         while True:
             try:
                 return await self._connection.call(method, request, deadline=deadline)
             except Error as error:
-                if not is_passing(error):
+                is_full = isinstance(error, Refused) and error.code == "resource_exhausted"
+                if not is_passing(error) and not is_full:
                     raise
             await asyncio.sleep(next(pause))
 

@@ -170,15 +170,18 @@ def _has_certificates(options: ClientOptions) -> bool:
 
 def _url(address: str, options: ClientOptions) -> str:
     """The address with a scheme. A key leaves this machine in clear only if the address says so."""
-    forms = "write http://HOST:PORT, https://HOST:PORT or unix:PATH"
+    # It does not quote the address, which may hold a password or be a misplaced key.
+    mistake = ValueError(
+        "a server's address is http://HOST:PORT, https://HOST:PORT or unix:PATH, with no user or "
+        "password"
+    )
     try:
         url = httpx.URL(address if "://" in address else f"http://{address}")
     except httpx.InvalidURL:
-        raise ValueError(f"{address!r} is not a server's address; {forms}") from None
-    if url.userinfo:
-        raise ValueError(f"a server's address holds no user or password; {forms}")
-    if url.scheme not in ("http", "https") or not url.host or url.query or url.fragment:
-        raise ValueError(f"{address!r} is not a server's address; {forms}")
+        raise mistake from None
+    has_extras = url.userinfo or url.query or url.fragment
+    if url.scheme not in ("http", "https") or not url.host or has_extras:
+        raise mistake
     key_would_leave = options.get("key") is not None and not _is_loopback(url.host)
     if "://" not in address and (key_would_leave or _has_certificates(options)):
         url = httpx.URL(f"https://{address}")
