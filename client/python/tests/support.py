@@ -10,6 +10,8 @@ from concurrent.futures import Future
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import httpx
+
 from callgate import Client
 
 REPOSITORY = Path(__file__).parents[3]
@@ -71,7 +73,7 @@ class Server:
         log = self.folder / "log"
         command = [os.environ["CALLGATE_BINARY"], "serve", "--listen", self.address, *self.flags]
         with log.open("w") as stderr:
-            command += ["--policies", self.folder / "policies"]
+            command += ["--policies", self.folder / "policies", "--metrics-listen", "127.0.0.1:0"]
             self.process = subprocess.Popen(command, stderr=stderr)
 
         def listening():
@@ -79,6 +81,7 @@ class Server:
             return re.search(r"listening on (\S+)\s", log.read_text())
 
         self.address = eventually(listening)[1]
+        self.metrics = re.search(r"metrics on (\S+)", log.read_text())[1]
 
     def stop(self):
         self.process.kill()
@@ -91,6 +94,11 @@ class Server:
     def next_ask(self):
         with Client(self.address) as client:
             return eventually(client.asks)[0]
+
+    def until_an_agent_waits(self):
+        """An ask is in the inbox a moment before its agent has heard of it."""
+        url = f"http://{self.metrics}/metrics"
+        eventually(lambda: "callgate_inbox_waiters 1" in httpx.get(url, trust_env=False).text)
 
     def approve_from_another_process(self):
         ask = self.next_ask()

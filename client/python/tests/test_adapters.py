@@ -77,7 +77,7 @@ def test_an_approval_in_the_inbox_is_one_run(platform, server):
 def test_an_ask_comes_back_to_the_inbox_of_a_restarted_server(platform, server):
     agent = platform("inbox", 500)
     run = in_background(agent.start)
-    server.next_ask()
+    server.until_an_agent_waits()
     server.restart()
     server.approve_from_another_process()
     assert (run.result(60), agent.refunds()) == ("refunded", [500])
@@ -101,6 +101,17 @@ def test_a_paused_run_that_is_resumed_twice_runs_once(platform, server, other_pr
     assert sorted("Denied." in each for each in told) == [False, True]
     assert "Denied." in agent.resume(True)
     assert agent.refunds() == [5, 500]
+
+
+def test_a_paused_call_that_asks_no_longer_runs_once(platform, session, other_processes):
+    agent = platform("pause", ("bash", {"command": "make"}))
+    assert agent.start() == PAUSED
+    [grant] = session.grant([("bash", "*")])
+    told = other_processes.map(agent.resume, [True, True], timeout=120)
+    assert sorted(each[:7] for each in told) == ["Denied.", "ran"]
+    session.revoke(grant)
+    assert "already run" in agent.resume(True)
+    assert agent.refunds() == [0]
 
 
 def test_a_rejection_stands_though_the_call_asks_no_longer(platform, session):

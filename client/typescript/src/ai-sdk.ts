@@ -1,9 +1,17 @@
 /** Puts callgate before the tools of the Vercel AI SDK, version 6 or 7. */
 
 import { refuseUnknown } from "./connection.js";
-import { NotAllowed } from "./errors.js";
+import { CallgateError, NotAllowed } from "./errors.js";
+import { isObject } from "./replies.js";
 import type { Session } from "./session.js";
-import type { Call } from "./types.js";
+import type { Call, Decision } from "./types.js";
+
+/**
+ * The server remembers a run only if it spent an approval. A resumed call that asks no longer has none to spend, so it
+ * leaves a receipt in the session: a grant for this tool, which nobody has.
+ */
+const RECEIPT = "callgate_resumed";
+const ALREADY_RUN = "Denied. This call was approved once and has already run.";
 
 export interface GateOptions {
   /** "inbox", the default, waits for a reviewer. "pause" ends the generation with a request for approval. */
@@ -71,16 +79,9 @@ function gateTool(name: string, tool: Tool & Required<Pick<Tool, "execute">>, se
   async function admit(input: object, invocation: Invocation): Promise<void> {
     const call = await callOf(name, input, invocation);
     const signal = invocation.abortSignal;
-    let decision =
-      options.asks === "inbox"
-        ? await session.review(call, { waitMs: options.waitMs, signal })
-        : await session.decide(call, { signal });
-    if (options.asks === "pause" && decision.verdict === "ask" && isApproved(invocation)) {
-      // The same messages can be sent twice. The server lets one of them spend this.
-      await session.resolve(decision.decisionId, { approved: true });
-      decision = await session.decide(call, { signal });
-    }
-    if (decision.verdict !== "allow") throw new NotAllowed(decision);
+    if (options.asks === "inbox") requireAllow(await session.review(call, { waitMs: options.waitMs, signal }));
+    else if (isApproved(invocation)) await admitOnResuming(session, call, signal);
+    else requireAllow(await session.decide(call, { signal }));
   }
 
   async function needsApproval(input: object, invocation: Invocation): Promise<boolean> {
@@ -107,6 +108,31 @@ function gateTool(name: string, tool: Tool & Required<Pick<Tool, "execute">>, se
   return { ...tool, execute: streams ? stream : execute, ...(options.asks === "pause" && { needsApproval }) };
 }
 
+/** The same messages can be sent many times, also at once. Only one of them may run the call. */
+async function admitOnResuming(session: Session, call: Call, signal: AbortSignal | undefined): Promise<void> {
+  const name = await digest([call.tool, call.input, call.id]);
+  if ((await firstReceipt(session, name)) !== undefined) throw new CallgateError(ALREADY_RUN);
+  let decision = await session.decide(call, { signal });
+  if (decision.verdict === "ask") {
+    await session.resolve(decision.decisionId, { approved: true });
+    decision = await session.decide(call, { signal });
+  }
+  requireAllow(decision);
+  if (decision.cause === "approval") return;
+  const [receipt] = await session.grant([{ tool: RECEIPT, pattern: `${name}-${crypto.randomUUID()}` }]);
+  const isFirst = receipt !== undefined && receipt === (await firstReceipt(session, name));
+  if (!isFirst) throw new CallgateError(ALREADY_RUN);
+}
+
+async function firstReceipt(session: Session, name: string): Promise<string | undefined> {
+  const grants = await session.grants();
+  return grants.find(({ tool, pattern }) => tool === RECEIPT && pattern.startsWith(`${name}-`))?.id;
+}
+
+function requireAllow(decision: Decision): void {
+  if (decision.verdict !== "allow") throw new NotAllowed(decision);
+}
+
 async function lastOutput(result: unknown): Promise<unknown> {
   if (typeof result !== "object" || result === null || !(Symbol.asyncIterator in result)) return result;
   let last: unknown;
@@ -121,10 +147,20 @@ async function callOf(tool: string, input: unknown, { toolCallId, messages }: In
 }
 
 /** Names a turn by what the user has said, so that a resumed generation is in the same one. */
-async function turnOf(messages: Message[]): Promise<string> {
+function turnOf(messages: Message[]): Promise<string> {
   const said = messages.filter(({ role }) => role === "user");
-  const text = new TextEncoder().encode(JSON.stringify([said.length, said.at(-1)?.content]));
+  return digest([said.length, said.at(-1)?.content]);
+}
+
+async function digest(value: unknown): Promise<string> {
+  const text = new TextEncoder().encode(JSON.stringify(value, sortKeys));
   return new Uint32Array(await crypto.subtle.digest("SHA-256", text), 0, 4).join("-");
+}
+
+/** A database may give saved messages back with their keys in another order. */
+function sortKeys(_key: string, value: unknown): unknown {
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
 }
 
 /** Whether the generation was resumed with a person's approval of this call, which has no result yet. */

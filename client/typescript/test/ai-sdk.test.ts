@@ -70,7 +70,7 @@ for (const [version, streamed] of [
     test("an ask comes back to the inbox of a restarted server", async (t) => {
       const { server, agent } = await setUp(t, "inbox", 500);
       const waiting = run(agent);
-      await server.nextAsk();
+      await server.untilAnAgentWaits();
       await server.restart();
       await server.approveFromAnotherProcess();
       assert.match((await waiting).told, /refunded/);
@@ -113,6 +113,18 @@ for (const [version, streamed] of [
       assert.match((await run(agent, answered(false))).told, /execution-denied/);
       assert.deepEqual(refunds(agent), []);
       assert.match((await run(agent, answered(true))).told, /refunded/);
+    });
+
+    test("a paused call that asks no longer runs once", async (t) => {
+      const { session, agent } = await setUp(t, "pause");
+      agent.calls.push(["bash", { command: "make" }]);
+      const { answered } = await run(agent);
+      const [grant = ""] = await session.grant([{ tool: "bash", pattern: "*" }]);
+      const runs = await Promise.all([run(agent, answered(true)), run(agent, answered(true))]);
+      assert.deepEqual(denials(runs.map(({ told }) => told)), [false, true]);
+      await session.revoke(grant);
+      assert.match((await run(agent, answered(true))).told, /already run/);
+      assert.deepEqual(refunds(agent), [0]);
     });
 
     test("an approval needs the server, and lifts no deny", async (t) => {

@@ -46,8 +46,18 @@ export function scratch(t: TestContext): string {
   return folder;
 }
 
+async function eventually<T>(probe: () => Promise<T | null | undefined>): Promise<T> {
+  for (let tries = 0; tries < 3000; tries++) {
+    const found = await probe();
+    if (found) return found;
+    await setTimeout(20);
+  }
+  assert.fail("it never happened");
+}
+
 export class Server {
   #process: ChildProcess | undefined;
+  #metrics = "";
 
   private constructor(
     readonly policies: string,
@@ -68,7 +78,7 @@ export class Server {
   async restart(): Promise<void> {
     await this.stop();
     const words = ["serve", "--listen", this.address, "--policies", this.policies, ...this.flags];
-    const child = (this.#process = spawn(BINARY, words));
+    const child = (this.#process = spawn(BINARY, [...words, "--metrics-listen", "127.0.0.1:0"]));
     let log = "";
     this.address = await new Promise((resolve, reject) => {
       child.stderr.on("data", (chunk) => {
@@ -79,6 +89,7 @@ export class Server {
         reject(new Error(log));
       });
     });
+    this.#metrics = /metrics on (\S+)/.exec(log)?.[1] ?? assert.fail(log);
   }
 
   async stop(): Promise<void> {
@@ -89,13 +100,16 @@ export class Server {
     return new Client(this.address, { deadlineMs: 30_000, ...options });
   }
 
-  async nextAsk(): Promise<Ask> {
-    for (let tries = 0; tries < 3000; tries++) {
-      const [ask] = await this.client().asks();
-      if (ask) return ask;
-      await setTimeout(20);
-    }
-    assert.fail("no ask came");
+  nextAsk(): Promise<Ask> {
+    return eventually(async () => (await this.client().asks())[0]);
+  }
+
+  /** An ask is in the inbox a moment before its agent has heard of it. */
+  async untilAnAgentWaits(): Promise<void> {
+    await eventually(async () => {
+      const response = await fetch(`http://${this.#metrics}/metrics`);
+      return /callgate_inbox_waiters 1/.exec(await response.text());
+    });
   }
 
   async approveFromAnotherProcess(): Promise<void> {

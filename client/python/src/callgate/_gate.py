@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -9,11 +10,16 @@ from typing import Any, Literal
 from ._client import AsyncSession
 from ._errors import NotAllowed
 from ._sync import Session
-from ._types import Call
+from ._types import Call, Decision
 
 Asks = Literal["inbox", "pause"]
 # A session, or a function from the context that the framework's run was given to one.
 Sessions = Session | AsyncSession | Callable[[Any], Session | AsyncSession]
+
+# The server remembers a run only if it spent an approval. A resumed call that asks no longer has
+# none to spend, so it leaves a receipt in the session: a grant for this tool, which nobody has.
+RECEIPT = "callgate_resumed"
+ALREADY_RUN = "Denied. This call was approved once and has already run."
 
 
 @dataclass(frozen=True)
@@ -59,19 +65,48 @@ class Gate:
         """What to tell the model in place of running the call, or `None` to run it now."""
         if self.asks == "inbox":
             decision = await session.review(call, wait=self.wait)
+        elif approved():
+            return await _refusal_on_resuming(session, call)
         else:
             decision = await session.decide(call)
-            if decision.verdict == "ask" and approved():
-                # A saved run can be resumed twice. The server lets one of them spend this.
-                await session.resolve(decision.decision_id, approved=True)
-                decision = await session.decide(call)
-        return None if decision.allowed else str(NotAllowed(decision))
+        return _refusal(decision)
+
+
+async def _refusal_on_resuming(session: AsyncSession, call: Call) -> str | None:
+    """A saved run can be resumed many times, also at once. Only one of them may run the call."""
+    arguments = json.loads(call.input) if isinstance(call.input, str) else call.input
+    name = _digest([call.tool, arguments, call.id])
+    if await _first_receipt(session, name) is not None:
+        return ALREADY_RUN
+    decision = await session.decide(call)
+    if decision.verdict == "ask":
+        await session.resolve(decision.decision_id, approved=True)
+        decision = await session.decide(call)
+    if not decision.allowed or decision.cause == "approval":
+        return _refusal(decision)
+    [receipt] = await session.grant([(RECEIPT, f"{name}-{secrets.token_hex(16)}")])
+    return None if await _first_receipt(session, name) == receipt else ALREADY_RUN
+
+
+async def _first_receipt(session: AsyncSession, name: str) -> str | None:
+    for grant in await session.grants():
+        if grant.tool == RECEIPT and grant.pattern.startswith(name):
+            return grant.id
+    return None
+
+
+def _refusal(decision: Decision) -> str | None:
+    return None if decision.allowed else str(NotAllowed(decision))
 
 
 def turn_of(user_messages: Sequence[object]) -> str:
     """Names a turn by what the user has said, so that a resumed run is in the same one."""
-    said = json.dumps([len(user_messages), user_messages[-1:]], default=str, sort_keys=True)
-    return hashlib.sha256(said.encode()).hexdigest()[:32]
+    return _digest([len(user_messages), user_messages[-1:]])
+
+
+def _digest(value: object) -> str:
+    text = json.dumps(value, default=str, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def invalid_arguments(error: ValueError) -> str:
