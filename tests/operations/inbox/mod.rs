@@ -2,6 +2,7 @@
 
 mod asks;
 mod listeners;
+mod past;
 mod shown;
 mod store;
 

@@ -42,7 +42,7 @@ pub(super) enum Change {
     /// Follows a call that has an approval. It is an event of its own so that a call whose reply
     /// from a shared store is lost has spent nothing.
     Spend(HashedCall),
-    /// Follows a call that might have been denied, and so was neither counted nor marked, but is not.
+    /// Follows a call that was neither counted nor marked, for want of its verdict, and is not denied.
     Settle {
         call: HashedCall,
         /// Of the session that the call was decided in.
@@ -133,7 +133,7 @@ impl Event {
     }
 
     /// The event that must be applied before this one's call can have `verdict`, if there is one.
-    /// It spends an approval, or counts and marks a call that might have been denied.
+    /// It spends an approval, or counts and marks a call that was left unsettled.
     pub(super) fn confirmation(
         &self,
         judgement: &Judgement<'_>,

@@ -73,7 +73,7 @@ impl Stakes {
     /// changed since can stop it now.
     pub fn after(&self, judgement: &Judgement<'_>, past: &Past, verdict: Verdict) -> Box<Self> {
         let mut stakes = Box::new(self.clone());
-        stakes.prospect = if verdict == Verdict::Allow { Prospect::Runs } else { Prospect::MayAsk };
+        stakes.prospect = if verdict == Verdict::Allow { Prospect::Runs } else { Prospect::Asks };
         stakes.if_not_started = Prospect::Runs;
         if let Some(tried) = &mut stakes.tried_labels {
             tried.extend(past.marks.iter().cloned());
@@ -83,6 +83,10 @@ impl Stakes {
                 needed.extend(seen.label);
             }
             if seen.holds {
+                if stake.count.is_some() {
+                    // A count may have been given back since, and the call would then run.
+                    stakes.prospect = stakes.prospect.min(Prospect::MayAsk);
+                }
                 stake.prospect = Prospect::Runs;
             }
         }

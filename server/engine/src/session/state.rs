@@ -58,7 +58,7 @@ pub struct Applied {
     pub(super) is_new: bool,
     /// The call has an approval, which does not count until it is spent.
     pub(super) has_approval: bool,
-    /// The call would count or mark, and has not, since it might be denied.
+    /// The call would count or mark, and has not, since that depends on its verdict.
     pub(super) is_unsettled: bool,
     /// The number of the ask that the same request was given before.
     pub(super) earlier_ask_number: Option<u64>,
@@ -222,6 +222,12 @@ impl Session {
         let is_held = applied.state.repeats >= stakes.repeat_limit;
         if is_held || (review.prospect == Prospect::SoftAsk && applied.state.grants.is_none()) {
             review.prospect = review.prospect.max(Prospect::Asks);
+        }
+        if review.prospect == Prospect::SoftAsk && call.call_id.is_some() && stakes.would_write() {
+            // A call that waits counts once, and only its verdict says whether a grant covers it.
+            applied.is_unsettled = true;
+            applied.note(review);
+            return Ok(());
         }
         self.enter_unless_denied(event, review, claim, applied)
     }
