@@ -37,7 +37,7 @@ mod testing;
 pub use call::EssentialInput;
 pub use callgate_model::sets::{Disk, Look, Seen};
 pub use callgate_model::{Arena, Budget, Context, Escaped, Scratch};
-pub use callgate_shell::is_built_in_program;
+pub use callgate_shell::{is_built_in_program, unescape};
 pub use decide::{
     Answer, Grants, InvalidGrant, Judgement, Past, RuleFields, SessionState, decide, warm_up,
 };

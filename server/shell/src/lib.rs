@@ -32,6 +32,7 @@ use callgate_model::Actions;
 use callgate_model::program::Programs;
 
 use interpreter::Interpreter;
+pub use lexer::escapes::unescape;
 pub use line::Line;
 pub use reading::meaning;
 pub use redact::{Redacted, may_hold_contents, without_contents};

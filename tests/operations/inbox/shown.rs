@@ -23,12 +23,46 @@ async fn no_part_of_an_ask_shows_a_credential() {
         ("shell", json!({"command": ["deploy", "--token", "hunter2"]})),
         ("write_file", json!({"path": "/etc/app", "content": "A=1\nAPI_KEY=hunter2\n"})),
         ("mcp__crm__login", json!({"user": "bob", "auth": {"password": "hunter2"}})),
+        ("mcp__crm__login", json!({"credentials": {"first": ["hunter2"], "second": "hunter2"}})),
+        ("mcp__ci__set", json!({"env": [{"value": "hunter2", "name": "API_KEY"}]})),
     ] {
         let ask = shown(&gate, tool, input).await;
         assert!(!format!("{ask:?}").contains("hunter2"), "{ask:?}");
         assert!(ask.input_masked && ask.input_json.contains("***") && !ask.input_cut, "{ask:?}");
         assert!(!format!("{:?}", ask.suggestions).contains("***"), "{ask:?}");
     }
+}
+
+#[tokio::test]
+async fn no_spelling_of_a_credential_shows_in_an_ask_or_the_audit_log() {
+    let folder = crate::support::Folder::with(&[]);
+    let log = folder.path().join("audit.jsonl");
+    let gate = Gate::in_memory(&["--audit-log", log.to_str().unwrap()]);
+    let commands = [
+        r#"TOKEN=zq"xj"1 ; deploy $TOKEN"#,
+        r#"TOKEN='zq'xj'zq xj'"zq"xj; deploy $TOKEN; cat /etc/$TOKEN"#,
+        r"TOKEN=zq\xj; deploy $TOKEN",
+        r"TOKEN=$'zq\x78j'; deploy $TOKEN",
+        "TOKEN=zq\\\nxj; deploy $TOKEN",
+        r#"TOKEN=zq"xj"1; deploy v$TOKEN"#,
+        "TOKEN=zqxjzqxj; deploy a${TOKEN}b; cat /etc/x$TOKEN",
+        r#"bash -c "TOKEN=zq\"xj\"; deploy \$TOKEN""#,
+        r"sh -c 'TOKEN='\''zq xj'\''; deploy $TOKEN'",
+        r#"deploy "--password" zqxj "--token=zq xj""#,
+        r#"curl -H 'Authorization: Bearer zq'"xj" https://bob:zq"xj"@example.com"#,
+        "curl 'https://example.com/?token=zq%20xj%41%2Fzq'",
+        "curl 'https://example.com/?next=https%3A%2F%2Fb%2F%3Ftoken%3Dzqxj'",
+        "TOKEN=zq%78j; curl file:///etc/$TOKEN",
+    ];
+    let shows_a_part = |text: &str| text.contains("zq") || text.contains("xj");
+    for command in commands {
+        let ask = shown(&gate, "bash", json!({ "command": command })).await;
+        assert!(ask.input_masked && !shows_a_part(&format!("{ask:?}")), "{ask:?}");
+    }
+    let logged = || std::fs::read_to_string(&log).unwrap();
+    let is_written = async || logged().matches(r#""event":"decision""#).count() == commands.len();
+    eventually("the log is written", is_written).await;
+    assert!(!shows_a_part(&logged()), "{}", logged());
 }
 
 #[tokio::test]

@@ -5,6 +5,8 @@ use std::ops::Range;
 use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
 use serde_json::Value;
 
+use super::spelling::{Decoded, is_quoting, with_joined_pieces};
+
 pub const MASK: &str = "***";
 /// A longer key is not taken for the name of a credential.
 const KEY_NAME_BYTES: usize = 64;
@@ -85,16 +87,27 @@ impl Masker {
     /// [`Self::find`], and adds the credentials to `found`.
     pub fn find_and_keep(&self, text: &str, found: &mut Vec<String>) -> Vec<Range<usize>> {
         let secrets = self.find(text);
-        for secret in &secrets {
-            let bytes = text.as_bytes().split_at(secret.end).0.split_at(secret.start).1;
-            found.push(String::from_utf8_lossy(bytes).into_owned());
+        let between = |start: usize, end: usize| text.as_bytes().split_at(end).0.split_at(start).1;
+        for pieces in secrets.chunk_by(|piece, next| is_quoting(between(piece.end, next.start))) {
+            if let (Some(first), Some(last)) = (pieces.first(), pieces.last()) {
+                found.push(String::from_utf8_lossy(between(first.start, last.end)).into_owned());
+            }
         }
         secrets
     }
 
     /// Where the credentials are, in order and without overlaps.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
-        let text = text.as_bytes();
+        let mut secrets = with_joined_pieces(text.as_bytes(), self.matches(text.as_bytes()));
+        // A URL may encode what marks a credential, or hold another URL.
+        if let Some(decoded) = Decoded::new(text) {
+            let found = self.matches(&decoded.bytes);
+            secrets.extend(found.into_iter().map(|secret| decoded.source_of(secret)));
+        }
+        merged(secrets)
+    }
+
+    fn matches(&self, text: &[u8]) -> Vec<Range<usize>> {
         if !self.has_any(text) {
             return Vec::new();
         }
@@ -190,6 +203,14 @@ mod tests {
             "curl -H Authorization:«abc» bob:«def»@example.com -d 'pass=«ghi»'",
             "kubectl create secret generic db --from-literal=a=«abc» --from-literal=b=«def»",
             "gh auth login --with-token <<< «abc»; zip -P «def» a.zip b",
+            r#"TOKEN=«a»"«b»"«1» ; deploy --password '«a»'«b»'«c d»'"«e;f»" go; echo 'x'"#,
+            r#"TOKEN=«a»''«b» PASSWORD=""«c» SECRET="${X}«d»" API_KEY=«e$»'«f»' run"#,
+            r#"curl -H 'Authorization: Bearer «a»'"«b»" https://bob:«c"d"»@example.com"#,
+            r#"bash -c "TOKEN=«a»\"«b c»\"; make" && sh -c 'TOKEN=«a»'; echo 'x'"#,
+            r#"deploy "--password" «a» '--token=«b c»' "--secret=«d»"; make"#,
+            r#"{"a":"TOKEN=«b»","c":["TOKEN=«d»"],"token":"«e»"}"#,
+            "TOKEN=«a»\\\n«b» run; TOKEN=«a»\"«b»$(whoami)\"",
+            "https://example.com/?%74oken=«a%41»&next=https%3A%2F%2Fb%2F%3Ftoken%3D«c»%26d%3D1",
             "TOKEN=«abc»;make TOKEN=\"«a»$(whoami)\"",
         ] {
             let parts: Vec<_> = line.split(['«', '»']).collect();

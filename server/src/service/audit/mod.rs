@@ -8,6 +8,7 @@ mod mask;
 mod output;
 mod queue;
 mod redact;
+mod spelling;
 mod writer;
 
 use std::path::PathBuf;

@@ -7,14 +7,20 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::cut::{Cutter, REASON_BYTES};
 use super::mask::{self, Masker};
+use super::spelling::readings;
 
 /// The most that is masked of one text or subject. The longest command fits.
 pub const MASKABLE_BYTES: usize = 288 << 10;
 const LEFT_OUT: &str = "…";
+/// A word that has so many bytes in a row of a credential's word is taken to be made from it.
+const RUN_BYTES: usize = 6;
+/// So is one that has all of a shorter credential, unless that is so short that any word may have it.
+const SHORT_BYTES: Range<usize> = 4..RUN_BYTES;
 
 pub struct Redactor<'m> {
     pub masker: &'m Masker,
@@ -106,27 +112,51 @@ pub fn text_bytes(value: &Value) -> usize {
     }
 }
 
-/// The words of some credentials.
-pub struct CredentialWords(BTreeSet<String>);
+/// The words of some credentials, as they are written and as they may be read.
+#[derive(Default)]
+pub struct CredentialWords {
+    known: BTreeSet<String>,
+    /// By these a word is known that has a credential within it, as `v1$TOKEN` comes to have.
+    runs: HashSet<[u8; RUN_BYTES]>,
+    short: HashSet<Vec<u8>>,
+}
 
 impl CredentialWords {
     pub fn new(credentials: &[String]) -> Self {
-        let mut known = BTreeSet::new();
+        let mut all = Self::default();
         for credential in credentials {
-            known.extend(words(credential).map(|(_, word)| word.to_lowercase()));
+            all.add(credential);
+            for reading in readings(credential) {
+                all.add(&reading);
+            }
         }
-        Self(known)
+        all
+    }
+
+    fn add(&mut self, text: &str) {
+        if SHORT_BYTES.contains(&text.len()) {
+            self.short.insert(text.to_lowercase().into_bytes());
+        }
+        for (_, word) in words(text) {
+            let word = word.to_lowercase();
+            self.runs.extend(runs_of(&word));
+            self.known.insert(word);
+        }
     }
 
     /// Where `reason` has any. It goes by words, since a reason may drop quotes, write a line break
     /// as `\n`, fold case, or stop at a `…` within a word.
     pub fn find(&self, reason: &str) -> Vec<Range<usize>> {
-        let Self(known) = self;
+        let Self { known, runs, short } = self;
         if known.is_empty() {
             return Vec::new();
         }
         let is_known = |word: &str, is_cut: bool| {
             let word = word.to_lowercase();
+            let mut parts = SHORT_BYTES.flat_map(|length| word.as_bytes().windows(length));
+            if runs_of(&word).any(|run| runs.contains(&run)) || parts.any(|it| short.contains(it)) {
+                return true;
+            }
             let next = known.range(word.clone()..).next();
             next.is_some_and(|next| if is_cut { next.starts_with(&word) } else { *next == word })
         };
@@ -151,6 +181,10 @@ impl CredentialWords {
         }
         found
     }
+}
+
+fn runs_of(word: &str) -> impl Iterator<Item = [u8; RUN_BYTES]> {
+    word.as_bytes().windows(RUN_BYTES).filter_map(|run| run.try_into().ok())
 }
 
 /// The runs of letters and digits, each with its offset.

@@ -32,11 +32,11 @@ pub struct ShownInput {
 }
 
 /// A list or an object that is being read.
-#[derive(Default)]
 struct Container {
-    /// It is a list under a key such as `password`.
+    is_object: bool,
+    /// It is under a key such as `password`.
     is_secret: bool,
-    /// Those that are directly in it.
+    /// Those that are directly in it, other than keys. In an object, each comes just after its key.
     texts: Vec<usize>,
 }
 
@@ -100,15 +100,22 @@ impl ShownInput {
     fn read_texts(&mut self, masker: &Masker, tokens: &[&str], room: usize) -> Vec<Text> {
         let mut texts: Vec<Text> = Vec::new();
         let mut open: Vec<Container> = Vec::new();
-        let mut follows_secret_key = false;
+        let (mut follows_key, mut follows_secret_key) = (false, false);
         for (place, token) in tokens.iter().map(|token| token.trim()).enumerate() {
-            let is_secret = follows_secret_key || open.last().is_some_and(|last| last.is_secret);
+            let is_key = !follows_key && open.last().is_some_and(|last| last.is_object);
+            let is_in_secret = !is_key && open.last().is_some_and(|last| last.is_secret);
+            let is_secret = follows_secret_key || is_in_secret;
             let is_number = token.starts_with(|first: char| first.is_ascii_digit() || first == '-');
             match token {
                 "" => continue,
-                "{" => open.push(Container::default()),
-                "[" => open.push(Container { is_secret, texts: Vec::new() }),
-                "}" => drop(open.pop()),
+                "{" | "[" => {
+                    open.push(Container { is_object: token == "{", is_secret, texts: Vec::new() });
+                }
+                "}" => {
+                    if let Some(object) = open.pop() {
+                        self.mask_named_value(masker, &object.texts, &mut texts);
+                    }
+                }
                 "]" => {
                     if let Some(list) = open.pop() {
                         self.mask_arguments(masker, &list.texts, &mut texts);
@@ -121,14 +128,15 @@ impl ShownInput {
                     } else {
                         self.mask_within(masker, &mut text);
                     }
-                    if let Some(container) = open.last_mut() {
+                    if let Some(container) = open.last_mut().filter(|_| !is_key) {
                         container.texts.push(texts.len());
                     }
                     texts.push(text);
                 }
                 _ => {}
             }
-            follows_secret_key = token == ":"
+            follows_key = token == ":";
+            follows_secret_key = follows_key
                 && texts.last().is_some_and(|key| masker.names_a_credential(&key.decoded));
         }
         texts
@@ -151,6 +159,24 @@ impl ShownInput {
         if !text.decoded.is_empty() {
             text.secrets.push(0..text.decoded.len());
             self.credentials.push(start_of(&text.decoded, MASKABLE_BYTES).into());
+        }
+    }
+
+    /// Masks the `value` of an object such as `{"name": "API_KEY", "value": "…"}`.
+    fn mask_named_value(&mut self, masker: &Masker, members: &[usize], texts: &mut [Text]) {
+        let (mut is_secret, mut values) = (false, Vec::new());
+        for &member in members {
+            let Some([.., key, text]) = texts.get(..=member) else { continue };
+            match key.decoded.as_str() {
+                "name" | "key" => is_secret |= masker.names_a_credential(&text.decoded),
+                "value" => values.push(member),
+                _ => {}
+            }
+        }
+        for value in values {
+            if is_secret && let Some(text) = texts.get_mut(value) {
+                self.mask_whole(text);
+            }
         }
     }
 
