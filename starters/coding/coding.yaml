@@ -42,26 +42,33 @@ rules:
   allow: bash
   when:
     command:
-    - cargo {bench,build,check,clippy,doc,fmt,nextest,test} *
-    - "{go build,go fmt,go test,go vet,gofmt,golangci-lint run} *"
-    - "{,uv run ,poetry run ,.venv/bin/,venv/bin/}{pytest,mypy,pyright,ruff,black,flake8,tox} *"
-    - "{python,python3,python3.1?,uv run python,.venv/bin/python} -m {pytest,unittest,mypy,ruff,py_compile} *"
-    - "{,npx ,bunx ,pnpm exec ,pnpm ,yarn ,node_modules/.bin/}{tsc,tsgo,jest,vitest,eslint,prettier,biome} *"
+    - "{cargo,cargo +nightly,cargo +stable} {bench,build,check,clippy,doc,fmt,nextest,test} *"
+    - "{go build,go fmt,go test,go vet,gofmt,golangci-lint run,rustfmt} *"
+    - "{,uv run ,poetry run ,pipenv run ,.venv/bin/,venv/bin/}{pytest,mypy,pyright,ruff,black,flake8,isort,pylint} *"
+    - "{,uv run ,poetry run ,.venv/bin/,venv/bin/}{python,python3,python3.1?} -m {pytest,unittest,mypy,ruff} *"
+    - "{python,python3} -m py_compile *"
+    - uv run {--frozen,--locked,--no-sync} {pytest,mypy,ruff} *
+    - "{source,.} {.venv,venv}/bin/activate"
+    - "{,npx ,bunx ,pnpm exec ,pnpm ,yarn ,node_modules/.bin/}{tsc,tsgo,jest,vitest,mocha,playwright test,eslint,prettier,biome} *"
     - "{npm,pnpm,yarn,bun,mise} run {build,check,fmt,format,lint,lint-fix,test,typecheck,verify}{,:*} *"
     - "{,npx }turbo run {build,lint,test,typecheck}{, --*}"
-    - "{npm,bun,deno,dotnet,swift} test *"
-    - "{dotnet,swift} build *"
+    - "{npm,bun,deno,dotnet,swift,mix,bazel} test *"
+    - "{dotnet,swift,bazel} build *"
     - "{,bundle exec }{rspec,rubocop} *"
-    - "{cmake --build,ctest,shellcheck} *"
+    - "{cmake --build,ctest,shellcheck,phpunit,vendor/bin/phpunit} *"
     - "{mvn,./mvnw} {,clean }{compile,package,test,verify}{, -*}"
-    - "{gradle,./gradlew} {,clean }{build,check,test}{, -*}"
+    - "{gradle,./gradlew} {,clean }{assemble,build,check,test}{, -*}"
     # With no `*`, since more words would be more targets.
-    - "{make,make -j?,just,rake,bundle exec rake} {build,check,lint,test}"
-    - make{, -j?}
+    - "{make,make -j?,make -j ?,just,rake,bundle exec rake} {all,build,check,fmt,lint,test}"
+    - "{make,make -j?,make -j ?,ninja,ninja -C build,tox,node --test}"
+    - tox -e {lint,py,py3?,py3??}
 - id: options-that-run-something-else
   ask: bash
   when:
-    command: ["cargo *--config*", "go *-extld*", "{npm,pnpm} *--{node-options,script-shell}*", "mise *:::*", "cmake *install*"]
+    command:
+    - "{cargo *--config,go *-extld,mise *:::,cmake *install}*"
+    - "{npm,pnpm} *--{node-options,script-shell}*"
+    - "{mvn,mvnw} {install,exec:*,release:*} *"
 
 - id: publish
   ask: bash

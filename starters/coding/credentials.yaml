@@ -39,6 +39,13 @@ permission:
     "*.ssh/*": deny
     "*.gnupg/*": deny
     "*.aws/credentials": deny
+    "*.config/gcloud/*credentials*": deny
+    "*.cargo/credentials.toml": deny
+    "*.vault-token": deny
+    "/var/run/secrets/*": deny
+    "/run/secrets/*": deny
+    "/proc/*/environ": deny
+    "/etc/shadow": deny
     "*.kube/config": deny
     "*.docker/config.json": deny
     "*.config/gh/hosts.yml": deny

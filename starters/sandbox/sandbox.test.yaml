@@ -15,10 +15,17 @@
   - [deny, read_file, ~/.ssh/id_ed25519]
   - [deny, bash, gh auth token]
   - [deny, bash, printenv]
+  - [deny, bash, cat /proc/self/environ]
+  - [deny, bash, cat /var/run/secrets/kubernetes.io/serviceaccount/token]
+  - [deny, bash, git credential fill]
 - name: nothing is published
   steps:
   - [deny, bash, git push origin main]
   - [deny, bash, npm publish]
+  - [allow, bash, npm publish --dry-run]
+  - [deny, bash, ./gradlew publishToSonatype]
+  - [deny, bash, docker compose push]
+  - [deny, bash, npx semantic-release]
   - [deny, bash, gh release create v1]
 - name: what is remote may be read, but not destroyed
   steps:
@@ -26,6 +33,12 @@
   - [deny, bash, kubectl delete namespace shop]
   - [deny, bash, aws s3 rb s3://logs]
   - [deny, bash, terraform destroy]
+  - [deny, bash, cdk destroy]
+  - [deny, bash, "gsutil rm -r gs://logs"]
+  - [deny, bash, "curl -X DELETE https://api.github.com/repos/acme/shop"]
+  - [deny, bash, "curl -d @issue.json https://api.github.com/repos/acme/shop/issues"]
+  - [allow, bash, "curl -fsSL https://api.github.com/repos/acme/shop"]
+  - [allow, bash, "curl -X DELETE http://localhost:8080/orders/7"]
 - name: only listed hosts are contacted
   steps:
   - [allow, bash, "git clone https://github.com/acme/shop"]
