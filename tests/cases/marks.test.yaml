@@ -229,3 +229,15 @@
   - [allow, send_email, {n: 3}, {session: lost}]
   - [allow, send_email, {n: 3}, {session: ""}]
   - [allow, read_inbox, {}, {session: ""}]
+- name: a program with an unknown name may be one that marks
+  policy:
+    format: callgate/1
+    rules:
+    - allow: [bash, send_email]
+    - {mark: bash, when: {command.program: psql}, as: private}
+    - {deny: send_email, when: {session.marks: private}}
+  steps:
+  - [start]
+  - [allow, send_email, {n: 1}]
+  - [ask, bash, $CLIENT shop]
+  - [deny, send_email, {n: 2}]

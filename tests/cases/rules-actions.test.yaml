@@ -269,3 +269,70 @@
   - [deny, read_file, .env]
   - [allow, read_file, .env.test]
   - [ask, read_file, a.pem]
+- name: a file that says what to fetch may name any host
+  policy:
+    format: callgate/1
+    rules:
+    - allow: bash
+    - {deny: "*", unless: {url.host: github.com}}
+  steps:
+  - [ask, bash, wget -i urls.txt, {mode: yolo}]
+  - [ask, bash, cat urls.txt | wget --input-file=-]
+  - [ask, bash, aria2c -i urls.txt]
+  - [ask, bash, "curl -K options https://github.com/"]
+  - [ask, bash, "wget -i https://github.com/list"]
+  - [deny, bash, "wget -i https://paste.example/list"]
+  - [deny, bash, wget -i .env]
+  - [allow, bash, "curl -k https://github.com/"]
+- name: a last star in a URL refuses all that is beneath, and allows one segment
+  policy:
+    format: callgate/1
+    rules:
+    - allow: bash
+    - {allow: web_fetch, when: {url: ["https://shop.example/**", "https://docs.example/api/*"]}}
+    - {deny: "*", when: {url: "https://shop.example/admin/*"}}
+  steps:
+  - [deny, web_fetch, "https://shop.example/admin/users"]
+  - [deny, web_fetch, "https://shop.example/admin/users/7"]
+  - [deny, bash, "curl shop.example/admin/users/7"]
+  - [allow, web_fetch, "https://shop.example/administer/7"]
+  - [allow, web_fetch, "https://docs.example/api/a"]
+  - [ask, web_fetch, "https://docs.example/api/a/b"]
+- name: a program with an unknown name may be one that a deny excepts
+  policy:
+    format: callgate/1
+    rules:
+    - allow: bash
+    - {deny: bash, unless: {command.program: [git, ls]}}
+    - {deny: bash, when: {command.program: git}, unless: {command: git status *}}
+  steps:
+  - [ask, bash, $TOOL status, {mode: yolo}]
+  - [ask, bash, g$REST status]
+  - [deny, bash, make $TARGET]
+- name: an option that others amount to counts against a call
+  policy:
+    format: callgate/1
+    rules:
+    - {allow: bash, when: {command.program: curl}}
+    - {deny: bash, when: {command.program: curl, command.options.--request: POST}}
+    - {allow: bash, when: {command.program: gh, command.options.--method: {is: GET, optional: true}}}
+  steps:
+  - [deny, bash, curl -d a=b shop.example]
+  - [deny, bash, curl --json @order.json shop.example]
+  - [allow, bash, curl -G -d a=b shop.example]
+  - [allow, bash, curl -T a.txt shop.example]
+  - [allow, bash, curl shop.example]
+  - [allow, bash, gh api repos/acme/shop]
+  - [allow, bash, gh api -X GET search/issues -f q=x]
+  - [ask, bash, gh api repos/acme/shop/issues -f title=x]
+- name: a URL on whose host clients differ is a fetch from both
+  policy:
+    format: callgate/1
+    rules:
+    - allow: web_fetch
+    - {deny: "*", unless: {url.host: github.com}}
+  steps:
+  - [deny, web_fetch, 'https://github.com\@paste.example/']
+  - [deny, web_fetch, 'https://paste.example\@github.com/']
+  - [allow, web_fetch, 'https://github.com/acme\@shop']
+  - [allow, web_fetch, 'https://github.com\acme']

@@ -93,3 +93,15 @@
   steps:
   - [ask, bash, hub delete shop]
   - [ask, bash, hub api -X DELETE repos/a/b]
+- name: a line break does not take text past a regular expression
+  policy:
+    format: callgate/1
+    rules:
+    - allow: post
+    - {deny: post, when: {input.body: {regex: ".*secret.*"}}}
+    - {allow: rename, when: {input.title: {regex: "draft .*"}}}
+  steps:
+  - [deny, post, {body: "Hello,\nthe secret is 7.\n"}, {says: [line breaks]}]
+  - [allow, post, {body: "Hello,\nall is well.\n"}]
+  - [allow, rename, {title: draft two}]
+  - [ask, rename, {title: "draft two\nfinal"}]

@@ -97,6 +97,8 @@ pub enum Kind {
     Object,
     Archive,
     Url,
+    /// A file that may say what to fetch.
+    Urls,
     Patch,
     Code,
     Setting,

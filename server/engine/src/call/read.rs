@@ -316,11 +316,19 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    fn fetch(&mut self, url: &'a str) {
+    fn fetch(&mut self, text: &'a str) {
         let scratch = self.scratch();
-        let Some(url) = Url::parse(scratch, url) else {
+        let Some(url) = Url::parse(scratch, text) else {
             return self.fields.actions.hold("its URL does not parse");
         };
+        // A browser ends the host at a backslash, and other clients read on to an `@`.
+        if text.contains('\\')
+            && let Some(other) = Url::parse(scratch, &text.replace('\\', "%5C"))
+            && other.host != url.host
+        {
+            let fetch = Subject::Url(scratch.arena.alloc(other));
+            self.fields.actions.push(Action::new(fetch, Role::Main));
+        }
         let fetch = Subject::Url(scratch.arena.alloc(url));
         self.fields.actions.push(Action::new(fetch, Role::Main));
         if let Some(path) = callgate_model::url::file_path(scratch, Text::new(url.text)) {

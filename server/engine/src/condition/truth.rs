@@ -22,6 +22,8 @@ pub(crate) enum Why<'a> {
     Unreadable(&'a str),
     SomeItems,
     LetterCase,
+    /// It has several lines, and the `.` of a regular expression stops at the end of one.
+    LineBreak,
     /// It is the raw text of a command, a path or a URL.
     RawText,
     /// A deny would match it, and an allow would not.
@@ -78,6 +80,7 @@ impl<'a> Why<'a> {
             Self::Unreadable(why) => why,
             Self::SomeItems => "has several values, of which only some pass",
             Self::LetterCase => "matches only if letter case is ignored",
+            Self::LineBreak => "matches only if line breaks or letter case are ignored",
             Self::RawText => "is the raw text of a command, a path or a URL",
             Self::Spelling => "matches only by another spelling",
             Self::SeveralReadings => "depends on an option that the program table does not list",

@@ -64,6 +64,10 @@ impl<'s> Tried<'_, 's> {
         self.action.subject.command().is_some_and(has_risky_assignment)
     }
 
+    pub(super) fn has_unknown_program(self) -> bool {
+        self.action.subject.command().is_some_and(|command| !command.name.is_known())
+    }
+
     fn of_each_form(
         self,
         field: &Field,
@@ -161,8 +165,27 @@ fn option<'s>(
         let is_given = found.uses.iter().any(|given| given.is_exact);
         values.push(if is_given { Value::Opaque } else { Value::Doubtful }(Why::UnknownWord));
     }
+    if found.uses.is_empty() {
+        values.extend(option_of_twin(spelt, name, side, as_flag));
+    }
     if values.is_empty() {
         values.push(Value::SurelyAbsent);
+    }
+    values
+}
+
+/// What other options amount to, as `curl -d` does to `-X POST`. It can only count against a call.
+fn option_of_twin<'s>(spelt: &Spellings<'s>, name: &str, side: Side, as_flag: bool) -> Values<'s> {
+    let mut values = Values::new();
+    let Some(twin) = spelt.twin() else { return values };
+    for form in twin.meaning().forms {
+        if find_option(twin, form, name).uses.is_empty() {
+            continue;
+        }
+        match side {
+            Side::Tightens => values.extend(option(twin, form, name, side, as_flag)),
+            Side::Loosens => values.push(Value::Doubtful(Why::Spelling)),
+        }
     }
     values
 }

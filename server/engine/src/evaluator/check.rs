@@ -106,8 +106,8 @@ impl CompiledCheck {
             Self::Regex(Expression { compiled, .. }) => {
                 if compiled.matches(budget, text)? {
                     Truth::Holds
-                } else if compiled.matches_in_any_case(budget, text)? {
-                    Truth::Doubt(Why::LetterCase)
+                } else if compiled.matches_loosely(budget, text)? {
+                    Truth::Doubt(if text.contains('\n') { Why::LineBreak } else { Why::LetterCase })
                 } else {
                     Truth::Fails
                 }

@@ -113,6 +113,8 @@ impl Patterns {
             Match::Yes => Truth::Doubt(Why::Spelling),
             Match::Doubt => Truth::Doubt(Why::UnknownWord),
             Match::No if is_vague && self.could_match(tried) => Truth::Doubt(Why::UnknownWord),
+            // No matcher doubts a program with an unknown name, as such a command is held anyway.
+            Match::No if tried.has_unknown_program() => Truth::Doubt(Why::UnknownWord),
             Match::No => Truth::Fails,
         }
     }

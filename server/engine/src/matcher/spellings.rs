@@ -120,6 +120,15 @@ impl<'a> Spellings<'a> {
         })
     }
 
+    /// The command that does the same in other words, if the table names one.
+    pub fn twin(&self) -> Option<&'a Self> {
+        if self.command.twin.is_empty() {
+            return None;
+        }
+        let mut others = self.by_other_paths().iter().map(|(other, _)| other);
+        others.find(|other| std::ptr::eq(other.command.words, self.command.twin))
+    }
+
     /// The command with nothing in its prose that looks like an option, if anything there does.
     pub(super) fn without_options_in_prose(&self) -> Option<Self> {
         let (scratch, command) = (self.scratch(), self.command);

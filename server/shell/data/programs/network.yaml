@@ -21,7 +21,8 @@ curl:
   takes:
     url: --url --doh-url -x|--proxy --preproxy --proxy1.0
     host: --connect-to --resolve --dns-servers --socks4 --socks4a --socks5 --socks5-hostname
-  reads: -K|--config -T|--upload-file --netrc-file
+    urls: -K|--config
+  reads: -T|--upload-file --netrc-file
   writes: -o|--output -c|--cookie-jar -D|--dump-header --alt-svc --etag-save --hsts --libcurl --output-dir --stderr --trace --trace-ascii
   uploads: -d|--data --data-ascii --data-binary --data-urlencode -F|--form -H|--header --json --url-query --variable
   operands: url...
@@ -40,8 +41,8 @@ wget|wget2:
     -w|--wait -X|--exclude-directories --body-data --ca-certificate --certificate --connect-timeout --cut-dirs --exclude-domains
     --header --http-password --http-user --limit-rate --load-cookies --max-redirect --method --password --post-data --private-key
     --progress --proxy-password --proxy-user --read-timeout --referer --user --waitretry
-  takes: {url: -B|--base, setting: -e|--execute}
-  reads: -i|--input-file --body-file --config --post-file
+  takes: {url: -B|--base, urls: -i|--input-file --config, setting: -e|--execute}
+  reads: --body-file --post-file
   writes: -O|--output-document -o|--output-file -a|--append-output -P|--directory-prefix --save-cookies
   scripts: --use-askpass
   operands: url...
@@ -62,8 +63,7 @@ aria2c:
   effect: write
   other_options: plain
   values: -j|--max-concurrent-downloads -k|--min-split-size -s|--split -U|--user-agent -x|--max-connection-per-server --header --referer
-  takes: {url: --all-proxy --http-proxy --https-proxy}
-  reads: -i|--input-file
+  takes: {url: --all-proxy --http-proxy --https-proxy, urls: -i|--input-file}
   writes: -o|--out -d|--dir -l|--log
   scripts: --on-download-complete --on-download-error --on-download-start
   operands: url...

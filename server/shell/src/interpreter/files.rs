@@ -124,7 +124,7 @@ impl<'a> Interpreter<'a, '_> {
                 return None;
             }
             Kind::Read | Kind::Source => (text, if reading.edits() { EDIT } else { READ }, Sure),
-            Kind::File => (text, READ, Sure),
+            Kind::File | Kind::Urls => (text, READ, Sure),
             Kind::Write => (text, WRITE, Sure),
             Kind::Edit => (text, EDIT, Sure),
             Kind::Maybe => {

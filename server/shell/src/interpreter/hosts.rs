@@ -38,6 +38,13 @@ impl<'a> Interpreter<'a, '_> {
         for (kind, word) in reading.values() {
             let urls = match kind {
                 Kind::Url => address::urls(self.scratch, word.text),
+                Kind::Urls => {
+                    let mut urls = address::urls(self.scratch, Text::UNKNOWN);
+                    if is_web_address(word.text) {
+                        urls.extend(address::urls(self.scratch, word.text));
+                    }
+                    urls
+                }
                 Kind::Host => address::hosts(self.scratch, self.host_in(command, word)),
                 Kind::Remote if word.text.starts_unknown() && takes_no_named_remote => {
                     address::urls(self.scratch, Text::UNKNOWN)

@@ -25,7 +25,7 @@ const POSITION_STEPS: usize = 8;
 pub struct Regex {
     pattern: Box<str>,
     as_written: PikeVM,
-    in_any_case: PikeVM,
+    loose: PikeVM,
     /// The most places in the pattern that a match can be at, at once.
     positions: usize,
 }
@@ -39,16 +39,17 @@ impl Regex {
         let syntax = parser.parse(pattern).map_err(|error| invalid(error.kind()))?;
         ast::visit(&syntax, WideClasses(budget))?;
 
-        let translate = |ignores_case| {
-            let mut translator = TranslatorBuilder::new().case_insensitive(ignores_case).build();
-            translator.translate(pattern, &syntax).map_err(|error| invalid(error.kind()))
+        let translate = |is_loose| {
+            let mut builder = TranslatorBuilder::new();
+            builder.case_insensitive(is_loose).dot_matches_new_line(is_loose);
+            builder.build().translate(pattern, &syntax).map_err(|error| invalid(error.kind()))
         };
-        let (as_written, in_any_case) = (translate(false)?, translate(true)?);
+        let (as_written, loose) = (translate(false)?, translate(true)?);
         Ok(Self {
             pattern: pattern.into(),
             positions: positions(&as_written),
             as_written: compile_whole(budget, as_written)?,
-            in_any_case: compile_whole(budget, in_any_case)?,
+            loose: compile_whole(budget, loose)?,
         })
     }
 
@@ -62,9 +63,9 @@ impl Regex {
         self.run(&self.as_written, budget, text)
     }
 
-    /// Whether it does if letter case is ignored.
-    pub fn matches_in_any_case(&self, budget: &Budget, text: &str) -> Result<bool, Unreadable> {
-        self.run(&self.in_any_case, budget, text)
+    /// Whether it does if letter case is ignored, and `.` matches a line break too.
+    pub fn matches_loosely(&self, budget: &Budget, text: &str) -> Result<bool, Unreadable> {
+        self.run(&self.loose, budget, text)
     }
 
     fn run(&self, machine: &PikeVM, budget: &Budget, text: &str) -> Result<bool, Unreadable> {
@@ -150,7 +151,7 @@ mod tests {
     fn matches(pattern: &str, text: &str) -> [bool; 2] {
         let budget = &Budget::for_policy();
         let regex = Regex::compile(budget, pattern).unwrap();
-        [regex.matches(budget, text), regex.matches_in_any_case(budget, text)].map(Result::unwrap)
+        [regex.matches(budget, text), regex.matches_loosely(budget, text)].map(Result::unwrap)
     }
 
     #[test]

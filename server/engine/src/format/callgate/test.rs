@@ -127,6 +127,7 @@ fn is(pair: &Pair<'_>, field: &Field, side: Side, budget: &Budget) -> Result<Che
             Field::Command => command_patterns(node, side, budget),
             Field::Effect => effect(node),
             Field::Host => host_globs(node, budget),
+            Field::Url if side == Side::Tightens => urls_and_beneath(node, budget),
             // An input may well be empty, where no path or name can be.
             _ if field.has_types() && node.text()?.is_empty() => Ok(vec![bare("")]),
             _ => globs(node, None, side, budget),
@@ -183,6 +184,18 @@ fn command_patterns(node: &Node<'_>, side: Side, budget: &Budget) -> Result<Vec<
             }
         }
         patterns.push(written);
+    }
+    Ok(patterns)
+}
+
+/// Patterns whose last `*` crosses a `/`, or to refuse `/admin/*` would let `/admin/users/7` pass.
+fn urls_and_beneath(node: &Node<'_>, budget: &Budget) -> Result<Vec<Glob>, Problem> {
+    let mut patterns = globs(node, None, Side::Tightens, budget)?;
+    for glob in &mut patterns {
+        let Some(start) = glob.text.strip_suffix('*') else { continue };
+        if !start.ends_with(['*', '\\']) {
+            *glob = pattern(&format!("{start}**"), glob.syntax, budget)?;
+        }
     }
     Ok(patterns)
 }
