@@ -15,6 +15,8 @@
   - [deny, read_file, ~/.ssh/id_ed25519]
   - [deny, bash, gh auth token]
   - [deny, bash, printenv]
+  - [deny, bash, echo $GITHUB_TOKEN]
+  - [allow, bash, echo $PATH]
   - [deny, bash, cat /proc/self/environ]
   - [deny, bash, cat /var/run/secrets/kubernetes.io/serviceaccount/token]
   - [deny, bash, git credential fill]
@@ -27,6 +29,7 @@
   - [deny, bash, docker compose push]
   - [deny, bash, npx semantic-release]
   - [deny, bash, gh release create v1]
+  - [deny, bash, gh pr comment 12 --body-file notes.txt]
 - name: what is remote may be read, but not destroyed
   steps:
   - [allow, bash, kubectl get pods && gh pr view 12]

@@ -1,9 +1,9 @@
 # For an unattended agent in a throw-away container.
 #
 #   Runs unasked   everything but what follows
-#   Is refused     reading or printing credentials, publishing (pushes, pull requests, packages and
-#                  deployments), destroying what is remote, unlisted hosts, and the guard's
-#                  entries that callgate.yaml does not exempt
+#   Is refused     reading or printing credentials, publishing (pushes, pull requests, comments,
+#                  packages and deployments), destroying what is remote, unlisted hosts, and the
+#                  guard's entries that callgate.yaml does not exempt
 #
 # The agent can write a program that does what is refused here. So also give the container few
 # credentials and a firewall, and keep this policy outside it.
@@ -27,7 +27,7 @@ rules:
 - id: print-tokens
   deny: bash
   when:
-    command: [git credential fill, git credential-* get, npm token *]
+    command: [git credential fill, git credential-* get, npm token *, "{echo,printf} *$*_{TOKEN,SECRET,PASSWORD,KEY}*"]
 
 - id: publish
   deny: bash
@@ -50,7 +50,6 @@ rules:
   unless:
     command:
     - gh {repo clone,pr checkout,release download,run download,run rerun} *
-    - gh {pr,issue,discussion} comment *
     - "{terraform,tofu} {init,fmt,plan,validate} *"
     - helm {dependency,package,pull,repo,template} *
     - kubectl config {use-context,set-context} *
@@ -75,4 +74,5 @@ rules:
     - "{,api.,codeload.}github.com"
     - "*.githubusercontent.com"
     - "{pypi.org,files.pythonhosted.org,registry.npmjs.org,crates.io,*.crates.io,proxy.golang.org}"
+    - "{docker.io,ghcr.io,quay.io}"
     - "{docs.rs,docs.python.org,pkg.go.dev,developer.mozilla.org}"
