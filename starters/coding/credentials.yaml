@@ -53,4 +53,6 @@ permission:
     "*.key": ask
     "*.npmrc": ask
     "*.pypirc": ask
+    "*.tfstate": ask
+    "*.dev.vars": ask
   read_many_files: *reads

@@ -39,6 +39,8 @@ pub struct Command<'a> {
     pub input: Text<'a>,
     /// The command that runs it.
     pub wrapper: Option<&'a Command<'a>>,
+    /// A launcher runs it in a container or on a host, so its paths may not be ours.
+    pub is_elsewhere: bool,
     /// Where it stands in its line.
     pub position: Position,
 }

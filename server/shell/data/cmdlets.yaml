@@ -18,6 +18,8 @@ files:
   Copy-Item: cpi cp copy
   Move-Item: mi mv move
   Rename-Item: rni ren rename
+  Compress-Archive: ""
+  Expand-Archive: ""
   New-Item: ni md mkdir
   Get-ChildItem: gci ls dir
   Get-Item: gi
@@ -53,7 +55,7 @@ parameters: [
   -EA, -Encoding, -ErrorAction, -Exclude, -File, -FilePath, -Filter, -First, -Force, -Head, -Hidden, -Include,
   -ItemType, -Last, -List, -LiteralPath, -Name, -NewName, -NoNewline, -NoTypeInformation, -NotMatch, -PassThru,
   -Path, -PathType, -Pattern, -Quiet, -Raw, -Recurse, -SimpleMatch, -Tail, -TotalCount, -Type, -Value,
-  -Verbose, -Wait, -WhatIf,
+  -Verbose, -Wait, -WhatIf, -CompressionLevel, -DestinationPath, -Update,
 ]
 
 # Keywords, and commands that run code or change what a name stands for.

@@ -138,10 +138,10 @@ impl LinePattern {
         let budget = spelt.scratch().budget;
         let mut alternatives = self.words.paid_alternatives(budget);
         if alternatives.any(|each| self.allows(each, spelt)) {
-            return true;
+            return self.forms.is_empty() || !self.forms.iter().all(|form| form.is_left_by(spelt));
         }
         let mut paid = self.forms.iter().take_while(|_| budget.charge(FORM_STEPS).is_ok());
-        paid.any(|form| form.allows(spelt))
+        paid.any(|form| form.allows(spelt) && !form.is_left_by(spelt))
             && self.words.paid_alternatives(budget).all(|each| self.leaves_no_risk(each, spelt))
     }
 

@@ -32,7 +32,7 @@ pub(super) struct Term<'a> {
 
 impl<'a> Phrase<'a> {
     /// Those of each form. The first has the canonical names, and others have the subcommand as it
-    /// was typed, one of several tasks, or one branch that a refspec updates.
+    /// was typed, one of several tasks or packages, or one branch that a refspec updates.
     pub fn all(scratch: Scratch<'a>, command: &Command<'a>, meaning: Meaning<'a>) -> &'a [Self] {
         let mut all = List::with_capacity_in(meaning.forms.len(), scratch.arena);
         for form in meaning.forms {
@@ -49,6 +49,7 @@ impl<'a> Phrase<'a> {
                 }
             }
             Self::add_resources(scratch, form, &mut all);
+            Self::add_packages(scratch, form, &mut all);
             all.extend(Self::of_any_branch(scratch, form));
             if form.operands.iter().any(|it| it.word.text == "./") {
                 let plain = operands.clone().map(|it| {
@@ -98,6 +99,19 @@ impl<'a> Phrase<'a> {
         Self::new(scratch, form, form.program, form.subcommand, [remote, any].into_iter())
     }
 
+    /// Adds one for each of several packages, since `npm install a b` is also `npm install b`.
+    fn add_packages(scratch: Scratch<'a>, form: &'a Form<'a>, all: &mut List<'a, Self>) {
+        if form.subcommand.is_empty() || form.operands.iter().any(|it| it.kind != Kind::Remote) {
+            return;
+        }
+        for package in form.operands.iter().skip(1).filter(|it| it.word.is_known()) {
+            match Self::new(scratch, form, form.program, form.subcommand, iter::once(*package)) {
+                Some(phrase) => all.push(phrase),
+                None => return,
+            }
+        }
+    }
+
     /// Adds one for each kind that `ns/x`, `pods,secrets` or `Secret` names, as a subcommand.
     fn add_resources(scratch: Scratch<'a>, form: &'a Form<'a>, all: &mut List<'a, Self>) {
         let resources = form.operands.iter().filter(|it| it.kind == Kind::Resource);
@@ -130,15 +144,15 @@ impl<'a> Phrase<'a> {
         subcommand: &[Text<'a>],
         operands: impl Iterator<Item = Operand<'a>>,
     ) -> Option<Self> {
+        let most_operands = operands.size_hint().1.unwrap_or(form.operands.len());
         scratch
-            .charge(WORD_STEPS * (subcommand.len() + form.operands.len() + form.options.len()))
+            .charge(WORD_STEPS * (subcommand.len() + most_operands + form.options.len()))
             .ok()?;
         let splitting =
             form.options.iter().find(|given| given.value.is_some_and(|it| may_split(&it)));
         let mut first_movable =
             splitting.filter(|given| given.at < form.subcommand_end).map(|given| given.depth);
-        let mut terms =
-            List::with_capacity_in(subcommand.len() + form.operands.len(), scratch.arena);
+        let mut terms = List::with_capacity_in(subcommand.len() + most_operands, scratch.arena);
         for name in subcommand {
             let word = Word::of(*name, Unknown::Words);
             terms.push(Term { word, may_be_skipped: false, may_be_option: false });

@@ -4,8 +4,8 @@
 aws:
   flags: --debug --no-cli-auto-prompt --no-sign-request --no-verify-ssl
   harmless: --no-cli-pager --no-paginate
-  selects: --profile --region
-  values: --ca-bundle --cli-binary-format --cli-connect-timeout --cli-read-timeout --color --output --query
+  selects: --profile --region --color --output --query
+  values: --ca-bundle --cli-binary-format --cli-connect-timeout --cli-read-timeout
   takes: {url: --endpoint-url}
   other_options: plain
   # The log has the signed request in it.
@@ -195,7 +195,7 @@ gsutil:
       subcommands: {get: {effect: read, operands: text...}, set ch: {effect: write}}
 az:
   about: -v -h
-  flags: --debug --verbose --only-show-errors
+  flags: -y|--yes --debug --verbose --only-show-errors
   selects: --subscription -g|--resource-group
   values: -o|--output --query -n|--name -l|--location --ids
   other_options: plain

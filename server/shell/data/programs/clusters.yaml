@@ -1,6 +1,6 @@
 # Kubernetes, and the tools that make and install its manifests.
 
-kubectl oc:
+kubectl|kubecolor oc:
   about: -h
   flags: --insecure-skip-tls-verify --disable-compression --match-server-version --warnings-as-errors
   # A context is one that the user has set up. A server or a kubeconfig could be anyone's.

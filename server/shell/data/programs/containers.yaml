@@ -156,8 +156,8 @@ docker podman nerdctl:
         leave: *remove
     compose:
       flags: --all-resources --compatibility --dry-run
-      selects: -p|--project-name
-      values: --ansi --env-file --parallel --profile --progress
+      selects: -p|--project-name --profile
+      values: --ansi --env-file --parallel --progress
       takes: {project: -f|--file --project-directory}
       subcommands:
         run exec:

@@ -76,7 +76,7 @@ pulumi:
         set set-all rm rm-all cp refresh: {effect: write, operands: text...}
     state: {subcommands: {delete: {effect: destroy, operands: text...}, move rename unprotect: {effect: write, operands: text...}}}
     plugin: {subcommands: {ls: *show, install rm: {effect: write, operands: text...}}}
-cdk:
+cdk|aws-cdk:
   selects: --profile
   values: -context
   scripts: -app
@@ -85,8 +85,10 @@ cdk:
     deploy bootstrap synth|synthesize diff list|ls watch import: {effect: write, writes: -output -O|--outputs-file, operands: text...}
     destroy: {effect: destroy, flags: -force --all, operands: text...}
 sam: {selects: --profile --region, subcommands: {build deploy sync package local init: {effect: write}, delete: {effect: destroy}}}
-serverless sls: {values: -stage -region, subcommands: {deploy package invoke rollback: {effect: write}, remove: {effect: destroy}}}
-vercel:
+serverless|sls: {values: -stage -region, subcommands: {deploy package invoke rollback: {effect: write}, remove: {effect: destroy}}}
+vercel|vc:
+  also: deploy
+  when: {operands>0 -v|--version -h|--help: {also: ""}}
   selects: -S|--scope
   values: -token
   directory: --cwd
@@ -101,14 +103,14 @@ vercel:
         add set: {effect: write, operands: text...}
         pull: {effect: write, values: --environment --git-branch, operands: write}
         remove|rm: {effect: destroy, flags: -yes, operands: text...}
-netlify ntl:
+netlify|ntl:
   subcommands:
     deploy: {effect: write, flags: -prod, values: -site -auth --alias, prose: -message, takes: {project: -dir}}
     build dev init link unlink login logout env:set env:unset sites:create: {effect: write}
     status sites:list: {effect: read, flags: --json}
     env:get env:list: {effect: secret, other_options: plain, operands: text}
     sites:delete: {effect: destroy, flags: -force, operands: text}
-fly flyctl:
+fly|flyctl:
   selects: -app
   values: -config -t|--access-token
   groups: apps machine machines volumes volume secrets certs ips auth

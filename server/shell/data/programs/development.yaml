@@ -143,8 +143,9 @@ tsc|tsgo vue-tsc:
     -b|--build -w|--watch -d|--declaration -i|--incremental --noEmit --pretty --strict --skipLibCheck --esModuleInterop
     --allowJs --checkJs --listFiles --showConfig --noUnusedLocals --noUnusedParameters --noImplicitAny --init
   values: -t|--target -m|--module --moduleResolution --lib --jsx --types
+  writes: --outDir|--outdir --outFile|--outfile --declarationDir
   takes:
-    project: -p|--project --outDir|--outdir --outFile|--outfile --declarationDir --rootDir --baseUrl --tsBuildInfoFile --generateTrace
+    project: -p|--project --rootDir --baseUrl --tsBuildInfoFile --generateTrace
   operands: project...
   # `--noEmit false` turns it off again.
   when:

@@ -23,9 +23,10 @@ git:
         -D|--irreversible-delete -i|--regexp-ignore-case -E|--extended-regexp -F|--fixed-strings -P|--perl-regexp -g|--walk-reflogs
         --cached|--staged --name-only --name-status --numstat --shortstat --summary --compact-summary --raw --check --quiet --exit-code
         --no-index --no-color --no-ext-diff --oneline --graph --all --reverse --follow --first-parent --merges --no-merges --binary --cc
+      prose: --grep
       values: &diff_values >-
         -G -S -I|--ignore-matching-lines -l -n|--max-count --skip --since|--after --until|--before --since-as-filter --author --committer
-        --grep --grep-reflog --glob --exclude --date --encoding --diff-filter --diff-algorithm --diff-merges --anchored --find-object
+        --grep-reflog --glob --exclude --date --encoding --diff-filter --diff-algorithm --diff-merges --anchored --find-object
         --word-diff-regex --color-moved-ws --ws-error-highlight --inter-hunk-context --src-prefix --dst-prefix --line-prefix --rotate-to --skip-to
         --stat-width --stat-name-width --stat-graph-width --stat-count --decorate-refs --decorate-refs-exclude --creation-factor
         --output-indicator-new --output-indicator-old --output-indicator-context
@@ -48,6 +49,7 @@ git:
       other_options: plain
       flags: *diff_flags
       values: *diff_values
+      prose: --grep
       attached: *diff_attached
       takes: {object: -L}
       reads: -O
@@ -64,6 +66,7 @@ git:
       other_options: plain
       flags: *diff_flags
       values: *diff_values
+      prose: --grep
       attached: *diff_attached
       takes: {object: -L}
       reads: -O
@@ -78,6 +81,7 @@ git:
       other_options: plain
       flags: *diff_flags
       values: *diff_values
+      prose: --grep
       attached: *diff_attached
       writes: --output
       operands: text...
@@ -179,6 +183,9 @@ git:
       prints: paths
       when:
         --format: {prints: text}
+        # A folder that it is told is a set, but the whole project is none.
+        operands>0: {set: {recurses: true, exact: false}}
+        operand=.|./: {set: {recurses: false}}
         # What git does not track is no part of the project.
         -o: {set: {recurses: true, exact: false}}
         --exclude-standard: {set: {skips_ignored: true}}
@@ -299,6 +306,7 @@ git:
         --no-dry-run: {effect: destroy, dry_run: false, operands: maybe...}
     stash:
       effect: write
+      also: stash push
       flags: -a|--all -k|--keep-index -p|--patch -q|--quiet -S|--staged -u|--include-untracked --no-keep-index
       prose: -m|--message
       reads: --pathspec-from-file

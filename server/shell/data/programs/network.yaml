@@ -140,8 +140,8 @@ openssl:
     req genrsa genpkey ecparam enc base64: {style: words, effect: write, operands: text...}
 
 systemctl:
-  flags: -a|--all -f|--force -l|--full -q|--quiet --failed --no-block --no-legend --now --system --user
-  harmless: --no-pager
+  flags: -a|--all -f|--force -l|--full -q|--quiet --failed --no-block --no-legend --now --system
+  harmless: --no-pager --user
   values: -M|--machine -n|--lines -o|--output -p|--property -s|--signal -t|--type --state
   takes: {host: -H|--host}
   subcommands:

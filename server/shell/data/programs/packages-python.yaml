@@ -52,7 +52,7 @@ pip-compile pip-sync:
   operands: read...
 
 uv:
-  flags: -n|--no-cache --no-config --native-tls --frozen --locked --system --no-index --managed-python --no-python-downloads
+  flags: -n|--no-cache -U|--upgrade --no-config --native-tls --frozen --locked --system --no-index --managed-python --no-python-downloads
   harmless: -q|--quiet -v|--verbose --offline --no-progress
   selects: --package
   values: >-
@@ -71,7 +71,7 @@ uv:
       flags: >-
         -m|--module -s|--script -q -U|--upgrade --active --all-extras --all-groups --all-packages --dev --no-dev
         --exact --frozen --isolated --locked --no-editable --no-env-file --no-project --no-sync
-      values: -p|--python -w|--with --with-editable --with-requirements --env-file --extra --group --package --project
+      values: -p|--python -w|--with --with-editable --with-requirements --env-file --extra --group --project
       directory: --directory
       operands: command
     add:
@@ -202,4 +202,4 @@ twine:
       takes: {url: --repository-url}
       operands: read...
     check: {effect: read, flags: --strict, operands: read...}
-virtualenv: {effect: write, other_options: plain, values: -p|--python --prompt, operands: project}
+virtualenv venv: {effect: write, other_options: plain, values: -p|--python --prompt, operands: write...}

@@ -5,9 +5,9 @@ npm:
   flags: >-
     -g|--global -y|--yes --no -f|--force -l|--long -p|--parseable -a|--all --json --offline
     --prefer-offline --prefer-online --ignore-scripts --foreground-scripts --if-present --dry-run
-    --include-workspace-root --workspaces|--ws --production --package-lock-only --no-package-lock
+    --include-workspace-root --production --package-lock-only --no-package-lock
     --no-audit --no-fund --no-progress --no-color --legacy-peer-deps --link --unicode
-  harmless: -s|--silent -q|--quiet --verbose
+  harmless: -s|--silent -q|--quiet --verbose --workspaces|--ws
   selects: -w|--workspace
   values: >-
     --loglevel --depth --omit --include --only --tag --otp --scope --access --before --location
@@ -87,9 +87,9 @@ pnpm|pn:
   flags: >-
     -g|--global --json --long --parseable --offline --prefer-offline --ignore-scripts --if-present
     --parallel --stream --no-bail --sequential --aggregate-output --no-color --fail-if-no-match
-    -P|--prod -D|--dev|--save-dev --no-optional -f|--force -w|--workspace-root
-  # `-r` only picks packages, as `--filter` does.
-  harmless: -s|--silent -r|--recursive
+    -P|--prod -D|--dev|--save-dev --no-optional -f|--force
+  # `-r` and `-w` only pick packages, as `--filter` does.
+  harmless: -s|--silent -r|--recursive -w|--workspace-root
   selects: -F|--filter --filter-prod
   values: --reporter --loglevel --depth --workspace-concurrency --resume-from --test-pattern --tag --access --otp
   directory: -C|--dir|--prefix
@@ -144,7 +144,8 @@ yarn|yarnpkg:
   takes:
     url: --registry --proxy --https-proxy
     project: --cache-folder --modules-folder --global-folder --use-yarnrc
-  when: {-v|--version: {effect: read}, --use-yarnrc: {effect: write}}
+  also: install
+  when: {-v|--version: {effect: read, also: ""}, -h|--help: {also: ""}, --use-yarnrc: {effect: write}}
   subcommands:
     install add upgrade|up link:
       {effect: write, other_options: plain, flags: -D|--dev -P|--peer -O|--optional -E|--exact --frozen-lockfile --immutable, operands: remote...}

@@ -100,7 +100,13 @@ print: {flags: -l -n -r, prints: arguments, effect: read}
 type whence help dirs times caller let: {effect: read, other_options: plain}
 jobs: {flags: -l -n -p -r -s, effect: read, when: {-x: {operands: command, effect: write}}}
 hash: {flags: -l -r -t, effect: read}
-kill: {values: -n -s, effect: write, other_options: plain, when: {-l -L: {effect: read}}}
+kill:
+  style: words
+  effect: write
+  other_options: plain
+  flags: -9|-KILL|-SIGKILL -15|-TERM|-SIGTERM
+  values: -n -s|--signal
+  when: {-l -L: {effect: read}, -s=9|KILL|SIGKILL -n=9: {also: "-9"}}
 fg bg disown suspend shopt setopt unsetopt ulimit umask unalias rehash: {effect: write, other_options: plain}
 bind: {}
 
@@ -195,6 +201,30 @@ move-item rename-item:
   effect: write
   when:
     -Path -LiteralPath: {operands: target}
+compress-archive:
+  style: words
+  flags: -Force -Update
+  values: -CompressionLevel
+  reads: -Path -LiteralPath
+  writes: -DestinationPath
+  operands: read write
+  set: {recurses: true}
+  effect: write
+  when:
+    -Path -LiteralPath: {operands: write}
+expand-archive:
+  style: words
+  flags: -Force
+  takes: {file: -Path -LiteralPath}
+  writes: -DestinationPath
+  operands: file write
+  set: {recurses: true, exact: false}
+  effect: write
+  when:
+    -Path -LiteralPath: {operands: write}
+# Their switches start with a slash, and are not followed.
+robocopy xcopy: {operands: read write text..., set: {recurses: true, exact: false}, effect: write}
+split-path join-path get-acl: {style: words, operands: text..., effect: read, other_options: plain}
 get-childitem get-item test-path resolve-path:
   style: words
   flags: -Directory -File -Force -Hidden -Name -Recurse

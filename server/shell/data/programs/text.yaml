@@ -59,7 +59,7 @@ bat|batcat:
 vi vim nvim view ex ed: {language: console, takes: {code: -c --cmd}, reads: -S -u, operands: edit...}
 nano pico emacs: {values: -c --cmd --eval, reads: -S -u, operands: edit...}
 man: {effect: read, flags: -a|--all -f|--whatis -k|--apropos -w|--where|--path, values: -M|--manpath -S|-s|--sections, scripts: -P|--pager, operands: maybe...}
-apropos whatis: {effect: read, flags: -a -e -l -r -w, values: -s, operands: text...}
+apropos whatis tldr: {effect: read, flags: -a -e -l -r -w, values: -s, operands: text...}
 
 # Languages. A program in a file is not seen, so with one there is no effect.
 sed|gsed:

@@ -118,6 +118,8 @@ gem:
 bundle|bundler:
   harmless: --verbose --no-color
   takes: {project: --gemfile}
+  also: install
+  when: {operands>0 -v|--version -h|--help: {also: ""}}
   subcommands:
     exec|e|ex|exe: {wrapper: launcher, flags: --keep-file-descriptors, operands: command}
     install|i update add remove lock clean cache|package|pack binstubs init pristine list|ls show info outdated check:

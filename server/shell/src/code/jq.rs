@@ -6,11 +6,22 @@ use callgate_model::{Unknown, Word};
 const OUTWARD_NAMES: [&str; 8] =
     ["env", "ENV", "strenv", "import", "include", "load", "eval", "system"];
 
-/// Whether a filter may use more than its input. A name after a dot is a field, as in `.env`.
+/// Whether a filter may use more than its input.
 pub(crate) fn reaches_out(filter: &Word<'_>) -> bool {
-    let is_in_path =
-        |character: char| character.is_ascii_alphanumeric() || "_.".contains(character);
-    let mut paths = filter.text.known_parts().flat_map(|part| part.split(|it| !is_in_path(it)));
-    filter.unknown > Unknown::Number
-        || paths.any(|path| OUTWARD_NAMES.iter().any(|name| path.starts_with(name)))
+    if filter.unknown > Unknown::Number {
+        return true;
+    }
+    // With no escape and no comment, every other piece between its quotes is a string.
+    match filter.text.known().filter(|code| !code.contains(['\\', '#'])) {
+        Some(code) => code.split('"').step_by(2).any(has_outward_name),
+        None => filter.text.known_parts().any(has_outward_name),
+    }
+}
+
+/// A name after a dot is a field, as in `.env`, and one before a colon is a key, as in `{env: 1}`.
+fn has_outward_name(code: &str) -> bool {
+    let ends_path =
+        |character: char| !character.is_ascii_alphanumeric() && !"_.".contains(character);
+    let mut paths = code.split_inclusive(ends_path).filter(|path| *path != "env:");
+    paths.any(|path| OUTWARD_NAMES.iter().any(|name| path.starts_with(name)))
 }

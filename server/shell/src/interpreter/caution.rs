@@ -61,6 +61,9 @@ fn printed_secret(process: &Process<'_, '_>) -> Option<Caution> {
     if reading.prints() == Some(Prints::Arguments) && !reading.has(Kind::Variable) {
         return command.arguments().iter().any(is_secret).then_some(Caution::SecretVariable);
     }
+    if reading.may_print_its_words() && command.arguments().iter().any(is_secret) {
+        return Some(Caution::SecretVariable);
+    }
     if matches!(scope.input, Stream::Text(input) if input.is_secret && !scope.is_piped)
         && reading.opens_operands()
     {

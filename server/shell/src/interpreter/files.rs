@@ -33,7 +33,7 @@ impl<'a> Process<'a, '_> {
     fn purpose(&self, role: Role, certainty: Certainty) -> Purpose<'a> {
         let purpose = self.scope.purpose(role, certainty, Some(self.command));
         // The allow of a launcher, such as `uv run`, says nothing of where a build tool is pointed.
-        if self.scope.is_launched && !self.scope.is_elsewhere && self.reading.takes_project() {
+        if self.scope.is_launched && !self.scope.is_elsewhere && self.reading.is_build_tool() {
             return Purpose { role, ..purpose };
         }
         purpose

@@ -124,6 +124,7 @@ impl<'a> Interpreter<'a, '_> {
             }
             if let Some(first) = reading.given_operands.iter().find(|it| it.kind == Kind::Passed) {
                 let passed = command.words.get(first.at..).unwrap_or(&[]);
+                this.guess_paths(suspect, &without_option_values(passed, first.may_be_value));
                 this.guess_tails(suspect, without_script_options(passed), 2);
             }
             if reading.has(Kind::Line) {
@@ -375,6 +376,18 @@ fn without_script_options<'a>(words: &'a [Word<'a>]) -> &'a [Word<'a>] {
         return words;
     }
     words.split_at(words.iter().position(|word| word.text == "--").unwrap_or(words.len())).1
+}
+
+/// The words that are no option and follow none. A script that is told `--env-file .env` only loads it.
+fn without_option_values<'a>(words: &[Word<'a>], mut follows_option: bool) -> Vec<Word<'a>> {
+    let mut rest = Vec::new();
+    for word in words {
+        if !word.is_option() && !follows_option {
+            rest.push(*word);
+        }
+        follows_option = word.is_option() && word.text != "--" && !word.text.contains("=");
+    }
+    rest
 }
 
 fn could_be_path(text: Text<'_>) -> bool {

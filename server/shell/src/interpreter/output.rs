@@ -118,6 +118,10 @@ impl<'a> Interpreter<'a, '_> {
         for name in reading.all(Kind::Name).filter(|name| !name.text.starts_with("!")) {
             names.push(Word { is_glob: true, unknown: name.unknown.min(Unknown::Name), ..*name });
         }
+        for extension in reading.all(Kind::Extension).filter(|it| it.is_known()) {
+            let parts = [Text::new("*."), extension.text.trim_start_matches(&['.'])];
+            names.push(Word { is_glob: true, ..extension.part(Text::concat(self.scratch, parts)) });
+        }
         if names.is_empty() {
             names.push(Word { is_glob: true, ..Word::known("*") });
         }

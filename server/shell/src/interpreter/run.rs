@@ -103,6 +103,7 @@ impl<'a> Interpreter<'a, '_> {
                 canonical_name,
                 scripts,
                 twin: reading.twin(self.scratch, call.words),
+                input: self.input_with_written(command, reading, state.cwd),
                 is_given_write: reading.is_given_write(false),
                 ..*command
             },

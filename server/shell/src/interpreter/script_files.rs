@@ -18,7 +18,11 @@ impl<'a> Interpreter<'a, '_> {
     ) -> &'a [ScriptFile<'a>] {
         let has_directory =
             command.path().len() != command.name.len() && command.path().contains_any(&['/', '\\']);
-        let reading = reading.filter(|it| it.has(Kind::Source) && !it.has(Kind::Directory));
+        let reading = reading.filter(|it| !it.has(Kind::Directory));
+        let module = reading.and_then(Reading::module);
+        // A dry run, such as `bash -n`, only checks the script.
+        let is_dry_run = |reading: &Reading<'a>| reading.effect(self.scratch).1;
+        let reading = reading.filter(|it| it.has(Kind::Source) && !is_dry_run(it));
         let source =
             reading.and_then(|it| it.given_operands.iter().find(|it| it.kind == Kind::Source));
         let mut files = List::new_in(self.scratch.arena);
@@ -38,6 +42,18 @@ impl<'a> Interpreter<'a, '_> {
             let path = Text::concat(self.scratch, [source.word.text, suffix.into()]);
             for file in self.actions.paths.locate(cwd, path) {
                 files.push(ScriptFile { at: source.at, file, is_indirect: true });
+            }
+        }
+        // `python -m tools.wipe` runs `tools/wipe.py`.
+        if let Some((module, count)) = module
+            && module.is_known()
+            && module.text.contains(".")
+        {
+            let at = command.words.len().saturating_sub(count);
+            let stem = module.text.replace(self.scratch, ".", "/".into());
+            let path = Text::concat(self.scratch, [stem, ".py".into()]);
+            for file in self.actions.paths.locate(cwd, path) {
+                files.push(ScriptFile { at, file, is_indirect: true });
             }
         }
         files.into_bump_slice()

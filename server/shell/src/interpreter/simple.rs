@@ -250,6 +250,7 @@ impl<'a> Interpreter<'a, '_> {
         command.redirects = call.redirects;
         command.position = call.position;
         command.wrapper = scope.wrapper;
+        command.is_elsewhere = scope.is_elsewhere;
         let words = call.words.len() + call.assignments.len();
         if !self.pay(WORD_STEPS * words + BYTE_STEPS * command.text.len()) {
             return Command::default();

@@ -1,7 +1,7 @@
 //! The files that a line writes, in case it goes on to run them.
 
-use callgate_model::program::{Kind, Prints};
-use callgate_model::{Command, Hazard, Redirect, Text, Word};
+use callgate_model::program::{Kind, Language, Prints};
+use callgate_model::{Access, Certainty, Command, Hazard, Redirect, Role, Text, Word};
 
 use super::Interpreter;
 use super::files::is_file;
@@ -9,6 +9,7 @@ use super::guess::Suspect;
 use super::run::Process;
 use super::scope::{Scope, Stream};
 use super::state::ShellState;
+use crate::reading::Reading;
 
 /// What it costs to compare a path with that of a written file, besides its text.
 const FILE_STEPS: usize = 16;
@@ -16,6 +17,8 @@ const FILE_STEPS: usize = 16;
 const COPIERS: [&str; 4] = ["mv", "cp", "ln", "install"];
 /// Programs that save a download under the last name in its URL, unless told otherwise.
 const SAVERS: [&str; 4] = ["wget", "wget2", "aria2c", "fetch"];
+/// Their options that say in which folder.
+const FOLDER_OPTIONS: [&str; 3] = ["--output-dir", "--directory-prefix", "--dir"];
 
 /// A file, and one thing that it may hold. Which branch wrote it is not followed.
 #[derive(Clone, Copy)]
@@ -87,8 +90,10 @@ impl<'a> Interpreter<'a, '_> {
         let names_by_url = has("--remote-name")
             || (SAVERS.iter().any(|name| command.name == *name) && !has("--output-document"));
         let mut files = Vec::from_iter(reading.all(Kind::Write).copied());
-        for url in reading.all(Kind::Url).filter(|_| names_by_url) {
-            files.push(url.part(url.text.before_first(&['?', '#']).after_last(&['/'])));
+        for url in reading.all(Kind::Url).filter(|_| names_by_url && !has("--spider")) {
+            let name = url.part(url.text.before_first(&['?', '#']).after_last(&['/']));
+            self.touch_download(process, &name);
+            files.push(name);
         }
         for file in &files {
             self.save(cwd, file, Stream::Download, false);
@@ -100,6 +105,42 @@ impl<'a> Interpreter<'a, '_> {
                 self.save(cwd, &self.path_in(folder, file), Stream::Download, false);
             }
         }
+    }
+
+    /// A download that keeps the name in its URL may overwrite a file of that name.
+    fn touch_download(&mut self, process: &Process<'a, '_>, name: &Word<'a>) {
+        if !name.is_known() || !self.pay(FILE_STEPS * process.reading.options.len()) {
+            return;
+        }
+        let mut options = process.reading.options.iter();
+        let folder = options
+            .rfind(|given| given.names().any(|it| FOLDER_OPTIONS.iter().any(|name| it == *name)));
+        let path = folder.and_then(|given| given.value).map_or(*name, |it| self.path_in(&it, name));
+        let purpose =
+            process.scope.purpose(Role::Operand, Certainty::Possible, Some(process.command));
+        self.touch(Access::Write, process.cwd, &path, purpose);
+    }
+
+    /// The input of a database client, with the text of each file that the line has written for it.
+    pub(super) fn input_with_written(
+        &self,
+        command: &Command<'a>,
+        reading: &Reading<'a>,
+        cwd: Text<'a>,
+    ) -> Text<'a> {
+        if self.written.is_empty() || reading.language() != Some(Language::Console) {
+            return command.input;
+        }
+        let redirects = command.redirects.iter().filter(|redirect| redirect.operator == "<");
+        let mut texts = vec![command.input];
+        for path in reading.all(Kind::Read).chain(redirects.map(|redirect| &redirect.target)) {
+            for file in self.written_at(self.place_of(cwd, path)) {
+                if let Stream::Text(content) = file.content {
+                    texts.push(content.text);
+                }
+            }
+        }
+        Text::join(self.scratch, texts.iter().copied(), "\n;")
     }
 
     fn save_copies(&mut self, process: &Process<'a, '_>) {

@@ -9,7 +9,7 @@ use crate::code::jq;
 
 impl<'a> Reading<'a> {
     /// Its effect, and whether it is a dry run.
-    pub(super) fn effect(&self, scratch: Scratch<'a>) -> (Option<CommandEffect>, bool) {
+    pub fn effect(&self, scratch: Scratch<'a>) -> (Option<CommandEffect>, bool) {
         if self.only_asks_for_help() {
             return (Some(CommandEffect::Read), true);
         }

@@ -9,7 +9,7 @@ mod subcommands;
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{
-    CommandEffect, Kind, Language, Operands, Prints, Program, Programs, Stdin, Wrapper,
+    CommandEffect, Free, Kind, Language, Operands, Prints, Program, Programs, Stdin, Wrapper,
 };
 use callgate_model::sets::Habits;
 use callgate_model::{GivenOption, Operand, Scratch, Text, Word};
@@ -261,6 +261,27 @@ impl<'a> Reading<'a> {
     pub fn takes_project(&self) -> bool {
         self.has(Kind::Project)
             || self.operands().kinds.iter().any(|kind| matches!(kind, Kind::Project | Kind::Passed))
+    }
+
+    /// The module that it runs, and how many of its words start there.
+    pub fn module(&self) -> Option<(&'a Word<'a>, usize)> {
+        let (kind, words) = self.last_operands;
+        words.first().filter(|_| kind == Kind::Module).map(|module| (module, words.len()))
+    }
+
+    /// Whether it works on a project, even if this form edits its operands, as a formatter's does.
+    pub fn is_build_tool(&self) -> bool {
+        self.takes_project()
+            || self.edits()
+            || self.has(Kind::Edit)
+            || self.row.options().any(|switch| switch.kind() == Some(Kind::Project))
+    }
+
+    /// Whether it is a small tool that only reads, whose output or errors may show any of its words.
+    pub fn may_print_its_words(&self) -> bool {
+        self.outer_rows.is_empty()
+            && self.row.free != Some(Free::Always)
+            && self.row.behaviour(self.switched_on, |it| it.effect) == Some(CommandEffect::Read)
     }
 
     /// Whether its row leaves open what it does with its operands.

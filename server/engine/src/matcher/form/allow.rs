@@ -28,6 +28,15 @@ impl FormPattern {
             && self.covers_options(command, form, budget)
     }
 
+    /// Whether its options make it a form that only reads, which a command leaves by a further
+    /// subcommand, as `git remote -v add` leaves `git remote -v`.
+    pub fn is_left_by(&self, spelt: &Spellings<'_>) -> bool {
+        let goes_on = |form: &Form<'_>| {
+            form.subcommand.len() > self.depth && form.effect != Some(CommandEffect::Read)
+        };
+        self.only_reads && !self.options().is_empty() && spelt.meaning().forms.iter().any(goes_on)
+    }
+
     /// Whether its subcommand is the one that a command has.
     pub fn is_for_subcommand(&self, spelt: &Spellings<'_>) -> bool {
         let (clue, forms) = (self.clues().next(), spelt.meaning().forms);

@@ -58,6 +58,7 @@ pub(super) fn hold_all_of(
     context: &MatchContext<'_>,
 ) -> bool {
     if folders.is_empty()
+        || command.is_elsewhere
         || context.scratch.charge(4 * (actions.len() + command.text.len())).is_err()
         || !command.words.iter().all(stays_in_place)
     {
