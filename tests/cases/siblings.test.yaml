@@ -222,3 +222,16 @@
   - [allow, bash, git remote -v]
   - [allow, bash, git remote -v show origin]
   - [allow, bash, git worktree prune]
+- name: a push that prunes deletes branches
+  policy: {permissions: {allow: [Bash], deny: ["Bash(git push --delete *)"]}}
+  steps:
+  - [deny, bash, git push --prune origin]
+  - [allow, bash, git push origin topic]
+  - [allow, bash, git fetch --prune origin]
+- name: pax packs and copies whole folders
+  policy: {permissions: {allow: [Bash], deny: ["Read(./conf/vault/**)"]}}
+  steps:
+  - [ask, bash, pax -w -f a.tar conf]
+  - [ask, bash, pax -rw conf copy]
+  - [allow, bash, pax -w -f a.tar src]
+  - [allow, bash, pax -f a.tar]

@@ -515,6 +515,7 @@ git:
       operands: remote refspec...
       when:
         -d -f --force-with-lease --mirror --prune operand=+*|:*: {effect: destroy}
+        --prune: {also: push --delete}
         # It still runs the pre-push hook.
         -n: {effect: write, dry_run: true}
     send-pack: {effect: write, scripts: --receive-pack|--exec, operands: remote refspec..., also: push}

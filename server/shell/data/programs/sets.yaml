@@ -311,6 +311,15 @@ jar:
     -t|--list: {effect: read}
     -c|--create -u|--update: {effect: write, operands: read..., set: {recurses: true}}
     -x|--extract: {effect: write, operands: write..., edits: true}
+pax:
+  effect: write
+  flags: -r -w -a -k -l -u -v -z
+  values: -b -o -p -s -x
+  takes: {archive: -f}
+  operands: text...
+  when:
+    -w: {operands: read..., set: {recurses: true, exact: false}}
+    -r&-w: {operands: read... write}
 # Python's modules of these names.
 zipfile tarfile:
   when:
