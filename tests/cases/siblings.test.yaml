@@ -235,3 +235,10 @@
   - [ask, bash, pax -rw conf copy]
   - [allow, bash, pax -w -f a.tar src]
   - [allow, bash, pax -f a.tar]
+- name: the paths that du lists are a set
+  policy: {permission: {bash: allow}}
+  steps:
+  - [ask, bash, "du -a . | awk '{print $2}' | xargs cat"]
+  - [ask, bash, du -a | cut -f2 | xargs cat]
+  - [allow, bash, du -a src | cut -f2 | xargs cat]
+  - [allow, bash, du -ah . | sort -rh | head]

@@ -27,6 +27,9 @@ du|gdu:
   values: -B|--block-size -d|--max-depth -I -t|--threshold --exclude --time-style
   reads: --files0-from -X|--exclude-from
   operands: tree...
+  when:
+    -a: {prints: paths, set: {recurses: true, exact: false}}
+    --files0-from -L --dereference: {prints: text}
 df|gdf duf: {effect: read, other_options: plain, values: -B|--block-size -t|--type -x|--exclude-type, operands: tree...}
 dust: {effect: read, other_options: plain, values: -d|--depth -n|--number-of-lines -X|--ignore-directory -e|--filter, operands: tree...}
 stat|gstat: {effect: read, other_options: plain, flags: -L|--dereference, values: -c|--format --printf --cached, operands: tree...}
