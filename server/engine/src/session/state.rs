@@ -69,6 +69,12 @@ impl Applied {
         self.earlier_ask_number = review.earlier_ask_number;
         self.state.past = Some(Box::new(review.past));
     }
+
+    /// Notes a call whose counts and marks, if it has any, must wait for its verdict.
+    fn leave_unsettled(&mut self, review: Review<'_>) {
+        self.is_unsettled = review.stakes.would_write();
+        self.note(review);
+    }
 }
 
 impl Session {
@@ -215,8 +221,7 @@ impl Session {
         };
         if applied.has_approval {
             // The spend enters it.
-            applied.is_unsettled = stakes.would_write();
-            applied.note(review);
+            applied.leave_unsettled(review);
             return Ok(());
         }
         let is_held = applied.state.repeats >= stakes.repeat_limit;
@@ -225,8 +230,7 @@ impl Session {
         }
         if review.prospect == Prospect::SoftAsk && call.call_id.is_some() && stakes.would_write() {
             // A call that waits counts once, and only its verdict says whether a grant covers it.
-            applied.is_unsettled = true;
-            applied.note(review);
+            applied.leave_unsettled(review);
             return Ok(());
         }
         self.enter_unless_denied(event, review, claim, applied)
@@ -280,8 +284,7 @@ impl Session {
         if review.prospect >= Prospect::MayBeDenied
             || (stakes.headless && review.prospect > Prospect::Runs)
         {
-            applied.is_unsettled = stakes.would_write();
-            applied.note(review);
+            applied.leave_unsettled(review);
             return Ok(());
         }
         self.enter(event, review, claim, applied)
