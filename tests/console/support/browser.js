@@ -52,8 +52,13 @@ export async function open(t, url, options = {}) {
  */
 export async function eventually(read, expected) {
   const deadline = Date.now() + PATIENCE_MS;
-  while (!expected.test(await read()) && Date.now() < deadline) await sleep(20);
-  assert.match(await read(), expected);
+  // A second reading could fall between a redraw and its layout, when a view has no text.
+  let text = await read();
+  while (!expected.test(text) && Date.now() < deadline) {
+    await sleep(20);
+    text = await read();
+  }
+  assert.match(text, expected);
 }
 
 /**
