@@ -1,11 +1,11 @@
-//! A decision, in terms that the host enforces.
+//! A decision, in terms that the agent enforces.
 
 use callgate_engine::{Cause, Escaped, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::event::{Event, PRE_TOOL_USE, PermissionMode};
-use super::{Args, Host};
+use super::{Agent, Args};
 use crate::cli::remote::Remote;
 use crate::cli::reply::Reply;
 
@@ -17,7 +17,7 @@ const EDIT_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
 #[serde(rename_all = "camelCase")]
 struct Output {
     hook_event_name: &'static str,
-    /// None leaves the call to the host's own settings.
+    /// None leaves the call to the agent's own settings.
     #[serde(skip_serializing_if = "Option::is_none")]
     permission_decision: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,7 +29,7 @@ struct Output {
 
 /// What to print, if there is anything to say.
 pub fn to(event: &Event, decision: &Reply, args: &Args, server: Option<&Remote>) -> Option<Value> {
-    let permission = permission(args.host, event, decision);
+    let permission = permission(args.agent, event, decision);
     let unanswerable = decision.verdict == Verdict::Ask && permission == Some("deny");
     let mut reason = format!("callgate: {}", Escaped(&decision.reason));
     if unanswerable {
@@ -56,21 +56,22 @@ pub fn to(event: &Event, decision: &Reply, args: &Args, server: Option<&Remote>)
     })
 }
 
-fn permission(host: Host, event: &Event, decision: &Reply) -> Option<&'static str> {
-    match (host, decision.verdict, event.permission_mode) {
+fn permission(agent: Agent, event: &Event, decision: &Reply) -> Option<&'static str> {
+    match (agent, decision.verdict, event.permission_mode) {
         (_, Verdict::Deny, _) => Some("deny"),
         // Codex takes `ask` and `allow` for a broken hook, and runs the tool.
-        (Host::Codex, Verdict::Ask, _) => Some("deny"),
-        (Host::Codex, Verdict::Allow, _) => None,
+        (Agent::Codex, Verdict::Ask, _) => Some("deny"),
+        (Agent::Codex, Verdict::Allow, _) => None,
         // An allow would skip the check that keeps a plan from changing anything.
-        (Host::ClaudeCode, Verdict::Allow, Some(PermissionMode::Plan)) => None,
-        (Host::ClaudeCode, Verdict::Allow, _) => Some("allow"),
-        (Host::ClaudeCode, Verdict::Ask, Some(PermissionMode::AcceptEdits))
+        (Agent::ClaudeCode, Verdict::Allow, Some(PermissionMode::Plan)) => None,
+        (Agent::ClaudeCode, Verdict::Allow, _) => Some("allow"),
+        (Agent::ClaudeCode, Verdict::Ask, Some(PermissionMode::AcceptEdits))
             if is_ordinary_edit(event, decision) =>
         {
             None
         }
-        (Host::ClaudeCode, Verdict::Ask, _) => Some("ask"),
+        (Agent::ClaudeCode, Verdict::Ask, _) => Some("ask"),
+        (Agent::Gemini | Agent::Opencode, ..) => Some("deny"),
     }
 }
 

@@ -7,13 +7,13 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::event::PRE_TOOL_USE;
-use super::{Args, Host};
+use super::{Agent, Args};
 use crate::cli::backend::{Backend, absolute, load_aloud};
 
 /// Blocks the call when callgate cannot say so itself: it was removed, or killed.
 const LAST_RESORT: &str = "sh -c 'cat >/dev/null; echo The call was not run. >&2; exit 2'";
 
-/// How much longer the host waits than the hook does, since the host's timeout runs the tool.
+/// How much longer the agent waits than the hook does, since the agent's timeout runs the tool.
 const MARGIN_SECONDS: u64 = 25;
 
 /// Prints the settings on standard output, and where they go on standard error.
@@ -27,9 +27,10 @@ pub fn print(args: &Args) -> anyhow::Result<()> {
     });
     let settings = json!({"hooks": {PRE_TOOL_USE: [{"matcher": "*", "hooks": [hook]}]}});
 
-    let place = match args.host {
-        Host::ClaudeCode => ".claude/settings.json or ~/.claude/settings.json",
-        Host::Codex => ".codex/hooks.json or ~/.codex/hooks.json, and trust it in /hooks",
+    let place = match args.agent {
+        Agent::ClaudeCode => ".claude/settings.json or ~/.claude/settings.json",
+        Agent::Codex => ".codex/hooks.json or ~/.codex/hooks.json, and trust it in /hooks",
+        Agent::Gemini | Agent::Opencode => anyhow::bail!("there are no settings for this agent"),
     };
     eprintln!("Merge this into {place}.");
     if backend.server.is_some_and(|remote| remote.key.is_some() && remote.key_file.is_none()) {
@@ -64,7 +65,7 @@ fn command(args: &Args, backend: &Backend) -> anyhow::Result<Vec<String>> {
     }
 
     let mut words = vec![absolute(&env::current_exe()?)?, "hook".into()];
-    words.extend(name(args.host));
+    words.extend(name(args.agent));
     for (flag, value) in values {
         words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
     }

@@ -1,4 +1,4 @@
-//! What a host says of a tool call. Codex took the shape from Claude Code.
+//! What an agent says of a tool call. Codex took the shape from Claude Code.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Args, Host};
+use super::{Agent, Args};
 use crate::cli::backend::{self, ModeFlag};
 use crate::service::Call;
 
@@ -61,15 +61,15 @@ impl<'a> Event<'a> {
     }
 
     pub fn call(&self, args: &Args) -> anyhow::Result<Call> {
-        let (mode, headless) = match (args.host, self.permission_mode) {
-            (Host::ClaudeCode, Some(PermissionMode::DontAsk)) => (ModeFlag::Standard, true),
+        let (mode, headless) = match (args.agent, self.permission_mode) {
+            (Agent::ClaudeCode, Some(PermissionMode::DontAsk)) => (ModeFlag::Standard, true),
             // In this mode some releases run a call that a hook asks about, so holds must deny.
-            (Host::ClaudeCode, Some(PermissionMode::BypassPermissions)) => (ModeFlag::Yolo, true),
+            (Agent::ClaudeCode, Some(PermissionMode::BypassPermissions)) => (ModeFlag::Yolo, true),
             // Codex's bypassPermissions means only that it is set never to prompt.
             _ => (ModeFlag::Standard, false),
         };
         let cwd = self.cwd.as_deref().unwrap_or(Path::new("."));
-        let workspace = args.workspace.clone().or_else(|| project(args.host));
+        let workspace = args.workspace.clone().or_else(|| project(args.agent));
         Ok(Call {
             tool: self.tool_name.clone().context("the event has no tool_name")?,
             input_json: self.tool_input.context("the event has no tool_input")?.get().into(),
@@ -86,7 +86,7 @@ impl<'a> Event<'a> {
 }
 
 /// Claude Code's `cwd` follows each `cd`, so the root comes apart from it. Codex's stays put.
-fn project(host: Host) -> Option<PathBuf> {
+fn project(agent: Agent) -> Option<PathBuf> {
     let project = env::var_os("CLAUDE_PROJECT_DIR").filter(|project| !project.is_empty());
-    project.filter(|_| host == Host::ClaudeCode).map(PathBuf::from)
+    project.filter(|_| agent == Agent::ClaudeCode).map(PathBuf::from)
 }

@@ -4,9 +4,10 @@
 //! event → call → backend → decision → answer
 //! ```
 //!
-//! A host runs the tool when its hook crashes or times out. What it does enforce is exit status 2
+//! An agent runs the tool when its hook crashes or times out. What it does enforce is exit status 2
 //! with a reason on standard error, so every failure ends in that.
 
+mod agent;
 mod answer;
 mod config;
 mod event;
@@ -21,6 +22,7 @@ use std::{env, thread};
 use anyhow::{anyhow, ensure};
 use callgate_engine::{Escaped, Mode};
 
+use self::agent::Agent;
 use self::event::Event;
 use super::backend::{Backend, BackendFlags, LocalSession, ModeFlag, is_permission_denied};
 use super::reply::Reply;
@@ -36,7 +38,7 @@ const OWN_TIME: Duration = Duration::from_secs(1);
 #[derive(clap::Args)]
 pub struct Args {
     /// The agent that runs the hook.
-    host: Host,
+    agent: Agent,
     /// Print the settings that install the hook with these flags.
     #[arg(long)]
     print_config: bool,
@@ -48,12 +50,6 @@ pub struct Args {
     mode: Option<ModeFlag>,
     #[command(flatten)]
     backend: BackendFlags,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Host {
-    ClaudeCode,
-    Codex,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
