@@ -1,13 +1,12 @@
 //! What an agent says of a tool call. Codex took the shape from Claude Code.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Agent, Args};
+use super::{Agent, Args, workspace};
 use crate::cli::backend::{self, ModeFlag};
 use crate::service::Call;
 
@@ -69,7 +68,10 @@ impl<'a> Event<'a> {
             _ => (ModeFlag::Standard, false),
         };
         let cwd = self.cwd.as_deref().unwrap_or(Path::new("."));
-        let workspace = args.workspace.clone().or_else(|| project(args.agent));
+        let workspace = match &args.workspace {
+            Some(workspace) => workspace.clone(),
+            None => workspace::of(args.agent, cwd)?,
+        };
         Ok(Call {
             tool: self.tool_name.clone().context("the event has no tool_name")?,
             input_json: self.tool_input.context("the event has no tool_input")?.get().into(),
@@ -77,16 +79,10 @@ impl<'a> Event<'a> {
             agent: self.agent_id.clone().unwrap_or_default(),
             turn: self.turn_id.clone().or(self.prompt_id.clone()).unwrap_or_default(),
             call_id: self.tool_use_id.clone().unwrap_or_default(),
-            context: backend::context(workspace.as_deref().unwrap_or(cwd), cwd, None)?,
+            context: backend::context(&workspace, cwd, None)?,
             mode: args.mode.unwrap_or(mode).into(),
             headless,
             ..Default::default()
         })
     }
-}
-
-/// Claude Code's `cwd` follows each `cd`, so the root comes apart from it. Codex's stays put.
-fn project(agent: Agent) -> Option<PathBuf> {
-    let project = env::var_os("CLAUDE_PROJECT_DIR").filter(|project| !project.is_empty());
-    project.filter(|_| agent == Agent::ClaudeCode).map(PathBuf::from)
 }

@@ -11,6 +11,8 @@ mod agent;
 mod answer;
 mod config;
 mod event;
+mod settings;
+pub mod workspace;
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
@@ -42,7 +44,7 @@ pub struct Args {
     /// Print the settings that install the hook with these flags.
     #[arg(long)]
     print_config: bool,
-    /// The project's root [default: the directory that the agent started in]
+    /// The project's root [default: the repository that the agent started in]
     #[arg(long, env = "CALLGATE_WORKSPACE", value_name = "DIR")]
     workspace: Option<PathBuf>,
     /// How far asks are waived [default: from the agent's permission mode]
