@@ -134,12 +134,12 @@ fn variables_stand_in_for_flags_and_flags_beat_them() {
 }
 
 #[test]
-fn a_policies_folder_that_was_not_named_is_pointed_out() {
-    let folder = Folder::with(&[("policies/policy.yaml", POLICY.1)]);
-    let checked = run(&folder, &["check", "bash", "ls"]);
-    assert_eq!(checked.code, ASK);
-    assert!(checked.stderr.contains("add --policies policies"), "{checked:?}");
-    assert_eq!(run(&folder, &["check", "--policies", "policies", "bash", "ls"]).stderr, "");
+fn the_policies_folder_applies_unless_something_else_is_named() {
+    let folder = Folder::with(&[("policies/policy.yaml", POLICY.1), ("other.yaml", "{}")]);
+    let check = |flags: &[&str]| run(&folder, &[&["check"], flags, &["bash", "ls"]].concat());
+    assert_eq!(check(&[]).code, ALLOW);
+    assert_eq!(check(&["--policies", "other.yaml"]).code, ASK);
+    assert_fails(&check(&["--server", &crate::no_server(&folder)]), 1, "no.sock");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// For the console and its tests. It is run from the repository's root.
+// For the console, its tests and opencode's plugin. It is run from the repository's root.
 
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";

@@ -13,7 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
-use support::Folder;
+use support::{Finished, Folder};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
@@ -33,7 +33,8 @@ fn every_command_prints_what_is_shown() {
         (regex(r"(?ms)^```(\w+)\n(.*?)^```$"), regex(r"^(?:#|//) (\S+\.(?:ya?ml|jsonc?))\n"));
     let mut commands = 0;
     for (page, text) in pages() {
-        let folder = Folder::with(&[]);
+        // `--install` writes in the home folder.
+        let (folder, home) = (Folder::with(&[]), Folder::with(&[]));
         for (_, [language, block]) in fence.captures_iter(&text).map(|found| found.extract()) {
             if let Some((_, [name])) = file.captures(block).map(|found| found.extract()) {
                 folder.write(name, block);
@@ -43,7 +44,9 @@ fn every_command_prints_what_is_shown() {
             {
                 let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
                 let words = shlex::split(command).unwrap();
-                let ended = folder.run(&Vec::from_iter(words.iter().map(String::as_str)));
+                let mut callgate = support::callgate();
+                callgate.args(words).current_dir(folder.path()).env("HOME", home.path());
+                let ended = Finished::from(callgate.output().unwrap());
                 let pieces = Vec::from_iter(shown.trim().split("...").map(regex::escape));
                 let expected = regex(&format!(r"(?s)^\s*{}\s*$", pieces.join(".*")));
                 let both = [&*ended.stderr, &ended.stdout].concat();

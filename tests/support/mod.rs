@@ -19,11 +19,12 @@ pub use server::Server;
 /// How long anything may take on a loaded machine.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
-/// The binary, with no `CALLGATE_*` variable inherited.
+/// The binary, with no variable inherited that is callgate's or says where an agent's settings are.
 pub fn callgate() -> Command {
+    let prefixes = ["CALLGATE_", "CLAUDE_", "CODEX_", "GEMINI_", "OPENCODE_", "XDG_"];
     let mut command = Command::new(env!("CARGO_BIN_EXE_callgate"));
     for (name, _) in std::env::vars_os() {
-        if name.to_string_lossy().starts_with("CALLGATE_") {
+        if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
             command.env_remove(name);
         }
     }

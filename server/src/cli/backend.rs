@@ -11,14 +11,18 @@ use callgate_engine::{Decision, Mode, Policy, Principal};
 use super::principal::PrincipalFlags;
 use super::remote::{Remote, is_flag};
 use super::reply::Reply;
-use super::{report, symlinks};
+use super::symlinks;
 use crate::grpc::looks::{look_to_api, seen_from_api};
 use crate::service::{self, Call, CallContext, ErrorKind, Offline};
+
+/// Where `init` writes a policy unless told otherwise.
+pub const USUAL_POLICIES: &str = "policies";
 
 /// Flags that say who decides, under which policy, and for whom.
 #[derive(clap::Args)]
 pub struct BackendFlags {
-    /// A policy file or folder to decide from, with no server [default: the built-in defaults]
+    /// A policy file or folder to decide from, with no server [default: ./policies if it is there,
+    /// but never in answer to an agent; otherwise the built-in defaults]
     #[arg(long, env = "CALLGATE_POLICIES", value_name = "PATH")]
     pub policies: Option<PathBuf>,
     /// Whose policy applies [default: the key's own tenant, or the baseline alone]
@@ -168,6 +172,20 @@ fn api_request(call: Call) -> v1::DecideRequest {
 }
 
 impl BackendFlags {
+    /// Takes `./policies` if nothing else is named. It is for a command that a person types.
+    pub fn find_policies(&mut self) {
+        if self.overlooks_policies() {
+            self.policies = Some(USUAL_POLICIES.into());
+        }
+    }
+
+    /// Whether the built-in defaults would apply, though there is a `./policies`.
+    pub fn overlooks_policies(&self) -> bool {
+        self.policies.is_none()
+            && self.remote.server.is_none()
+            && Path::new(USUAL_POLICIES).is_dir()
+    }
+
     /// Where both are named, a flag beats a variable.
     fn chooses_server(&self) -> anyhow::Result<bool> {
         let (Some(policies), Some(server)) = (&self.policies, &self.remote.server) else {
@@ -183,14 +201,6 @@ impl BackendFlags {
     fn names(&self) -> [&str; 2] {
         [&self.tenant, &self.profile].map(|name| name.as_deref().unwrap_or_default())
     }
-}
-
-/// Loads a policy for a person, who is shown its faults, and the folder that they may have meant.
-pub fn load_aloud(path: Option<&Path>, tenant: &str, profile: &str) -> anyhow::Result<Policy> {
-    if path.is_none() && Path::new("policies").is_dir() {
-        eprintln!("note: the built-in defaults apply; for your own, add --policies policies");
-    }
-    report::load(path, tenant, profile)
 }
 
 /// The context of a call on this machine. Relative paths start at the current directory.

@@ -22,7 +22,7 @@ mod validate;
 use std::process::ExitCode;
 
 use callgate_engine::{Escaped, Verdict};
-use clap::{Args, FromArgMatches, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 /// Decides whether an AI agent's tool call may run: allow, ask or deny.
 #[derive(Parser)]
@@ -44,7 +44,9 @@ enum Command {
 
 /// Runs the subcommand that the process's arguments name.
 pub fn run() -> ExitCode {
-    let command = Command::try_parse().unwrap_or_else(|usage| {
+    let matches = hook::apply_ignore_env(Command::command()).try_get_matches();
+    let command = matches.and_then(|matches| Command::from_arg_matches(&matches));
+    let command = command.unwrap_or_else(|usage| {
         if usage.use_stderr() {
             hook::discard_event();
         }

@@ -3,7 +3,7 @@
 mod output;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
@@ -12,8 +12,10 @@ use clap::builder::BoolishValueParser;
 use serde::de::IgnoredAny;
 
 use super::backend::{self, Backend, BackendFlags, LocalSession, ModeFlag};
+use super::hook::workspace;
 use super::remote::is_flag;
 use super::reply::Reply;
+use super::report;
 use crate::service::Call;
 
 const EXAMPLE: &str = "callgate check bash 'git status'";
@@ -21,9 +23,9 @@ const EXAMPLE: &str = "callgate check bash 'git status'";
 /// Decide one call and show why. It exits with 0 for allow, 3 for ask and 4 for deny.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  callgate check --policies policies bash 'git status && git push'
+  callgate check bash 'git status && git push'
   callgate check read_file .env
-  callgate check --policies policies --principal u7 --role manager refund '{\"amount\": 500}'
+  callgate check --policies support.yaml --principal u7 --role manager refund '{\"amount\": 500}'
   callgate check --server http://127.0.0.1:50051 mcp__db__query '{\"sql\": \"select 1\"}'")]
 pub struct Args {
     /// The tool, such as `bash` or `read_file`.
@@ -36,10 +38,10 @@ pub struct Args {
     /// Print the decision as one line of JSON.
     #[arg(long, env = "CALLGATE_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
-    /// The project's root.
-    #[arg(long, env = "CALLGATE_WORKSPACE", value_name = "DIR", default_value = ".")]
-    workspace: PathBuf,
-    /// The call's working directory [default: the workspace]
+    /// The project's root [default: the repository that you are in, or the current directory]
+    #[arg(long, env = "CALLGATE_WORKSPACE", value_name = "DIR")]
+    workspace: Option<PathBuf>,
+    /// The call's working directory [default: --workspace, or the current directory]
     #[arg(long, env = "CALLGATE_CWD", value_name = "DIR")]
     cwd: Option<PathBuf>,
     /// What `~` stands for [default: your home]
@@ -79,21 +81,26 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }))
 }
 
-pub fn decide(args: Args) -> anyhow::Result<Reply> {
+pub fn decide(mut args: Args) -> anyhow::Result<Reply> {
     ensure!(args.unquoted.is_empty(), "put the command in quotes, as in: {EXAMPLE}");
     let is_command = args.subject.is_none() && args.tool.contains(char::is_whitespace);
     ensure!(!is_command, "name the tool before the command, as in: {EXAMPLE}");
-    let backend = Backend::open(&args.backend, backend::load_aloud)?;
+    args.backend.find_policies();
+    let backend = Backend::open(&args.backend, report::load)?;
     if let (Some(session), None) = (&args.session, backend.server) {
         let is_from_flag = is_flag(session, "CALLGATE_SESSION");
         ensure!(!is_from_flag, "--session needs --server, since only a server keeps sessions");
         eprintln!("note: CALLGATE_SESSION plays no part without --server");
     }
-    let cwd = args.cwd.as_ref().unwrap_or(&args.workspace);
+    let start = args.workspace.as_deref().unwrap_or(Path::new("."));
+    let workspace = match &args.workspace {
+        Some(workspace) => workspace.clone(),
+        None => workspace::around(start)?,
+    };
     let call = Call {
         input_json: input(&backend.policy, &args.tool, args.subject)?,
         tool: args.tool,
-        context: backend::context(&args.workspace, cwd, args.home)?,
+        context: backend::context(&workspace, args.cwd.as_deref().unwrap_or(start), args.home)?,
         mode: args.mode.into(),
         headless: args.headless,
         session: args.session.unwrap_or_default(),

@@ -9,8 +9,8 @@
 
 mod agent;
 mod answer;
-mod config;
 mod event;
+mod install;
 mod settings;
 pub mod workspace;
 
@@ -30,6 +30,7 @@ use super::backend::{Backend, BackendFlags, LocalSession, ModeFlag, is_permissio
 use super::reply::Reply;
 use crate::service::{Call, tenants};
 
+const IGNORE_ENV: &str = "--ignore-env";
 const BLOCK: u8 = 2;
 const MAX_EVENT_BYTES: usize = 16 << 20;
 
@@ -41,9 +42,11 @@ const OWN_TIME: Duration = Duration::from_secs(1);
 pub struct Args {
     /// The agent that runs the hook.
     agent: Agent,
-    /// Print the settings that install the hook with these flags.
+    #[command(flatten)]
+    setup: install::Flags,
+    /// Read no CALLGATE_ variable but the key, since a project can set them. --install adds this.
     #[arg(long)]
-    print_config: bool,
+    ignore_env: bool,
     /// The project's root [default: the repository that the agent started in]
     #[arg(long, env = "CALLGATE_WORKSPACE", value_name = "DIR")]
     workspace: Option<PathBuf>,
@@ -55,8 +58,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if args.print_config {
-        return config::print(&args).map(|()| ExitCode::SUCCESS);
+    if args.setup.are_given() {
+        return install::run(args).map(|()| ExitCode::SUCCESS);
+    }
+    // The current directory is the agent's, so its `policies` may be anybody's.
+    if !args.ignore_env && args.backend.overlooks_policies() {
+        eprintln!("note: the built-in defaults apply; for ./policies, run this with --install");
     }
     let limit = args.backend.remote.timeout.saturating_add(OWN_TIME);
     let Err(error) = supervised(limit, move || respond(&args)) else {
@@ -65,6 +72,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let error = format!("{error:#}");
     let _ = writeln!(io::stderr(), "callgate could not decide this call: {}", Escaped(&error));
     Ok(ExitCode::from(BLOCK))
+}
+
+/// The command line's parser, which under `--ignore-env` takes only the hook's key from a variable.
+pub fn apply_ignore_env(parser: clap::Command) -> clap::Command {
+    if !env::args_os().any(|word| word == IGNORE_ENV) {
+        return parser;
+    }
+    let ignore = |flag: clap::Arg| if flag.get_id() == "key" { flag } else { flag.env(None) };
+    parser.mut_subcommand("hook", |hook| hook.mut_args(ignore))
 }
 
 /// Reads the event of a hook whose flags are wrong, before the usage error blocks the call.
@@ -101,7 +117,7 @@ fn respond(args: &Args) -> anyhow::Result<()> {
 /// Reads to the end even past the limit, since Codex runs the tool if it cannot write the event.
 fn read_event() -> anyhow::Result<Vec<u8>> {
     let mut input = io::stdin().lock();
-    ensure!(!input.is_terminal(), "the agent runs this command; to install it, add --print-config");
+    ensure!(!input.is_terminal(), "the agent runs this command; to install it, add --install");
     let mut event = Vec::new();
     input.by_ref().take(MAX_EVENT_BYTES as u64).read_to_end(&mut event)?;
     let excess = io::copy(&mut input, &mut io::sink())?;

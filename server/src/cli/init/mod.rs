@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
+use super::backend::USUAL_POLICIES;
 use super::report::shown;
 use crate::service::tenants::{PROFILES, TENANTS};
 
@@ -16,7 +17,7 @@ const SETTINGS: &str = "callgate.yaml";
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder to write them to. Nothing in it is overwritten
-    #[arg(default_value = "policies", env = "CALLGATE_POLICIES")]
+    #[arg(default_value = USUAL_POLICIES, env = "CALLGATE_POLICIES")]
     folder: PathBuf,
     /// The kind of agent
     #[arg(long, value_enum, default_value_t = Starter::Coding)]
@@ -96,11 +97,27 @@ pub fn run(Args { folder, starter }: Args) -> anyhow::Result<ExitCode> {
     if let Some(settings) = unwritten_settings {
         write!(out, "\nAdd this to the baseline's {SETTINGS}:\n\n{settings}")?;
     }
-    let folder = shown(&folder);
-    writeln!(out, "\nTry them:")?;
-    writeln!(out, "  callgate check --policies {folder} {}", starter.example())?;
-    writeln!(out, "  callgate test {folder}")?;
+    write_next_steps(out, &folder, starter)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_next_steps(mut out: impl Write, folder: &Path, starter: Starter) -> anyhow::Result<()> {
+    let (mut path, mut flag) = (String::new(), String::new());
+    if folder != Path::new(USUAL_POLICIES) {
+        path = format!(" {}", shlex::try_quote(&shown(folder))?);
+        flag = format!(" --policies{path}");
+    }
+    writeln!(out, "\nTry them:")?;
+    writeln!(out, "  callgate check{flag} {}", starter.example())?;
+    writeln!(out, "  callgate test{path}")?;
+    if !matches!(starter, Starter::Support) {
+        writeln!(
+            out,
+            "\nPut them before each tool call of claude-code, codex, gemini or opencode:"
+        )?;
+        writeln!(out, "  callgate hook claude-code --install{flag}")?;
+    }
+    Ok(())
 }
 
 fn is_free(path: &Path) -> bool {

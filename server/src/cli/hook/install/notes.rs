@@ -1,0 +1,232 @@
+//! What a person should know once the hook is installed: what weakens it, and what is left to do.
+
+use std::io::Write;
+use std::path::{self, Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Target, entries, file, hooks_in, json};
+use crate::cli::backend::Backend;
+use crate::cli::hook::{Agent, Args, settings, workspace};
+use crate::cli::report::shown;
+
+pub fn write(mut out: impl Write, notes: &[String]) -> anyhow::Result<()> {
+    for note in notes {
+        writeln!(out, "{note}")?;
+    }
+    Ok(())
+}
+
+pub fn on_policy(target: &Target, args: &Args, backend: &Backend) -> Vec<String> {
+    let mut notes = Vec::new();
+    match (backend.server, &args.backend.policies) {
+        (Some(remote), _) if remote.key.is_some() && remote.key_file.is_none() => notes.push(
+            "note: The key is left out: start the agent with CALLGATE_KEY, or use --key-file."
+                .into(),
+        ),
+        (Some(_), _) => {}
+        (None, None) => notes.push(
+            "note: The built-in defaults apply. For a policy, run `callgate init` and install again."
+                .into(),
+        ),
+        (None, Some(policies)) if !target.is_for_project && is_in_repository(policies) => {
+            notes.push(
+                "note: This policy now applies in every project, and a checkout in its repository \
+                 can change it."
+                    .into(),
+            );
+        }
+        (None, Some(_)) => {}
+    }
+    if backend.policy.needs_past() {
+        notes.push(
+            "warning: The policy has limits or marks, which need a session, and only a server keeps \
+             one. Each call that would mark or that depends on the past will be held. Install with \
+             --server instead."
+                .into(),
+        );
+    }
+    notes
+}
+
+fn is_in_repository(path: &Path) -> bool {
+    path::absolute(path).is_ok_and(|path| workspace::repository(&path).is_some())
+}
+
+pub fn on_agent(target: &Target) -> Vec<String> {
+    let mut notes = on_other_hooks(target);
+    notes.extend(on_syntax(target));
+    for path in settings_files(target) {
+        let Some(settings) = read_settings(&path) else { continue };
+        for switch in switches(target.agent, &settings, &target.file) {
+            notes.push(format!("warning: {switch} in {} switches the hook off.", shown(&path)));
+        }
+    }
+    for name in variables_that_switch_off(target) {
+        if settings::variable(name).is_some_and(|value| is_on(&value.to_string_lossy())) {
+            notes.push(format!("warning: {name} is set, which switches the hook off."));
+        }
+    }
+    if target.is_for_project {
+        notes.push(on_project(target.agent).into());
+    }
+    notes.push(next_step(target.agent).into());
+    notes
+}
+
+/// Hooks of callgate's that this run did not touch.
+pub fn on_other_hooks(target: &Target) -> Vec<String> {
+    let mut notes = Vec::new();
+    let mut paths = settings_files(target);
+    if target.agent == Agent::Opencode {
+        paths = Vec::from_iter(settings::user_file(target.agent));
+        paths.push(settings::project_file(target.agent, &target.project));
+        paths.dedup();
+    }
+    for path in paths {
+        let Ok(Some(text)) = file::read(&path) else { continue };
+        let is_target = path.canonicalize().ok() == target.file.canonicalize().ok();
+        if !is_target && hooks_in(target.agent, Some(&text)).is_ok_and(|lines| !lines.is_empty()) {
+            notes.push(format!("note: {} has a callgate hook too, which runs.", shown(&path)));
+        }
+        if target.agent != Agent::Opencode && entries::has_wrapped_hook(&text) {
+            let path = shown(&path);
+            notes.push(format!(
+                "note: A longer command in {path} runs callgate. It was left there."
+            ));
+        }
+    }
+    notes
+}
+
+/// An agent that cannot read its settings goes on without their hooks.
+fn on_syntax(target: &Target) -> Option<String> {
+    let text = file::read(&target.file).ok()??;
+    let fault = match target.agent {
+        Agent::ClaudeCode | Agent::Codex => serde_json::from_str::<Value>(&text).err()?,
+        Agent::Gemini | Agent::Opencode => return None,
+    };
+    Some(format!("warning: The agent may skip this file, which is not plain JSON: {fault}."))
+}
+
+/// The files that the agent reads settings from, each once.
+fn settings_files(target: &Target) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for path in settings::all(target.agent, &target.project) {
+        let inside = match path.read_dir() {
+            Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
+            Err(_) => vec![path],
+        };
+        for file in inside {
+            if !files.contains(&file) {
+                files.push(file);
+            }
+        }
+    }
+    files
+}
+
+/// `None` for a file that is missing or malformed, in which the agent finds no switch either.
+fn read_settings(path: &Path) -> Option<Value> {
+    let text = file::read(path).ok()??;
+    let (_, text) = json::split_bom(&text);
+    if path.extension()? == "toml" {
+        return toml::from_str(text).ok();
+    }
+    jsonc_parser::parse_to_serde_value(text, &json::SYNTAX).ok()
+}
+
+/// The settings among these that keep the hook in `hook_file` from running.
+fn switches(agent: Agent, settings: &Value, hook_file: &Path) -> Vec<String> {
+    let known: &[(&str, bool)] = match agent {
+        Agent::ClaudeCode => &[("disableAllHooks", true), ("allowManagedHooksOnly", true)],
+        Agent::Codex => &[
+            ("features.hooks", false),
+            ("features.codex_hooks", false),
+            ("allow_managed_hooks_only", true),
+        ],
+        Agent::Gemini => &[("hooksConfig.enabled", false)],
+        Agent::Opencode => &[],
+    };
+    let get = |name: &str| settings.pointer(&format!("/{}", name.replace('.', "/")));
+    let mut switches = Vec::new();
+    for (name, value) in known {
+        if get(name).and_then(Value::as_bool) == Some(*value) {
+            switches.push(format!("`{name}: {value}`"));
+        }
+    }
+    match agent {
+        Agent::ClaudeCode => {
+            for name in CLAUDE_CODE_VARIABLES {
+                if get(&format!("env.{name}")).and_then(Value::as_str).is_some_and(is_on) {
+                    switches.push(format!("`env.{name}`"));
+                }
+            }
+        }
+        Agent::Codex => {
+            let Some(key) = codex_key(hook_file) else { return switches };
+            let state = get("hooks.state").and_then(|states| states.get(key));
+            if state.and_then(|state| state.get("enabled")) == Some(&Value::Bool(false)) {
+                switches.push("`enabled: false` under `hooks.state`".into());
+            }
+        }
+        Agent::Gemini => {
+            let names = get("hooksConfig.disabled").and_then(Value::as_array);
+            if names.is_some_and(|names| names.contains(&entries::NAME.into())) {
+                switches.push("`hooksConfig.disabled`".into());
+            }
+        }
+        Agent::Opencode => {}
+    }
+    switches
+}
+
+/// What Codex files the hook's trust under: its file, its event and its position.
+fn codex_key(hook_file: &Path) -> Option<String> {
+    let (group, entry) = entries::position(&file::read(hook_file).ok()??, "PreToolUse")?;
+    Some(format!("{}:pre_tool_use:{group}:{entry}", hook_file.display()))
+}
+
+/// What `--bare` and `--safe-mode` set.
+const CLAUDE_CODE_VARIABLES: &[&str] = &["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+
+fn variables_that_switch_off(target: &Target) -> &'static [&'static str] {
+    match target.agent {
+        Agent::ClaudeCode => CLAUDE_CODE_VARIABLES,
+        Agent::Opencode if target.is_for_project => {
+            &["OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"]
+        }
+        Agent::Opencode => &["OPENCODE_PURE"],
+        Agent::Codex | Agent::Gemini => &[],
+    }
+}
+
+fn is_on(value: &str) -> bool {
+    ["1", "true", "yes", "on"].iter().any(|on| value.eq_ignore_ascii_case(on))
+}
+
+fn on_project(agent: Agent) -> &'static str {
+    match agent {
+        Agent::ClaudeCode | Agent::Gemini => {
+            "warning: The agent does not load a project's hook when it starts in a subfolder. It \
+             does load one that is installed without --project."
+        }
+        Agent::Codex => "note: Codex loads a project's hook only if you trust the project.",
+        Agent::Opencode => "note: The plugin has this machine's paths, so do not commit it.",
+    }
+}
+
+fn next_step(agent: Agent) -> &'static str {
+    match agent {
+        Agent::ClaudeCode => "Next: start Claude Code again. /hooks lists the hook.",
+        Agent::Codex => {
+            "Next: start Codex and trust the hook in /hooks, now and after each change. Until then \
+             Codex skips it without a word."
+        }
+        Agent::Gemini => {
+            "Next: start Gemini CLI again, and trust the folder. It runs no hook in a folder that \
+             you do not trust."
+        }
+        Agent::Opencode => "Next: start opencode again.",
+    }
+}
