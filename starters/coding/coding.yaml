@@ -1,6 +1,7 @@
 # For a coding agent on a developer's own machine.
 #
-#   Runs unasked   commands that only read, the project's build and test tools, and edits in the workspace
+#   Runs unasked   commands that only read, the project's build and test tools, edits in the workspace,
+#                  and the agent's own subagents, memory and plans
 #   Asks           installs, inline code, deleting, publishing, unlisted hosts, files outside the
 #                  workspace, and whatever is not listed here
 #   Is refused     reading what credentials.yaml lists, changing this policy or its hook, and the
@@ -13,7 +14,7 @@
 format: callgate/1
 rules:
 - id: look
-  allow: bash
+  allow: [bash, Monitor]
   when: {command.effect: read}
 # What these run in turn needs its own allow.
 - id: find-and-run
@@ -24,8 +25,29 @@ rules:
   allow: [write_file, edit_file, multi_edit, apply_patch, NotebookEdit]
 - id: edit-by-command
   allow: bash
-  when: {command.program: [mkdir, touch, cp, mv, tee, sed, awk], command.effect: write}
+  when: {command.program: [mkdir, touch, cp, mv, tee, sed, awk, apply_patch], command.effect: write}
   unless: {command: ["{sed,awk} -f *", mv * /dev/*]}
+
+# Most of an agent's own tools need no rule. These have names that other platforms use too, or reach further.
+- id: own-tools
+  allow: [ListAgents, SendMessage, ScheduleWakeup, read_mcp_resource, complete_task, get_internal_docs,
+    "tracker_{create_task,update_task,get_task,list_tasks,add_dependency,visualize}"]
+- id: own-notes
+  allow: [write_file, edit_file, multi_edit, apply_patch]
+  when:
+    file.write: &notes
+    - ~/.claude/{plans,projects/*/memory}/*.md
+    - ~/.gemini/tmp/*/{memory,plans,*/plans}/*.md
+    - "{.opencode,~/.local/share/opencode}/plans/*.md"
+- id: own-notes-and-results
+  allow: [read_file, list_dir, grep, glob]
+  when:
+    file.read:
+    - ~/.claude/{plans,projects/*/memory,projects/*/*/tool-results}{,/**}
+    - /{,private/}tmp/claude-*/*/{,*/}tasks/*.output
+    - ~/.codex/memories{,/**}
+    - ~/.gemini/tmp/*/{memory,plans,*/plans,tool-outputs}{,/**}
+    - ~/.local/share/opencode/{plans,tool-output}{,/**}
 
 - id: git
   allow: bash
@@ -39,7 +61,7 @@ rules:
 
 # Keep your own tools, and delete the rest.
 - id: build-and-test
-  allow: bash
+  allow: [bash, Monitor]
   when:
     command:
     - "{cargo,cargo +nightly,cargo +stable} {bench,build,check,clippy,doc,fmt,nextest,test} *"
@@ -97,6 +119,7 @@ rules:
 - id: agent-instructions
   ask: "*"
   when: {file.write: ["**/{.claude,.codex,.gemini,.cursor,.opencode}/**", .mcp.json, "opencode.json*"]}
+  unless: {file.write: *notes}
 
 # Denied, since yolo lifts an ask. If you keep this file elsewhere, add its folder.
 - id: the-gate-itself

@@ -173,3 +173,31 @@
   - [grant, bash, "make\r *"]
   - [allow, bash, "make\r all"]
   - [ask, bash, make all]
+- name: a built-in row that says nothing of a tool leaves a platform's own as it was
+  steps:
+  - [ask, SendMessage, {to: customer}]
+  - [ask, complete_task, {id: 7}]
+  - [ask, exec, {command: rm -rf /}, {mode: yolo, cause: unreadable}]
+  - [ask, Workflow, {scriptPath: .env}, {mode: yolo, cause: unreadable}]
+- name: Codex's subagents are subagents, and waiting for one is no repeat
+  policy: {version: 2, deny: [{tool: task, args: {model: big}}]}
+  steps:
+  - [deny, collaborationspawn_agent, {message: Look., model: big}]
+  - [allow, multi_agent_v1spawn_agent, {message: Look., model: small}]
+  - [allow, collaborationwait_agent, {}]
+  - [allow, collaborationwait_agent, {}]
+  - [allow, collaborationwait_agent, {}]
+- name: a monitor runs a command or opens a socket
+  policy: {permission: {Monitor: allow, web_fetch: {"*": allow, "https://evil.example/*": deny}}}
+  steps:
+  - [allow, Monitor, {ws: {url: "wss://feed.example/a"}}]
+  - [deny, Monitor, {ws: {url: "wss://evil.example/a"}}]
+  - [deny, Monitor, {command: git reset --hard, ws: {url: "wss://feed.example/a"}}]
+  - [ask, Monitor, {description: nothing}, {cause: unreadable}]
+- name: a tool that sends files out reads them
+  policy: {permission: {Artifact: allow, SendUserFile: allow, read_file: {"*": allow, "hr/*": deny}}}
+  steps:
+  - [allow, Artifact, {action: list}]
+  - [allow, Artifact, {file_path: report.html}]
+  - [deny, Artifact, {action: upload_asset, file_paths: [a.png, hr/pay.csv]}]
+  - [deny, SendUserFile, {files: [hr/pay.csv]}]

@@ -6,7 +6,7 @@ use callgate_model::sets::FileSet;
 use callgate_model::text::is_name;
 use callgate_model::{
     Access, Action, Actions, Arguments, Certainty, Dialect, FilePath, PathResolver, Purpose, Role,
-    Scratch, Subject, Text, Url,
+    Scratch, Subject, Text, Url, address,
 };
 use callgate_shell::Line;
 use smallvec::SmallVec;
@@ -52,7 +52,7 @@ pub(crate) fn read<'a>(
 ) -> Result<Reading<'a>, InvalidRequest> {
     let mut fields = FieldReader { input, actions: Actions::new(paths), invalid: None };
     let arena = paths.scratch().arena;
-    if row.is_none() && !tool.is_built_in() {
+    if row.is_none() && !tool.is_described_built_in() {
         super::guess::guess(tool.sent, input, programs, &mut fields.actions);
     }
     if let Some((chooser, by)) = row.zip(row.and_then(|row| row.by.iter().next())) {
@@ -331,6 +331,13 @@ impl<'a> RowReader<'a> {
         }
         let fetch = Subject::Url(scratch.arena.alloc(url));
         self.fields.actions.push(Action::new(fetch, Role::Main));
+        // A shell tool that connects by itself answers to `web_fetch`, as its commands do.
+        if self.row.runs_commands() {
+            for url in address::urls(scratch, Text::new(text)) {
+                let contact = Subject::Url(scratch.arena.alloc(url));
+                self.fields.actions.push(Action::new(contact, Role::Implied));
+            }
+        }
         if let Some(path) = callgate_model::url::file_path(scratch, Text::new(url.text)) {
             let purpose =
                 Purpose { role: Role::Searched, certainty: Certainty::Sure, parent: Some(fetch) };

@@ -124,15 +124,15 @@ impl<'a> Tool<'a> {
         self.rows.iter().any(Option::is_some)
     }
 
-    /// Whether the built-in table has it.
-    pub fn is_built_in(&self) -> bool {
+    /// Whether the built-in table says what it does: by its fields, or by a default.
+    pub fn is_described_built_in(&self) -> bool {
         let [built_in, ..] = self.rows;
-        built_in.is_some()
+        built_in.is_some_and(|named| named.has_fields || named.row.default.is_some())
     }
 
     /// Whether some layer has no row that reads it, and so guesses from its fields.
     pub fn is_guessed_at(&self) -> bool {
-        !self.is_built_in() && self.row_at(0).is_none()
+        !self.is_described_built_in() && self.row_at(0).is_none()
     }
 
     /// Whether its name and its outermost row are the built-in table's or the baseline's.

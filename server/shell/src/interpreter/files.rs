@@ -21,6 +21,7 @@ const STREAMS: [&str; 8] =
 const PATH_STEPS: usize = 64;
 /// What a byte of a path or of a patch costs to scan.
 const BYTE_STEPS: usize = 8;
+const UNKNOWN_PATCH: &str = "it is not known which files its patch changes";
 
 /// A file that an operand or an option's value names.
 pub(super) struct NamedFile<'a> {
@@ -100,10 +101,12 @@ impl<'a> Interpreter<'a, '_> {
                 }
             }
         }
-        if let Stream::Text(input) = process.scope.input
-            && reading.stdin() == Some(Stdin::Patch)
-        {
-            self.touch_patched(process, input);
+        if reading.stdin() == Some(Stdin::Patch) {
+            if let Stream::Text(input) = process.scope.input {
+                self.touch_patched(process, input);
+            } else if reading.all(Kind::Patch).next().is_none() {
+                self.hold(UNKNOWN_PATCH);
+            }
         }
         self.touch_passed(process);
         self.touch_found(process);
@@ -241,6 +244,9 @@ impl<'a> Interpreter<'a, '_> {
         }
         if let Some(trace) = &mut self.trace {
             trace.add_patch(patch);
+        }
+        if !patch.text.is_known() {
+            self.hold(UNKNOWN_PATCH);
         }
         let (cwd, changed) = (process.cwd, process.purpose(Role::Output, Certainty::Sure));
         for marker in patch::markers(patch.text) {
