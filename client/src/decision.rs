@@ -29,6 +29,8 @@ pub struct Decision {
     pub messages: Vec<String>,
     /// Grants that together would allow the call. Empty unless grants can lift this ask.
     pub suggestions: Vec<v1::Suggestion>,
+    /// The ask may be left to the agent's own prompt, rules and modes: nothing was found in the call.
+    pub deferrable: bool,
     /// Names this decision to [`Session::resolve`](crate::Session::resolve) and in the audit log.
     pub id: String,
     /// A hash of the policy content that applied.
@@ -72,6 +74,7 @@ impl TryFrom<v1::DecideResponse> for Decision {
             rule: reply.rule,
             messages: reply.messages,
             suggestions: reply.suggestions,
+            deferrable: reply.deferrable,
             id: reply.decision_id,
             policy_revision: reply.policy_revision,
             trace: reply.trace,

@@ -44,7 +44,7 @@ impl Client {
 
     /// Decides a request that has `review`, and waits for as long as it asks. Only a decision can
     /// allow the call: what a wait returns just says when to decide again.
-    pub(crate) async fn decide_and_wait(
+    pub async fn decide_and_wait(
         &self,
         mut request: v1::DecideRequest,
         patience: Duration,

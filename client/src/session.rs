@@ -173,12 +173,18 @@ impl Session {
     /// Limits and marks need a session that was started.
     pub async fn start_new(self) -> Result<Self, Error> {
         let started = Self { id: random_id()?, ..self };
-        let (tenant, session) = started.name();
+        started.start().await?;
+        Ok(started)
+    }
+
+    /// Starts the session under an id that was just minted elsewhere. Never call it for a
+    /// conversation that is resumed: if its session was lost, it would come back clean.
+    pub async fn start(&self) -> Result<(), Error> {
+        let (tenant, session) = self.name();
         let request = v1::StartSessionRequest { tenant, session };
         let send =
             |mut service: Service, request| async move { service.start_session(request).await };
-        started.client.call(Resend::Freely, request, send).await?;
-        Ok(started)
+        self.client.call(Resend::Freely, request, send).await.map(drop)
     }
 
     /// The id, by which [`Client::session`] takes the conversation up again.
@@ -284,6 +290,15 @@ impl Session {
         let (decision_id, actor, note) = (decision_id.into(), self.actor.clone(), note.into());
         let request = v1::ResolveRequest { tenant, session, decision_id, approved, actor, note };
         let send = |mut service: Service, request| async move { service.resolve(request).await };
+        self.client.call(Resend::IfUnavailable, request, send).await.map(drop)
+    }
+
+    /// Records that an ask was approved at the caller's own prompt, and that its call has run.
+    pub async fn record_run(&self, decision_id: &str) -> Result<(), Error> {
+        let (tenant, session) = self.name();
+        let (decision_id, actor) = (decision_id.into(), self.actor.clone());
+        let request = v1::RecordRunRequest { tenant, session, decision_id, actor };
+        let send = |mut service: Service, request| async move { service.record_run(request).await };
         self.client.call(Resend::IfUnavailable, request, send).await.map(drop)
     }
 

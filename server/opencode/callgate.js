@@ -24,53 +24,108 @@ function run(event) {
 }
 
 /**
- * Tells a server's session what happened. A failure here never stops opencode.
- * @param {object} event
+ * Does what matters only with a server. A failure here never stops opencode.
+ * @param {() => Promise<unknown>} work
  */
-async function report(event) {
-  if (HOOK.hasServer) await run(event).catch(() => undefined);
+async function report(work) {
+  if (HOOK.hasServer) await work().catch(() => undefined);
 }
 
-/** @typedef {{ tool: string, sessionID: string, callID: string, args?: unknown }} Call */
+/**
+ * @typedef {{ tool: string, sessionID: string, callID: string, args?: unknown }} Call
+ * @typedef {{ decision?: string, reason?: string, context?: string, hint?: string }} Answer
+ * @typedef {{ output?: string, content?: { type: string, text: string }[] }} Result
+ * @typedef {object} Client
+ * @property {{
+ *   get(request: object): Promise<{ data?: { parentID?: string } }>,
+ *   messages(request: object): Promise<{ data?: unknown[] }>,
+ * }} session
+ * @property {{ showToast(request: object): Promise<unknown> }} tui
+ */
 
-/** @param {{ directory: string }} context */
-export function callgate({ directory }) {
+/** @param {{ directory: string, client: Client }} context */
+export function callgate({ directory, client }) {
+  /** Each session's latest prompt. @type {Map<string, string>} */
+  const turns = new Map();
+  /** The rules' messages for calls that are running. @type {Map<string, string>} */
+  const contexts = new Map();
+
+  /**
+   * A subagent has a session of its own, but must share its parent's marks and counts.
+   * @param {string} id
+   * @returns {Promise<string>}
+   */
+  async function conversationOf(id) {
+    if (!HOOK.hasServer) return id;
+    const { data } = await client.session.get({ path: { id } });
+    if (!data) throw new Error("The call was not run. callgate could not find its session.");
+    return data.parentID ? conversationOf(data.parentID) : id;
+  }
+
   /**
    * @param {string} name
    * @param {Call} call
    * @param {unknown} input
    */
-  const toolEvent = (name, call, input) => ({
-    hook_event_name: name,
-    session_id: call.sessionID,
-    tool_use_id: call.callID,
-    cwd: directory,
-    tool_name: call.tool,
-    tool_input: input,
-  });
+  async function toolEvent(name, call, input) {
+    const conversation = await conversationOf(call.sessionID);
+    return {
+      hook_event_name: name,
+      session_id: conversation,
+      agent_id: conversation === call.sessionID ? undefined : call.sessionID,
+      turn_id: turns.get(call.sessionID),
+      tool_use_id: call.callID,
+      cwd: directory,
+      tool_name: call.tool,
+      tool_input: input,
+    };
+  }
+
+  /**
+   * A fork is a new session too, but it comes with messages, and so with a past.
+   * @param {string} id
+   */
+  async function startIfNew(id) {
+    const { data } = await client.session.messages({ path: { id }, query: { limit: 1 } });
+    if (data?.length !== 0 || (await conversationOf(id)) !== id) return;
+    await run({ hook_event_name: "SessionStart", source: "startup", session_id: id, cwd: directory });
+  }
 
   return {
+    /**
+     * opencode waits for this before it saves the prompt, so a session starts before its first call.
+     * @param {{ sessionID: string }} input
+     * @param {{ message: { id: string } }} output
+     */
+    async "chat.message"({ sessionID }, { message }) {
+      turns.set(sessionID, message.id);
+      await report(() => startIfNew(sessionID));
+    },
+
     /**
      * @param {Call} call
      * @param {{ args: unknown }} output
      */
     async "tool.execute.before"(call, { args }) {
       /** @type {unknown} */
-      const answer = JSON.parse(await run(toolEvent("PreToolUse", call, args)));
-      const { decision, reason } = /** @type {{ decision?: string, reason?: string }} */ (answer);
+      const answer = JSON.parse(await run(await toolEvent("PreToolUse", call, args)));
+      const { decision, reason, context, hint } = /** @type {Answer} */ (answer);
+      if (hint) await report(() => client.tui.showToast({ body: { message: hint, variant: "warning", duration: 30_000 } }));
       if (decision !== "allow" && decision !== "defer") throw new Error(reason ?? "The call was not run.");
+      if (context) contexts.set(call.callID, context);
     },
 
-    /** @param {Call} call */
-    async "tool.execute.after"(call) {
-      await report(toolEvent("PostToolUse", call, call.args));
-    },
-
-    /** @param {{ event: { type: string, properties: { info: { id: string } } } }} input */
-    async event({ event }) {
-      if (event.type !== "session.created") return;
-      const session_id = event.properties.info.id;
-      await report({ hook_event_name: "SessionStart", source: "startup", session_id, cwd: directory });
+    /**
+     * @param {Call} call
+     * @param {Result | undefined} result
+     */
+    async "tool.execute.after"(call, result) {
+      const context = contexts.get(call.callID);
+      contexts.delete(call.callID);
+      // An MCP tool's result is a list of parts.
+      if (context && result?.content) result.content.push({ type: "text", text: context });
+      else if (context && result) result.output = `${result.output ?? ""}\n\n${context}`;
+      await report(async () => run(await toolEvent("PostToolUse", call, call.args)));
     },
   };
 }

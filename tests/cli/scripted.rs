@@ -61,6 +61,10 @@ impl DecisionService for Scripted {
         unscripted()
     }
 
+    async fn record_run(&self, _: Request<RecordRunRequest>) -> Reply<RecordRunResponse> {
+        unscripted()
+    }
+
     async fn resolve(&self, _: Request<ResolveRequest>) -> Reply<ResolveResponse> {
         unscripted()
     }

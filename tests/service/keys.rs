@@ -11,6 +11,7 @@ use crate::support::Folder;
 const RPCS: &[(&str, &str)] = &[
     ("Decide", "decide"),
     ("DecideBatch", "decide"),
+    ("RecordRun", "decide"),
     ("ResetTurn", "decide"),
     ("StartSession", "decide"),
     ("EndSession", "decide"),
@@ -84,6 +85,10 @@ async fn call(server: &Server, key: &str, rpc: &str, tenant: &str) -> Result<(),
                 note: none()
             }
         ),
+        "RecordRun" => send!(
+            decisions.record_run,
+            v1::RecordRunRequest { tenant, session, decision_id: id, actor: none() }
+        ),
         "ListGrants" => send!(decisions.list_grants, v1::ListGrantsRequest { tenant, session }),
         "RevokeGrant" => send!(
             decisions.revoke_grant,
@@ -123,7 +128,7 @@ fn when_permitted(rpc: &str, tenant_exists: bool) -> Code {
     match (rpc, tenant_exists) {
         ("ListTenants" | "ValidateTenant", _) => Code::Ok,
         ("PutTenant", _) | ("DeleteTenant", true) => Code::Aborted,
-        ("Resolve" | "RevokeGrant", _) | (_, false) => Code::NotFound,
+        ("Resolve" | "RecordRun" | "RevokeGrant", _) | (_, false) => Code::NotFound,
         (_, true) => Code::Ok,
     }
 }

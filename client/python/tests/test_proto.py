@@ -87,7 +87,7 @@ def test_every_rpc_is_sent_and_read_with_every_field():
         sample("GrantResponse")[0],
         {"verdict": "VERDICT_ASK"},
         {"state": "ASK_STATE_EXPIRED"},
-        *[{}] * 4,
+        *[{}] * 5,
     ]
     with StandIn(*replies) as server:
         client, call = Client(server.address), Call("tool", {})
@@ -100,6 +100,7 @@ def test_every_rpc_is_sent_and_read_with_every_field():
         assert session.grant([("tool", "*")], ttl=1) == ("x",)
         session.review(call)
         session.resolve("d", approved=True)
+        session.record_run("d")
         session.revoke("g")
         session.reset_turn()
         session.end()

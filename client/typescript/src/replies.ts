@@ -66,6 +66,7 @@ export const decision = message<Decision>({
   trace,
   degraded: flag,
   shadow: optional(message<Shadow>({ verdict, rule, reason: text })),
+  deferrable: flag,
 });
 
 const asks = list(

@@ -118,6 +118,11 @@ export class Session {
     replies.empty(await this.#change("Resolve", { decisionId, approved, note }));
   }
 
+  /** Records that an ask was approved at your own prompt, and that its call has run. */
+  async recordRun(decisionId: string): Promise<void> {
+    replies.empty(await this.#change("RecordRun", { decisionId }));
+  }
+
   /** Grants patterns for `ttlMs` or as long as the session, and gives their ids. */
   async grant(
     grants: readonly { tool: string; pattern: string }[],

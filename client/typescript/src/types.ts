@@ -93,6 +93,8 @@ export interface Decision {
   /** The session store did not answer, so no grant, approval or mode lifted an ask. */
   degraded: boolean;
   shadow: Shadow | undefined;
+  /** The ask may be left to the agent's own prompt, rules and modes. */
+  deferrable: boolean;
 }
 
 /** A grant in force. */

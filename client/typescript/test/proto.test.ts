@@ -76,7 +76,7 @@ test("every RPC is sent and read with every field", async (t) => {
     t,
     ...[{}, decision, { results: [{ decision }] }, { asks: [sample("Ask", "sent")] }, new Response(event)],
     ...[sample("ListGrantsResponse", "sent"), sample("GrantResponse", "sent")],
-    ...[{ verdict: "VERDICT_ASK" }, { state: "ASK_STATE_EXPIRED" }, {}, {}, {}, {}],
+    ...[{ verdict: "VERDICT_ASK" }, { state: "ASK_STATE_EXPIRED" }, {}, {}, {}, {}, {}],
   );
   const client = new Client(server.address);
   const session = await client.startSession({
@@ -93,6 +93,7 @@ test("every RPC is sent and read with every field", async (t) => {
   assert.deepEqual(await session.grant([{ tool: "tool", pattern: "*" }], { ttlMs: 1 }), ["x"]);
   await session.review(call);
   await session.resolve("d", { approved: true, note: "n" });
+  await session.recordRun("d");
   await session.revoke("g");
   await session.resetTurn();
   await session.end();

@@ -78,6 +78,9 @@ pub struct Decision {
     pub messages: Vec<String>,
     /// Grants that together would allow the call. Empty unless the verdict is ask.
     pub suggestions: Vec<Suggestion>,
+    /// The ask comes only from catch-alls, defaults or the workspace boundary, and yolo is permitted.
+    /// So it may be left to the agent's own prompt, rules and modes.
+    pub deferrable: bool,
     /// Each action and what decided it, when the request asked to explain.
     pub trace: Vec<Step>,
     /// What the caller should look for on its disk. If there are any, nothing has been decided.

@@ -39,7 +39,8 @@ pub use callgate_model::sets::{Disk, Look, Seen};
 pub use callgate_model::{Arena, Budget, Context, Escaped, Scratch};
 pub use callgate_shell::{is_built_in_program, unescape};
 pub use decide::{
-    Answer, Grants, InvalidGrant, Judgement, Past, RuleFields, SessionState, decide, warm_up,
+    Answer, Grants, InvalidGrant, Judgement, Outline, Past, RuleFields, SessionState, TouchedPath,
+    decide, warm_up,
 };
 pub use decision::{Cause, Decision, RuleRef, Shadow, Step, Suggestion, Verdict};
 pub use policy::{Layer, Level, Policy, RowLoss, Settings};

@@ -165,6 +165,11 @@ impl<'a> Command<'a> {
     pub fn risky_assignments(&self) -> impl Iterator<Item = &'a Assignment<'a>> + Clone + use<'a> {
         self.assignments.iter().filter(|assignment| !assignment.is_harmless)
     }
+
+    /// Whether it sets a variable that is not harmless, for itself or for later commands.
+    pub fn has_risky_assignment(&self) -> bool {
+        !self.exports.is_empty() || self.risky_assignments().next().is_some()
+    }
 }
 
 fn program_name<'a>(scratch: Scratch<'a>, path: Text<'a>) -> Text<'a> {

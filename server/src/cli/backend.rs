@@ -2,8 +2,9 @@
 
 use std::env;
 use std::path::{self, Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use callgate_client::v1;
 use callgate_engine::session::{CallScope, Operation};
 use callgate_engine::{Decision, Mode, Policy, Principal};
@@ -95,15 +96,7 @@ impl<'a> Backend<'a> {
 
     /// Decides a call, adding what the flags say, what its paths resolve to and what its sets hold.
     pub fn decide(&self, mut call: Call, local: LocalSession) -> anyhow::Result<Reply> {
-        [call.tenant, call.profile] = self.flags.names().map(String::from);
-        call.principal = self.flags.principal.read()?;
-        let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
-        let links = service::inspect(&self.policy, &call.request(&[]), |judgement| {
-            symlinks::among(judgement.paths().chain(roots))
-        })?;
-        call.context.resolved_paths = links?;
-        call.can_look = true;
-
+        self.complete(&mut call)?;
         if let Some(server) = self.server {
             let decision = server.call(async |client| client.decide(api_request(call)).await)?;
             return Ok(Reply::from_server(decision));
@@ -115,6 +108,28 @@ impl<'a> Backend<'a> {
             decision = self.decide_here(&call, local)?;
         }
         Ok(Reply::from_engine(decision, self.policy.revision()))
+    }
+
+    /// The same, but an ask goes to the server's inbox, and is waited for as long as `patience`.
+    pub fn decide_and_wait(&self, mut call: Call, patience: Duration) -> anyhow::Result<Reply> {
+        let server = self.server.context("--wait needs --server, which keeps the inbox")?;
+        self.complete(&mut call)?;
+        let request = api_request(Call { review: true, ..call });
+        let decision =
+            server.call(async |client| client.decide_and_wait(request, patience).await)?;
+        Ok(Reply::from_server(decision))
+    }
+
+    fn complete(&self, call: &mut Call) -> anyhow::Result<()> {
+        [call.tenant, call.profile] = self.flags.names().map(String::from);
+        call.principal = self.flags.principal.read()?;
+        let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
+        let links = service::inspect(&self.policy, &call.request(&[]), |judgement| {
+            symlinks::among(judgement.paths().chain(roots))
+        })?;
+        call.context.resolved_paths = links?;
+        call.can_look = true;
+        Ok(())
     }
 
     fn decide_here(&self, call: &Call, local: LocalSession) -> anyhow::Result<Decision> {
@@ -187,7 +202,7 @@ impl BackendFlags {
     }
 
     /// Where both are named, a flag beats a variable.
-    fn chooses_server(&self) -> anyhow::Result<bool> {
+    pub fn chooses_server(&self) -> anyhow::Result<bool> {
         let (Some(policies), Some(server)) = (&self.policies, &self.remote.server) else {
             return Ok(self.remote.server.is_some());
         };

@@ -12,6 +12,7 @@ pub struct Reply {
     pub rule: Option<RuleRef>,
     pub messages: Vec<String>,
     pub suggestions: Vec<Suggestion>,
+    pub deferrable: bool,
     /// Empty with no server, since there is then nobody to name it to.
     pub id: String,
     pub policy_revision: String,
@@ -50,6 +51,7 @@ impl Reply {
             rule: from.rule,
             messages: from.messages,
             suggestions: from.suggestions,
+            deferrable: from.deferrable,
             id: String::new(),
             policy_revision: policy_revision.into(),
             trace: trace.collect(),
@@ -87,6 +89,7 @@ impl Reply {
             rule: from.rule.map(rule),
             messages: from.messages,
             suggestions: from.suggestions.into_iter().map(suggestion).collect(),
+            deferrable: from.deferrable,
             id: from.id,
             policy_revision: from.policy_revision,
             trace: trace.collect(),

@@ -48,6 +48,7 @@ pub fn response(from: CallReply) -> v1::DecideResponse {
         rule: decision.rule.map(rule),
         messages: decision.messages,
         suggestions: decision.suggestions.into_iter().map(suggestion).collect(),
+        deferrable: decision.deferrable,
         decision_id: id,
         policy_revision: from.policy_revision,
         trace: decision.trace.into_iter().map(step).collect(),

@@ -50,6 +50,16 @@ impl DecisionService for Rpc {
         Ok(Response::new(v1::ResolveResponse {}))
     }
 
+    async fn record_run(
+        &self,
+        request: Request<v1::RecordRunRequest>,
+    ) -> RpcResult<v1::RecordRunResponse> {
+        let v1::RecordRunRequest { tenant, session, decision_id, actor } = request.get_ref();
+        let operation = Operation::RecordRun { decision_id };
+        self.change(SessionRef { tenant, session }, actor, operation).await?;
+        Ok(Response::new(v1::RecordRunResponse {}))
+    }
+
     async fn describe_caller(
         &self,
         _: Request<v1::DescribeCallerRequest>,

@@ -17,7 +17,7 @@ fn in_mode(folder: &Folder, mode: &str, event: Value) -> String {
 #[test]
 fn each_verdict_is_a_permission_decision_with_its_reason() {
     let folder = Folder::with(&[POLICY]);
-    for (command, expected) in [("ls", "allow"), ("make", "ask"), ("terraform apply", "deny")] {
+    for (command, expected) in [("ls", "allow"), ("git push", "ask"), ("terraform apply", "deny")] {
         let input = json!({"command": command, "description": "Do it", "timeout": 120_000});
         let own_fields = json!({
             "prompt_id": "550e8400-e29b-41d4-a716-446655440000",
@@ -45,9 +45,9 @@ fn its_own_tools_are_understood() {
             "allow",
         ),
         ("Grep", json!({"pattern": "TODO", "glob": "*.ts", "-i": true}), "allow"),
-        ("WebFetch", json!({"url": "https://example.com", "prompt": "Sum up"}), "ask"),
+        ("WebFetch", json!({"url": "https://example.com", "prompt": "Sum up"}), "none"),
         ("AskUserQuestion", json!({"questions": []}), "allow"),
-        ("mcp__db__query", json!({"sql": "select 1"}), "ask"),
+        ("mcp__db__query", json!({"sql": "select 1"}), "none"),
     ] {
         assert_eq!(permission(&claude(&folder, event(&folder, tool, input))), expected, "{tool}");
     }
@@ -73,34 +73,19 @@ fn the_workspace_is_the_project_wherever_the_agent_has_gone() {
 #[test]
 fn permission_modes_keep_their_meaning() {
     let folder = Folder::with(&[POLICY]);
-    let commands = ["ls", "make", "$UNKNOWN", "terraform apply"];
+    let commands = ["ls", "make", "git push", "$UNKNOWN", "terraform apply"];
     for (mode, expected) in [
-        ("auto", ["allow", "ask", "ask", "deny"]),
-        ("acceptEdits", ["allow", "ask", "ask", "deny"]),
-        ("aModeOfTomorrow", ["allow", "ask", "ask", "deny"]),
-        ("plan", ["none", "ask", "ask", "deny"]),
-        ("dontAsk", ["allow", "deny", "deny", "deny"]),
-        ("bypassPermissions", ["allow", "allow", "deny", "deny"]),
+        ("default", ["allow", "none", "ask", "ask", "deny"]),
+        ("auto", ["allow", "none", "ask", "ask", "deny"]),
+        ("acceptEdits", ["allow", "none", "ask", "ask", "deny"]),
+        ("aModeOfTomorrow", ["allow", "ask", "ask", "ask", "deny"]),
+        ("plan", ["none", "none", "ask", "ask", "deny"]),
+        ("dontAsk", ["allow", "none", "deny", "deny", "deny"]),
+        ("bypassPermissions", ["allow", "allow", "allow", "deny", "deny"]),
     ] {
         let answers = commands.map(|command| in_mode(&folder, mode, bash(&folder, command)));
         assert_eq!(answers, expected, "{mode}");
     }
-}
-
-#[test]
-fn accept_edits_covers_only_edits_in_the_workspace_that_no_rule_speaks_of() {
-    let folder = Folder::with(&[("policy.yaml", "permission: {write_file: ask}")]);
-    let outside = Folder::with(&[]);
-    std::os::unix::fs::symlink(outside.path(), folder.join("out")).unwrap();
-    let edit = |mode, tool, path: String| {
-        in_mode(&folder, mode, event(&folder, tool, json!({"file_path": path})))
-    };
-
-    assert_eq!(edit("acceptEdits", "Edit", folder.join("a")), "none");
-    assert_eq!(edit("default", "Edit", folder.join("a")), "ask");
-    assert_eq!(edit("acceptEdits", "Write", folder.join("a")), "ask");
-    assert_eq!(edit("acceptEdits", "Edit", outside.join("a")), "ask");
-    assert_eq!(edit("acceptEdits", "Edit", folder.join("out/a")), "ask");
 }
 
 #[test]

@@ -101,3 +101,30 @@ fn a_new_turn_clears_the_repeats() {
     });
     assert_eq!(answers, ["none", "none", "deny", "none"]);
 }
+
+#[test]
+fn only_a_patch_that_leaves_its_sandbox_is_left_to_its_prompt() {
+    let folder = Folder::with(&[("policy.yaml", "permission: {'*': ask}")]);
+    let patch = |mode: &str, path: &str| {
+        let text = format!("*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\n");
+        let call = event(&folder, "apply_patch", json!({"command": text}));
+        permission(&codex(&folder, &LOCAL, with(call, json!({"permission_mode": mode}))))
+    };
+    assert_eq!(patch("default", "/opt/other/a"), "none");
+    assert_eq!(patch("bypassPermissions", "/opt/other/a"), "deny");
+    assert_eq!(patch("default", "a"), "deny");
+    assert_eq!(patch("default", "/tmp/a"), "deny");
+}
+
+#[test]
+fn a_workdir_does_not_move_the_workspace() {
+    let folder = Folder::with(&[POLICY, ("rollout.jsonl", "")]);
+    let other = Folder::with(&[(".git/HEAD", "")]);
+    let answers = [folder.join("src"), folder.join("ci"), other.join("src")].map(|workdir| {
+        let fields = json!({"cwd": workdir, "transcript_path": folder.join("rollout.jsonl")});
+        let call = with(bash(&folder, "ls > x.yml"), fields);
+        // A write outside would be left to no prompt, so it is blocked.
+        permission(&codex(&folder, &LOCAL, call))
+    });
+    assert_eq!(answers, ["none", "deny", "deny"]);
+}

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use super::{HOSTS, LOCAL, bash, event, hook, permission, with};
+use super::{HOSTS, LOCAL, bash, event, gemini, hook, permission, with};
 use crate::scripted::Scripted;
 use crate::support::Folder;
 use crate::{POLICY, assert_fails, callgate_in, feed, no_server, silent_server};
@@ -102,6 +102,42 @@ fn an_answer_that_cannot_be_written() {
     command.args(["hook", "codex"]).args(LOCAL).stdout(closed);
     command.stdin(std::fs::File::open(folder.join("event")).unwrap());
     assert_fails(&command.output().unwrap().into(), 2, "could not decide");
+}
+
+#[test]
+fn an_event_from_an_agent_that_is_not_supported() {
+    let folder = Folder::with(&[POLICY]);
+    let cursor = |name| json!({"hook_event_name": name, "cursor_version": "2.4", "command": "ls"});
+    let copilot = json!({"timestamp": 1_704_614_400_000_u64, "toolName": "bash", "toolArgs": "{}"});
+    let as_claude = json!({"timestamp": "2027-01-04T17:00:35Z", "permission_mode": null});
+    for (event, sender) in [
+        (cursor("preToolUse"), "Cursor"),
+        (cursor("beforeShellExecution"), "Cursor"),
+        (with(bash(&folder, "ls"), json!({"cursor_version": "2.4"})), "Cursor"),
+        (copilot, "Copilot"),
+        (with(bash(&folder, "ls"), as_claude), "Copilot"),
+    ] {
+        blocks(&folder, &LOCAL, event, &format!("comes from {sender}, and the hook supports only"));
+    }
+    assert_fails(&hook(&folder, "cursor", &[], cursor("preToolUse")), 2, "supports only");
+}
+
+#[test]
+fn an_event_for_the_hook_of_another_agent() {
+    let folder = Folder::with(&[POLICY]);
+    blocks(&folder, &LOCAL, gemini::shell(&folder, "ls"), "comes from Gemini CLI");
+    assert_fails(&hook(&folder, "gemini", &LOCAL, bash(&folder, "ls")), 2, "is for Gemini CLI");
+    // Codex would run the tool on an `ask`.
+    let from_codex = with(bash(&folder, "git push"), json!({"turn_id": "1"}));
+    assert_fails(&hook(&folder, "claude-code", &LOCAL, from_codex), 2, "comes from Codex");
+}
+
+#[test]
+fn gemini_and_opencode_are_blocked_in_the_same_way() {
+    let folder = Folder::with(&[]);
+    let flags = ["--server", &no_server(&folder)];
+    assert_fails(&hook(&folder, "gemini", &flags, gemini::shell(&folder, "ls")), 2, "cannot reach");
+    assert_fails(&hook(&folder, "opencode", &flags, bash(&folder, "ls")), 2, "cannot reach");
 }
 
 #[test]

@@ -3,7 +3,11 @@
 mod claude_code;
 mod codex;
 mod config;
+mod deferring;
 mod failures;
+mod gemini;
+mod opencode;
+mod sessions;
 mod symlinks;
 
 use serde_json::{Value, json};
@@ -47,7 +51,10 @@ fn with(mut event: Value, fields: Value) -> Value {
 }
 
 fn hook(folder: &Folder, host: &str, flags: &[&str], event: impl ToString) -> Finished {
-    feed(callgate_in(folder).args(["hook", host]).args(flags), event.to_string())
+    let mut command = callgate_in(folder);
+    command.args(["hook", host]).args(flags).env("XDG_STATE_HOME", folder.join(".state"));
+    command.env_remove("CLAUDE_CODE_SESSION_ATTENDED").env_remove("GEMINI_PROJECT_DIR");
+    feed(&mut command, event.to_string())
 }
 
 /// The `permissionDecision`, or `none` where the host is left to its own settings.

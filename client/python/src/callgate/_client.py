@@ -160,6 +160,10 @@ class AsyncSession:
         answer = {"decisionId": decision_id, "approved": approved, "note": note}
         await self._change("Resolve", replies.Empty, answer)
 
+    async def record_run(self, decision_id: str) -> None:
+        """Records that an ask was approved at your own prompt, and that its call has run."""
+        await self._change("RecordRun", replies.Empty, {"decisionId": decision_id})
+
     async def grant(
         self, grants: Iterable[tuple[str, str]], *, ttl: float | None = None
     ) -> Sequence[str]:

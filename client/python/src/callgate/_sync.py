@@ -111,6 +111,10 @@ class Session:
         """Records a person's answer. An approval allows that call once; a rejection denies it."""
         block_on(self.as_async.resolve(decision_id, approved=approved, note=note))
 
+    def record_run(self, decision_id: str) -> None:
+        """Records that an ask was approved at your own prompt, and that its call has run."""
+        block_on(self.as_async.record_run(decision_id))
+
     def grant(
         self, grants: Iterable[tuple[str, str]], *, ttl: float | None = None
     ) -> Sequence[str]:

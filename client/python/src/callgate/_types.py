@@ -114,6 +114,8 @@ class Decision:
     degraded: bool = False
     """The session store did not answer, so no grant, approval or mode lifted an ask."""
     shadow: Shadow | None = None
+    deferrable: bool = False
+    """The ask may be left to the agent's own prompt, rules and modes."""
 
     @property
     def allowed(self) -> bool:

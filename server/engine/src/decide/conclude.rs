@@ -95,6 +95,7 @@ impl Judgement<'_> {
             decision.reason.push_str(" Nobody can be asked in a headless run, so it is denied.");
         } else if deciding.ruling.outcome == Outcome::SoftAsk {
             decision.suggestions = suggest::for_call(self, actions, context);
+            decision.deferrable = self.is_deferrable(actions, session);
         }
         decision
     }
@@ -117,6 +118,7 @@ impl Judgement<'_> {
             rule,
             messages,
             suggestions: Vec::new(),
+            deferrable: false,
             trace: Vec::new(),
             looks: Vec::new(),
             shadow: None,
@@ -135,6 +137,7 @@ impl Judgement<'_> {
             rule: None,
             messages: Vec::new(),
             suggestions: Vec::new(),
+            deferrable: false,
             trace: Vec::new(),
             looks: self.looks.clone(),
             shadow: None,

@@ -40,7 +40,13 @@ impl<'a> RuledAction<'a> {
     pub(super) fn unread(tool: &'a Tool<'a>) -> Self {
         const ACTION: &Action<'_> = &Action::new(Subject::Tool, Role::Main);
         let ruling = Ruling::new(Outcome::Hold, Basis::Unreadable("nothing of it was read"));
-        Self { action: ACTION, duty: Duty::of(ACTION), tool: Some(tool), ruling }
+        Self {
+            action: ACTION,
+            duty: Duty::of(ACTION),
+            tool: Some(tool),
+            ruling,
+            has_narrow_ask: false,
+        }
     }
 
     pub(super) fn rule(&self) -> Option<RuleRef> {

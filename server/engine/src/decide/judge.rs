@@ -82,11 +82,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         hearings.iter_mut().for_each(Hearing::spare_guess);
         self.ask_for_writes_of_readers(&mut hearings);
         let mut ruled = List::with_capacity_in(hearings.len(), self.arena);
-        ruled.extend(
-            hearings
-                .iter()
-                .map(|hearing| RuledAction { ruling: self.rule(hearing), ..hearing.ruled }),
-        );
+        ruled.extend(hearings.iter().map(|hearing| self.ruled(hearing)));
         self.settle_lone_helpers(&mut ruled);
         if let Some((why, last)) = self.reading.unreadable.zip(ruled.last_mut()) {
             last.ruling =
@@ -101,7 +97,12 @@ impl<'a: 's, 's> Judge<'a, 's> {
         for depth in 0..self.policy.layers().len() {
             self.hear(&mut hearing, depth);
         }
-        RuledAction { ruling: self.rule(&hearing), ..hearing.ruled }
+        self.ruled(&hearing)
+    }
+
+    fn ruled(&mut self, hearing: &Hearing<'a, 's>) -> RuledAction<'a> {
+        let has_narrow_ask = hearing.own.has_narrow_ask || hearing.other.has_narrow_ask;
+        RuledAction { ruling: self.rule(hearing), has_narrow_ask, ..hearing.ruled }
     }
 
     /// One for each action. A helper with no other command to serve is heard again, as an ordinary one.
@@ -137,7 +138,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
             _ => (Some(self.reading.tool), true),
         };
         Hearing {
-            ruled: RuledAction { action, duty, tool, ruling: Ruling::FREE },
+            ruled: RuledAction { action, duty, tool, ruling: Ruling::FREE, has_narrow_ask: false },
             subject: PreparedSubject::new(action.subject, self.context),
             own: Finding {
                 winner: self.outer_allow.filter(|_| is_called_tool),
@@ -371,7 +372,7 @@ fn is_tail(action: &Action<'_>) -> bool {
 }
 
 /// The default deny on reading this file, if it looks like one that holds credentials.
-fn credential_pattern(path: &FilePath<'_>) -> Option<&'static str> {
+pub(super) fn credential_pattern(path: &FilePath<'_>) -> Option<&'static str> {
     match path.folded.in_workspace.unwrap_or(path.folded.full) {
         path if path.ends_with(".env.example") => None,
         path if path.ends_with(".env") => Some("*.env"),

@@ -66,6 +66,8 @@ pub(super) struct RuledAction<'a> {
     /// The tool whose rules, grants and default apply to it, if any tool's do.
     pub tool: Option<&'a Tool<'a>>,
     pub ruling: Ruling<'a>,
+    /// A soft ask that is no catch-all matches it, whether or not that is the ruling's basis.
+    pub has_narrow_ask: bool,
 }
 
 impl Outcome {

@@ -61,7 +61,7 @@ impl<'s> Tried<'_, 's> {
 
     /// Whether its command sets a variable that could pick code to run.
     pub(super) fn has_risky_assignment(self) -> bool {
-        self.action.subject.command().is_some_and(has_risky_assignment)
+        self.action.subject.command().is_some_and(Command::has_risky_assignment)
     }
 
     pub(super) fn has_unknown_program(self) -> bool {
@@ -88,7 +88,7 @@ impl<'s> Tried<'_, 's> {
             readings.push(smallvec![Value::Doubtful(Why::UnknownWord)]);
         } else if meaning.forms.is_empty() && *field == Field::Effect {
             // It only assigns.
-            let is_risky = has_risky_assignment(spelt.command);
+            let is_risky = spelt.command.has_risky_assignment();
             let effect = if is_risky { CommandEffect::Write } else { CommandEffect::Read };
             readings.push(smallvec![self.effect(spelt.command, Some(effect))]);
         } else if meaning.forms.is_empty() {
@@ -110,10 +110,6 @@ impl<'s> Tried<'_, 's> {
             None => Value::Doubtful(Why::UnknownEffect),
         }
     }
-}
-
-fn has_risky_assignment(command: &Command<'_>) -> bool {
-    !command.exports.is_empty() || command.risky_assignments().next().is_some()
 }
 
 /// False where the table says that a program's operands are something else, as those of `cat` are.

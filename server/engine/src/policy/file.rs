@@ -213,6 +213,8 @@ impl RuleFile {
                     }
                     finding.covers_writes |=
                         effect == Effect::Allow && !matcher.leaves_out_write(query.subject);
+                    finding.has_narrow_ask |=
+                        effect == Effect::AskUnlessAllowed && !rule.is_catch_all();
                     finding.replaces_default |= rule.replaces_default;
                 }
             }

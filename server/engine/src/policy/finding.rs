@@ -44,6 +44,8 @@ pub(crate) struct Finding<'a> {
     pub winner: Option<Cited<'a>>,
     /// A rule that matches and holds, or a deny or firm ask that would win if an unknown word let it.
     pub hold: Option<Cited<'a>>,
+    /// A soft ask that is no catch-all matches, whether or not it wins.
+    pub has_narrow_ask: bool,
     /// The built-in credential denies do not apply.
     pub replaces_default: bool,
     /// An allow is about more than a form of a command that only reads.
@@ -80,6 +82,7 @@ impl Finding<'_> {
         Self {
             winner: if other.effect() > self.effect() { other.winner } else { self.winner },
             hold: self.hold.or(other.hold),
+            has_narrow_ask: self.has_narrow_ask || other.has_narrow_ask,
             replaces_default: self.replaces_default || other.replaces_default,
             covers_writes: self.covers_writes || other.covers_writes,
             opens_path: self.opens_path || other.opens_path,

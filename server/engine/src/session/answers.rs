@@ -93,6 +93,17 @@ impl Answers {
         Ok(())
     }
 
+    /// Records an approval whose call has run, so that no request can spend it.
+    pub fn add_run(&mut self, ask: AskId, limit: usize) -> Result<(), SessionError> {
+        self.add(ask, None, None, limit)?;
+        if let Some(record @ Record::Approved) = self.by_ask.get_mut(&ask.key()) {
+            let events = Vec::new();
+            *record =
+                Record::Spent(Spent { call_id: None, request_id: None, events, is_final: true });
+        }
+        Ok(())
+    }
+
     pub fn status(&self, ask: AskId) -> AskStatus {
         match self.by_ask.get(&(ask.call, ask.number, ask.place)) {
             None => AskStatus::Unanswered,

@@ -71,6 +71,10 @@ pub(super) enum Change {
         /// The note of a rejection, which may be empty. None for an approval.
         rejection: Option<String>,
     },
+    /// An approval that is spent as it is given.
+    RecordRun {
+        ask: AskId,
+    },
 }
 
 impl Event {
@@ -122,6 +126,9 @@ impl Event {
                 let rejection = (!approved).then(|| note.replace(char::is_control, " "));
                 Change::Resolve { ask, rejection }
             }
+            Operation::RecordRun { decision_id } => Change::RecordRun {
+                ask: secret.open(decision_id).ok_or_else(SessionError::unknown_ask)?,
+            },
             Operation::ResetTurn { agent } => Change::ResetTurn { agent: secret.hash(agent) },
         };
         Ok(Self { id: nonce(), time, limits, change, stakes: None })
@@ -187,6 +194,7 @@ impl Event {
             Change::Resolve { rejection, .. } => {
                 size::ANSWER_TABLE + size::of_answer(rejection.as_deref().unwrap_or(""))
             }
+            Change::RecordRun { .. } => size::ANSWER_TABLE + size::of_answer(""),
             _ => 0,
         }
     }

@@ -91,6 +91,11 @@ pub enum Operation<'a> {
         /// Why not, for the reason that a rejected call is given.
         note: &'a str,
     },
+    /// Notes that an ask was approved where its call was made, and that the call has run.
+    RecordRun {
+        /// The ask.
+        decision_id: &'a str,
+    },
     /// Clears an agent's repeat counts.
     ResetTurn {
         /// The subagent.

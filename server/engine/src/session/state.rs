@@ -132,6 +132,12 @@ impl Session {
                     ledger.give_back(ask.key());
                 }
             }
+            Change::RecordRun { ask } => {
+                if ask.first_event != applied.first_event {
+                    return Err(SessionError::unknown_ask());
+                }
+                self.answers.get_or_insert_default().add_run(*ask, limits.answers)?;
+            }
         }
         Ok(applied)
     }

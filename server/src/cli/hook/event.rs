@@ -1,76 +1,131 @@
-//! What an agent says of a tool call. Codex took the shape from Claude Code.
+//! What an agent sends. The others took the shape from Claude Code, and each added to it.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::{Agent, Args, workspace};
-use crate::cli::backend::{self, ModeFlag};
+use super::agent::{Agent, SUPPORTED};
+use super::settings::variable;
+use super::{Args, workspace};
+use crate::cli::backend;
 use crate::service::Call;
-
-/// The one event that a hook can stop a call in.
-pub const PRE_TOOL_USE: &str = "PreToolUse";
 
 #[derive(Deserialize)]
 #[serde(expecting = "a JSON object")]
 pub struct Event<'a> {
     hook_event_name: Option<String>,
     pub session_id: Option<String>,
-    /// Only within a subagent.
+    /// Only within a subagent, whose `session_id` is its parent's.
     agent_id: Option<String>,
-    /// Codex's name for the turn.
     turn_id: Option<String>,
-    /// Claude Code's.
+    /// Claude Code's name for the turn.
     prompt_id: Option<String>,
-    cwd: Option<PathBuf>,
-    pub permission_mode: Option<PermissionMode>,
+    /// Why a session starts.
+    source: Option<String>,
+    pub cwd: Option<PathBuf>,
+    pub transcript_path: Option<PathBuf>,
+    pub permission_mode: Option<String>,
     pub tool_name: Option<String>,
     /// As sent, so that the engine sees a key that is given twice.
     #[serde(borrow)]
-    tool_input: Option<&'a RawValue>,
-    tool_use_id: Option<String>,
+    pub tool_input: Option<&'a RawValue>,
+    pub tool_use_id: Option<String>,
+    /// Gemini CLI's.
+    pub mcp_context: Option<McpContext>,
+    #[serde(borrow)]
+    pub timestamp: Option<&'a RawValue>,
+    /// These give away an agent that is not supported.
+    cursor_version: Option<IgnoredAny>,
+    #[serde(rename = "toolName")]
+    copilot_tool_name: Option<IgnoredAny>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum PermissionMode {
-    Plan,
-    AcceptEdits,
-    DontAsk,
-    BypassPermissions,
-    /// `default`, `auto`, or one that is newer than callgate.
-    #[serde(other)]
+#[derive(Deserialize)]
+pub struct McpContext {
+    pub server_name: String,
+    pub tool_name: String,
+}
+
+/// What an event is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    /// The one in which a hook can stop a call.
+    BeforeTool,
+    AfterTool,
+    NewConversation,
+    NewTurn,
+    /// Blocking any other would do harm: it keeps an agent from stopping, or erases a prompt.
     Other,
 }
 
 impl<'a> Event<'a> {
-    /// None for an event that is about no tool, where blocking would do harm: it keeps an agent
-    /// from stopping, or erases a prompt.
-    pub fn parse(text: &'a [u8]) -> anyhow::Result<Option<Self>> {
-        let event: Self = serde_json::from_slice(text).context("the event is malformed")?;
-        match event.hook_event_name.as_deref() {
-            None | Some(PRE_TOOL_USE) => Ok(Some(event)),
-            Some(other) => {
-                ensure!(event.tool_name.is_none(), "the hook is for {PRE_TOOL_USE}, not {other:?}");
-                Ok(None)
-            }
-        }
+    pub fn parse(text: &'a [u8]) -> anyhow::Result<Self> {
+        serde_json::from_slice(text).context("the event is malformed")
     }
 
-    pub fn call(&self, args: &Args) -> anyhow::Result<Call> {
-        let (mode, headless) = match (args.agent, self.permission_mode) {
-            (Agent::ClaudeCode, Some(PermissionMode::DontAsk)) => (ModeFlag::Standard, true),
-            // In this mode some releases run a call that a hook asks about, so holds must deny.
-            (Agent::ClaudeCode, Some(PermissionMode::BypassPermissions)) => (ModeFlag::Yolo, true),
-            // Codex's bypassPermissions means only that it is set never to prompt.
-            _ => (ModeFlag::Standard, false),
+    /// It fails for an event that `agent` did not send, since the sender would misread the answer.
+    pub fn moment(&self, agent: Agent) -> anyhow::Result<Moment> {
+        let moment = match self.hook_event_name.as_deref() {
+            None | Some("PreToolUse" | "BeforeTool") => Moment::BeforeTool,
+            Some("PostToolUse" | "PostToolUseFailure" | "AfterTool") => Moment::AfterTool,
+            // A resumed, compacted or forked conversation has a past. If the server has lost that,
+            // or knows it by another id, a start would pass it off as clean.
+            Some("SessionStart") => match self.source.as_deref() {
+                Some("startup" | "clear") => Moment::NewConversation,
+                _ => Moment::Other,
+            },
+            Some("BeforeAgent") => Moment::NewTurn,
+            Some(name) => {
+                if self.cursor_version.is_some() {
+                    bail!("the event comes from Cursor, and {SUPPORTED}");
+                }
+                ensure!(self.tool_name.is_none(), "the event {name:?} is unknown, and {SUPPORTED}");
+                Moment::Other
+            }
         };
-        let cwd = self.cwd.as_deref().unwrap_or(Path::new("."));
+        if moment == Moment::BeforeTool {
+            self.check_sender(agent)?;
+        }
+        Ok(moment)
+    }
+
+    fn check_sender(&self, agent: Agent) -> anyhow::Result<()> {
+        let name = self.hook_event_name.as_deref();
+        ensure!(self.cursor_version.is_none(), "the event comes from Cursor, and {SUPPORTED}");
+        // Under Claude Code's event names, Copilot adds a time and gives no permission mode.
+        let is_copilot = self.copilot_tool_name.is_some()
+            || (name == Some("PreToolUse")
+                && self.timestamp.is_some()
+                && self.permission_mode.is_none());
+        ensure!(!is_copilot, "the event comes from Copilot, and {SUPPORTED}");
+
+        let is_codex = self.turn_id.is_some() && variable("CLAUDE_PROJECT_DIR").is_none();
+        let sender = match (agent, name) {
+            (Agent::Gemini, Some("PreToolUse")) => "another agent",
+            (Agent::Gemini, _) => return Ok(()),
+            (_, Some("BeforeTool")) => Agent::Gemini.title(),
+            (Agent::ClaudeCode, _) if is_codex => Agent::Codex.title(),
+            _ => return Ok(()),
+        };
+        bail!(
+            "this hook is for {} and does not support the event, which comes from {sender}; \
+             install one with `callgate hook AGENT --install`",
+            agent.title()
+        )
+    }
+
+    pub fn cwd(&self) -> &Path {
+        self.cwd.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// The call as it is sent, by an agent that was started in `start`.
+    pub fn call(&self, args: &Args, start: &Path) -> anyhow::Result<Call> {
         let workspace = match &args.workspace {
             Some(workspace) => workspace.clone(),
-            None => workspace::of(args.agent, cwd)?,
+            None => workspace::around(start)?,
         };
         Ok(Call {
             tool: self.tool_name.clone().context("the event has no tool_name")?,
@@ -79,9 +134,7 @@ impl<'a> Event<'a> {
             agent: self.agent_id.clone().unwrap_or_default(),
             turn: self.turn_id.clone().or(self.prompt_id.clone()).unwrap_or_default(),
             call_id: self.tool_use_id.clone().unwrap_or_default(),
-            context: backend::context(&workspace, cwd, None)?,
-            mode: args.mode.unwrap_or(mode).into(),
-            headless,
+            context: backend::context(&workspace, self.cwd(), None)?,
             ..Default::default()
         })
     }

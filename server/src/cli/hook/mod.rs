@@ -1,16 +1,20 @@
 //! `callgate hook`.
 //!
 //! ```text
-//! event → call → backend → decision → answer
+//! event ─┬ before a tool → gate: call → decision → answer, by the agent's contract
+//!        └ any other     → session: tells the server, and never blocks
 //! ```
 //!
 //! An agent runs the tool when its hook crashes or times out. What it does enforce is exit status 2
 //! with a reason on standard error, so every failure ends in that.
 
 mod agent;
-mod answer;
+mod contract;
 mod event;
+mod gate;
 mod install;
+mod open_asks;
+mod session;
 mod settings;
 pub mod workspace;
 
@@ -22,13 +26,12 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{anyhow, ensure};
-use callgate_engine::{Escaped, Mode};
+use callgate_engine::Escaped;
+use serde_json::json;
 
 use self::agent::Agent;
-use self::event::Event;
-use super::backend::{Backend, BackendFlags, LocalSession, ModeFlag, is_permission_denied};
-use super::reply::Reply;
-use crate::service::{Call, tenants};
+use self::event::{Event, Moment};
+use super::backend::{BackendFlags, ModeFlag};
 
 const IGNORE_ENV: &str = "--ignore-env";
 const BLOCK: u8 = 2;
@@ -37,10 +40,11 @@ const MAX_EVENT_BYTES: usize = 16 << 20;
 /// The time for all but the server's answer.
 const OWN_TIME: Duration = Duration::from_secs(1);
 
-/// Answer an agent's PreToolUse event, read from standard input.
+/// Answer an agent's hook event, read from standard input.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The agent that runs the hook.
+    /// The agent that runs the hook: claude-code, codex, gemini or opencode.
+    #[arg(value_parser = Agent::parse)]
     agent: Agent,
     #[command(flatten)]
     setup: install::Flags,
@@ -53,8 +57,22 @@ pub struct Args {
     /// How far asks are waived [default: from the agent's permission mode]
     #[arg(long, env = "CALLGATE_MODE")]
     mode: Option<ModeFlag>,
+    /// Put an ask that the agent cannot prompt for in the server's inbox, and wait this long.
+    #[arg(long, env = "CALLGATE_WAIT", value_name = "DURATION", requires = "server")]
+    #[arg(value_parser = humantime::parse_duration)]
+    wait: Option<Duration>,
+    /// Have Gemini CLI prompt for an ask. That hangs a run with -p.
+    #[arg(long)]
+    interactive: bool,
     #[command(flatten)]
     backend: BackendFlags,
+}
+
+impl Args {
+    /// How long a server and its reviewers may take.
+    fn patience(&self) -> Duration {
+        self.backend.remote.timeout.saturating_add(self.wait.unwrap_or(Duration::ZERO))
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -65,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if !args.ignore_env && args.backend.overlooks_policies() {
         eprintln!("note: the built-in defaults apply; for ./policies, run this with --install");
     }
-    let limit = args.backend.remote.timeout.saturating_add(OWN_TIME);
+    let limit = args.patience().saturating_add(OWN_TIME);
     let Err(error) = supervised(limit, move || respond(&args)) else {
         return Ok(ExitCode::SUCCESS);
     };
@@ -105,10 +123,17 @@ fn supervised<T: Send + 'static>(
 
 fn respond(args: &Args) -> anyhow::Result<()> {
     let text = read_event()?;
-    let Some(event) = Event::parse(&text)? else { return Ok(()) };
-    let backend = Backend::open(&args.backend, tenants::load)?;
-    let decision = decide(&backend, event.call(args)?)?;
-    if let Some(answer) = answer::to(&event, &decision, args, backend.server) {
+    let event = Event::parse(&text)?;
+    let answer = match event.moment(args.agent)? {
+        Moment::BeforeTool => gate::answer(args, &event)?,
+        // To block here would stop no call, so the person is only told.
+        moment => session::report(args, &event, moment).err().map(|error| {
+            let error = format!("{error:#}");
+            let notice = format!("callgate could not update its session: {}", Escaped(&error));
+            json!({"systemMessage": notice})
+        }),
+    };
+    if let Some(answer) = answer {
         writeln!(io::stdout(), "{answer}")?;
     }
     Ok(())
@@ -123,19 +148,6 @@ fn read_event() -> anyhow::Result<Vec<u8>> {
     let excess = io::copy(&mut input, &mut io::sink())?;
     ensure!(excess == 0, "the event is larger than {} MiB", MAX_EVENT_BYTES >> 20);
     Ok(event)
-}
-
-/// A mode that is not permitted waives nothing, rather than blocking calls that the rules allow.
-fn decide(backend: &Backend, call: Call) -> anyhow::Result<Reply> {
-    if call.mode == Mode::Standard {
-        return backend.decide(call, LocalSession::Absent);
-    }
-    match backend.decide(call.clone(), LocalSession::Absent) {
-        Err(error) if is_permission_denied(&error) => {
-            backend.decide(Call { mode: Mode::Standard, ..call }, LocalSession::Absent)
-        }
-        result => result,
-    }
 }
 
 #[cfg(test)]

@@ -3,20 +3,6 @@
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, io};
 
-use super::agent::Agent;
-use super::settings::variable;
-
-/// The workspace of an agent whose event gives `cwd`.
-pub fn of(agent: Agent, cwd: &Path) -> io::Result<PathBuf> {
-    // An event's `cwd` may follow a `cd`, even into another repository. These stay put.
-    let start = match agent {
-        Agent::ClaudeCode => variable("CLAUDE_PROJECT_DIR"),
-        Agent::Gemini => variable("GEMINI_PROJECT_DIR"),
-        Agent::Codex | Agent::Opencode => None,
-    };
-    around(start.as_deref().unwrap_or(cwd))
-}
-
 /// The root of the repository that `start` is in, or else `start` itself.
 pub fn around(start: &Path) -> io::Result<PathBuf> {
     let start = path::absolute(start)?;
@@ -25,10 +11,15 @@ pub fn around(start: &Path) -> io::Result<PathBuf> {
 
 /// The root of the nearest repository. One of dotfiles, which holds the whole home folder, is none.
 pub fn repository(start: &Path) -> Option<&Path> {
+    any_repository(start).filter(|root| !holds_home(root))
+}
+
+/// The root of the nearest repository, whatever it holds.
+pub fn any_repository(start: &Path) -> Option<&Path> {
     for folder in start.ancestors() {
         // In a worktree or a submodule it is a file.
         if folder.join(".git").exists() {
-            return (!holds_home(folder)).then_some(folder);
+            return Some(folder);
         }
         // What is written before `..` is not above it.
         if folder.ends_with("..") {

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
+use callgate_engine::Mode;
+
 use super::Service;
 use crate::service::call::{Call, CallReply};
 use crate::service::callers::{Caller, KeyRole};
@@ -102,6 +104,9 @@ impl Service {
         let resolved_paths = call.resolved_paths();
         let (scope, request) = (call.scope(&tenant.name, profile), call.request(&resolved_paths));
         let mut decided = decider.decide(&scope, &request).await?;
+        if decided.decision.deferrable {
+            decided.decision.deferrable = caller.require_mode(Mode::Yolo).is_ok();
+        }
         if !call.explain {
             decided.decision.trace.clear();
         }

@@ -30,14 +30,19 @@ impl Service {
         operation: &Operation<'_>,
     ) -> Result<Vec<String>, Error> {
         let role = match operation {
-            Operation::Start | Operation::ResetTurn { .. } => KeyRole::Decide,
+            // None of these lets a call through.
+            Operation::Start | Operation::RecordRun { .. } | Operation::ResetTurn { .. } => {
+                KeyRole::Decide
+            }
             _ => KeyRole::Grant,
         };
         let tenant = self.open_session(caller, job, role, named, bytes_of(operation)).await?;
         match *operation {
             Operation::Start | Operation::Grant { .. } => {}
             Operation::Revoke { grant_id } => limits::required("grant_id", grant_id)?,
-            Operation::Resolve { decision_id, .. } => limits::required("decision_id", decision_id)?,
+            Operation::Resolve { decision_id, .. } | Operation::RecordRun { decision_id } => {
+                limits::required("decision_id", decision_id)?
+            }
             Operation::ResetTurn { agent } => limits::name("agent", agent)?,
         }
         let author = author(caller, actor)?;
@@ -51,8 +56,14 @@ impl Service {
         }
         let grant_ids = result?;
         self.audit.operation(author, name, operation, &grant_ids);
-        if let Operation::Resolve { decision_id, approved, .. } = *operation {
-            self.inbox.answered(name, decision_id, approved).await?;
+        match *operation {
+            Operation::Resolve { decision_id, approved, .. } => {
+                self.inbox.answered(name, decision_id, approved).await?;
+            }
+            Operation::RecordRun { decision_id } => {
+                self.inbox.answered(name, decision_id, true).await?;
+            }
+            _ => {}
         }
         Ok(grant_ids)
     }
@@ -107,6 +118,7 @@ fn bytes_of(operation: &Operation<'_>) -> usize {
         }
         Operation::Revoke { grant_id } => grant_id.len(),
         Operation::Resolve { decision_id, note, .. } => decision_id.len() + note.len(),
+        Operation::RecordRun { decision_id } => decision_id.len(),
         Operation::ResetTurn { agent } => agent.len(),
     }
 }

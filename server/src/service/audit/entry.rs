@@ -50,6 +50,9 @@ pub enum AuditEvent<'a> {
         approved: bool,
         #[serde(skip_serializing_if = "str::is_empty")]
         note: Cow<'a, str>,
+        /// The caller reports it, after the call has run.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        ran: bool,
     },
     Grant {
         id: &'a str,

@@ -174,8 +174,11 @@ impl Audit {
             Operation::Resolve { decision_id, approved, note } => {
                 let mut redactor = Redactor::new(&log.masker);
                 let note = redactor.text(note, cut::TEXT_BYTES);
-                let event = AuditEvent::Approval { id: decision_id, approved, note };
+                let event = AuditEvent::Approval { id: decision_id, approved, note, ran: false };
                 self.record(by, name, event, redactor.cutter);
+            }
+            Operation::RecordRun { decision_id: id } => {
+                record(AuditEvent::Approval { id, approved: true, note: "".into(), ran: true });
             }
             Operation::ResetTurn { agent } => record(AuditEvent::TurnReset { agent }),
         }

@@ -9,7 +9,7 @@ use crate::service::error::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum KeyRole {
-    /// Decide, DecideBatch, AwaitAnswer, StartSession, ResetTurn and EndSession.
+    /// Decide, DecideBatch, AwaitAnswer, RecordRun, StartSession, ResetTurn and EndSession.
     Decide,
     /// Grant, Resolve, ListGrants, RevokeGrant, ListAsks and WatchAsks.
     Grant,

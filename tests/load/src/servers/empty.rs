@@ -62,6 +62,7 @@ only_decide! {
     decide_batch(DecideBatchRequest) -> DecideBatchResponse,
     grant(GrantRequest) -> GrantResponse,
     resolve(ResolveRequest) -> ResolveResponse,
+    record_run(RecordRunRequest) -> RecordRunResponse,
     describe_caller(DescribeCallerRequest) -> DescribeCallerResponse,
     reset_turn(ResetTurnRequest) -> ResetTurnResponse,
     list_grants(ListGrantsRequest) -> ListGrantsResponse,

@@ -53,6 +53,13 @@ impl<'a> Judgement<'a> {
         if unknown.is_none() && decision.verdict != Verdict::Allow {
             self.add_grounds(&mut decision, concerns, &recalled);
         }
+        // An ask that a mark has brought back, or may have, does not come from a default alone.
+        let is_known = session.past.as_ref().is_some_and(|past| past.is_started);
+        for (concern, recalled) in concerns.iter().zip(&recalled) {
+            if self.enforces(concern) && concern.can_stop() && (recalled.holds || !is_known) {
+                decision.deferrable = false;
+            }
+        }
         decision
     }
 

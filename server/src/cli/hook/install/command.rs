@@ -37,8 +37,9 @@ pub struct HookCommand {
 
 impl HookCommand {
     pub fn new(args: &Args, backend: &Backend) -> anyhow::Result<Self> {
-        let timeout = args.backend.remote.timeout.saturating_add(MARGIN);
+        let timeout = args.patience().saturating_add(MARGIN);
         ensure!(timeout < MAX_TIMEOUT, "an agent cannot wait 24 days or more for a hook");
+        ensure!(args.wait.is_none() || backend.server.is_some(), "--wait needs --server");
         Ok(Self {
             agent: args.agent,
             program: pinned(&env::current_exe()?)?,
@@ -83,6 +84,7 @@ fn flags(args: &Args, backend: &Backend) -> anyhow::Result<Vec<String>> {
         ("--profile", args.backend.profile.clone()),
         ("--mode", args.mode.and_then(name)),
         ("--timeout", Some(duration(args.backend.remote.timeout))),
+        ("--wait", args.wait.map(duration)),
     ];
     match backend.server {
         None => paths.push(("--policies", &args.backend.policies)),
@@ -103,6 +105,9 @@ fn flags(args: &Args, backend: &Backend) -> anyhow::Result<Vec<String>> {
     let mut words = vec!["hook".into()];
     words.extend(name(args.agent));
     words.push(IGNORE_ENV.into());
+    if args.interactive {
+        words.push("--interactive".into());
+    }
     for (flag, value) in values {
         if let Some(value) = value {
             words.extend([flag.into(), value]);

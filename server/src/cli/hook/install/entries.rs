@@ -21,6 +21,7 @@ use crate::cli::hook::Agent;
 pub const NAME: &str = "callgate";
 
 const HOOKS: &str = "hooks";
+const BEFORE_AGENT: &str = "BeforeAgent";
 const SESSION_START: &str = "SessionStart";
 
 #[derive(Serialize)]
@@ -143,6 +144,13 @@ fn entries(command: &HookCommand) -> anyhow::Result<Vec<(&'static str, Entry)>> 
     if command.has_server {
         entries.push((SESSION_START, entry(OR_GO_ON, None)));
         entries.push((after_tool, entry(OR_GO_ON, None)));
+        match command.agent {
+            // A call that fails has run too.
+            Agent::ClaudeCode => entries.push(("PostToolUseFailure", entry(OR_GO_ON, None))),
+            // Its events name no turn, so this one has to clear the repeat counts.
+            Agent::Gemini => entries.push((BEFORE_AGENT, entry(OR_GO_ON, None))),
+            Agent::Codex | Agent::Opencode => {}
+        }
     }
     Ok(entries)
 }
@@ -154,7 +162,8 @@ fn is_same(written: &str, entry: &Entry) -> anyhow::Result<bool> {
 
 /// Adds a group for the entry, last: Codex trusts a hook by its position.
 fn add(text: &str, event: &str, entry: &Entry) -> anyhow::Result<String> {
-    let group = Group { matcher: (event != SESSION_START).then_some("*"), hooks: [entry] };
+    let is_about_tools = ![SESSION_START, BEFORE_AGENT].contains(&event);
+    let group = Group { matcher: is_about_tools.then_some("*"), hooks: [entry] };
     let new_events = BTreeMap::from([(event, [&group])]);
     let Some(root) = root(text)? else {
         let new_root = json::render(text, "", &BTreeMap::from([(HOOKS, new_events)]))?;

@@ -1,0 +1,133 @@
+//! The event before a tool: the call is decided, and an ask goes to whoever can answer it.
+
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+
+use callgate_engine::{Cause, Escaped, Mode, Outline, Verdict};
+use serde_json::Value;
+
+use super::contract::{self, Answer, Contract, Foreseen, Permission, Prompting};
+use super::event::Event;
+use super::{Args, open_asks, workspace};
+use crate::cli::backend::{Backend, LocalSession, is_permission_denied};
+use crate::cli::reply::Reply;
+use crate::cli::symlinks;
+use crate::service::{self, Call, tenants};
+
+struct Gate<'a> {
+    args: &'a Args,
+    event: &'a Event<'a>,
+    contract: &'a dyn Contract,
+    backend: Backend<'a>,
+    /// Where the agent was started.
+    start: PathBuf,
+}
+
+/// What to print, if there is anything to say.
+pub fn answer(args: &Args, event: &Event) -> anyhow::Result<Option<Value>> {
+    let contract = contract::of(args.agent);
+    let backend = Backend::open(&args.backend, tenants::load)?;
+    let gate = Gate { args, event, contract, backend, start: contract.start(event)? };
+
+    let prompting = contract.prompting(event, args.interactive);
+    let mut decision = gate.decide(None)?;
+    let is_left = decision.deferrable && gate.agent_would_stop()?;
+    let can_wait = args.wait.is_some() && prompting != Prompting::Attended;
+    if can_wait && needs_a_person(&decision) && !is_left {
+        decision = gate.decide(args.wait)?;
+    }
+    let permission = match decision.verdict {
+        Verdict::Allow => Permission::Allow,
+        Verdict::Ask if is_left => Permission::Defer,
+        Verdict::Ask if prompting != Prompting::Never => Permission::Prompt,
+        Verdict::Ask | Verdict::Deny => Permission::Deny,
+    };
+    if gate.backend.server.is_some() {
+        open_asks::note(args.agent, event, permission, &decision.id);
+    }
+    Ok(contract.render(event, gate.worded(permission, &decision)))
+}
+
+fn needs_a_person(decision: &Reply) -> bool {
+    decision.verdict == Verdict::Ask || decision.cause == Some(Cause::Headless)
+}
+
+/// Whether a path that looks as if it were in the workspace leads out of it.
+fn is_linked_out_of(workspace: &Path, outline: &Outline) -> anyhow::Result<bool> {
+    let paths = outline.paths.iter().map(|each| each.path.as_str());
+    let links = symlinks::among(paths.filter(|path| Path::new(path).starts_with(workspace)))?;
+    let real_workspace = workspace.canonicalize().unwrap_or_else(|_| workspace.into());
+    Ok(links.values().any(|target| !Path::new(target).starts_with(&real_workspace)))
+}
+
+impl Gate<'_> {
+    fn call(&self) -> anyhow::Result<Call> {
+        let mut call = self.event.call(self.args, &self.start)?;
+        self.contract.complete(self.event, &mut call);
+        if let Some(mode) = self.args.mode {
+            call.mode = mode.into();
+        }
+        Ok(call)
+    }
+
+    /// With `patience`, an ask goes to the inbox and is waited for.
+    fn decide(&self, patience: Option<Duration>) -> anyhow::Result<Reply> {
+        let decide = |call| match patience {
+            Some(patience) => self.backend.decide_and_wait(call, patience),
+            None => self.backend.decide(call, LocalSession::Absent),
+        };
+        let call = self.call()?;
+        let mode = call.mode;
+        match decide(call) {
+            // A mode that is not permitted waives nothing, rather than blocking what the rules allow.
+            Err(error) if mode != Mode::Standard && is_permission_denied(&error) => {
+                decide(Call { mode: Mode::Standard, ..self.call()? })
+            }
+            result => result,
+        }
+    }
+
+    /// The call is read with its paths as written, since an agent may not follow their links.
+    fn agent_would_stop(&self) -> anyhow::Result<bool> {
+        let call = self.call()?;
+        let outline =
+            service::inspect(&self.backend.policy, &call.request(&[]), |it| it.outline())?;
+        // Unlike callgate, an agent may take a repository of dotfiles for its project.
+        let start = path::absolute(&self.start)?;
+        let project = workspace::any_repository(&start).unwrap_or(&start);
+        if is_linked_out_of(call.context.workspace.as_ref(), &outline)? {
+            return Ok(false);
+        }
+        let foreseen = Foreseen { tool: &call.tool, outline, project };
+        Ok(self.contract.stops_by_default(self.event, &foreseen))
+    }
+
+    fn worded(&self, permission: Permission, decision: &Reply) -> Answer {
+        let mut reason = format!("callgate: {}", Escaped(&decision.reason));
+        let mut hint = None;
+        if permission == Permission::Deny && decision.verdict == Verdict::Ask {
+            reason += &match self.args.wait {
+                Some(_) => " No reviewer answered in time".into(),
+                None => format!(" {} cannot prompt for it", self.args.agent.title()),
+            };
+            reason += ", so it was not run. Ask the user to allow it.";
+            hint = self.how_to_approve(decision);
+        }
+        let mut context = (!decision.messages.is_empty()).then(|| decision.messages.join("\n"));
+        // Older releases of Codex ignore a deny that comes with context.
+        if let Some(messages) = context.take_if(|_| permission == Permission::Deny) {
+            reason = format!("{reason}\n{messages}");
+        }
+        Answer { permission, reason, context, hint }
+    }
+
+    fn how_to_approve(&self, decision: &Reply) -> Option<String> {
+        let server = self.backend.server?.server.as_ref()?;
+        let mut command = vec!["callgate", "grant", "--server", server];
+        if let Some(tenant) = &self.args.backend.tenant {
+            command.extend(["--tenant", tenant]);
+        }
+        command.extend(["--session", self.event.session_id.as_ref()?, "--once", &decision.id]);
+        Some(format!("To allow this call once: {}", Escaped(&shlex::try_join(command).ok()?)))
+    }
+}
