@@ -2,13 +2,14 @@
 
 mod claude_code;
 mod codex;
-mod config;
 mod deferring;
 mod failures;
 mod gemini;
+mod install;
 mod opencode;
 mod sessions;
 mod symlinks;
+mod workspace;
 
 use serde_json::{Value, json};
 

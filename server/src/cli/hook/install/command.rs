@@ -17,6 +17,9 @@ pub const OR_BLOCK: &str = " || sh -c 'cat >/dev/null; echo The call was not run
 /// For an event that must never stop the agent.
 pub const OR_GO_ON: &str = " || true";
 
+/// A `$` inside single quotes that starts no name. Gemini CLI expands `$NAME` even there.
+const INERT_DOLLAR: &str = "$''";
+
 /// How much longer the agent waits than the hook does, so that the hook is the one to answer.
 const MARGIN: Duration = Duration::from_secs(25);
 
@@ -57,8 +60,7 @@ impl HookCommand {
 
 pub fn shell_line(program: &str, flags: &[String]) -> anyhow::Result<String> {
     let line = shlex::try_join([program].into_iter().chain(flags.iter().map(String::as_str)))?;
-    // An agent may expand `$NAME` in its settings, even inside the single quotes that `$` is given.
-    Ok(line.replace('$', "$''"))
+    Ok(line.replace('$', INERT_DOLLAR))
 }
 
 /// The hook's own part of a command in an agent's settings, if that runs callgate's hook and
@@ -71,7 +73,8 @@ pub fn recognize(command: &str) -> Option<&str> {
         || command.ends_with(OR_BLOCK)
         || flags.iter().any(|flag| flag == IGNORE_ENV);
     // Quoting the words again gives the same line unless the shell would do more with it.
-    let is_as_written = shell_line(program, words.get(1..)?).is_ok_and(|again| again == line);
+    let is_as_written = shlex::try_join(words.iter().map(String::as_str))
+        .is_ok_and(|again| again == line.replace(INERT_DOLLAR, "$"));
     let runs_more = !is_as_written && line.contains([';', '&', '|', '\n']);
     (is_callgate && subcommand == "hook" && !runs_more).then_some(line)
 }

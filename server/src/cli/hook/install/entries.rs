@@ -115,9 +115,9 @@ pub fn hooks_in(text: &str) -> anyhow::Result<Vec<String>> {
 
 /// Whether callgate's hook is part of a longer command, which is its author's to change.
 pub fn has_wrapped_hook(text: &str) -> bool {
-    commands(json::split_bom(text).1).is_ok_and(|commands| {
-        commands.iter().any(|found| !found.is_ours && found.line.contains("callgate hook "))
-    })
+    let Ok(commands) = commands(json::split_bom(text).1) else { return false };
+    let names_hook = |line: &str| line.contains("callgate") && line.contains(" hook ");
+    commands.iter().any(|found| !found.is_ours && names_hook(&found.line))
 }
 
 /// The index of the group that has callgate's entry for an event, and of the entry within it.

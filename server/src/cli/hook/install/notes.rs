@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{self, Path, PathBuf};
 
+use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
 use super::{Target, entries, file, hooks_in, json};
@@ -99,14 +100,34 @@ pub fn on_other_hooks(target: &Target) -> Vec<String> {
     notes
 }
 
-/// An agent that cannot read its settings goes on without their hooks.
-fn on_syntax(target: &Target) -> Option<String> {
-    let text = file::read(&target.file).ok()??;
-    let fault = match target.agent {
-        Agent::ClaudeCode | Agent::Codex => serde_json::from_str::<Value>(&text).err()?,
-        Agent::Gemini | Agent::Opencode => return None,
+/// What the file has that its agent does not read. It was so before, and is the user's to change.
+fn on_syntax(target: &Target) -> Vec<String> {
+    let Ok(Some(text)) = file::read(&target.file) else { return Vec::new() };
+    let (reads_bom, reads_comments) = match target.agent {
+        Agent::ClaudeCode => (true, false),
+        Agent::Codex => (false, false),
+        Agent::Gemini => (false, true),
+        Agent::Opencode => return Vec::new(),
     };
-    Some(format!("warning: The agent may skip this file, which is not plain JSON: {fault}."))
+    let (bom, text) = json::split_bom(&text);
+    let fails = |syntax| jsonc_parser::parse_to_value(text, &syntax).is_err();
+    let mut forms = Vec::new();
+    if !reads_bom && !bom.is_empty() {
+        forms.push("byte order mark");
+    }
+    if !reads_comments && fails(ParseOptions { allow_comments: false, ..json::SYNTAX }) {
+        forms.push("comments");
+    }
+    if fails(ParseOptions { allow_trailing_commas: false, ..json::SYNTAX }) {
+        forms.push("trailing commas");
+    }
+    let path = shown(&target.file);
+    let warning = |form| {
+        format!(
+            "warning: The hook will not run until you remove the {form} from {path}: the agent refuses such a file."
+        )
+    };
+    forms.into_iter().map(warning).collect()
 }
 
 /// The files that the agent reads settings from, each once.
