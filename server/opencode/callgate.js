@@ -40,6 +40,7 @@ async function report(work) {
  *   get(request: object): Promise<{ data?: { parentID?: string } }>,
  *   messages(request: object): Promise<{ data?: unknown[] }>,
  * }} session
+ * @property {{ ids(): Promise<{ data?: string[] }> }} tool
  * @property {{ showToast(request: object): Promise<unknown> }} tui
  */
 
@@ -49,6 +50,20 @@ export function callgate({ directory, client }) {
   const turns = new Map();
   /** The rules' messages for calls that are running. @type {Map<string, string>} */
   const contexts = new Map();
+  /** The MCP servers, as the names of their tools spell them. @type {string[]} */
+  let servers = [];
+
+  /**
+   * opencode calls an MCP tool `SERVER_TOOL`, which a tool of its own could be called too.
+   * @param {string} tool
+   */
+  async function mcpContextOf(tool) {
+    const [server, another] = servers.filter((name) => tool.startsWith(`${name}_`));
+    if (server === undefined || another !== undefined) return undefined;
+    const { data: ownTools } = await client.tool.ids();
+    if (!ownTools || ownTools.includes(tool)) return undefined;
+    return { server_name: server, tool_name: tool.slice(server.length + 1) };
+  }
 
   /**
    * A subagent has a session of its own, but must share its parent's marks and counts.
@@ -78,6 +93,7 @@ export function callgate({ directory, client }) {
       cwd: directory,
       tool_name: call.tool,
       tool_input: input,
+      mcp_context: await mcpContextOf(call.tool),
     };
   }
 
@@ -92,6 +108,11 @@ export function callgate({ directory, client }) {
   }
 
   return {
+    /** @param {{ mcp?: object }} config */
+    config({ mcp }) {
+      servers = Object.keys(mcp ?? {}).map((name) => name.replace(/[^\w-]/g, "_"));
+    },
+
     /**
      * opencode waits for this before it saves the prompt, so a session starts before its first call.
      * @param {{ sessionID: string }} input
@@ -110,7 +131,8 @@ export function callgate({ directory, client }) {
       /** @type {unknown} */
       const answer = JSON.parse(await run(await toolEvent("PreToolUse", call, args)));
       const { decision, reason, context, hint } = /** @type {Answer} */ (answer);
-      if (hint) await report(() => client.tui.showToast({ body: { message: hint, variant: "warning", duration: 30_000 } }));
+      if (hint)
+        await report(() => client.tui.showToast({ body: { message: hint, variant: "warning", duration: 30_000 } }));
       if (decision !== "allow" && decision !== "defer") throw new Error(reason ?? "The call was not run.");
       if (context) contexts.set(call.callID, context);
     },

@@ -55,6 +55,7 @@ fn what_it_would_run_unasked_is_not_left_to_it() {
         ("write_file", json!({"file_path": "a", "content": ""}), "none"),
         ("web_fetch", json!({"prompt": "Sum up https://example.com"}), "none"),
         ("read_file", json!({"file_path": "/opt/other/a"}), "none"),
+        ("run_shell_command", json!({"command": "cat /opt/other/a"}), "none"),
         ("read_file", json!({"file_path": "a"}), "deny"),
         ("run_shell_command", json!({"command": "git status"}), "deny"),
         ("google_web_search", json!({"query": "rust"}), "deny"),

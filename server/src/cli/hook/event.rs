@@ -33,7 +33,7 @@ pub struct Event<'a> {
     #[serde(borrow)]
     pub tool_input: Option<&'a RawValue>,
     pub tool_use_id: Option<String>,
-    /// Gemini CLI's.
+    /// From an agent whose name for an MCP tool does not show where the server's ends.
     pub mcp_context: Option<McpContext>,
     #[serde(borrow)]
     pub timestamp: Option<&'a RawValue>,
@@ -45,8 +45,8 @@ pub struct Event<'a> {
 
 #[derive(Deserialize)]
 pub struct McpContext {
-    pub server_name: String,
-    pub tool_name: String,
+    server_name: String,
+    tool_name: String,
 }
 
 /// What an event is about.
@@ -127,8 +127,12 @@ impl<'a> Event<'a> {
             Some(workspace) => workspace.clone(),
             None => workspace::around(start)?,
         };
+        let tool = match &self.mcp_context {
+            Some(mcp) => format!("mcp__{}__{}", mcp.server_name, mcp.tool_name),
+            None => self.tool_name.clone().context("the event has no tool_name")?,
+        };
         Ok(Call {
-            tool: self.tool_name.clone().context("the event has no tool_name")?,
+            tool,
             input_json: self.tool_input.context("the event has no tool_input")?.get().into(),
             session: self.session_id.clone().unwrap_or_default(),
             agent: self.agent_id.clone().unwrap_or_default(),

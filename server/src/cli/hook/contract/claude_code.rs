@@ -68,9 +68,7 @@ impl Contract for ClaudeCode {
         match call.tool {
             "Edit" | "MultiEdit" | "NotebookEdit" | "Write" | "WebSearch" => true,
             "Bash" | "Monitor" => {
-                let mut readers = call.paths_outside().filter_map(|path| path.program.as_deref());
-                call.outline.does_more_than_read
-                    || readers.any(|program| FENCED_READERS.contains(&program))
+                call.outline.does_more_than_read || call.leaves_project_by(&FENCED_READERS)
             }
             "Read" | "Glob" | "Grep" => call.leaves_project(),
             "WebFetch" => call.outline.hosts.iter().any(|host| !is_documentation(host)),

@@ -7,9 +7,12 @@ use std::process;
 use serde_json::{Value, json};
 
 use super::{Answer, Contract, Foreseen, Permission, Prompting};
-use crate::cli::hook::event::{Event, McpContext};
+use crate::cli::hook::event::Event;
 use crate::cli::hook::settings::variable;
 use crate::service::Call;
+
+/// It runs some commands that only read unasked, but keeps these to its folders.
+const FENCED_READERS: [&str; 9] = ["cat", "cd", "cut", "head", "nl", "stat", "tac", "tail", "wc"];
 
 pub struct Gemini;
 
@@ -19,9 +22,6 @@ impl Contract for Gemini {
     }
 
     fn complete(&self, event: &Event, call: &mut Call) {
-        if let Some(McpContext { server_name, tool_name }) = &event.mcp_context {
-            call.tool = format!("mcp__{server_name}__{tool_name}");
-        }
         // It names no call. Without a name, one that is decided again for `--wait` would count twice.
         let time = event.timestamp.map_or("", |time| time.get().trim_matches('"'));
         call.call_id = format!("{time}/{}", process::id());
@@ -34,8 +34,9 @@ impl Contract for Gemini {
     fn stops_by_default(&self, event: &Event, call: &Foreseen) -> bool {
         match call.tool {
             "write_file" | "replace" | "web_fetch" | "activate_skill" => true,
-            // It runs some commands that only read unasked.
-            "run_shell_command" => call.outline.does_more_than_read,
+            "run_shell_command" => {
+                call.outline.does_more_than_read || call.leaves_project_by(&FENCED_READERS)
+            }
             // It refuses these outside the folders that the person gave it.
             "read_file" | "list_directory" | "grep_search" => call.leaves_project(),
             _ => event.mcp_context.is_some(),

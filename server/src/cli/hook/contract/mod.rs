@@ -69,6 +69,11 @@ impl Foreseen<'_> {
     fn leaves_project(&self) -> bool {
         self.paths_outside().next().is_some()
     }
+
+    fn leaves_project_by(&self, programs: &[&str]) -> bool {
+        let mut given_to = self.paths_outside().filter_map(|each| each.program.as_deref());
+        given_to.any(|program| programs.contains(&program))
+    }
 }
 
 /// What an agent is told of a call.
