@@ -76,7 +76,7 @@
   - [allow, Edit, vendor/pkg/tests/a.js]
   - [allow, Edit, web/README.md]
   - [allow, Edit, bin/run]
-  - [ask, Edit, bin/deep/run]
+  - [allow, Edit, bin/deep/run]
   - [deny, Read, vendor/secrets/a]
   - [deny, Read, web/token]
   - [deny, Read, private/a.txt]
@@ -230,3 +230,47 @@
   - [ask, Read, certs/site.pem]
   - [deny, Read, tls/server.pem]
   - [deny, Read, api.env]
+- name: the commands that Claude Code runs unasked, as long as they only read
+  policy: {permissions: {allow: []}}
+  steps:
+  - [allow, Bash, sort a.txt | cut -c1 | tr a b]
+  - [allow, Bash, "sed -n 1,20p a.txt"]
+  - [allow, Bash, date +%s]
+  - [allow, Bash, git branch -a && git branch --show-current && git tag]
+  - [ask, Bash, sort -o b.txt a.txt]
+  - [ask, Bash, sort --compress-program=./pack a.txt]
+  - [ask, Bash, sort /etc/hosts]
+  - [deny, Bash, sed -n p .env]
+  - [ask, Bash, sed -n '1w b.txt' a.txt]
+  - [ask, Bash, sed -n -i 1p a.txt]
+  - [ask, Bash, sed -n '1e make' a.txt]
+  - [ask, Bash, sed -n -f unread.sed a.txt]
+  - [ask, Bash, sed s/a/b/ a.txt]
+  - [ask, Bash, date -s tomorrow]
+  - [ask, Bash, date 010112002030]
+  - [ask, Bash, rg --pre ./unpack a src]
+  - [ask, Bash, file -C -m magic]
+  - [ask, Bash, git branch topic]
+  - [ask, Bash, git branch -d topic]
+  - [ask, Bash, git tag v1]
+- name: an allow of Bash covers a monitor's command
+  policy: {permissions: {allow: ["Bash(npm test *)", "Bash(*.example/*)"], deny: ["Bash(npm test --update *)"]}}
+  steps:
+  - [allow, Monitor, npm test | grep FAIL]
+  - [ask, Monitor, npm publish]
+  - [deny, Monitor, npm test --update]
+  - [ask, Monitor, {ws: {url: "wss://feed.example/a"}}]
+  - [ask, PowerShell, npm test]
+- name: an allow of all of Bash does not cover a monitor's socket
+  policy: {permissions: {allow: [Bash]}}
+  steps:
+  - [allow, Monitor, make]
+  - [ask, Monitor, {ws: {url: "wss://feed.example/a"}}]
+- name: a last star covers what is below the folders that it matches, in the workspace
+  policy: {permissions: {allow: ["Edit(docs/*)", "Edit(lib/*.md)", "Read(~/*)"]}}
+  steps:
+  - [allow, Write, docs/deep/er/a.md]
+  - [ask, Write, src/docs/a.md]
+  - [ask, Write, lib/a/b.md]
+  - [allow, Read, ~/notes.txt]
+  - [ask, Read, ~/.aws/config]

@@ -25,6 +25,8 @@ pub struct Rule {
     pub rank: u32,
     /// When it wins its file, the built-in credential denies no longer apply.
     pub replaces_default: bool,
+    /// It is about the commands that `Monitor` runs too, as Claude Code's allows of `Bash` are.
+    pub covers_monitor: bool,
     /// A reminder for the model.
     pub message: Option<Box<str>>,
     /// Where it stands in its file, such as `permission.bash` or `deny[2]`.
@@ -142,15 +144,16 @@ pub struct CommandFilter {
     pub flags: Vec<Glob>,
     /// Flags that must all be absent.
     pub excluded_flags: Vec<Glob>,
+    /// For an allow: the program table must say that the command only reads.
+    pub must_only_read: bool,
 }
 
 impl CommandFilter {
     /// Its pattern for the whole command, if that is all it has.
     pub fn only_command(&self) -> Option<&Glob> {
         let lists = [&self.subcommand, &self.tokens, &self.flags, &self.excluded_flags];
-        self.command
-            .as_ref()
-            .filter(|_| self.executable.is_none() && lists.iter().all(|list| list.is_empty()))
+        let has_parts = self.executable.is_some() || lists.iter().any(|list| !list.is_empty());
+        self.command.as_ref().filter(|_| !has_parts && !self.must_only_read)
     }
 }
 

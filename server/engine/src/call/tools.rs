@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use callgate_model::table::{Table, built_in};
 use foldhash::HashMap;
 
-use super::ToolRow;
+use super::{McpName, ToolRow, has_mcp_prefix};
 use crate::decision::Verdict;
+use crate::pattern::Strictness;
 
 /// The baseline, a tenant and a profile.
 pub(crate) const MAX_LAYERS: usize = 3;
@@ -20,6 +21,8 @@ static BUILT_IN: LazyLock<ToolTable> = LazyLock::new(|| {
 pub(crate) struct ToolTable {
     rows: Vec<NamedRow>,
     by_name: HashMap<String, usize>,
+    /// Those of its names that may be an MCP tool's, by what all their spellings have in common.
+    mcp_names: HashMap<String, Vec<String>>,
 }
 
 /// A row with the names that share it.
@@ -42,6 +45,8 @@ pub(crate) struct ToolTables<'a>(pub [Option<&'a ToolTable>; 1 + MAX_LAYERS]);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tool<'a> {
     pub sent: &'a str,
+    /// Its name may be one agent's spelling of an MCP tool.
+    pub may_be_mcp: bool,
     /// Its row in each of the [`ToolTables`].
     rows: [Option<&'a NamedRow>; 1 + MAX_LAYERS],
     /// The tool that its row's `by` field picked.
@@ -66,6 +71,12 @@ impl ToolTable {
                 Some(built_in) => names.iter().map(|name| built_in.key_of(name).into()).collect(),
                 None => names.iter().take(1).cloned().collect(),
             };
+            for name in &names {
+                if built_in.map_or(has_mcp_prefix(name), |table| table.may_be_mcp(name)) {
+                    let key = McpName::new(name).key().into_owned();
+                    this.mcp_names.entry(key).or_default().push(name.clone());
+                }
+            }
             this.by_name.extend(names.iter().map(|name| (name.clone(), this.rows.len())));
             this.rows.push(NamedRow { names, keys, has_fields: row.has_fields(), row });
         }
@@ -74,6 +85,17 @@ impl ToolTable {
 
     pub fn get(&self, name: &str) -> Option<&NamedRow> {
         self.rows.get(*self.by_name.get(name)?)
+    }
+
+    /// The row of an MCP tool that it has in another spelling.
+    fn get_respelt(&self, called: &McpName<'_>) -> Option<&NamedRow> {
+        let names = self.mcp_names.get(&*called.key())?;
+        self.get(names.iter().find(|name| McpName::new(name).names(called, Strictness::Strict))?)
+    }
+
+    /// Whether a name may be an MCP tool's. In the built-in table only those that say so are.
+    pub fn may_be_mcp(&self, name: &str) -> bool {
+        has_mcp_prefix(name) || (name.contains('_') && !self.by_name.contains_key(name))
     }
 
     /// The first name of the row that `name` is in, or else `name`.
@@ -102,7 +124,16 @@ impl NamedRow {
 
 impl<'a> ToolTables<'a> {
     pub fn tool(self, sent: &'a str) -> Tool<'a> {
-        Tool { sent, rows: self.0.map(|table| table?.get(sent)), case: None }
+        let mut rows = self.0.map(|table| table?.get(sent));
+        let [built_in, ..] = rows;
+        let may_be_mcp = has_mcp_prefix(sent) || (built_in.is_none() && sent.contains('_'));
+        if may_be_mcp {
+            let called = McpName::new(sent);
+            for (row, table) in rows.iter_mut().zip(self.0) {
+                *row = row.or_else(|| table?.get_respelt(&called));
+            }
+        }
+        Tool { sent, may_be_mcp, rows, case: None }
     }
 
     pub fn names(self) -> impl Iterator<Item = &'a str> {
@@ -117,6 +148,11 @@ impl<'a> Tool<'a> {
         depth: usize,
     ) -> impl DoubleEndedIterator<Item = &'a NamedRow> + Clone + use<'a> {
         self.rows.into_iter().take(depth + 2).flatten()
+    }
+
+    /// Its name as an MCP tool's, if it may be one.
+    pub fn mcp_name(&self) -> Option<McpName<'a>> {
+        self.may_be_mcp.then(|| McpName::new(self.sent))
     }
 
     /// Whether any table has it.

@@ -94,6 +94,7 @@ impl CompiledGrant {
             filter: filter_of(pattern),
             rank: 0,
             replaces_default: false,
+            covers_monitor: false,
             message: None,
             location: tool.into(),
             text: pattern.into(),

@@ -95,7 +95,17 @@ impl<'a> DocumentBuilder<'a> {
 /// A rule of the lowest rank, with no message.
 pub fn rule(effect: Effect, target: Target, filter: Filter, location: &str, text: &str) -> Rule {
     let (location, text) = (location.into(), text.into());
-    Rule { effect, target, filter, rank: 0, replaces_default: false, message: None, location, text }
+    Rule {
+        effect,
+        target,
+        filter,
+        rank: 0,
+        replaces_default: false,
+        covers_monitor: false,
+        message: None,
+        location,
+        text,
+    }
 }
 
 /// A pattern that is sure to compile.

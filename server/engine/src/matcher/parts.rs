@@ -1,6 +1,6 @@
 //! Matches a command by its program, subcommand, tokens and flags.
 
-use callgate_model::program::Takes;
+use callgate_model::program::{CommandEffect, Takes};
 use callgate_model::{Budget, Command, Form, Text, Word};
 
 use super::cursor::{Cursor, pass_steps};
@@ -26,6 +26,7 @@ pub(crate) struct PartsPattern {
     more_tokens: bool,
     flags: Box<[Pattern]>,
     excluded_flags: Box<[Pattern]>,
+    must_only_read: bool,
     strictness: Strictness,
     /// The forms that it allows which only read.
     readers: Vec<FormPattern>,
@@ -43,6 +44,7 @@ impl PartsPattern {
             more_tokens: filter.more_tokens,
             flags: filter.flags.iter().map(compile).collect(),
             excluded_flags: filter.excluded_flags.iter().map(compile).collect(),
+            must_only_read: filter.must_only_read,
             strictness: reader.strictness,
             readers: Vec::new(),
         }
@@ -196,7 +198,9 @@ impl PartsPattern {
         let has_words = is_covered(command.arguments())
             || command.words.get(command.first_operand..).is_some_and(is_covered)
             || canonical_arguments(spelt).is_some_and(|words| is_covered(&words));
-        has_words && self.surely_has_its_flags(spelt)
+        has_words
+            && self.surely_has_its_flags(spelt)
+            && (!self.must_only_read || spelt.meaning().effect() == Some(CommandEffect::Read))
     }
 
     /// Whether every form has each flag, by its name or another, and none can have an excluded one.

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::finding::{Cited, Finding, RuleSet};
 use super::index::{Clues, Index, Key};
-use crate::call::Tool;
+use crate::call::{McpName, Tool};
 use crate::condition::{ActionKind, Condition, Conditions, Field, Truth};
 use crate::evaluator::{Evaluator, Facts, Tried};
 use crate::matcher::TargetMatcher;
@@ -27,7 +27,7 @@ pub(super) struct ConditionalRules {
     file: Box<str>,
     /// One for each tool of each written rule.
     entries: Box<[Entry]>,
-    /// The entries for each exact name.
+    /// The entries for each exact name, and for the key that an MCP tool's spellings share.
     by_name: HashMap<Box<str>, SmallVec<[u32; 2]>>,
     /// Those whose tool is a glob, and which of them could match a name.
     with_globs: Box<[u32]>,
@@ -98,7 +98,8 @@ impl ConditionalRules {
     /// If the budget runs out, it is not whole and must not be used.
     pub fn new(file: &str, rules: Vec<Rule>, programs: Option<&Programs>, budget: &Budget) -> Self {
         let mut entries = Vec::<Entry>::with_capacity(rules.len());
-        let (mut by_name, mut with_globs) = (HashMap::<_, SmallVec<_>>::default(), Vec::new());
+        let (mut by_name, mut with_globs) =
+            (HashMap::<Box<str>, SmallVec<_>>::default(), Vec::new());
         for rule in rules {
             let Filter::Conditions(conditions) = &rule.filter else { continue };
             if budget.charge(COMPILE_STEPS).is_err() {
@@ -119,7 +120,11 @@ impl ConditionalRules {
             let number = entries.len() as u32;
             match &target {
                 TargetMatcher::Tool(name) => {
-                    by_name.entry((**name).into()).or_default().push(number)
+                    by_name.entry((**name).into()).or_default().push(number);
+                    let respelt = McpName::new(name);
+                    if respelt.key() != name.as_str() {
+                        by_name.entry(respelt.key().into()).or_default().push(number);
+                    }
                 }
                 _ => with_globs.push(number),
             }
@@ -277,10 +282,19 @@ impl ConditionalRules {
             numbers.extend(self.by_name.get(name).into_iter().flatten().copied());
             budget.charge(16 + name.len()).is_err()
         });
+        let mcp_name = tool.mcp_name();
+        if let Some(key) = mcp_name.as_ref().map(McpName::key)
+            && (key != tool.sent || tool.is_known())
+        {
+            numbers.extend(self.by_name.get(&*key).into_iter().flatten().copied());
+        }
         if self.with_globs.is_empty() {
             return;
         }
         let mut search = self.globs.search(budget);
+        if let Some(called) = &mcp_name {
+            search.add_mcp_heads(called);
+        }
         search.add(Key::tool(tool.sent));
         tool.any_name(depth, &mut |name| {
             search.add(Key::tool(name));
@@ -288,6 +302,9 @@ impl ConditionalRules {
         });
         if search.needs_text() {
             search.add_text(tool.sent.into());
+            if let Some(called) = &mcp_name {
+                search.add_mcp_text(called);
+            }
             tool.any_name(depth, &mut |name| {
                 search.add_text(name.into());
                 budget.is_empty()
@@ -313,7 +330,8 @@ impl Entry {
         let required = vec![names.paid_alternatives(budget).collect()];
         let head =
             |start: &str| if start.len() < Key::TOOL_BYTES { Key::ANY } else { Key::tool(start) };
-        let heads = names.alternatives().map(|each| head(each.prefix())).collect();
+        let mut heads = SmallVec::from_iter(names.alternatives().map(|each| head(each.prefix())));
+        heads.extend(self.target.server_words().iter().map(|word| Key::tool(word)));
         Some(Clues {
             heads,
             required,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use callgate_model::program::Programs;
 use callgate_model::{Access, Budget, Subject, Text};
 use foldhash::HashMap;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::conditional::ConditionalRules;
 use super::finding::{Cited, Finding, Query, RuleSet};
@@ -26,6 +26,8 @@ const QUERY_STEPS: usize = 64;
 const ANY_URL: &str = ":url:";
 /// Those under which a rule may be filed that reaches a command's host by another.
 const SCHEMES: &str = "http https ftp ftps sftp ws wss ssh git tcp";
+/// The first name of `Monitor`'s row.
+const MONITOR: &str = "shell_monitor";
 
 /// The places of the rules that share a target, with the number of the first of those.
 type PlacesByTarget = Box<[(usize, Places)]>;
@@ -179,6 +181,8 @@ impl RuleFile {
     ) -> Finding<'f> {
         let budget = query.subject.context.scratch.budget;
         let (mut finding, mut doubt) = (Finding::default(), None::<Cited<'f>>);
+        // The winner among the rules that are surely about this tool.
+        let mut sure_winner = None;
         if self.matchers.is_empty()
             || budget.charge(QUERY_STEPS).is_err()
             || (query.rules == RuleSet::Outside && !self.has_outside_rules)
@@ -206,6 +210,12 @@ impl RuleFile {
                     if beats(rule, finding.winner) {
                         finding.winner = Some(cited);
                     }
+                    if query.tool.is_some_and(|tool| target.is_in_doubt(tool, depth, budget)) {
+                        continue;
+                    }
+                    if beats(rule, sure_winner) {
+                        sure_winner = Some(cited);
+                    }
                     if effect == Effect::Allow && matcher.names_path(query.subject.subject, budget)
                     {
                         finding.opens_path = true;
@@ -222,6 +232,11 @@ impl RuleFile {
         if budget.is_empty() {
             return Finding::default();
         }
+        // An ask that may be about another tool does not take the place of a deny.
+        let sure_effect = sure_winner.map(|winner| winner.rule.effect);
+        if sure_effect > finding.effect().max(Some(Effect::Allow)) {
+            finding.winner = sure_winner;
+        }
         finding.hold = finding.hold.or(doubt.filter(|doubt| beats(doubt.rule, finding.winner)));
         finding.opens_path &= finding.effect() == Some(Effect::Allow);
         finding.opens_path_to_tool &= finding.opens_path;
@@ -237,6 +252,11 @@ impl RuleFile {
     ) -> impl Iterator<Item = usize> + use<> {
         let (prepared, mut search) = (query.subject, self.index.search(budget));
         self.each_tool_name(query, depth, |name| search.add(Key::tool(name)));
+        let mcp_name = query.tool.and_then(Tool::mcp_name);
+        if let Some((tool, called)) = query.tool.zip(mcp_name.as_ref()) {
+            search.add(Key::tool(tool.sent));
+            search.add_mcp_heads(called);
+        }
         if matches!(prepared.subject, Subject::Path(..)) {
             search.add(Key::PATH);
         }
@@ -254,6 +274,9 @@ impl RuleFile {
         }
 
         self.each_tool_name(query, depth, |name| search.add_text(name.into()));
+        if let Some(called) = &mcp_name {
+            search.add_mcp_text(called);
+        }
         let needs_meaning = search.needs_meaning();
         let mut add = |text: Text<'_>| search.add_text(text);
         prepared.texts().into_iter().chain(*prepared.folded_texts()).flatten().for_each(&mut add);
@@ -351,10 +374,16 @@ fn answers(rule: &Rule, target: &TargetMatcher, query: Query<'_, '_>, depth: usi
         (TargetMatcher::Access(access), _) => {
             matches!(query.subject.subject, Subject::Path(other, _) if other == *access)
         }
-        _ => query
-            .tool
-            .is_some_and(|tool| target.matches_tool(tool, depth, rule.strictness(), budget)),
+        _ => query.tool.is_some_and(|tool| {
+            target.matches_tool(tool, depth, rule.strictness(), budget)
+                || (rule.covers_monitor && is_monitored_command(tool, query.subject.subject))
+        }),
     }
+}
+
+/// A monitor may also open a socket, which no rule on commands is about.
+fn is_monitored_command(tool: &Tool<'_>, subject: Subject<'_>) -> bool {
+    tool.name() == MONITOR && !matches!(subject, Subject::Url(_))
 }
 
 /// What a matcher can be filed under.
@@ -365,7 +394,10 @@ fn clues<'r>(
     budget: &Budget,
 ) -> Clues<'r> {
     let mut required = matcher.required_patterns();
-    let of_target = match target {
+    let of_target: Option<SmallVec<[Key; 1]>> = match target {
+        TargetMatcher::Tool(name) if rule.covers_monitor => {
+            Some(smallvec![Key::tool(name), Key::tool(MONITOR)])
+        }
         TargetMatcher::Tool(name) => {
             required.push(vec![Alternative::exactly(name)]);
             Some(smallvec![Key::tool(name)])
@@ -381,7 +413,10 @@ fn clues<'r>(
     let names_programs = !programs.is_empty() && programs.iter().all(|name| !name.is_empty());
     let heads = match of_target {
         _ if names_programs => programs.iter().map(|name| Key::program(Text::new(name))).collect(),
-        Some(heads) => heads,
+        Some(mut heads) => {
+            heads.extend(target.server_words().iter().map(|word| Key::tool(word)));
+            heads
+        }
         None => smallvec![Key::ANY],
     };
     // A pattern over a whole command raises doubt only if it names its program.

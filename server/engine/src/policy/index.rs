@@ -8,6 +8,7 @@ use callgate_model::{Budget, Text};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use crate::call::McpName;
 use crate::pattern::Alternative;
 
 /// Four characters of a word, or the hash of a head. A collision only adds a candidate.
@@ -63,7 +64,7 @@ impl Key {
     pub const PATH: Self = Self(1);
     /// The window at the start of a text.
     const BEFORE_TEXT: Self = Self(SPACE as u32);
-    /// How much of a tool's name is its head. All MCP tools have one.
+    /// How much of a tool's name is its head. All MCP tools with a prefix have one.
     pub const TOOL_BYTES: usize = 4;
 
     pub fn tool(name: &str) -> Self {
@@ -208,6 +209,20 @@ impl Search<'_> {
     /// Whether some of those are found only by the words of a command's meaning.
     pub fn needs_meaning(&self) -> bool {
         self.found.contains(&SEARCH_MEANING)
+    }
+
+    /// Adds the heads of the rules that spell an MCP tool otherwise than its call does.
+    pub fn add_mcp_heads(&mut self, called: &McpName<'_>) {
+        self.add(Key::tool(called.bare()));
+        if let Some(word) = called.first_word() {
+            self.add(Key::tool(word));
+        }
+    }
+
+    /// Adds the text of every spelling of an MCP tool, which differ only in a prefix and punctuation.
+    pub fn add_mcp_text(&mut self, called: &McpName<'_>) {
+        self.add_text("mcp".into());
+        self.add_text(called.bare().into());
     }
 
     /// Adds the head of a command that is spelt so.

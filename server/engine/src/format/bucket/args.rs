@@ -47,6 +47,7 @@ impl TryFrom<Args> for Narrowing {
         let more_tokens = tokens.pop_if(|last| last.is_bare_star).is_some();
         let flags = args.flags_present.unwrap_or_default();
         let command = CommandFilter {
+            must_only_read: false,
             command: glob(args.command),
             executable: glob(args.executable),
             subcommand: args.subcommand.map_or(Vec::new(), |words| words.0),

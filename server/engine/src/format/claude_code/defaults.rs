@@ -2,7 +2,7 @@
 
 use super::ListItem;
 use crate::format::{DocumentBuilder, Problem, rule};
-use crate::rule::{Access, CommandFilter, Effect, Filter, Glob, Syntax, Target};
+use crate::rule::{Access, CommandFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
 const LOCATION: &str = "Claude Code's defaults";
 
@@ -23,9 +23,13 @@ pub fn add(out: &mut DocumentBuilder<'_>) -> Result<(), Problem> {
         command(&["{ls,cat,echo,pwd,head,tail,grep,wc,which,diff,stat,du}"], &[]),
         command(&["git", git], &["--output", "--ext-diff"]),
         find(),
+        reading(&["{sort,date,cut,tr,nl,rg,jq,file,basename,dirname,realpath,uname,whoami}"], &[]),
+        reading(&["git", "{branch,tag}"], &[]),
+        reading(&["sed"], &["-n"]),
     ] {
         let bash = Target::Tool(Glob::new("Bash", Syntax::Exact));
-        out.push(rule(Effect::Allow, bash, filter, LOCATION, "read-only commands: allow"), None)?;
+        let allow = rule(Effect::Allow, bash, filter, LOCATION, "read-only commands: allow");
+        out.push(Rule { covers_monitor: true, ..allow }, None)?;
     }
     for paths in PROTECTED {
         let filter = Filter::Subject(Glob::new(paths, Syntax::Glob));
@@ -50,12 +54,22 @@ pub fn find() -> Filter {
 }
 
 fn command(words: &[&str], excluded_flags: &[&str]) -> Filter {
-    let glob = |text: &&str| Glob::new(text, Syntax::Glob);
-    let mut words = words.iter().map(glob);
-    Filter::Command(Box::new(CommandFilter {
-        executable: words.next(),
-        subcommand: words.collect(),
-        excluded_flags: excluded_flags.iter().map(glob).collect(),
-        ..CommandFilter::default()
-    }))
+    let excluded_flags = globs(excluded_flags);
+    Filter::Command(Box::new(CommandFilter { excluded_flags, ..starting_with(words) }))
+}
+
+/// Those forms of a command that only read, and have these flags.
+fn reading(words: &[&str], flags: &[&str]) -> Filter {
+    let filter =
+        CommandFilter { flags: globs(flags), must_only_read: true, ..starting_with(words) };
+    Filter::Command(Box::new(filter))
+}
+
+fn starting_with(words: &[&str]) -> CommandFilter {
+    let mut words = globs(words).into_iter();
+    CommandFilter { executable: words.next(), subcommand: words.collect(), ..Default::default() }
+}
+
+fn globs(texts: &[&str]) -> Vec<Glob> {
+    texts.iter().map(|text| Glob::new(text, Syntax::Glob)).collect()
 }

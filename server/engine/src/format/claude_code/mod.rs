@@ -65,7 +65,11 @@ struct ListItem<'a> {
 
 impl ListItem<'_> {
     fn rule(&self, effect: Effect, target: Target, filter: Filter) -> Rule {
-        rule(effect, target, filter, self.location, &pasted::likeliest(self.text))
+        let is_bash = matches!(&target, Target::Tool(tool) if tool.text == "Bash");
+        Rule {
+            covers_monitor: is_bash && effect == Effect::Allow,
+            ..rule(effect, target, filter, self.location, &pasted::likeliest(self.text))
+        }
     }
 
     fn place(&self, problem: Problem) -> Problem {

@@ -25,8 +25,10 @@ pub fn globs(path: &str, generous: bool, budget: &Budget) -> Result<Vec<Glob>, P
             let is_one_name = anchor.is_empty() && !path.starts_with('/') && !stem.contains('/');
             let is_bare = stem == path.trim_end_matches('/');
             let depth = if is_one_name && (generous || is_bare) { "**/" } else { "" };
-            let below =
-                if generous || !rest.ends_with('*') || stem != rest { AND_BELOW } else { "" };
+            // A last star matches folders too, but `~/*` is not taken to open every one of them.
+            let stops_at_star =
+                !generous && !anchor.is_empty() && stem == rest && rest.ends_with('*');
+            let below = if stops_at_star { "" } else { AND_BELOW };
             format!("{depth}{}{below}", stem.replace('{', "\\{").replace('}', "\\}"))
         }
     };
