@@ -36,7 +36,9 @@ mod testing;
 
 pub use call::EssentialInput;
 pub use callgate_model::sets::{Disk, Look, Seen};
-pub use callgate_model::{Arena, Budget, Context, Escaped, Scratch};
+pub use callgate_model::{
+    Action, Arena, Budget, Caution, Command, Context, Escaped, FilePath, Scratch, Subject,
+};
 pub use callgate_shell::{is_built_in_program, unescape};
 pub use decide::{
     Answer, Grants, InvalidGrant, Judgement, Outline, Past, RuleFields, SessionState, TouchedPath,

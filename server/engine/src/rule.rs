@@ -36,6 +36,21 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// A deny that stands in no file.
+    pub fn deny(target: Target, filter: Filter, text: &str) -> Self {
+        Self {
+            effect: Effect::Deny,
+            target,
+            filter,
+            rank: 0,
+            replaces_default: false,
+            covers_monitor: false,
+            message: None,
+            location: SmolStr::default(),
+            text: text.into(),
+        }
+    }
+
     /// Whether it matches every action of its target.
     pub fn is_catch_all(&self) -> bool {
         match &self.filter {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use callgate_client::v1;
 use callgate_engine::session::{CallScope, Operation};
-use callgate_engine::{Decision, Mode, Policy, Principal};
+use callgate_engine::{Decision, Look, Mode, Policy, Principal, Seen};
 
 use super::principal::PrincipalFlags;
 use super::remote::{Remote, is_flag};
@@ -103,8 +103,7 @@ impl<'a> Backend<'a> {
         }
         let mut decision = self.decide_here(&call, local)?;
         if !decision.looks.is_empty() {
-            let looks = Vec::from_iter(decision.looks.into_iter().map(look_to_api));
-            call.seen = callgate_client::look(&looks).into_iter().map(seen_from_api).collect();
+            call.seen = look_at_disk(decision.looks);
             decision = self.decide_here(&call, local)?;
         }
         Ok(Reply::from_engine(decision, self.policy.revision()))
@@ -123,11 +122,7 @@ impl<'a> Backend<'a> {
     fn complete(&self, call: &mut Call) -> anyhow::Result<()> {
         [call.tenant, call.profile] = self.flags.names().map(String::from);
         call.principal = self.flags.principal.read()?;
-        let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
-        let links = service::inspect(&self.policy, &call.request(&[]), |judgement| {
-            symlinks::among(judgement.paths().chain(roots))
-        })?;
-        call.context.resolved_paths = links?;
+        add_links(&self.policy, call)?;
         call.can_look = true;
         Ok(())
     }
@@ -144,6 +139,22 @@ impl<'a> Backend<'a> {
         }
         Ok(offline.decide(&self.policy, &scope, &request)?.decision)
     }
+}
+
+/// Tells a call where those of its paths lead that go through a symlink.
+pub fn add_links(policy: &Policy, call: &mut Call) -> anyhow::Result<()> {
+    let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
+    let links = service::inspect(policy, &call.request(&[]), |judgement| {
+        symlinks::among(judgement.paths().chain(roots))
+    })?;
+    call.context.resolved_paths = links?;
+    Ok(())
+}
+
+/// What this machine's disk holds of what a decision depends on.
+pub fn look_at_disk(looks: Vec<Look>) -> Vec<Seen> {
+    let looks = Vec::from_iter(looks.into_iter().map(look_to_api));
+    callgate_client::look(&looks).into_iter().map(seen_from_api).collect()
 }
 
 /// Whether a call failed because its key or the policy does not permit something.

@@ -36,6 +36,24 @@ pub struct ReplyStep {
 }
 
 impl Reply {
+    /// One that a hook gives by itself, with no policy behind it.
+    pub fn of_hook(verdict: Verdict, cause: Cause, reason: String) -> Self {
+        Self {
+            verdict,
+            cause: Some(cause),
+            reason,
+            rule: None,
+            messages: Vec::new(),
+            suggestions: Vec::new(),
+            deferrable: false,
+            id: String::new(),
+            policy_revision: String::new(),
+            trace: Vec::new(),
+            degraded: false,
+            shadow: None,
+        }
+    }
+
     pub fn from_engine(from: Decision, policy_revision: &str) -> Self {
         let trace = from.trace.into_iter().map(|step| ReplyStep {
             action: step.action.into(),

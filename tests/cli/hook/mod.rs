@@ -7,6 +7,7 @@ mod failures;
 mod gemini;
 mod install;
 mod opencode;
+mod protect;
 mod sessions;
 mod symlinks;
 mod workspace;

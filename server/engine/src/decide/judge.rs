@@ -320,6 +320,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let RuledAction { action, duty, .. } = hearing.ruled;
         let mut ruling = self.by_need(hearing);
         if access == Access::Read
+            && self.policy.denies_credentials
             && self.shows_content(duty.path_rules)
             && let Some(pattern) = credential_pattern(path)
         {

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use bumpalo::collections::Vec as List;
-use callgate_model::sets::Look;
+use callgate_model::sets::{FileSet, Look};
 use callgate_model::{Access, Arena, Budget, Command, PathResolver, Scratch, Subject, Text};
 
 use super::boundary::Boundary;
@@ -34,6 +34,8 @@ pub struct Judgement<'a> {
     pub(super) runs_commands: bool,
     /// Never empty.
     pub(super) actions: &'a [RuledAction<'a>],
+    /// The files that it touches without naming each.
+    pub(super) sets: &'a [FileSet<'a>],
     /// Every command of the call, in order of position.
     pub(super) commands: &'a [&'a Command<'a>],
     pub(super) home: Text<'a>,
@@ -119,6 +121,7 @@ impl<'a> Judgement<'a> {
             tool,
             runs_commands: false,
             actions: &[],
+            sets: &[],
             commands: &[],
             home: paths.home(),
             reminders: Vec::new(),
@@ -202,6 +205,7 @@ impl<'a> Judgement<'a> {
         commands.sort_by_key(|command| (command.position.script, command.position.index));
         self.commands = commands.into_bump_slice();
         self.tool = reading.tool;
+        self.sets = reading.sets;
         self.runs_commands = reading.row.is_some_and(|row| row.runs_commands());
         // Only the outermost row can make a poll of a tool.
         let row = reading.tool.outermost_row().filter(|row| row.poll);

@@ -11,6 +11,7 @@ mod conditional;
 mod defer;
 mod explain;
 mod grants;
+mod inspect;
 mod judge;
 mod judgement;
 mod outline;

@@ -101,7 +101,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     /// Where the denies and firm asks of this kind of access say that files are.
     fn places(&mut self, access: Access) -> Vec<&'a Places> {
         let mut places = Vec::new();
-        if access == Access::Read {
+        if access == Access::Read && self.policy.denies_credentials {
             places.push(&*CREDENTIALS);
         }
         let tool =

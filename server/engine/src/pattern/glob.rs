@@ -32,6 +32,18 @@ impl Glob {
         Self { text: text.into(), syntax }
     }
 
+    /// A path and all that is below it, whatever characters are in its name.
+    pub fn of_tree(path: &str) -> Self {
+        let mut text = String::new();
+        for character in path.chars() {
+            if "*?[]{}\\".contains(character) {
+                text.push('\\');
+            }
+            text.push(character);
+        }
+        Self::new(&(text + "{,/**}"), Syntax::Glob)
+    }
+
     /// Whether it matches one text only.
     pub fn is_literal(&self) -> bool {
         match self.syntax {

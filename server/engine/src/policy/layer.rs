@@ -130,6 +130,26 @@ impl Layer {
         }
     }
 
+    /// Its settings, and these rules in place of its own.
+    pub(super) fn with_only_rules(
+        &self,
+        rules: Vec<Rule>,
+        programs: Option<&Programs>,
+    ) -> Result<Self, OverBudget> {
+        let budget = &Budget::for_policy();
+        let file = RuleFile::new("", rules, BuiltInTools::Redefined, programs, budget);
+        if budget.ran_out() {
+            return Err(OverBudget);
+        }
+        Ok(Self {
+            files: Box::new([Arc::new(file)]),
+            settings: self.settings.clone(),
+            labels: None,
+            warnings: Box::default(),
+            ..*self
+        })
+    }
+
     /// The name and the rules of each file.
     pub(super) fn files(&self) -> impl Iterator<Item = (&str, Vec<&Rule>)> {
         self.files.iter().map(|file| (&*file.name, file.rules().map(|cited| cited.rule).collect()))

@@ -11,6 +11,7 @@ mod settings;
 
 use std::sync::Arc;
 
+use callgate_model::OverBudget;
 use callgate_model::program::Programs;
 use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
@@ -41,6 +42,8 @@ pub struct Policy {
     /// The guard entries that do not apply to this tenant.
     exempt: Box<[String]>,
     revision: Box<str>,
+    /// Files that look like credentials are denied by default.
+    pub(crate) denies_credentials: bool,
 }
 
 impl Default for Policy {
@@ -62,7 +65,7 @@ impl Policy {
         layers.iter().for_each(|layer| hash.update(layer.digest));
         hash.update(exempt.join(" "));
         let short = hash.finalize().first_chunk().map_or(0, |bytes| u64::from_be_bytes(*bytes));
-        Self { layers, exempt, revision: format!("{short:016x}").into() }
+        Self { layers, exempt, revision: format!("{short:016x}").into(), denies_credentials: true }
     }
 
     /// This policy with a tenant's layer inside it.
@@ -102,6 +105,17 @@ impl Policy {
             exempt: self.guard().names().map(String::from).collect(),
             ..self.clone()
         }
+    }
+
+    /// This policy with these rules in each layer, and no other rule, guard or default deny. It reads
+    /// calls as before.
+    pub fn with_only_rules(&self, rules: &[Rule]) -> Result<Self, OverBudget> {
+        let mut layers = SmallVec::new();
+        for layer in &self.layers {
+            layers.push(Arc::new(layer.with_only_rules(rules.to_vec(), self.programs())?));
+        }
+        let exempt = self.guard().names().map(String::from).collect();
+        Ok(Self { layers, exempt, denies_credentials: false, ..self.clone() })
     }
 
     /// The name and the rules of each file of the innermost layer.

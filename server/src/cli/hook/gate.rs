@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::contract::{self, Answer, Contract, Foreseen, Permission, Prompting};
 use super::event::Event;
-use super::{Args, open_asks, workspace};
+use super::{Args, open_asks, protect, workspace};
 use crate::cli::backend::{Backend, LocalSession, is_permission_denied};
 use crate::cli::reply::Reply;
 use crate::cli::symlinks;
@@ -30,6 +30,13 @@ pub fn answer(args: &Args, event: &Event) -> anyhow::Result<Option<Value>> {
     let gate = Gate { args, event, contract, backend, start: contract.start(event)? };
 
     let prompting = contract.prompting(event, args.interactive);
+    let stop = protect::check(args, &gate.start, &gate.backend.policy, gate.call()?)?;
+    if let Some(stop) = stop {
+        let decision = gate.decide_stopped(&stop, prompting)?;
+        let is_ask = decision.verdict == Verdict::Ask;
+        return Ok(gate.tell(if is_ask { Permission::Prompt } else { Permission::Deny }, &decision));
+    }
+
     let mut decision = gate.decide(None)?;
     let is_left = decision.deferrable && gate.agent_would_stop()?;
     let can_wait = args.wait.is_some() && prompting != Prompting::Attended;
@@ -42,10 +49,7 @@ pub fn answer(args: &Args, event: &Event) -> anyhow::Result<Option<Value>> {
         Verdict::Ask if prompting != Prompting::Never => Permission::Prompt,
         Verdict::Ask | Verdict::Deny => Permission::Deny,
     };
-    if gate.backend.server.is_some() {
-        open_asks::note(args.agent, event, permission, &decision.id);
-    }
-    Ok(contract.render(event, gate.worded(permission, &decision)))
+    Ok(gate.tell(permission, &decision))
 }
 
 fn needs_a_person(decision: &Reply) -> bool {
@@ -85,6 +89,30 @@ impl Gate<'_> {
             }
             result => result,
         }
+    }
+
+    /// A call that reaches for the hook itself. Where that is in doubt, only the person at the agent's
+    /// prompt may let it run: a server does not know this machine's files.
+    fn decide_stopped(&self, stop: &protect::Stop, prompting: Prompting) -> anyhow::Result<Reply> {
+        if stop.is_sure || prompting == Prompting::Never || self.call()?.headless {
+            return Ok(Reply::of_hook(Verdict::Deny, Cause::Guard, stop.denial()));
+        }
+        let decision = self.decide(None)?;
+        Ok(match decision.verdict {
+            Verdict::Allow => Reply::of_hook(Verdict::Ask, Cause::Guard, stop.question()),
+            Verdict::Ask => {
+                Reply { reason: format!("{} {}", stop.question(), decision.reason), ..decision }
+            }
+            Verdict::Deny => decision,
+        })
+    }
+
+    fn tell(&self, permission: Permission, decision: &Reply) -> Option<Value> {
+        // Only a server's decision has an id, by which its run can be recorded.
+        if !decision.id.is_empty() {
+            open_asks::note(self.args.agent, self.event, permission, &decision.id);
+        }
+        self.contract.render(self.event, self.worded(permission, decision))
     }
 
     /// The call is read with its paths as written, since an agent may not follow their links.

@@ -1,7 +1,7 @@
 //! `callgate hook`.
 //!
 //! ```text
-//! event ─┬ before a tool → gate: call → decision → answer, by the agent's contract
+//! event ─┬ before a tool → gate: call → protect → decision → answer, by the agent's contract
 //!        └ any other     → session: tells the server, and never blocks
 //! ```
 //!
@@ -14,6 +14,7 @@ mod event;
 mod gate;
 mod install;
 mod open_asks;
+mod protect;
 mod session;
 mod settings;
 pub mod workspace;

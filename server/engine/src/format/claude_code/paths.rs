@@ -47,8 +47,10 @@ pub fn globs(path: &str, generous: bool, budget: &Budget) -> Result<Vec<Glob>, P
 pub fn directory(path: &str, budget: &Budget) -> Result<Glob, Problem> {
     pattern(path, Syntax::Exact, budget)?;
     let path = path.replace('\\', "/");
-    let path = escape(path.trim_end_matches('/'), &['*', '?', '[', ']', '{', '}']);
-    pattern(&if path.is_empty() { "/**".into() } else { path + AND_BELOW }, Syntax::Glob, budget)
+    match path.trim_end_matches('/') {
+        "" => pattern("/**", Syntax::Glob, budget),
+        path => pattern(&Glob::of_tree(path).text, Syntax::Glob, budget),
+    }
 }
 
 /// `text` with a backslash before each of the `special` characters.

@@ -1,0 +1,48 @@
+//! A judgement action by action, for a caller that draws its own conclusion.
+
+use callgate_model::sets::Look;
+use callgate_model::{Access, Action, Subject};
+
+use super::Judgement;
+use super::ruling::{Basis, Outcome};
+use crate::decision::Verdict;
+use crate::rule::Rule;
+
+impl<'a> Judgement<'a> {
+    /// All that the call does, or may do.
+    pub fn actions(&self) -> impl Iterator<Item = &'a Action<'a>> + use<'a> {
+        self.actions.iter().map(|each| each.action)
+    }
+
+    /// Whether the call may have this kind of access to any file, be it named or one of a set.
+    pub fn touches(&self, access: Access) -> bool {
+        let has_access =
+            |action: &Action<'_>| matches!(action.subject, Subject::Path(own, _) if own == access);
+        self.actions().any(has_access) || self.sets.iter().any(|set| set.access == access)
+    }
+
+    /// Each action that a rule denies or holds, with that rule and the verdict.
+    pub fn stopped_actions(&self) -> Vec<(&'a Action<'a>, &'a Rule, Verdict)> {
+        let mut stopped = Vec::new();
+        for each in self.actions.iter().filter(|each| each.ruling.outcome >= Outcome::Hold) {
+            let basis = match each.ruling.basis {
+                Basis::InSet(set) => set.ruling.basis,
+                basis => basis,
+            };
+            if let Basis::Rule(cited) = basis {
+                stopped.push((each.action, cited.rule, each.ruling.outcome.verdict()));
+            }
+        }
+        stopped
+    }
+
+    /// What a caller that has offered to look at its disk should look for.
+    pub fn looks(&self) -> &[Look] {
+        &self.looks
+    }
+
+    /// Whether some action may not have been put to every rule.
+    pub fn is_over_budget(&self) -> bool {
+        self.budget.ran_out()
+    }
+}

@@ -1,0 +1,127 @@
+//! Ways to change a protected file with no write to it: through a folder above it, or a new link.
+//!
+//! The engine finds what moves, copies or removes a folder with all that it holds.
+
+use std::path::Path;
+use std::ptr;
+
+use callgate_engine::rule::Access;
+use callgate_engine::{Action, Command, FilePath, Judgement, Subject};
+
+use super::Stop;
+use super::files::Protected;
+
+/// What these do to a folder, or to a link to one, can put all that is below it out of reach.
+const FOLDER_CHANGERS: [&str; 8] =
+    ["chmod", "chown", "chgrp", "chattr", "setfacl", "rm", "rmdir", "unlink"];
+
+pub fn find(call: &Judgement<'_>, files: &[Protected]) -> Option<Stop> {
+    for action in call.actions() {
+        let Subject::Path(access, path) = action.subject else { continue };
+        let command = action.parent.and_then(Subject::command);
+        for file in files {
+            let protected = file.path.to_lowercase();
+            let stop = match access {
+                Access::Write => through_folder(call, action, path, &protected),
+                Access::Read if command.is_some_and(makes_links) => {
+                    through_link(call, action, path, &protected)
+                }
+                _ => None,
+            };
+            if let Some(is_sure) = stop {
+                return Some(Stop::on_file(Access::Write, &file.path, file.what, is_sure));
+            }
+        }
+    }
+    None
+}
+
+/// Whether a write to `path` is sure to reach `protected`, if it may.
+fn through_folder(
+    call: &Judgement<'_>,
+    write: &Action<'_>,
+    path: &FilePath<'_>,
+    protected: &str,
+) -> Option<bool> {
+    let Some(folder) = path.folded.full.known() else {
+        return could_be_named(path, protected).then_some(false);
+    };
+    if !is_above(folder, protected) {
+        return None;
+    }
+    let Some(command) = write.parent.and_then(Subject::command) else { return Some(true) };
+    let program = command.name.known()?;
+    let is_moved = program == "mv" && is_read_by(call, command, folder);
+    // Whatever is put where a folder is missing may bring the protected file with it.
+    let is_missing = !Path::new(path.exact.full.known()?).exists();
+    let is_replaced = is_missing && program != "mkdir";
+    (FOLDER_CHANGERS.contains(&program) || is_moved || is_replaced).then_some(true)
+}
+
+/// The same for a link that is made to `path`.
+fn through_link(
+    call: &Judgement<'_>,
+    read: &Action<'_>,
+    path: &FilePath<'_>,
+    protected: &str,
+) -> Option<bool> {
+    let source = path.folded.full.known()?;
+    if source == protected || is_above(protected, source) {
+        return Some(true);
+    }
+    if !is_above(source, protected) {
+        return None;
+    }
+    let command = read.parent.and_then(Subject::command)?;
+    if command.name == "cp" {
+        return Some(true);
+    }
+    // A later call's paths are resolved through the link, but this call's cannot be.
+    let writes_too = |other: &Action<'_>| {
+        matches!(other.subject, Subject::Path(Access::Write, _))
+            && !is_part_of(other, command)
+            && other.parent.and_then(Subject::command).is_none_or(|it| it.name != "mkdir")
+    };
+    call.actions().any(writes_too).then_some(false)
+}
+
+/// Whether a path with an unknown name, such as `~/.claude/$X`, is in the folder that holds
+/// `protected`. The workspace and the home folder hold too much else for that to mean anything.
+fn could_be_named(path: &FilePath<'_>, protected: &str) -> bool {
+    let Some((folder, _)) = path.folded.full.rsplit_once('/') else { return false };
+    let is_at_top = [path.folded.in_workspace, path.folded.in_home]
+        .into_iter()
+        .flatten()
+        .any(|relative| !relative.contains("/"));
+    let is_in_folder = protected.rsplit_once('/').is_some_and(|(own, _)| folder == own);
+    !is_at_top
+        && is_in_folder
+        && protected.starts_with(path.folded.full.known_start())
+        && protected.ends_with(path.folded.full.known_end())
+}
+
+fn makes_links(command: &Command<'_>) -> bool {
+    let is_link_option = |word: &str| match word.strip_prefix("--") {
+        Some(name) => name.starts_with('l') || name.starts_with("sy"),
+        None => word.starts_with('-') && word.contains(['l', 's']),
+    };
+    let mut words = command.arguments().iter().filter_map(|word| word.text.known());
+    command.name == "ln"
+        || command.name == "link"
+        || (command.name == "cp" && words.any(is_link_option))
+}
+
+fn is_above(folder: &str, path: &str) -> bool {
+    path.strip_prefix(folder.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))
+}
+
+fn is_read_by(call: &Judgement<'_>, command: &Command<'_>, folder: &str) -> bool {
+    call.actions().any(|action| {
+        matches!(action.subject, Subject::Path(Access::Read, path) if path.folded.full == folder)
+            && is_part_of(action, command)
+    })
+}
+
+fn is_part_of(action: &Action<'_>, command: &Command<'_>) -> bool {
+    action.parent.and_then(Subject::command).is_some_and(|parent| ptr::addr_eq(parent, command))
+}
