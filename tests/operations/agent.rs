@@ -157,6 +157,12 @@ impl Agent {
         self.client.clone().resolve(request).await.map(drop)
     }
 
+    pub async fn record_run(&self, id: &str) -> Result<(), Status> {
+        let ((tenant, session), actor) = (self.name(), "operator".into());
+        let request = RecordRunRequest { tenant, session, decision_id: id.into(), actor };
+        self.client.clone().record_run(request).await.map(drop)
+    }
+
     pub async fn reset_turn(&self) -> Result<(), Status> {
         let (tenant, session) = self.name();
         let request = ResetTurnRequest { tenant, session, agent: String::new() };

@@ -18,6 +18,7 @@ on_both_stores! {
     an_approval_is_spent_once_however_many_race_for_it []
     only_the_request_that_spent_an_approval_is_allowed_again []
     one_of_many_resumed_agents_runs_an_approved_call []
+    a_recorded_run_leaves_no_approval_to_spend []
     one_call_has_one_ask []
     a_rejection_stands_and_tells_its_note []
     concurrent_repeats_count_exactly []
@@ -110,6 +111,33 @@ async fn only_the_request_that_spent_an_approval_is_allowed_again(Gate { a, b, .
         agent.reset_turn().await.unwrap();
     }
     assert_eq!(a.push("other", "4").await.unwrap().verdict(), Ask);
+}
+
+async fn a_recorded_run_leaves_no_approval_to_spend(Gate { a, b, .. }: &Gate) {
+    for (call_id, was_approved) in [("c1", false), ("c2", true)] {
+        let ask = a.push(call_id, "1").await.unwrap();
+        assert_eq!(ask.verdict(), Ask);
+        if was_approved {
+            a.resolve(&ask.decision_id, true).await.unwrap();
+        }
+        b.record_run(&ask.decision_id).await.unwrap();
+        a.record_run(&ask.decision_id).await.unwrap();
+        assert_eq!(a.push(call_id, "2").await.unwrap().cause(), Cause::AlreadyRun);
+        a.reset_turn().await.unwrap();
+    }
+    let ask = a.push("c3", "1").await.unwrap();
+    assert_eq!(ask.verdict(), Ask);
+    assert_refused(
+        b.session("other").record_run(&ask.decision_id).await,
+        Code::NotFound,
+        "decision_id",
+    );
+    a.resolve(&ask.decision_id, false).await.unwrap();
+    assert_refused(
+        b.record_run(&ask.decision_id).await,
+        Code::FailedPrecondition,
+        "already answered",
+    );
 }
 
 async fn one_of_many_resumed_agents_runs_an_approved_call(Gate { a, b, .. }: &Gate) {
