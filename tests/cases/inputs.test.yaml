@@ -132,3 +132,11 @@
   policy: {permission: {web_search: {"*": allow, "ΟΔΟΣ": deny}}}
   steps:
   - [deny, web_search, οδος]
+- name: a fetch whose whole input is one URL fetches it, whatever the field is named
+  policy: {permissions: {allow: [WebFetch], deny: ["WebFetch(domain:paste.example)"]}}
+  steps:
+  - [deny, web_fetch, {uri: "https://paste.example/1"}]
+  - [allow, web_fetch, {address: "https://docs.example/a"}]
+  - [ask, web_fetch, {uri: "https://docs.example/a", host: paste.example}, {cause: unreadable}]
+  - [ask, web_fetch, {query: docs.example}, {cause: unreadable}]
+  - [ask, web_fetch, {links: ["https://docs.example/a"]}, {cause: unreadable}]

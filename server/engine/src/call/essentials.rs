@@ -57,7 +57,9 @@ pub(crate) fn essential_input<'a>(
     context: &Context<'a>,
     judges_input: &dyn Fn(&Command<'_>) -> bool,
 ) -> EssentialInput {
+    let lone_url = tool.all_rows().find_map(|row| row.lone_url(input));
     let mut wanted = SmallVec::<[_; 16]>::new();
+    wanted.extend(lone_url.iter().flat_map(Fields::iter).map(|field| (Cut::Nothing, field)));
     for row in tool.all_rows() {
         let has_url = row.url.iter().any(|field| input.get(&field.key).is_some());
         for fields in row.fields() {

@@ -112,7 +112,8 @@ impl<'a> RowReader<'a> {
         if self.has_any(&row.urls_in) && !self.has_any(&row.url) {
             self.each(&row.urls_in, Expected::String, Self::fetch_each_url);
         } else {
-            self.each(&row.url, Expected::String, Self::fetch);
+            let lone_url = row.lone_url(self.fields.input);
+            self.each(lone_url.as_ref().unwrap_or(&row.url), Expected::String, Self::fetch);
         }
         self.each(&row.pattern, Expected::String, |this, pattern| this.search(pattern, false));
         self.each(&row.glob, Expected::String, |this, pattern| this.search(pattern, true));

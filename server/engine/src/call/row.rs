@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::input::{Input, Json};
 use crate::decision::Verdict;
 
 /// The limits on one key of a row, whose fields every call looks for.
@@ -167,6 +168,19 @@ impl ToolRow {
     /// The fields that name files.
     pub fn paths(&self) -> [&Fields; 6] {
         [&self.read, &self.list, &self.write, &self.patch, &self.edit, &self.r#move]
+    }
+
+    /// The field of a fetch whose whole input is one URL, under a name that the row does not list.
+    /// Nothing else could be what is fetched.
+    pub fn lone_url(&self, input: Input<'_>) -> Option<Fields> {
+        if self.url.is_empty() || self.optional || self.any_subject {
+            return None;
+        }
+        let Some(&[(key, Json::String(value))]) = input.members else { return None };
+        if self.fields().any(|fields| fields.has_key(key)) || !value.contains("://") {
+            return None;
+        }
+        Some(Fields(Box::new([Field { key: key.into(), within: Within::Whole }])))
     }
 
     /// The fields that hold what a call is for.
