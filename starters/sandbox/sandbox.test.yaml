@@ -33,6 +33,8 @@
 - name: what is remote may be read, but not destroyed
   steps:
   - [allow, bash, kubectl get pods && gh pr view 12]
+  - [allow, bash, 'for n in $(gh pr list -q .[].number --json number); do gh pr diff "$n"; done']
+  - [allow, bash, gh pr ready 12]
   - [deny, bash, kubectl delete namespace shop]
   - [deny, bash, aws s3 rb s3://logs]
   - [deny, bash, terraform destroy]

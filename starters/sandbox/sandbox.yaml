@@ -49,7 +49,7 @@ rules:
     command.effect: [write, destroy]
   unless:
     command:
-    - gh {repo clone,pr checkout,release download,run download,run rerun} *
+    - gh {repo clone,pr checkout,pr ready,release download,run download,run rerun} *
     - "{terraform,tofu} {init,fmt,plan,validate} *"
     - helm {dependency,package,pull,repo,template} *
     - kubectl config {use-context,set-context} *

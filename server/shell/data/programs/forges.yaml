@@ -28,10 +28,10 @@ gh:
           effect: read
           flags: -d|--draft -w|--web
           values: -a|--assignee -A|--author -B|--base -H|--head -l|--label -L|--limit -S|--search -s|--state -t|--template --app
-        view: &view {effect: read, flags: -c|--comments -w|--web, values: -t|--template, operands: text}
+        view: &view {effect: read, other_options: plain, flags: -c|--comments -w|--web, values: -t|--template, operands: text}
         status: {effect: read, flags: -c|--conflict-status, values: -t|--template}
-        checks: {effect: read, flags: -w|--web --watch --fail-fast --required, values: -i|--interval -t|--template, operands: text}
-        diff: {effect: read, flags: -w|--web --name-only --patch, values: --color -e|--exclude, operands: text}
+        checks: {effect: read, other_options: plain, flags: -w|--web --watch --fail-fast --required, values: -i|--interval -t|--template, operands: text}
+        diff: {effect: read, other_options: plain, flags: -w|--web --name-only --patch, values: --color -e|--exclude, operands: text}
         create|new:
           effect: write
           flags: -d|--draft -e|--editor -f|--fill -w|--web --fill-first --fill-verbose --no-maintainer-edit --dry-run
@@ -129,8 +129,8 @@ gh:
           effect: read
           flags: -a|--all
           values: -b|--branch -c|--commit -e|--event -L|--limit -s|--status -t|--template -u|--user -w|--workflow --created
-        view: {effect: read, flags: -v|--verbose -w|--web --log --log-failed --exit-status, values: -a|--attempt -j|--job -t|--template, operands: text}
-        watch: {effect: read, flags: --compact --exit-status, values: -i|--interval, operands: text}
+        view: {effect: read, other_options: plain, flags: -v|--verbose -w|--web --log --log-failed --exit-status, values: -a|--attempt -j|--job -t|--template, operands: text}
+        watch: {effect: read, other_options: plain, flags: --compact --exit-status, values: -i|--interval, operands: text}
         download: {effect: write, values: -n|--name -p|--pattern, writes: -D|--dir, operands: text}
         rerun cancel: {effect: write, flags: -d|--debug --failed, values: -j|--job, operands: text}
         delete: *delete
