@@ -71,3 +71,38 @@
   - [allow, bash, ls && make]
   - [ask, bash, npm test]
   - [deny, grep, a]
+- name: an allow for a form that only reads is left by an option that changes something
+  policy:
+    permissions:
+      allow:
+      - Bash(git branch -v *)
+      - Bash(git tag -l *)
+      - Bash(gh api -X GET *)
+      - Bash(sed -n *)
+      - Bash(date -u *)
+      - Bash(prettier --check *)
+      - Bash(cargo publish --dry-run *)
+      - Bash(git -C web tag *)
+  steps:
+  - [allow, bash, git branch -v --merged main]
+  - [ask, bash, git branch -v -m old new]
+  - [ask, bash, git branch -v -d topic]
+  - [allow, bash, git tag -l 'v*']
+  - [ask, bash, git tag -l -d v1]
+  - [allow, bash, gh api -X GET search/issues -f q=bug]
+  - [ask, bash, gh api -X GET repos/acme/shop -X DELETE]
+  - [ask, bash, sed -n -f unread.sed a.txt]
+  - [ask, bash, date -u -s tomorrow]
+  - [allow, bash, prettier --check src]
+  - [ask, bash, prettier --check --write src]
+  - [allow, bash, cargo publish --dry-run -p shop]
+  - [allow, bash, git -C web tag v1]
+- name: a deny on a package holds for any version of it
+  policy: {permission: {bash: {"*": allow, "npx playwright *": deny, "npm install left-pad": deny, "npx @acme/deploy *": deny}}}
+  steps:
+  - [deny, bash, npx playwright@1 install]
+  - [deny, bash, npx -y playwright@latest install]
+  - [deny, bash, npx @acme/deploy@2.1 prod]
+  - [deny, bash, npm i left-pad@1.3.0]
+  - [allow, bash, npx @acme/lint@2.1 src]
+  - [allow, bash, npm i left-pad-types@1]

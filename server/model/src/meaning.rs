@@ -38,7 +38,9 @@ pub struct Form<'a> {
     pub may_have_any_option: bool,
     /// What it does at worst, if the table says. Never [`CommandEffect::Unknown`].
     pub effect: Option<CommandEffect>,
-    /// Its row says that it only reads, and it is given nothing to write or to run.
+    /// What its row says of these options and operands, whatever files and commands they name.
+    pub row_effect: Option<CommandEffect>,
+    /// It only reads or is a dry run, and it is given nothing to write or to run.
     pub reads_by_itself: bool,
     /// It is sure only to say what it would do, or to print its help.
     pub is_dry_run: bool,

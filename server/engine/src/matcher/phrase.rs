@@ -51,6 +51,7 @@ impl<'a> Phrase<'a> {
             Self::add_resources(scratch, form, &mut all);
             Self::add_packages(scratch, form, &mut all);
             all.extend(Self::of_any_branch(scratch, form));
+            all.extend(Self::without_versions(scratch, form));
             if form.operands.iter().any(|it| it.word.text == "./") {
                 let plain = operands.clone().map(|it| {
                     if it.word.text == "./" { respelt(scratch, it, ".".into()) } else { it }
@@ -97,6 +98,19 @@ impl<'a> Phrase<'a> {
             Operand { word, kind: Kind::Refspec, may_be_value: false, is_past_options: false, at };
         let remote = form.operands.first().copied().unwrap_or(any);
         Self::new(scratch, form, form.program, form.subcommand, [remote, any].into_iter())
+    }
+
+    /// That of `npx tool@2` or `npm install tool@latest` with the package's name alone.
+    fn without_versions(scratch: Scratch<'a>, form: &'a Form<'a>) -> Option<Self> {
+        let first = form.operands.first()?;
+        let (name, version) = first.word.text.rsplit_once('@')?;
+        let is_package = matches!(first.kind, Kind::Command | Kind::Remote);
+        if !is_package || name.is_empty() || version.contains_any(&[':', '/']) {
+            return None;
+        }
+        let rest = form.operands.iter().skip(1).copied();
+        let operands = iter::once(respelt(scratch, *first, name)).chain(rest);
+        Self::new(scratch, form, form.program, form.subcommand, operands)
     }
 
     /// Adds one for each of several packages, since `npm install a b` is also `npm install b`.

@@ -86,7 +86,7 @@ prettier:
   values: --parser --log-level --print-width --tab-width --trailing-comma --end-of-line --stdin-filepath
   takes: {project: --config --ignore-path --plugin --cache-location}
   operands: project...
-  when: {-w --write: {operands: edit...}}
+  when: {-c -l: {dry_run: true}, -w: {operands: edit..., dry_run: false}}
 biome:
   flags: --write|--fix|--apply --unsafe --apply-unsafe --staged --changed --verbose --error-on-warnings --no-errors-on-unmatched
   values: --colors --diagnostic-level --max-diagnostics --only --skip --reporter --since --stdin-file-path

@@ -43,7 +43,7 @@ impl<'a> Reading<'a> {
     fn into_form(mut self, scratch: Scratch<'a>, word_count: usize) -> Form<'a> {
         let (effect, is_dry_run) = self.effect(scratch);
         let writes_or_runs = self.writes_or_runs(is_dry_run);
-        let own_effect =
+        let row_effect =
             self.row.behaviour(self.switched_on, |it| it.effect).max(self.least_effect);
         let (kind, words) = self.last_operands;
         for (word, at) in words.iter().zip(word_count.saturating_sub(words.len())..) {
@@ -56,7 +56,9 @@ impl<'a> Reading<'a> {
             typed_subcommand: self.typed_subcommand.into_bump_slice(),
             subcommand_end: self.subcommand_end,
             drops_subcommand: self.drops_subcommand,
-            reads_by_itself: own_effect == Some(CommandEffect::Read) && !writes_or_runs,
+            row_effect,
+            reads_by_itself: (row_effect == Some(CommandEffect::Read) || is_dry_run)
+                && !writes_or_runs,
             options: self.options.into_bump_slice(),
             operands: self.given_operands.into_bump_slice(),
             row: Some(self.row),

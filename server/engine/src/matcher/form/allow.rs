@@ -28,13 +28,28 @@ impl FormPattern {
             && self.covers_options(command, form, budget)
     }
 
-    /// Whether its options make it a form that only reads, which a command leaves by a further
-    /// subcommand, as `git remote -v add` leaves `git remote -v`.
+    /// Whether its options make it a form that only reads, which a command leaves: by a further
+    /// subcommand, as in `git remote -v add`, or by another option, as in `git branch -v -d`.
     pub fn is_left_by(&self, spelt: &Spellings<'_>) -> bool {
-        let goes_on = |form: &Form<'_>| {
-            form.subcommand.len() > self.depth && form.effect != Some(CommandEffect::Read)
+        if !self.only_reads || self.options().is_empty() {
+            return false;
+        }
+        let only_selects = |option: &OptionPattern| {
+            option.switch.as_ref().is_some_and(|switch| switch.changes_nothing())
         };
-        self.only_reads && !self.options().is_empty() && spelt.meaning().forms.iter().any(goes_on)
+        // A file that is written can be allowed by itself.
+        let must_only_read =
+            !spelt.command.is_given_write && !self.options().iter().all(only_selects);
+        spelt.meaning().forms.iter().any(|form| {
+            if form.subcommand.len() > self.depth {
+                return form.effect != Some(CommandEffect::Read);
+            }
+            let may_change = matches!(
+                form.row_effect,
+                Some(CommandEffect::Write | CommandEffect::Destroy | CommandEffect::Unknown)
+            );
+            must_only_read && may_change && !form.is_dry_run
+        })
     }
 
     /// Whether its subcommand is the one that a command has.
