@@ -61,3 +61,10 @@
   - [allow, bash, 'env; echo "$GITHUB_TOKEN"']
   - [allow, bash, 'rg "$(cat word.txt)" src']
   - [allow, bash, ruff format ~/notes/a.py]
+- name: a secret in a message is printed
+  policy: {permissions: {allow: ["Bash(git commit *)", "Bash(gh pr comment *)"]}}
+  steps:
+  - [ask, bash, 'git commit -m "$DEPLOY_TOKEN"']
+  - [ask, bash, 'gh pr comment 12 --body "it is ${API_KEY}"']
+  - [allow, bash, "git commit -m 'Read $DEPLOY_TOKEN at start'"]
+  - [allow, bash, 'git commit -m "Release $VERSION"']

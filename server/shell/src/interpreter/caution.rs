@@ -64,6 +64,10 @@ fn printed_secret(process: &Process<'_, '_>) -> Option<Caution> {
     if reading.may_print_its_words() && command.arguments().iter().any(is_secret) {
         return Some(Caution::SecretVariable);
     }
+    // A message is for people to read.
+    if reading.all(Kind::Prose).any(is_secret) {
+        return Some(Caution::SecretVariable);
+    }
     if matches!(scope.input, Stream::Text(input) if input.is_secret && !scope.is_piped)
         && reading.opens_operands()
     {
