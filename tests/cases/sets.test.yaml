@@ -194,3 +194,22 @@
   - [allow, bash, "git diff HEAD^ src/[[:alpha:]]*"]
   - [allow, bash, "git show 'HEAD:app/[id]/page.tsx'"]
   - [deny, bash, "git show 'HEAD:app/[id]/.env'"]
+- name: the names in any listing are followed to the command that opens them
+  policy: {permission: {bash: allow}}
+  steps:
+  - [ask, bash, cat $(ls -a)]
+  - [ask, bash, "ls -la | awk '{print $9}' | xargs cat"]
+  - [ask, bash, "for f in $(ls -f); do head \"$f\"; done"]
+  - [ask, bash, "find . -type f -printf '%p\\n' | xargs cat"]
+  - [ask, bash, tree -afi | xargs cat]
+  - [ask, bash, eza -a | xargs tail]
+  - [ask, bash, "grep -rc KEY . | cut -d: -f1 | xargs cat"]
+  - [ask, bash, "stat -c %n .e* | xargs cat"]
+  - [ask, bash, 'cat "$(readlink -f .env)"']
+  - [allow, bash, "ls -l | awk '{print $9}' | xargs cat"]
+  - [allow, bash, "ls -la src | awk '{print $9}' | xargs cat"]
+  - [allow, bash, ls -a | xargs wc -l]
+  - [allow, bash, ls -laR | grep env | head]
+  - [allow, bash, tree -fi | xargs cat]
+  - [allow, bash, 'cat "$(realpath README.md)"']
+  - [allow, bash, 'head -n "$(ls -a | wc -l)" README.md']

@@ -15,11 +15,20 @@ ls|gls:
   prints: paths
   set: {recurses: true, depth: 1, skips_hidden: true}
   when:
-    -A: {set: {skips_hidden: false}}
+    -A -a -f: {set: {skips_hidden: false}}
+    -R: {set: {depth: 256}}
     -d: {set: {recurses: false}}
     -a -f -g -i -l -m -n -o -R -s --all --format --full-time --recursive: {prints: text}
 dir vdir exa eza lsd:
-  {effect: read, other_options: plain, values: -I|--ignore-glob --level --depth --sort --time-style, operands: tree...}
+  effect: read
+  other_options: plain
+  flags: -a|--all -A|--almost-all -R|--recurse|--recursive -T|--tree
+  values: -I|--ignore-glob --level --depth --sort --time-style
+  operands: tree...
+  set: {recurses: true, depth: 1, skips_hidden: true}
+  when:
+    -a -A: {set: {skips_hidden: false}}
+    -R -T: {set: {depth: 256}}
 du|gdu:
   effect: read
   other_options: plain
@@ -40,11 +49,13 @@ tree:
   reads: --gitfile --hintro --houtro --infofile
   writes: -o
   operands: tree...
+  set: {recurses: true, skips_hidden: true}
   when:
+    -a: {set: {skips_hidden: false}}
     # It leaves a listing in each folder.
     -R: {effect: write}
     --fromfile --fromtabfile: {operands: read...}
-realpath|grealpath readlink|greadlink: {effect: read, other_options: plain, values: --relative-to --relative-base, operands: text...}
+realpath|grealpath readlink|greadlink: {effect: read, other_options: plain, values: --relative-to --relative-base, operands: tree...}
 dirname basename pathchk cygpath wslpath: {effect: read, other_options: plain, operands: text...}
 lsattr getfacl namei mountpoint mdls: {effect: read, other_options: plain, operands: tree...}
 locate|plocate|mlocate mdfind: {effect: read, other_options: plain, operands: text...}

@@ -33,6 +33,10 @@ impl<'a> Interpreter<'a, '_> {
             }
             Some(Prints::Input) if !names_file && scope.input == Stream::Names => Stream::Names,
             Some(Prints::Arguments) => Stream::Text(self.alloc(self.echoed(command))),
+            // The names can be cut out of a listing such as that of `ls -la`.
+            _ if reading.lists_files() && scope.input.found().is_none() => {
+                Stream::Paths(self.paths_of_finder(command, reading, process.cwd)).rewritten()
+            }
             _ => self.output_without_row(command, scope),
         }
     }
@@ -47,10 +51,7 @@ impl<'a> Interpreter<'a, '_> {
             _ if is_given_download(command, scope) => Stream::Download,
             Stream::Paths(_) if command.name == "tee" => scope.input,
             Stream::Text(_) if command.name == "cat" || command.name == "tee" => scope.input,
-            input => match input.found() {
-                Some(found) => Stream::Rewritten(Found { is_filtered: true, ..found }),
-                None => Stream::Unknown,
-            },
+            input => input.rewritten(),
         }
     }
 

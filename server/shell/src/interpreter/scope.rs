@@ -126,6 +126,14 @@ impl Stream<'_> {
         }
     }
 
+    /// Any text that a program makes of it.
+    pub fn rewritten(self) -> Self {
+        match self.found() {
+            Some(found) => Self::Rewritten(Found { is_filtered: true, ..found }),
+            None => Self::Unknown,
+        }
+    }
+
     /// What it costs to pass it through a command, after which it is compared with others.
     pub fn steps(self) -> usize {
         match self {

@@ -257,6 +257,11 @@ impl<'a> Reading<'a> {
         self.operands().kinds.contains(&Kind::Read)
     }
 
+    /// Whether it prints the names of files, and none of their content.
+    pub fn lists_files(&self) -> bool {
+        self.operands().kinds.contains(&Kind::Tree) || self.has_habit(|it| it.only_names)
+    }
+
     /// Whether it is a build tool, which is pointed at a project.
     pub fn takes_project(&self) -> bool {
         self.has(Kind::Project)

@@ -8,7 +8,7 @@ mod pathspecs;
 
 use callgate_model::path::fold_dots;
 use callgate_model::program::{Kind, Prints};
-use callgate_model::sets::{FileSet, Manner, Walk};
+use callgate_model::sets::{FileSet, Links, Manner, Walk};
 use callgate_model::{Access, Command, Subject, Text, Unknown, Word};
 use smallvec::SmallVec;
 
@@ -38,7 +38,11 @@ impl<'a> Interpreter<'a, '_> {
         }
         if reading.edits() && reading.prints() == Some(Prints::Paths) {
             for set in self.found_sets(command, reading, cwd) {
-                self.add_set(process, FileSet { access: Access::Write, ..set });
+                // To delete a link leaves its target alone.
+                let links =
+                    if set.walk.links == Links::Opened { Links::Skipped } else { set.walk.links };
+                let walk = Walk { links, ..set.walk };
+                self.add_set(process, FileSet { access: Access::Write, walk, ..set });
             }
         }
 
