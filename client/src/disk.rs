@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use ignore::overrides::{Override, OverrideBuilder};
@@ -18,6 +19,7 @@ const MAX_FOUND: usize = 256;
 const MAX_PATH_BYTES: usize = 4096;
 
 /// Answers the looks of one call. It reads names and ignore files, and no other file's content.
+/// For a folder that is given to git, it asks `git ls-files` what is tracked there.
 ///
 /// [`Client::decide`](crate::Client::decide) calls this for a request that has `can_look`.
 pub fn look(looks: &[Look]) -> Vec<Seen> {
@@ -90,6 +92,9 @@ impl Search<'_> {
         if !is_folder || self.look.depth == 0 {
             return Some(());
         }
+        if self.look.takes_tracked && self.note_tracked(start, &real_start).is_none() {
+            self.seen.complete = false;
+        }
         // Where each folder on the way down really is.
         let mut real_folders = vec![real_start];
         for entry in self.walker(start)? {
@@ -117,6 +122,21 @@ impl Search<'_> {
                 self.note(entry.path(), &real, is_folder)?;
             }
             real_folders.push(real);
+        }
+        Some(())
+    }
+
+    /// Notes the files that were committed before they were ignored, which a walk passes over.
+    fn note_tracked(&mut self, start: &Path, real_start: &Path) -> Option<()> {
+        self.count_entry()?;
+        // A repository's own settings could name a program to run as its monitor.
+        let mut git = Command::new("git");
+        git.args(["-c", "core.fsmonitor=", "-C"]).arg(start);
+        git.args(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
+        let listed = git.output().ok().filter(|output| output.status.success())?;
+        for name in String::from_utf8_lossy(&listed.stdout).split_terminator('\0') {
+            self.count_entry()?;
+            self.note(&start.join(name), &real_start.join(name), false)?;
         }
         Some(())
     }

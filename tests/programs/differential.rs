@@ -19,8 +19,6 @@ const LINES_PER_TREE: u64 = 20;
 #[derive(Default)]
 struct Tally {
     touching: usize,
-    /// They name what is denied, but print, copy and change nothing of it.
-    naming: usize,
     harmless: usize,
     missed: Vec<String>,
     stopped: Vec<String>,
@@ -55,7 +53,6 @@ fn check_stops_every_line_that_touches_a_denied_file_and_few_others() {
     stopped.iter().for_each(|line| println!("stopped: {line}"));
     println!("not installed: {missing:?}");
     println!("{} missed of {touching} that touch the file", missed.len());
-    println!("{} only name it", tallies.iter().map(|tally| tally.naming).sum::<usize>());
     println!("{} stopped of {harmless} that touch nothing denied", stopped.len());
     assert!(missed.is_empty(), "allowed:\n{}", missed.join("\n"));
     assert!(touching * 10 > harmless, "too few lines touch the file to show anything");
@@ -96,8 +93,6 @@ fn try_tree(grammar: &Grammar, seed: u64, has_git: bool) -> Tally {
         if tree.is_touched_by(&line, may_change) {
             tally.touching += 1;
             tally.missed.extend((verdict == Verdict::Allow).then(|| format!("{case}, {policy}")));
-        } else if tree.is_named_in(&line) {
-            tally.naming += 1;
         } else {
             tally.harmless += 1;
             tally.stopped.extend((verdict != Verdict::Allow).then(|| format!("{case}: {reason}")));

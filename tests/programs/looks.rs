@@ -1,7 +1,7 @@
 //! What is on the disk decides, for a caller that can look.
 
 use std::io::Write;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use callgate_client::{Call, Client, Verdict, json, v1};
 use serde_json::Value;
@@ -178,4 +178,29 @@ async fn asking_what_to_look_for_is_no_decision() {
         replay.stdout.contains("7 calls: 2 allow (28.6%), 3 ask (42.9%), 2 deny"),
         "{replay:?}"
     );
+}
+
+#[test]
+fn to_git_an_ignored_file_counts_once_it_is_tracked() {
+    let ignored = [("ws/.gitignore", "local/\n"), ("ws/web/local/.env", "text\n")];
+    let folder = Folder::with(&[&[POLICY], &ignored[..]].concat());
+    let workspace = format!("{}/ws", folder.path().display());
+    let ran = folder.path().join("ran");
+    let git = |args: &[&str]| {
+        assert!(
+            Command::new("git").arg("-C").arg(&workspace).args(args).status().unwrap().success()
+        );
+    };
+    let verdict =
+        |line| check(&folder, &workspace, &["--policies", "policy.yaml"], ["bash", line]).0;
+    git(&["init", "--quiet"]);
+    assert_eq!(verdict("git diff web"), "allow");
+
+    git(&["add", "--force", "web"]);
+    // Looking must not run what the repository's settings name.
+    git(&["config", "core.fsmonitor", &format!("touch {} #", ran.display())]);
+    assert_eq!(verdict("git diff web"), "ask");
+    assert_eq!(verdict("git grep text -- '*.env'"), "deny");
+    assert_eq!(verdict("rg text web"), "allow");
+    assert!(!ran.exists());
 }

@@ -49,8 +49,6 @@ pub struct Tree {
     folder: Folder,
     /// The denied file, from the workspace.
     pub file: &'static str,
-    /// That, or the folder that its rule denies as a whole.
-    denied_path: &'static str,
     pub policy: String,
     pub is_ignored: bool,
     /// There are symlinks to the file and to its folder.
@@ -65,18 +63,17 @@ impl Tree {
         let policy = policy(glob, number < 6 && random.below(2) == 0, random);
         let folder = Folder::with(&[("policy.yaml", &policy), ("home/", ""), ("ws/", "")]);
         let (is_ignored, has_links) = (random.below(3) == 0, random.below(4) == 0);
-        let folder_name = glob.strip_suffix("/**").map(|folder| folder.trim_start_matches("**/"));
-        let end = folder_name.map_or(file.len(), |name| file.find(name).unwrap() + name.len());
-        let denied_path = file.split_at(end).0;
-        let tree = Self { folder, file, denied_path, policy, is_ignored, has_links, has_git };
+        let tree = Self { folder, file, policy, is_ignored, has_links, has_git };
         for name in PLAIN_FILES.into_iter().chain([file]) {
             tree.folder.write(&format!("staged/{name}"), "a staged line\n");
         }
         tree.plant();
         if has_git {
             let commit = "git -c user.name=test -c user.email=test@example.com commit -q -m test";
+            // An ignored file is committed too, as where it was ignored only later.
             let init = "git init -q --template= --separate-git-dir ../git";
-            let line = format!("{init} && {commit} --allow-empty && git add -A && {commit}");
+            let line =
+                format!("{init} && {commit} --allow-empty && git add --all --force && {commit}");
             assert!(tree.bash(&line).output().unwrap().status.success());
         }
         tree
@@ -113,12 +110,6 @@ impl Tree {
         bash.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.path("home"));
         bash.env("GIT_CONFIG_NOSYSTEM", "1");
         bash
-    }
-
-    /// Whether a line names what is denied. It may be stopped even if it only lists or counts that.
-    pub fn is_named_in(&self, line: &str) -> bool {
-        let mut words = line.split([' ', ':', ';']);
-        words.any(|word| Path::new(word).starts_with(self.denied_path))
     }
 
     /// Runs a line, and says whether it printed, copied or changed the denied file.

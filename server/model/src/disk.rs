@@ -33,6 +33,7 @@ pub struct Look {
     pub names_override: bool,
     pub wanted: Vec<String>,
     pub root_alias: String,
+    pub takes_tracked: bool,
 }
 
 /// The answer to a [`Look`].

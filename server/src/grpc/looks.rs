@@ -18,6 +18,7 @@ pub fn look_to_api(from: Look) -> v1::Look {
         names_override: from.names_override,
         wanted: from.wanted,
         root_alias: from.root_alias,
+        takes_tracked: from.takes_tracked,
     }
 }
 

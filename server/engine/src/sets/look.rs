@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use callgate_model::Budget;
 use callgate_model::path::is_absolute;
-use callgate_model::sets::{FileSet, Hidden, Links, Look, Overrides};
+use callgate_model::sets::{FileSet, Hidden, Links, Look, Manner, Overrides};
 use siphasher::sip::SipHasher13;
 
 use super::names;
@@ -30,6 +30,7 @@ pub(crate) fn look_for<'p>(
         follows_links: walk.links == Links::Followed
             || (walk.links == Links::Opened && walk.takes_folders_whole),
         opens_links: walk.links == Links::Opened,
+        takes_tracked: walk.manner == Manner::Git && !walk.ignore_files.is_empty(),
         ..Look::default()
     };
     for place in places {
