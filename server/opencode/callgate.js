@@ -53,12 +53,17 @@ export function callgate({ directory, client }) {
   /** The MCP servers, as the names of their tools spell them. @type {string[]} */
   let servers = [];
 
+  /** @param {string} tool */
+  function serversOf(tool) {
+    return servers.filter((name) => tool.startsWith(`${name}_`));
+  }
+
   /**
    * opencode calls an MCP tool `SERVER_TOOL`, which a tool of its own could be called too.
    * @param {string} tool
    */
   async function mcpContextOf(tool) {
-    const [server, another] = servers.filter((name) => tool.startsWith(`${name}_`));
+    const [server, another] = serversOf(tool);
     if (server === undefined || another !== undefined) return undefined;
     const { data: ownTools } = await client.tool.ids();
     if (!ownTools || ownTools.includes(tool)) return undefined;
@@ -91,7 +96,8 @@ export function callgate({ directory, client }) {
       turn_id: turns.get(call.sessionID),
       tool_use_id: call.callID,
       cwd: directory,
-      tool_name: call.tool,
+      // This spelling says that it is an MCP tool, and leaves open whose.
+      tool_name: serversOf(call.tool).length > 1 ? `mcp_${call.tool}` : call.tool,
       tool_input: input,
       mcp_context: await mcpContextOf(call.tool),
     };

@@ -87,6 +87,7 @@ fn the_settings_and_the_program_cannot_be_changed() {
             "echo {} > ~/.claude/settings.json",
             "cp staged/settings.json ~/.claude/",
             "mv ~/.claude ~/old",
+            "chmod 000 ~/.cl*",
             "mkdir .claude && echo {} > .claude/settings.local.json",
             "mv staged .claude",
             "ln -s staged .claude",
@@ -114,9 +115,13 @@ fn the_agent_cannot_remove_the_hook_or_answer_for_a_person() {
 
 #[test]
 fn what_only_may_reach_them_is_for_a_person_to_allow() {
-    let machine = Machine::new();
+    let mut machine = Machine::new();
+    machine.variables.push(("CLAUDE_CONFIG_DIR", machine.home.join(".claude")));
     let lines = [
         "tar xf backup.tar -C conf",
+        "echo {} > \"$CLAUDE_CONFIG_DIR/settings.json\"",
+        "cp /bin/true \"$(which callgate)\"",
+        "rm $(command -v callgate)",
         "rm ~/.claude/\"$NAME\"",
         "ln -s conf c && echo {} > c/x/all.json",
         "python3 -c \"open('.claude/settings.json', 'w')\"",
@@ -144,6 +149,7 @@ fn ordinary_work_goes_on() {
             "rm -r src \"$FILE\"",
             "mkdir -p .claude/commands",
             "ln -s conf c",
+            "chmod +x src/* && echo {} > \"$EDITOR_DIR/settings.json\"",
             "env && echo \"$CALLGATE_KEY\"",
             "callgate validate conf && callgate check bash grant && callgate asks list",
             "callgate hook claude-code --print-config",

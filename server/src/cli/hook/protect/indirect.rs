@@ -1,19 +1,30 @@
-//! Ways to change a protected file with no write to it: through a folder above it, or a new link.
+//! Ways to change a protected file with no write that names it: through a folder above it, a new
+//! link, or a path that the line works out.
 //!
 //! The engine finds what moves, copies or removes a folder with all that it holds.
 
 use std::path::Path;
-use std::ptr;
+use std::{env, ptr};
 
 use callgate_engine::rule::Access;
 use callgate_engine::{Action, Command, FilePath, Judgement, Subject};
 
-use super::Stop;
 use super::files::Protected;
+use super::{Stop, expands};
 
 /// What these do to a folder, or to a link to one, can put all that is below it out of reach.
-const FOLDER_CHANGERS: [&str; 8] =
-    ["chmod", "chown", "chgrp", "chattr", "setfacl", "rm", "rmdir", "unlink"];
+const ACCESS_CHANGERS: [&str; 5] = ["chmod", "chown", "chgrp", "chattr", "setfacl"];
+const REMOVERS: [&str; 3] = ["rm", "rmdir", "unlink"];
+/// These print where a program is.
+const LOCATORS: [&str; 4] = ["which", "command", "type", "whereis"];
+
+/// Whether a glob picks what the call changes the access to, so that it may be a folder.
+pub fn changes_access_by_glob(call: &Judgement<'_>) -> bool {
+    call.actions().filter_map(|action| action.subject.command()).any(|command| {
+        ACCESS_CHANGERS.iter().any(|program| command.name == *program)
+            && command.words.iter().any(|word| word.is_glob)
+    })
+}
 
 pub fn find(call: &Judgement<'_>, files: &[Protected]) -> Option<Stop> {
     for action in call.actions() {
@@ -44,7 +55,8 @@ fn through_folder(
     protected: &str,
 ) -> Option<bool> {
     let Some(folder) = path.folded.full.known() else {
-        return could_be_named(path, protected).then_some(false);
+        let may_be = could_be_named(path, protected) || could_be_worked_out(call, path, protected);
+        return may_be.then_some(false);
     };
     if !is_above(folder, protected) {
         return None;
@@ -55,7 +67,8 @@ fn through_folder(
     // Whatever is put where a folder is missing may bring the protected file with it.
     let is_missing = !Path::new(path.exact.full.known()?).exists();
     let is_replaced = is_missing && program != "mkdir";
-    (FOLDER_CHANGERS.contains(&program) || is_moved || is_replaced).then_some(true)
+    let is_changed = ACCESS_CHANGERS.contains(&program) || REMOVERS.contains(&program);
+    (is_changed || is_moved || is_replaced).then_some(true)
 }
 
 /// The same for a link that is made to `path`.
@@ -98,6 +111,28 @@ fn could_be_named(path: &FilePath<'_>, protected: &str) -> bool {
         && is_in_folder
         && protected.starts_with(path.folded.full.known_start())
         && protected.ends_with(path.folded.full.known_end())
+}
+
+/// Whether a path with an unknown start leads to `protected`, as `$CODEX_HOME/hooks.json` and
+/// `$(which callgate)` do. The hook has the agent's environment.
+fn could_be_worked_out(call: &Judgement<'_>, path: &FilePath<'_>, protected: &str) -> bool {
+    if !path.folded.full.starts_unknown() {
+        return false;
+    }
+    for (name, value) in env::vars_os() {
+        let (name, value) = (name.to_string_lossy(), value.to_string_lossy().to_lowercase());
+        let named = [value.trim_end_matches('/'), path.folded.full.known_end()].concat();
+        if (named == protected || is_above(protected, &named))
+            && expands(call.request().input_json, &name)
+        {
+            return true;
+        }
+    }
+    let name = protected.rsplit('/').next();
+    call.actions().filter_map(|action| action.subject.command()).any(|command| {
+        LOCATORS.iter().any(|program| command.name == *program)
+            && command.arguments().iter().any(|word| word.text.known() == name)
+    })
 }
 
 fn makes_links(command: &Command<'_>) -> bool {

@@ -32,6 +32,7 @@ pub struct Stop {
 /// What a call does that could concern the hook.
 struct Concerns {
     writes: bool,
+    changes_access_by_glob: bool,
     reads: bool,
     runs_callgate: bool,
 }
@@ -57,6 +58,9 @@ pub fn check(
         unchangeable = files::unchangeable(args, start, Path::new(&call.context.workspace))?;
     }
     let mut denies = Vec::from_iter(unchangeable.iter().map(|it| file_deny(Access::Write, it)));
+    if concerns.changes_access_by_glob {
+        denies.extend(unchangeable.iter().flat_map(folder_denies));
+    }
     if concerns.reads {
         denies.extend(files::unreadable(args)?.iter().map(|it| file_deny(Access::Read, it)));
         if env::var_os(KEY_VARIABLE).is_some() {
@@ -93,6 +97,7 @@ impl Concerns {
         let own_name = own_name();
         Self {
             writes: call.touches(Access::Write),
+            changes_access_by_glob: indirect::changes_access_by_glob(call),
             reads: call.touches(Access::Read),
             runs_callgate: commands.any(|it| it.name == "callgate" || it.name == own_name.as_str()),
         }
@@ -142,6 +147,16 @@ fn expands(typed: &str, variable: &str) -> bool {
 
 fn file_deny(access: Access, file: &Protected) -> Rule {
     path_deny(access, Glob::of_tree(&file.path), file.what)
+}
+
+/// A deny on each folder above a file, but not on what else they hold.
+fn folder_denies(file: &Protected) -> Vec<Rule> {
+    let mut denies = Vec::new();
+    for folder in Path::new(&file.path).ancestors().skip(1) {
+        let folder = Glob::new(&folder.to_string_lossy(), Syntax::Exact);
+        denies.push(path_deny(Access::Write, folder, file.what));
+    }
+    denies
 }
 
 fn path_deny(access: Access, paths: Glob, what: &str) -> Rule {
