@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{Kind, Prints};
-use callgate_model::{Command, Found, Text, Unknown, Word};
+use callgate_model::{Command, Text, Unknown, Word};
 use smallvec::SmallVec;
 
 use super::Interpreter;
