@@ -10,6 +10,7 @@ mod agent;
 mod audit;
 mod audit_fields;
 mod audit_limits;
+mod batches;
 mod gate;
 mod inbox;
 #[cfg(target_os = "linux")]

@@ -27,7 +27,7 @@ rules:
 - {ask: bash, when: {command.program: make, session.marks: linted}, shadow: true}
 ";
 
-fn policies() -> Arc<Folder> {
+pub fn policies() -> Arc<Folder> {
     Arc::new(Folder::with(&[("rules.yaml", RULES), ("tenants/acme/", ""), ("tenants/zeta/", "")]))
 }
 

@@ -108,6 +108,11 @@ impl Budget {
         self.ran_out.load(Relaxed)
     }
 
+    /// Whether it ran out on quick shares, so that the work is to be done again on full ones.
+    pub fn needs_full_shares(&self) -> bool {
+        self.ran_out() && self.share <= Self::QUICK_SHARE
+    }
+
     /// The steps taken so far. A share that ran out counts whole.
     pub fn spent(&self) -> usize {
         self.spent_on_earlier_shares.load(Relaxed) + self.share - self.left.load(Relaxed)

@@ -145,29 +145,27 @@ impl Call {
     }
 }
 
-impl CallReply {
-    /// About how large it is when it is sent.
-    pub fn bytes(&self) -> usize {
-        let Decision { reason, rule, messages, suggestions, trace, .. } = &self.decided.decision;
-        let rule_bytes = |rule: &Option<RuleRef>| rule.as_ref().map_or(0, RuleRef::size);
-        let mut bytes = ITEM_BYTES + self.decided.id.len() + reason.len() + rule_bytes(rule);
-        if let Some(shadow) = &self.decided.decision.shadow {
-            bytes += ITEM_BYTES + shadow.reason.len() + rule_bytes(&shadow.rule);
-        }
-        for message in messages {
-            bytes += ITEM_BYTES + message.len();
-        }
-        for each in suggestions {
-            bytes += ITEM_BYTES + each.tool.len() + each.pattern.len() + each.narrow_pattern.len();
-        }
-        for step in trace {
-            bytes += ITEM_BYTES + step.subject.len() + rule_bytes(&step.rule);
-        }
-        for look in &self.decided.decision.looks {
-            let lists = [&look.steps, &look.skipped_folders, &look.names, &look.wanted];
-            bytes += ITEM_BYTES + look.root.len() + look.root_alias.len();
-            bytes += lists.into_iter().flatten().map(|text| 4 + text.len()).sum::<usize>();
-        }
-        bytes
+/// About how large a decision is when it is sent.
+pub fn reply_bytes(decided: &Decided) -> usize {
+    let Decision { reason, rule, messages, suggestions, trace, .. } = &decided.decision;
+    let rule_bytes = |rule: &Option<RuleRef>| rule.as_ref().map_or(0, RuleRef::size);
+    let mut bytes = ITEM_BYTES + decided.id.len() + reason.len() + rule_bytes(rule);
+    if let Some(shadow) = &decided.decision.shadow {
+        bytes += ITEM_BYTES + shadow.reason.len() + rule_bytes(&shadow.rule);
     }
+    for message in messages {
+        bytes += ITEM_BYTES + message.len();
+    }
+    for each in suggestions {
+        bytes += ITEM_BYTES + each.tool.len() + each.pattern.len() + each.narrow_pattern.len();
+    }
+    for step in trace {
+        bytes += ITEM_BYTES + step.subject.len() + rule_bytes(&step.rule);
+    }
+    for look in &decided.decision.looks {
+        let lists = [&look.steps, &look.skipped_folders, &look.names, &look.wanted];
+        bytes += ITEM_BYTES + look.root.len() + look.root_alias.len();
+        bytes += lists.into_iter().flatten().map(|text| 4 + text.len()).sum::<usize>();
+    }
+    bytes
 }

@@ -30,6 +30,10 @@ pub struct Decider<'a> {
     pub review: Option<Review<'a>>,
 }
 
+/// What a call's session made of it. It is kept from one attempt to the next, so that the session
+/// counts the call once.
+pub type Recording = Option<Result<RecordedCall, Error>>;
+
 /// How one try at a call ended.
 #[allow(clippy::large_enum_variant, reason = "the large one is the usual one, and none is kept")]
 enum Attempt {
@@ -40,7 +44,7 @@ enum Attempt {
     SessionChanged,
 }
 
-impl Decider<'_> {
+impl<'a> Decider<'a> {
     /// Decides a call, and writes its audit entry.
     ///
     /// It tries a quick budget, and then a full one. So the verdict is always that of a full
@@ -50,24 +54,68 @@ impl Decider<'_> {
         scope: &CallScope<'_>,
         request: &Request<'_>,
     ) -> Result<Decided, Error> {
+        self.decide_with(scope, request, &mut None).await
+    }
+
+    /// [`Self::decide`], for a call that was judged on a quick `budget`, and perhaps recorded.
+    pub async fn decide_judged(
+        &self,
+        scope: &CallScope<'_>,
+        judgement: &Judgement<'_>,
+        budget: &Budget,
+        recording: &mut Recording,
+    ) -> Result<Decided, Error> {
+        match self.attempt(scope, judgement, budget, recording).await? {
+            Attempt::Decided(decided) => Ok(decided),
+            _ => self.decide_with(scope, judgement.request(), recording).await,
+        }
+    }
+
+    /// Reads and judges a call. None if it needs a full budget, and this is a quick one.
+    pub fn judge<'j>(
+        &self,
+        scratch: Scratch<'j>,
+        request: &Request<'j>,
+    ) -> Result<Option<Judgement<'j>>, Error>
+    where
+        'a: 'j,
+    {
         if request.mode != Mode::Standard && !self.is_replay && !self.policy.permits(request.mode) {
             let mode = format!("{:?}", request.mode).to_lowercase();
             let message = format!("mode: the policy's `modes` setting does not permit {mode}");
             return Err(Error::denied(message));
         }
-        // Kept from one attempt to the next, so that the session counts the call once.
-        let mut recorded = None;
+        let judgement = Judgement::new(scratch, self.policy, request);
+        self.job.add_spent(scratch.budget.spent());
+        self.job.stop_if_cancelled()?;
+        if scratch.budget.needs_full_shares() {
+            return Ok(None);
+        }
+        Ok(Some(judgement?))
+    }
+
+    async fn decide_with(
+        &self,
+        scope: &CallScope<'_>,
+        request: &Request<'_>,
+        recording: &mut Recording,
+    ) -> Result<Decided, Error> {
         let mut is_quick = true;
         loop {
             let (quick, full);
-            let budget = if is_quick {
+            let (budget, arena_bytes) = if is_quick {
                 quick = Budget::new(Budget::QUICK_SHARE);
-                &quick
+                (&quick, Scratch::USUAL_BYTES)
             } else {
                 full = self.job.full_budget(self.quota, Budget::for_request()).await?;
-                &*full.budget
+                (&*full.budget, FULL_ARENA_BYTES)
             };
-            match self.attempt(scope, request, budget, is_quick, &mut recorded).await? {
+            let arena = Arena::with_capacity(arena_bytes);
+            let Some(judgement) = &self.judge(Scratch { arena: &arena, budget }, request)? else {
+                is_quick = false;
+                continue;
+            };
+            match self.attempt(scope, judgement, budget, recording).await? {
                 Attempt::Decided(decided) => return Ok(decided),
                 Attempt::NeedsFullBudget => is_quick = false,
                 Attempt::SessionChanged => {}
@@ -78,24 +126,12 @@ impl Decider<'_> {
     async fn attempt(
         &self,
         scope: &CallScope<'_>,
-        request: &Request<'_>,
+        judgement: &Judgement<'_>,
         budget: &Budget,
-        is_quick: bool,
-        recorded: &mut Option<RecordedCall>,
+        recording: &mut Recording,
     ) -> Result<Attempt, Error> {
         let Self { policy, sessions, audit, job, caller, .. } = *self;
-
-        // Read and judge.
-        let arena =
-            Arena::with_capacity(if is_quick { Scratch::USUAL_BYTES } else { FULL_ARENA_BYTES });
-        let judgement = Judgement::new(Scratch { arena: &arena, budget }, policy, request);
-        let judging_steps = budget.spent();
-        job.add_spent(judging_steps);
-        job.stop_if_cancelled()?;
-        if is_quick && budget.ran_out() {
-            return Ok(Attempt::NeedsFullBudget);
-        }
-        let judgement = judgement?;
+        let (request, judging_steps) = (judgement.request(), budget.spent());
 
         // To ask what is on the disk is no decision, so the session and the log hear nothing of it.
         if let Some(decision) = judgement.request_to_look() {
@@ -103,17 +139,23 @@ impl Decider<'_> {
         }
 
         // Record.
-        let recorded = match recorded {
-            Some(recorded) => recorded,
-            None => recorded.insert(sessions.record(job, scope, &judgement).await?),
+        let result = match recording {
+            Some(result) => result,
+            None => recording.insert(sessions.record(job, scope, judgement).await),
+        };
+        let recorded = match result {
+            Ok(recorded) => recorded,
+            // A tenant with no room for the session still gets its deny.
+            Err(_) if judgement.is_denied() => &mut RecordedCall::default(),
+            Err(error) => return Err(error.clone()),
         };
 
         // Conclude.
-        let (mut decided, follow_up) = recorded.conclude(&judgement);
-        let confirmation = recorded.confirmation(&judgement, decided.decision.verdict);
-        let audited_input = audit.input_of(&judgement);
+        let (mut decided, follow_up) = recorded.conclude(judgement);
+        let confirmation = recorded.confirmation(judgement, decided.decision.verdict);
+        let audited_input = audit.input_of(judgement);
         job.add_spent(budget.spent() - judging_steps);
-        if is_quick && budget.ran_out() {
+        if budget.needs_full_shares() {
             return Ok(Attempt::NeedsFullBudget);
         }
         if let Some(input) = &audited_input {
@@ -133,7 +175,7 @@ impl Decider<'_> {
 
         // Report.
         if let Some(review) = self.review
-            && let Some(key) = recorded.call_key(scope, &judgement)
+            && let Some(key) = recorded.call_key(scope, judgement)
         {
             Box::pin(review.submit(job, scope, request, key, &mut decided)).await?;
         }

@@ -159,6 +159,13 @@ impl Event {
         Some(Self { stakes, ..self.then(change) })
     }
 
+    /// Whether its call may take a second event, which must come before the session's next call.
+    pub fn may_need_another(&self, applied: &Applied) -> bool {
+        let Change::Call(call) = &self.change else { return false };
+        let needs_confirming = applied.has_approval || applied.is_unsettled;
+        !applied.is_denied && (needs_confirming || may_be_progress(call, applied))
+    }
+
     /// Whether it spends an approval.
     pub fn is_spend(&self) -> bool {
         matches!(self.change, Change::Spend(_))
@@ -229,9 +236,7 @@ impl Event {
         } else {
             random_id()
         };
-        let progressed = call.kind == CallKind::DoubtfulEdit
-            && applied.is_new
-            && decision.verdict != Verdict::Deny;
+        let progressed = may_be_progress(call, applied) && decision.verdict != Verdict::Deny;
         let follow_up = progressed.then(|| self.then(Change::Progress { agent: call.agent }));
         (Decided { decision, id, degraded }, follow_up)
     }
@@ -240,6 +245,10 @@ impl Event {
     fn then(&self, change: Change) -> Self {
         Self { id: nonce(), change, stakes: None, ..*self }
     }
+}
+
+fn may_be_progress(call: &HashedCall, applied: &Applied) -> bool {
+    call.kind == CallKind::DoubtfulEdit && applied.is_new
 }
 
 fn expiry(now: SystemTime, ttl: Duration) -> Result<SystemTime, SessionError> {

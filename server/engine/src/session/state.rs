@@ -60,6 +60,8 @@ pub struct Applied {
     pub(super) has_approval: bool,
     /// The call would count or mark, and has not, since that depends on its verdict.
     pub(super) is_unsettled: bool,
+    /// The session's past denies the call, whatever else is said of it.
+    pub(super) is_denied: bool,
     /// The number of the ask that the same request was given before.
     pub(super) earlier_ask_number: Option<u64>,
 }
@@ -67,6 +69,7 @@ pub struct Applied {
 impl Applied {
     fn note(&mut self, review: Review<'_>) {
         self.earlier_ask_number = review.earlier_ask_number;
+        self.is_denied = review.prospect == Prospect::Denied;
         self.state.past = Some(Box::new(review.past));
     }
 

@@ -2,6 +2,7 @@
 //! has only to convert.
 
 mod admin;
+mod batch;
 mod caller;
 mod calls;
 mod inbox;

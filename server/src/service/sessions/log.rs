@@ -1,7 +1,8 @@
 //! A session's log as it is stored, and a replica's fold of it.
 //!
-//! A log is a list of events, the first of which may be a snapshot that stands for earlier ones.
-//! The store puts them in order; every replica folds them alike, and so agrees with the others.
+//! A log is a list of entries. Each has the events of one trip, but the first may be a snapshot that
+//! stands for earlier ones. The store puts them in order; every replica folds them alike, and so
+//! agrees with the others.
 
 use std::time::SystemTime;
 
@@ -30,21 +31,40 @@ type Header = (Mark, [u8; 4]);
 #[derive(Serialize, Deserialize)]
 enum LogEntry<S, E> {
     Snapshot(S),
-    Event(E),
+    Events(E),
 }
+
+/// What came of some events, in their order.
+pub type Results = Vec<Result<Applied, SessionError>>;
 
 /// A key of the tenant's. The braces keep all of them in one slot of a cluster.
 pub fn key(tenant: &str, name: &str) -> String {
     format!("callgate:{FORMAT_VERSION}:{{tenant:{tenant}}}:{name}")
 }
 
-/// `event` as an entry.
-pub fn entry(event: &Event) -> postcard::Result<Vec<u8>> {
+/// `events` as one entry.
+pub fn entry(events: &[Event]) -> postcard::Result<Vec<u8>> {
     let mark: Mark = Secret::random().to_bytes();
-    // The overhead is that of a new session, and more than an event that adds nothing takes in a log.
-    let growth = u32::try_from(event.growth() + SESSION_OVERHEAD).unwrap_or(u32::MAX);
-    let header: Header = (mark, growth.to_le_bytes());
-    postcard::to_stdvec(&(header, LogEntry::<&Session, _>::Event(event)))
+    let body = postcard::to_stdvec(&LogEntry::<(), _>::Events(events))?;
+    // The overhead is that of a new session, and more than a header takes.
+    let growth = SESSION_OVERHEAD + body.len().max(events.iter().map(Event::growth).sum());
+    let header: Header = (mark, u32::try_from(growth).unwrap_or(u32::MAX).to_le_bytes());
+    Ok([postcard::to_stdvec(&header)?, body].concat())
+}
+
+/// Applies one entry's events, as far as the first call that may need a second event. That has to
+/// come before any later call, so the rest count for nothing, and their replica sends them again.
+pub fn fold(session: &mut Session, events: &[Event]) -> Results {
+    let mut results = Results::with_capacity(events.len());
+    for event in events {
+        let result = session.apply(event);
+        let is_last = result.as_ref().is_ok_and(|applied| event.may_need_another(applied));
+        results.push(result);
+        if is_last {
+            break;
+        }
+    }
+    results
 }
 
 /// A session as of the entries that this replica has read.
@@ -83,7 +103,7 @@ impl LocalCopy {
     /// An entry to replace all that were seen.
     pub fn snapshot(&self) -> postcard::Result<Vec<u8>> {
         let header: Header = (self.mark, [0; 4]);
-        postcard::to_stdvec(&(header, LogEntry::<_, &Event>::Snapshot(&self.session)))
+        postcard::to_stdvec(&(header, LogEntry::<_, ()>::Snapshot(&self.session)))
     }
 
     /// Notes that the store took a snapshot of this size.
@@ -102,25 +122,21 @@ impl LocalCopy {
     }
 
     /// Folds `entries`, which start at index `first`, and returns what came of the last.
-    pub fn catch_up(
-        &mut self,
-        first: usize,
-        entries: &[Vec<u8>],
-    ) -> postcard::Result<Result<Applied, SessionError>> {
+    pub fn catch_up(&mut self, first: usize, entries: &[Vec<u8>]) -> postcard::Result<Results> {
         if first == 0 {
             *self = Self::default();
         }
         self.seen = first;
-        let mut last = Ok(Applied::default());
+        let mut last = Results::new();
         for bytes in entries {
-            let ((mark, _), entry): (Header, _) = postcard::from_bytes(bytes)?;
+            let ((mark, _), entry): (Header, LogEntry<_, Vec<_>>) = postcard::from_bytes(bytes)?;
             match entry {
                 LogEntry::Snapshot(session) => {
                     self.session = session;
                     self.compacted(bytes.len());
                 }
-                LogEntry::Event(event) => {
-                    last = self.session.apply(&event);
+                LogEntry::Events(events) => {
+                    last = fold(&mut self.session, &events);
                     self.event_bytes += bytes.len();
                 }
             }

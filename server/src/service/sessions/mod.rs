@@ -7,6 +7,7 @@ mod copies;
 mod link;
 mod log;
 mod shared;
+mod together;
 mod trip;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use callgate_engine::session::{
 };
 pub use log::key;
 pub use shared::SharedStore;
+pub use together::Offer;
 
 use crate::service::error::{Error, ErrorKind};
 use crate::service::job::Job;
@@ -59,7 +61,7 @@ impl Sessions {
         if scope.name.session.is_empty() {
             return Ok(RecordedCall::default());
         }
-        let recorded = if let Some(shared) = &self.shared {
+        if let Some(shared) = &self.shared {
             // Boxed, or every call's future would be as large as a trip to the store.
             Box::pin(shared.record(job, scope, judgement, &self.local)).await
         } else {
@@ -69,11 +71,18 @@ impl Sessions {
                 None => job.move_aside().await,
             }
             self.local.record(scope, judgement, now).map_err(Error::from)
-        };
-        match recorded {
-            // A tenant with no room for the session still gets its deny.
-            Err(_) if judgement.is_denied() => Ok(RecordedCall::default()),
-            recorded => recorded,
+        }
+    }
+
+    /// Whether recording a call takes a trip, which [`Self::record_together`] lets calls share.
+    pub fn are_shared(&self) -> bool {
+        self.shared.is_some()
+    }
+
+    /// Records as many of a tenant's calls as one trip to the shared store can. Each has a session.
+    pub async fn record_together(&self, job: &Job, tenant: &str, offers: Vec<Offer<'_>>) {
+        if let Some(shared) = &self.shared {
+            shared.record_together(job, tenant, offers, &self.local).await;
         }
     }
 

@@ -104,17 +104,34 @@ impl SharedStore {
     ) -> Result<RecordedCall, Error> {
         let in_store = |address| async move {
             let LogAddress { secret, .. } = address;
-            let event = Event::call(&secret, scope, judgement, self.limits, SystemTime::now());
+            let event = self.call_event(&secret, scope, judgement);
             let applied = self.apply(job, address, &event).await?.applied;
             Ok(RecordedCall::new(secret, event, applied))
         };
-        let error = match self.at_address(scope.name, in_store).await {
-            Ok(recorded) => return Ok(recorded),
-            Err(failure) => self.report(failure),
-        };
-        if error.kind != ErrorKind::Unavailable {
-            return Err(error);
+        match self.at_address(scope.name, in_store).await.map_err(|failure| self.report(failure)) {
+            Err(error) if error.kind == ErrorKind::Unavailable => {
+                self.record_degraded(scope, judgement, fallback).await
+            }
+            result => result,
         }
+    }
+
+    pub(super) fn call_event(
+        &self,
+        secret: &Secret,
+        scope: &CallScope<'_>,
+        judgement: &Judgement<'_>,
+    ) -> Event {
+        Event::call(secret, scope, judgement, self.limits, SystemTime::now())
+    }
+
+    /// Records a call that the store has failed.
+    pub(super) async fn record_degraded(
+        &self,
+        scope: &CallScope<'_>,
+        judgement: &Judgement<'_>,
+        fallback: &Store,
+    ) -> Result<RecordedCall, Error> {
         let denial = self.last_known_denial(scope, judgement).await;
         let mut recorded = fallback.record(scope, judgement, SystemTime::now())?;
         recorded.degrade(denial);
@@ -290,12 +307,16 @@ impl SharedStore {
     ) -> Option<Answer> {
         let address = self.address(scope.name);
         let copy = timeout(self.timeout, self.copies.find(address.key)?.lock_owned()).await.ok()?;
-        let event = Event::call(&address.secret, scope, judgement, self.limits, SystemTime::now());
-        copy.session.denial(&event)
+        copy.session.denial(&self.call_event(&address.secret, scope, judgement))
     }
 
     fn address<'n>(&self, name: Name<'n>) -> LogAddress<'n> {
-        LogAddress::new(self.secrets.get(name.tenant).map_or(self.proposal, |known| *known), name)
+        LogAddress::new(self.secret(name.tenant), name)
+    }
+
+    /// The tenant's hash key, as far as this replica knows.
+    pub(super) fn secret(&self, tenant: &str) -> Secret {
+        self.secrets.get(tenant).map_or(self.proposal, |known| *known)
     }
 
     /// Runs `work` on a session's log, and again if the store knows the tenant's hash key better.
@@ -314,7 +335,7 @@ impl SharedStore {
     }
 
     /// Counts a failure of the store, and logs the first in a while.
-    fn report(&self, failure: StoreFailure) -> Error {
+    pub(super) fn report(&self, failure: StoreFailure) -> Error {
         if let StoreFailure::Refused(refusal) = failure {
             return refusal.into();
         }
