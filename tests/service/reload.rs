@@ -95,6 +95,26 @@ async fn a_hundred_configmap_swaps_under_load_fail_no_call_and_mix_no_policies()
     assert!(!server.log().contains("ERROR"), "{}", server.log());
 }
 
+/// The swap changes no policy, so only the poller's idea of where the files are has to move.
+#[tokio::test]
+async fn edits_in_place_apply_after_the_whole_folder_was_swapped_for_its_equal() {
+    let folder = Arc::new(Folder::with(&[]));
+    for version in ["..old", "..new"] {
+        for tenant in 0..300 {
+            folder.write(&format!("{version}/{tenant}/config.json"), ALLOW_MAKE);
+        }
+    }
+    swap_link(&folder, "tenants", "..old");
+    let server = Server::on(folder.clone(), &[]);
+    swap_link(&folder, "tenants", "..new");
+    for (tenant, file) in [("7", "config.json"), ("299", "added.json"), ("300", "config.json")] {
+        folder.write(&format!("..new/{tenant}/{file}"), DENY_MAKE);
+        until_make_is(&server, tenant, Ok(Verdict::Deny)).await;
+    }
+    folder.write("..new/300/config.json", ALLOW_MAKE);
+    until_make_is(&server, "300", Ok(Verdict::Allow)).await;
+}
+
 #[tokio::test]
 async fn an_editors_save_by_rename_never_leaves_a_gap_in_the_denies() {
     let server = Server::start(&[("base.json", ALLOW_MAKE), (CONFIG, DENY_MAKE)], &[]);

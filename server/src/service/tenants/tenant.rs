@@ -137,12 +137,12 @@ impl Tenant {
         self
     }
 
-    /// Whether its files still look as they did when they were last read.
-    pub fn is_untouched(&self) -> bool {
-        self.stamp.load().is_current()
+    /// How its files looked when they were last read.
+    pub fn stamp(&self) -> Arc<Stamp> {
+        self.stamp.load_full()
     }
 
-    /// Whether `stored` says just what it was compiled from. If so, it counts as untouched again.
+    /// Whether `stored` says just what it was compiled from. If so, it takes their stamp.
     pub fn recognises(&self, stored: &TenantFiles) -> bool {
         let same = self.is_of(&stored.revision(), stored);
         if same {

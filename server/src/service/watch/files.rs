@@ -17,7 +17,7 @@ pub fn follow_files<T>(
     mut apply: impl FnMut(Result<T, String>) + Send + 'static,
 ) -> io::Result<()> {
     let mut last_failure = None;
-    let poll = move |poller: &mut Poller<Stamp>| {
+    let mut poll = move |poller: &mut Poller<Stamp>| {
         let look = |_: &Poller<Stamp>| {
             let mut edits = BTreeMap::new();
             if last_failure.is_some() || !applied.is_current() {
@@ -37,5 +37,8 @@ pub fn follow_files<T>(
         }
         (applied, last_failure) = (settled, failure);
     };
-    Poller::new(SETTLE_TIME).spawn(thread::Builder::new().name(name.into()), poll)
+    Poller::new(SETTLE_TIME).spawn(thread::Builder::new().name(name.into()), move |poller| {
+        poll(poller);
+        Stamp::default()
+    })
 }

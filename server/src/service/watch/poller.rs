@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
-/// The longest pause between polls.
+use super::Stamp;
+
+/// The longest pause before a poll that is known to have work.
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// How soon an edit must be seen by two polls, to settle and apply within 2 seconds.
+const TIME_TO_NOTICE: Duration = Duration::from_millis(1800);
 /// For how many polls settled edits wait for the rest, which may be part of the same change.
 const PATIENCE: u32 = 3;
 
@@ -30,16 +34,17 @@ impl<Version: PartialEq + Send + 'static> Poller<Version> {
         }
     }
 
-    /// Calls `poll` again and again on `thread`, for the life of the process.
+    /// Calls `poll` again and again on `thread`, for the life of the process. It returns a stamp
+    /// of a few files whose change is not to wait out a long rest.
     pub fn spawn(
         mut self,
         thread: thread::Builder,
-        mut poll: impl FnMut(&mut Self) + Send + 'static,
+        mut poll: impl FnMut(&mut Self) -> Stamp + Send + 'static,
     ) -> io::Result<()> {
         let follow = move || {
             loop {
-                poll(&mut self);
-                thread::sleep(self.pause());
+                let urgent = poll(&mut self);
+                self.wait(&urgent);
             }
         };
         thread.spawn(follow).map(drop)
@@ -73,9 +78,28 @@ impl<Version: PartialEq + Send + 'static> Poller<Version> {
         edits
     }
 
+    fn wait(&self, urgent: &Stamp) {
+        let end_of_rest = Instant::now() + self.rest();
+        thread::sleep(self.pause());
+        while let Some(left) = end_of_rest.checked_duration_since(Instant::now())
+            && urgent.is_current()
+        {
+            thread::sleep(left.min(self.settle_time));
+        }
+    }
+
+    /// The longest time to the next poll. At rest, polling takes a sixtieth of a core, or as little
+    /// more as leaves time for the poll that just missed an edit, and for the two that see it.
+    fn rest(&self) -> Duration {
+        if self.unsettled_polls > 0 {
+            return Duration::ZERO;
+        }
+        (self.last_read_took * 60).min(TIME_TO_NOTICE.saturating_sub(self.last_read_took * 3))
+    }
+
+    /// The shortest time to the next poll.
     fn pause(&self) -> Duration {
         match self.unsettled_polls {
-            // Polling takes a twentieth of a core, or as little more as applying edits in 2 s allows.
             0 => (self.last_read_took * 20).min(LONGEST_PAUSE).max(self.settle_time),
             // Files that are replaced again and again must still apply now and then.
             polls if polls.is_multiple_of(8) => self.settle_time / 10,
@@ -97,6 +121,18 @@ mod tests {
             applied.push(poller.settled(|_| edits, |text| *text).into_keys().collect());
         }
         applied
+    }
+
+    #[test]
+    fn a_rest_leaves_time_to_apply_an_edit_in_two_seconds() {
+        let mut poller = Poller::<()>::new(Duration::from_millis(100));
+        for millis in 0..250 {
+            poller.last_read_took = Duration::from_millis(millis);
+            let wait = poller.rest().max(poller.pause());
+            let delay = wait + poller.last_read_took * 3 + poller.settle_time;
+            assert!(delay <= Duration::from_millis(1900), "{millis}");
+            assert!(millis > 33 || wait >= poller.last_read_took * 50, "{millis}");
+        }
     }
 
     #[test]

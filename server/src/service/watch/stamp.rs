@@ -2,8 +2,11 @@
 
 use std::fs::{self, Metadata};
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+
+use rustix::fs::{AtFlags, CWD, statat};
 
 /// How some files and folders looked just before they were read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,7 +18,7 @@ type Version = (u64, u64, [i64; 4]);
 impl Stamp {
     /// How `paths` look now.
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let look = |path: &Path| (path.into(), look_at(path));
+        let look = |path: &Path| (path.into(), look_at(CWD, path));
         Self(paths.into_iter().map(|path| look(path.as_ref())).collect())
     }
 
@@ -38,12 +41,29 @@ impl Stamp {
 
     /// Whether every path still looks the same.
     pub fn is_current(&self) -> bool {
-        self.0.iter().all(|(path, then)| look_at(path) == *then)
+        self.is_current_in(CWD)
+    }
+
+    /// The same stamp with paths that start from `folder`, if they all lie there.
+    pub fn within(&self, folder: &Path) -> Option<Self> {
+        let mut inner = Vec::with_capacity(self.0.len());
+        for (path, version) in &self.0 {
+            inner.push((path.strip_prefix(folder).ok()?.into(), *version));
+        }
+        Some(Self(inner))
+    }
+
+    /// [`Self::is_current`], for paths that start from an open `folder`.
+    pub fn is_current_in(&self, folder: impl AsFd) -> bool {
+        self.0.iter().all(|(path, then)| look_at(&folder, path) == *then)
     }
 }
 
-fn look_at(path: &Path) -> Option<Version> {
-    fs::metadata(path).as_ref().ok().map(version)
+fn look_at(folder: impl AsFd, path: &Path) -> Option<Version> {
+    let at = statat(folder, path, AtFlags::empty()).ok()?;
+    // Each system has its own types for these.
+    let times = [at.st_mtime as _, at.st_mtime_nsec as _, at.st_ctime as _, at.st_ctime_nsec as _];
+    Some((at.st_ino as _, at.st_size as _, times))
 }
 
 fn version(of: &Metadata) -> Version {
