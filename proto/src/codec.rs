@@ -26,8 +26,9 @@ impl<Reply, Request> Default for ServerCodec<Reply, Request> {
 }
 
 /// Buffers that fit the usual message. tonic's default is eight times the size, for every call.
+/// From 1 KiB, glibc merges all its small free blocks before it gives one.
 fn buffers() -> BufferSettings {
-    BufferSettings::new(1 << 10, 32 << 10)
+    BufferSettings::new(1000, 32 << 10)
 }
 
 impl<Reply: Message + 'static, Request: Name + Default + 'static> Codec

@@ -85,7 +85,7 @@ fn count_values(json: &[u8]) -> usize {
 
 fn write(message: &impl Serialize) -> Result<Vec<u8>, Status> {
     // Room for the usual reply.
-    let mut json = Vec::with_capacity(512);
+    let mut json = Vec::with_capacity(1000);
     match serde_json::to_writer(&mut json, message) {
         Ok(()) => Ok(json),
         Err(error) => Err(Status::internal(format!("cannot write the reply: {error}"))),

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use http::HeaderMap;
+use http::{HeaderMap, HeaderName};
 use tokio::time::{Instant, timeout_at};
 use tonic::Status;
+
+static TIMEOUT: HeaderName = HeaderName::from_static("grpc-timeout");
 
 /// When a timeout that starts now will pass, if it ever will.
 pub fn after(timeout: Option<Duration>) -> Option<Instant> {
@@ -24,7 +26,7 @@ pub async fn within<T>(
 
 /// What `grpc-timeout` says: a number and a letter for its unit. One that is malformed is ignored.
 pub fn timeout(headers: &HeaderMap) -> Option<Duration> {
-    let text = headers.get("grpc-timeout")?.to_str().ok()?;
+    let text = headers.get(&TIMEOUT)?.to_str().ok()?;
     let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
     let unit = match unit {
         "H" => Duration::from_secs(60 * 60),

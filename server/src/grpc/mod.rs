@@ -53,12 +53,12 @@ impl Rpc {
 
     /// Does `work` as this RPC's job, and stops it at the deadline.
     pub fn run<T: Send + 'static>(
-        &self,
+        self: Arc<Self>,
         deadline: Option<Instant>,
         work: impl Future<Output = Result<T, Status>> + Send + 'static,
     ) -> impl Future<Output = Result<T, Status>> {
         // Boxed at once, so that the futures around it stay small.
         let work = Box::pin(work);
-        deadline::within(deadline, async { self.job.run(work).await? })
+        deadline::within(deadline, async move { self.job.run(work).await? })
     }
 }

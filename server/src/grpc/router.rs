@@ -8,6 +8,7 @@ use callgate_proto::v1::decision_service_server::{self, DecisionServiceServer};
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use tonic::body::Body;
+use tonic::codegen::BoxFuture;
 use tonic::service::Routes;
 use tonic::{Code, Status};
 use tonic_health::ServingStatus;
@@ -22,6 +23,7 @@ use crate::service::limits::REQUEST_BYTES;
 
 type Request = http::Request<Incoming>;
 type Response = http::Response<Body>;
+type Handling = BoxFuture<Response, Infallible>;
 
 /// For health and reflection, which anyone may call.
 const OPEN_REQUEST_BYTES: usize = 4 << 10;
@@ -83,53 +85,54 @@ impl Router {
     }
 
     /// Answers a request, whatever goes wrong. Its work stops if the future is dropped.
-    pub async fn answer(&self, request: Request) -> Result<Response, Infallible> {
-        let response = match request.uri().path().split('/').nth(1) {
-            Some(decision_service_server::SERVICE_NAME) => {
-                let handle = |rpc, request| {
-                    DecisionServiceServer::from_arc(rpc)
-                        .max_decoding_message_size(REQUEST_BYTES)
-                        .call(request)
-                };
-                self.run_rpc(request, handle).await
+    pub async fn answer(&self, request: Request) -> Response {
+        let api = match request.uri().path().split('/').nth(1) {
+            Some(decision_service_server::SERVICE_NAME) => decision_service,
+            Some(admin_service_server::SERVICE_NAME) => admin_service,
+            _ => {
+                let Ok(response) = self.open_services.clone().call(request).await;
+                return self.counted(response);
             }
-            Some(admin_service_server::SERVICE_NAME) => {
-                let handle = |rpc, request| {
-                    AdminServiceServer::from_arc(rpc)
-                        .max_decoding_message_size(REQUEST_BYTES)
-                        .call(request)
-                };
-                self.run_rpc(request, handle).await
-            }
-            _ => Ok(self.open_services.clone().call(request).await?),
         };
-        let response = response.unwrap_or_else(Status::into_http);
+        let response = match self.start_rpc(request, api) {
+            Ok(running) => running.await,
+            Err(status) => Err(status),
+        };
+        self.counted(response.unwrap_or_else(Status::into_http))
+    }
+
+    /// Decodes, handles and encodes an RPC as one job. The key is checked before the body is read.
+    fn start_rpc(
+        &self,
+        request: Request,
+        api: fn(Arc<Rpc>, http::Request<MeteredBody>) -> Handling,
+    ) -> Result<impl Future<Output = Result<Response, Status>>, Status> {
+        let rpc = Rpc::authenticate(&self.service, request.headers(), request.extensions())?;
+        let deadline = deadline::after(deadline::timeout(request.headers()));
+        let handling = api(rpc.clone(), request.map(|body| MeteredBody::new(body, rpc.clone())));
+        let job = rpc.job.clone();
+        Ok(rpc.run(deadline, async move {
+            let Ok(response) = handling.await;
+            // Boxed, to keep the future of every quick call small.
+            if job.is_aside() { Box::pin(encoded(response)).await } else { Ok(response) }
+        }))
+    }
+
+    fn counted(&self, response: Response) -> Response {
         // Only a call that failed has its status among the headers.
         if let Some(code) = response.headers().get(Status::GRPC_STATUS) {
             self.service.metrics.failed(Code::from_bytes(code.as_bytes()));
         }
-        Ok(response)
+        response
     }
+}
 
-    /// Decodes, handles and encodes an RPC as one job. The key is checked before the body is read.
-    async fn run_rpc<Handling>(
-        &self,
-        request: Request,
-        handle: impl FnOnce(Arc<Rpc>, http::Request<MeteredBody>) -> Handling,
-    ) -> Result<Response, Status>
-    where
-        Handling: Future<Output = Result<Response, Infallible>> + Send + 'static,
-    {
-        let rpc = Rpc::authenticate(&self.service, request.headers(), request.extensions())?;
-        let deadline = deadline::after(deadline::timeout(request.headers()));
-        let handling = handle(rpc.clone(), request.map(|body| MeteredBody::new(body, rpc.clone())));
-        let job = rpc.job.clone();
-        let work = async move {
-            let Ok(response) = handling.await;
-            if job.is_aside() { encoded(response).await } else { Ok(response) }
-        };
-        rpc.run(deadline, work).await
-    }
+fn decision_service(rpc: Arc<Rpc>, request: http::Request<MeteredBody>) -> Handling {
+    DecisionServiceServer::from_arc(rpc).max_decoding_message_size(REQUEST_BYTES).call(request)
+}
+
+fn admin_service(rpc: Arc<Rpc>, request: http::Request<MeteredBody>) -> Handling {
+    AdminServiceServer::from_arc(rpc).max_decoding_message_size(REQUEST_BYTES).call(request)
 }
 
 /// Encodes a reply now, which would otherwise be done on a runtime thread as it is sent.

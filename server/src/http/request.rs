@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use callgate_proto::json::Shape;
-use http::HeaderMap;
 use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
+use http::{HeaderMap, HeaderName};
 use http_body_util::BodyExt;
 use tonic::Status;
 
 use super::reply;
 use crate::grpc::MeteredBody;
 use crate::service::limits::{REQUEST_BYTES, SILENCE};
+
+static TIMEOUT: HeaderName = HeaderName::from_static("connect-timeout-ms");
 
 /// Whether the body is said to be what an RPC of this shape takes. A page of another origin cannot
 /// say so without the server's leave, which is never given.
@@ -24,7 +26,7 @@ pub fn has_content_type(headers: &HeaderMap, shape: Shape) -> bool {
 
 /// What `connect-timeout-ms` says.
 pub fn timeout(headers: &HeaderMap) -> Result<Option<Duration>, Status> {
-    let Some(value) = headers.get("connect-timeout-ms") else { return Ok(None) };
+    let Some(value) = headers.get(&TIMEOUT) else { return Ok(None) };
     match value.to_str().map(str::parse) {
         Ok(Ok(milliseconds)) => Ok(Some(Duration::from_millis(milliseconds))),
         _ => Err(Status::invalid_argument("connect-timeout-ms: must be a whole number")),

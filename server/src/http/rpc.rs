@@ -36,7 +36,11 @@ pub async fn answer(service: &Arc<Service>, request: Request<Incoming>) -> Respo
         let message = format!("content-type: must be {}", reply::content_type(shape));
         return refuse(StatusCode::UNSUPPORTED_MEDIA_TYPE, Status::invalid_argument(message));
     }
-    run(service, request, shape).await.unwrap_or_else(|status| {
+    let response = match start(service, request, shape) {
+        Ok(running) => running.await,
+        Err(status) => Err(status),
+    };
+    response.unwrap_or_else(|status| {
         service.metrics.failed(status.code());
         match shape {
             Shape::Unary => reply::refusal(&status),
@@ -46,11 +50,11 @@ pub async fn answer(service: &Arc<Service>, request: Request<Incoming>) -> Respo
 }
 
 /// Decodes, handles and encodes an RPC as one job. The key is checked before the body is read.
-async fn run(
+fn start(
     service: &Arc<Service>,
     request: Request<Incoming>,
     shape: Shape,
-) -> Result<Response<Body>, Status> {
+) -> Result<impl Future<Output = Result<Response<Body>, Status>>, Status> {
     let (head, body) = request.into_parts();
     let rpc = Rpc::authenticate(service, &head.headers, &head.extensions)?;
     let deadline = deadline::after(request::timeout(&head.headers)?);
@@ -58,10 +62,10 @@ async fn run(
     let (handlers, uri) = (rpc.clone(), head.uri);
     let work = async move {
         let received = Received::read(MeteredBody::new(body, handlers.clone()), shape).await?;
-        json::call(&*handlers, uri.path(), received).await
+        Ok(match json::call(&*handlers, uri.path(), received).await? {
+            Reply::Unary(json) => reply::unary(json),
+            Reply::Stream(messages) => reply::stream(messages, deadline),
+        })
     };
-    Ok(match rpc.run(deadline, work).await? {
-        Reply::Unary(json) => reply::unary(json),
-        Reply::Stream(messages) => reply::stream(messages, deadline),
-    })
+    Ok(rpc.run(deadline, work))
 }

@@ -45,7 +45,7 @@ impl Fronts {
             return Ok(if is_grpc { status.into_http() } else { refusal(&status) });
         }
         if is_grpc {
-            return self.grpc.answer(request).await;
+            return Ok(self.grpc.answer(request).await);
         }
         match console::file(&request) {
             Some(file) => Ok(file),

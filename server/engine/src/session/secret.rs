@@ -1,6 +1,7 @@
 //! Keyed hashes, and the decision ids that are made with them.
 
 use std::cell::Cell;
+use std::fmt::Write;
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 
 use serde::{Deserialize, Serialize};
@@ -106,10 +107,12 @@ pub(super) fn random_id() -> String {
 }
 
 fn hexadecimal<const N: usize>(words: [u64; N]) -> String {
-    let mut digits = vec![0; 16 * N];
-    // The lengths agree, so this cannot fail.
-    let _ = hex::encode_to_slice(words.map(u64::to_be_bytes).as_flattened(), &mut digits);
-    digits.into_iter().map(char::from).collect()
+    let mut digits = String::with_capacity(16 * N);
+    for word in words {
+        // Writing to a string cannot fail.
+        let _ = write!(digits, "{word:016x}");
+    }
+    digits
 }
 
 /// An unpredictable number. Each thread has its own source, so threads do not contend.

@@ -99,7 +99,7 @@ impl<'a> Batch<'a> {
 
     /// Decides the group that `calls` start with, and says how many it had.
     async fn decide_group(&mut self, calls: &'a [Admitted]) -> Result<usize, Error> {
-        let (start, steps_before) = (Instant::now(), self.job.spent());
+        let (start, steps_before) = (self.service.metrics.start_deciding(), self.job.spent());
         let arena = Arena::new();
         let mut group = Vec::with_capacity(GROUP_CALLS.min(calls.len()));
         // A call that is recorded must be answered, so the room for its reply is counted now.
@@ -159,7 +159,7 @@ impl<'a> Batch<'a> {
         &self,
         mut member: Member<'m>,
         later: &mut [Result<Member<'m>, Error>],
-        start: Instant,
+        start: Option<Instant>,
     ) -> Result<CallReply, Error> {
         self.job.prepare_for(0).await;
         self.job.stop_if_cancelled()?;

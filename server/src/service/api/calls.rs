@@ -37,7 +37,7 @@ impl Service {
         tenant: &Tenant,
         call: &Call,
     ) -> Result<CallReply, Error> {
-        let start = Instant::now();
+        let start = self.metrics.start_deciding();
         job.prepare_for(CALL_STEPS).await;
         let (decider, scope) = self.decider(caller, job, tenant, call)?;
         let decided = decider.decide(&scope, &call.request(&call.resolved_paths())).await?;
@@ -77,7 +77,7 @@ impl Service {
         call: &Call,
         decider: &Decider<'_>,
         mut decided: Decided,
-        start: Instant,
+        start: Option<Instant>,
     ) -> CallReply {
         if decided.decision.deferrable {
             decided.decision.deferrable = caller.require_mode(Mode::Yolo).is_ok();
@@ -86,7 +86,7 @@ impl Service {
             decided.decision.trace.clear();
         }
         if decided.decision.looks.is_empty() {
-            self.metrics.decided(&decided, start.elapsed());
+            self.metrics.decided(&decided, start);
         }
         CallReply { decided, policy_revision: decider.policy.revision().into() }
     }

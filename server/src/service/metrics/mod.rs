@@ -6,7 +6,7 @@ mod inbox;
 use std::fmt::Debug;
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::Instant;
 
 use callgate_engine::Cause;
 use callgate_engine::session::Decided;
@@ -32,6 +32,7 @@ type Labels<const N: usize> = [(&'static str, &'static str); N];
 
 /// The server's counters and gauges.
 pub struct Metrics {
+    is_served: bool,
     /// Audit entries that were never written.
     pub audit_dropped: Counter,
     /// Session operations that the shared store did not carry out.
@@ -54,19 +55,20 @@ pub struct Metrics {
 impl Metrics {
     /// Makes the metrics, and serves them if an address is given.
     pub async fn start(args: &Args) -> anyhow::Result<Arc<Self>> {
-        let metrics = Arc::new(Self::new());
+        let metrics = Arc::new(Self::new(args.metrics_listen.is_some()));
         if let Some(address) = args.metrics_listen {
             endpoint::start(address, metrics.clone()).await?;
         }
         Ok(metrics)
     }
 
-    fn new() -> Self {
+    fn new(is_served: bool) -> Self {
         let mut registry = Registry::with_prefix("callgate");
         let latency = Histogram::new(exponential_buckets(4e-6, 2.0, 19));
         registry.register("decision_duration_seconds", "Time to decide a call", latency.clone());
         let all = &mut registry;
         let metrics = Self {
+            is_served,
             decisions: add(all, "decisions", "Decisions, by verdict and cause"),
             shadowed: add(all, "shadow_decisions", "Decisions that shadow rules would change"),
             degraded: add(all, "degraded_decisions", "Decisions made without the session store"),
@@ -89,12 +91,18 @@ impl Metrics {
         metrics
     }
 
+    /// The time at which a decision starts. None if no metrics are served, so that none is counted.
+    pub fn start_deciding(&self) -> Option<Instant> {
+        self.is_served.then(Instant::now)
+    }
+
     /// Counts a decision and the time that it took.
-    pub fn decided(&self, decided: &Decided, elapsed: Duration) {
+    pub fn decided(&self, decided: &Decided, start: Option<Instant>) {
+        let Some(start) = start else { return };
         let verdict = decided.decision.verdict.name();
         let cause = cause_label(decided.decision.cause);
         self.decisions.get_or_create(&[("verdict", verdict), ("cause", cause)]).inc();
-        self.latency.observe(elapsed.as_secs_f64());
+        self.latency.observe(start.elapsed().as_secs_f64());
         if let Some(shadow) = &decided.decision.shadow {
             let labels = [("verdict", verdict), ("shadow", shadow.verdict.name())];
             self.shadowed.get_or_create(&labels).inc();
