@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IoSlice, Write};
 use std::mem;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
@@ -46,9 +46,9 @@ impl Output {
     /// Writes a batch, and counts as dropped the lines that the file does not take.
     pub fn write(&mut self, batch: &TakenLines) {
         if !batch.lines.is_empty() || !self.owed.is_empty() || !self.gaps.is_empty() {
-            let bytes = Vec::from_iter(batch.lines.iter().map(|line| &*line.bytes)).concat();
+            let lines = batch.lines.iter().map(|line| &*line.bytes);
             let (mut written, result) = match self.catch_up() {
-                Ok(()) => write_some(&self.file, &bytes),
+                Ok(()) => write_some(&self.file, lines),
                 Err(error) => (0, Err(error)),
             };
             for line in &batch.lines {
@@ -68,7 +68,7 @@ impl Output {
 
     /// Finishes the last line, follows a rotation, and records any gaps.
     fn catch_up(&mut self) -> io::Result<()> {
-        let (written, finished) = write_some(&self.file, &self.owed);
+        let (written, finished) = write_some(&self.file, [&*self.owed]);
         self.owed.drain(..written);
         match self.path.as_deref().filter(|path| !names(path, &self.file)) {
             None => finished?,
@@ -83,7 +83,7 @@ impl Output {
             let tenant = tenant.clone();
             let (name, gap) = (Name { tenant: &tenant, session: "" }, AuditEvent::Gap { dropped });
             let line = AuditEntry::new(Author::default(), name, gap, Cutter::default()).line()?;
-            let (written, result) = write_some(&self.file, &line);
+            let (written, result) = write_some(&self.file, [&*line]);
             if written > 0 {
                 self.gaps.remove(&tenant);
                 self.owe_rest(&tenant, &line, written);
@@ -133,13 +133,20 @@ fn ends_mid_line(path: &Path) -> bool {
     length.checked_sub(1).map(read).is_some_and(|read| read.is_ok()) && last != [b'\n']
 }
 
-/// `write_all` that also says how far it got.
-fn write_some(mut file: &File, bytes: &[u8]) -> (usize, io::Result<()>) {
-    let mut written = 0;
-    while let Some(rest) = bytes.get(written..).filter(|rest| !rest.is_empty()) {
-        match file.write(rest) {
+/// `write_all` of several parts, which also says how far it got.
+fn write_some<'a>(
+    mut file: &File,
+    parts: impl IntoIterator<Item = &'a [u8]>,
+) -> (usize, io::Result<()>) {
+    let mut parts = Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty()).map(IoSlice::new));
+    let (mut rest, mut written) = (parts.as_mut_slice(), 0);
+    while !rest.is_empty() {
+        match file.write_vectored(rest) {
             Ok(0) => return (written, Err(ErrorKind::WriteZero.into())),
-            Ok(count) => written += count,
+            Ok(count) => {
+                written += count;
+                IoSlice::advance_slices(&mut rest, count);
+            }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => return (written, Err(error)),
         }
