@@ -1,9 +1,15 @@
-//! Turns the YAML of `data/` into JSON, which a process that has just started reads far sooner.
+//! Turns the YAML of `data/` into JSON, which a process that has just started reads far sooner, and
+//! lays out the index of the program table.
 
+#[path = "src/programs/key.rs"]
+mod key;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use key::key_of;
 use serde_yaml::{Mapping, Value};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -16,13 +22,106 @@ fn main() -> Result<()> {
         fs::write(out.join(name).with_extension("json"), serde_json::to_string(&read(&path)?)?)?;
     }
 
-    let (mut rows, mut index) = (String::new(), Vec::new());
+    let (mut rows, mut index) = (String::new(), Index::default());
     for path in yaml_files("data/programs")? {
-        index.extend(pack(read(&path)?, &mut rows)?);
+        let table = read(&path)?;
+        for ((names, offset), row) in pack(table.clone(), &mut rows)?.iter().zip(table.values()) {
+            index.add(names.as_str().ok_or("a program's name is not text")?, row, *offset)?;
+        }
     }
     fs::write(out.join("program-rows.jsonl"), rows)?;
-    fs::write(out.join("program-index.json"), serde_json::to_string(&index)?)?;
+    fs::write(out.join("program-index.rs"), index.source())?;
     Ok(())
+}
+
+/// What `src/programs/index.rs` includes.
+#[derive(Default)]
+struct Index {
+    /// Each name, its canonical name and the number of its row, by the name's key.
+    entries: BTreeMap<u64, (String, String, usize)>,
+    offsets: Vec<usize>,
+    /// For a program, the names that lead to it in one step.
+    sources: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Index {
+    fn add(&mut self, names: &str, row: &Value, offset: usize) -> Result<()> {
+        let mut meant = Vec::new();
+        add_meant_programs(row, &mut meant);
+        for joined in names.split_whitespace() {
+            let canonical = joined.split_once('|').map_or(joined, |(first, _)| first);
+            for name in joined.split('|') {
+                let entry = (name.into(), canonical.into(), self.offsets.len());
+                if let Some((other, ..)) = self.entries.insert(key_of(name), entry) {
+                    return Err(format!("`{name}` and `{other}` have the same key").into());
+                }
+                for program in meant.iter().chain([&canonical]) {
+                    self.sources.entry(program.to_string()).or_default().insert(name.into());
+                }
+            }
+        }
+        self.offsets.push(offset);
+        Ok(())
+    }
+
+    /// The names that lead to a program in any number of steps.
+    fn other_names(&self, program: &str) -> Vec<&str> {
+        let (mut found, mut waiting) = (BTreeSet::new(), vec![program]);
+        while let Some(next) = waiting.pop() {
+            for name in self.sources.get(next).into_iter().flatten() {
+                if name != program && found.insert(name.as_str()) {
+                    waiting.push(name);
+                }
+            }
+        }
+        Vec::from_iter(found)
+    }
+
+    fn source(&self) -> String {
+        let mut text = String::new();
+        let mut span = |piece: &str| {
+            text.push_str(piece);
+            format!("Span({}, {})", text.len() - piece.len(), text.len())
+        };
+        let mut entries = Vec::new();
+        for (name, canonical, row) in self.entries.values() {
+            let (name, canonical) = (span(name), span(canonical));
+            entries
+                .push(format!("Entry {{ name: {name}, canonical_name: {canonical}, row: {row} }}"));
+        }
+        let mut lists = BTreeMap::new();
+        for program in self.sources.keys() {
+            let (key, names) = (key_of(program), self.other_names(program));
+            if !names.is_empty() {
+                lists.insert(key, format!("({key}, {})", span(&names.join(" "))));
+            }
+        }
+        [
+            format!("static TEXT: &str = {text:?};"),
+            format!("const ROW_COUNT: usize = {};", self.offsets.len()),
+            array("KEYS", "u64", self.entries.keys()),
+            array("ENTRIES", "Entry", entries),
+            array("OFFSETS", "u32", &self.offsets),
+            array("OTHER_NAMES", "(u64, Span)", lists.values()),
+        ]
+        .join("\n")
+    }
+}
+
+fn array(name: &str, item_type: &str, items: impl IntoIterator<Item: ToString>) -> String {
+    let items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    format!("static {name}: [{item_type}; {}] = [{}];", items.len(), items.join(",\n"))
+}
+
+/// Adds the program that a row `means`, and that each of its subcommands does.
+fn add_meant_programs<'r>(row: &'r Value, programs: &mut Vec<&'r str>) {
+    let means = row.get("means").and_then(Value::as_str);
+    programs.extend(means.and_then(|words| words.split_whitespace().next()));
+    if let Some(subcommands) = row.get("subcommands").and_then(Value::as_mapping) {
+        for inner in subcommands.values() {
+            add_meant_programs(inner, programs);
+        }
+    }
 }
 
 /// Adds a line to `rows` for each row of a table, and for each subcommand at any depth. Returns the

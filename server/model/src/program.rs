@@ -242,12 +242,8 @@ pub struct Behaviour {
 }
 
 impl Programs {
-    /// The built-in table. `index` says where in `lines` each row starts.
-    pub fn packed(lines: &'static str, index: Vec<(String, usize)>) -> Self {
-        Self::packed_within(&Inherited::default(), lines, index)
-    }
-
-    fn packed_within(outer: &Inherited, lines: &'static str, index: Vec<(String, usize)>) -> Self {
+    /// The subcommands of a built-in row. `index` says where in `lines` each one's row starts.
+    fn packed(outer: &Inherited, lines: &'static str, index: Vec<(String, usize)>) -> Self {
         Self::of(index, |offset| Row::packed(lines, offset, outer.clone()))
     }
 
@@ -309,6 +305,11 @@ impl From<Table<Program>> for Programs {
 }
 
 impl Program {
+    /// The built-in row that starts at `offset` in `lines`. Its subcommands stay packed.
+    pub fn unpacked(lines: &'static str, offset: usize) -> Self {
+        row::unpack(lines, offset, &Inherited::default())
+    }
+
     /// What its first operand leads to, if that is a subcommand or a group.
     pub fn subcommand<'a>(&'a self, word: Text<'a>) -> Option<Subcommand<'a>> {
         let subcommands = self.subcommands.as_ref()?;

@@ -34,6 +34,7 @@ use callgate_model::program::Programs;
 use interpreter::Interpreter;
 pub use lexer::escapes::unescape;
 pub use line::Line;
+pub use programs::other_names;
 pub use reading::meaning;
 pub use redact::{Redacted, may_hold_contents, without_contents};
 pub use windows::cmdlet_name;

@@ -3,16 +3,15 @@
 //! A hook starts afresh for each call and meets few programs. So `build.rs` packs the table, and a
 //! program's row, or a subcommand's, is read when first used.
 
+mod index;
+mod key;
+
 use std::sync::LazyLock;
 
 use callgate_model::Text;
 use callgate_model::program::{Program, Programs};
-use callgate_model::table::built_in;
 
-static BUILT_IN: LazyLock<Programs> = LazyLock::new(|| {
-    let index = built_in(include_str!(concat!(env!("OUT_DIR"), "/program-index.json")));
-    Programs::packed(include_str!(concat!(env!("OUT_DIR"), "/program-rows.jsonl")), index)
-});
+pub use index::other_names;
 
 /// A program that the table knows.
 #[derive(Clone, Copy)]
@@ -52,7 +51,7 @@ pub(crate) fn find<'a>(own: Option<&'a Programs>, name: Text<'a>) -> Option<Know
 
 /// The operator's own row for exactly this name, or else the built-in one.
 fn listed<'a>(own: Option<&'a Programs>, name: Text<'_>) -> Option<Known<'a>> {
-    let (name, row) = own.and_then(|own| own.get(name)).or_else(|| BUILT_IN.get(name))?;
+    let (name, row) = own.and_then(|own| own.get(name)).or_else(|| index::get(name.known()?))?;
     Some(Known { name: Text::new(name), row, subcommand: None, is_listed: true })
 }
 
@@ -68,13 +67,16 @@ fn without_version(name: Text<'_>) -> Option<Text<'_>> {
 }
 
 pub(crate) fn warm_up() {
-    BUILT_IN.unpack_all();
+    for row in index::rows() {
+        row.subcommands.iter().for_each(Programs::unpack_all);
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use callgate_model::program::each_name;
+    use callgate_model::program::{Kind, each_name};
     use callgate_model::table::{Table, first_repeated};
+    use callgate_model::{Arena, Budget, Command, Scratch, Word};
     use serde::de::DeserializeOwned;
     use serde_json::Value;
 
@@ -110,7 +112,40 @@ mod tests {
                 count += 1;
             }
         }
-        assert_eq!(BUILT_IN.iter().count(), count);
+        assert_eq!(index::names().count(), count);
+    }
+
+    /// Adds `start`, and the same with each subcommand at any depth.
+    fn add_lines(start: String, row: &Program, lines: &mut Vec<String>) {
+        for (name, _, inner) in row.subcommands.iter().flat_map(Programs::iter) {
+            add_lines(format!("{start} {}", name.replace('*', "x")), inner, lines);
+        }
+        lines.push(start);
+    }
+
+    #[test]
+    fn a_command_is_read_as_another_program_only_under_one_of_its_other_names() {
+        let mut others = 0;
+        for name in index::names() {
+            let mut lines = Vec::new();
+            add_lines(name.into(), index::get(name).unwrap().1, &mut lines);
+            for line in lines {
+                let (arena, budget) = (Arena::new(), Budget::for_request());
+                let scratch = Scratch { arena: &arena, budget: &budget };
+                let words = Vec::from_iter(line.split(' ').map(Word::known));
+                let command = Command::new(scratch, &words);
+                for form in crate::meaning(scratch, None, &command).forms {
+                    let modules = form.operands.iter().filter(|it| it.kind == Kind::Module);
+                    for program in modules.map(|it| it.word.text).chain([form.program]) {
+                        let program = program.known().unwrap();
+                        let is_other = !line.contains(program);
+                        assert!(!is_other || other_names(program).any(|it| it == name), "{line}");
+                        others += usize::from(is_other);
+                    }
+                }
+            }
+        }
+        assert!(others > 100);
     }
 
     /// Adds what is wrong with a table of programs or subcommands, and with those within it.

@@ -36,12 +36,11 @@ impl Row {
 }
 
 #[expect(clippy::panic, reason = "a test unpacks every row, so a fault cannot be released")]
-fn unpack(lines: &'static str, offset: usize, outer: &Inherited) -> Program {
+pub(super) fn unpack(lines: &'static str, offset: usize, outer: &Inherited) -> Program {
     let (description, index): (Description, Option<_>) = built_in(lines.split_at(offset).1);
     let mut program = Program::new(description, outer)
         .unwrap_or_else(|fault| panic!("faulty built-in data: {fault}"));
-    program.subcommands =
-        index.map(|index| Programs::packed_within(&program.handed_down(), lines, index));
+    program.subcommands = index.map(|index| Programs::packed(&program.handed_down(), lines, index));
     program
 }
 
