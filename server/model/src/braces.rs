@@ -9,6 +9,8 @@ const MAX_RESULTS: usize = 1024;
 const MAX_DEPTH: usize = 16;
 /// What it costs to make one text, besides its bytes.
 const TEXT_STEPS: usize = 64;
+/// Room for a usual end after the last group, such as ` *`.
+const SPARE_BYTES: usize = 4;
 /// What it costs to pass one brace or comma.
 const MARK_STEPS: usize = 4;
 
@@ -57,7 +59,12 @@ impl Braces<'_> {
             results = self.product(&results, done..open, &choices)?;
             done = group.close + 1;
         }
-        self.product(&results, done..range.end, &[String::new()])
+        let end = self.slice(done..range.end)?;
+        for text in &mut results {
+            self.charge(TEXT_STEPS + text.len() + end.len())?;
+            text.push_str(end);
+        }
+        Ok(results)
     }
 
     /// What a group stands for, unless it is plain text.
@@ -111,8 +118,11 @@ impl Braces<'_> {
         let mut texts = Vec::with_capacity(heads.len() * tails.len());
         for head in heads {
             for tail in tails {
-                self.charge(TEXT_STEPS + head.len() + middle.len() + tail.len())?;
-                texts.push([head, middle, tail].concat());
+                let length = head.len() + middle.len() + tail.len();
+                self.charge(TEXT_STEPS + length)?;
+                let mut text = String::with_capacity(length + SPARE_BYTES);
+                text.extend([head, middle, tail]);
+                texts.push(text);
             }
         }
         Ok(texts)

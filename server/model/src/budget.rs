@@ -28,6 +28,8 @@ const MAX_ARENA_BYTES: usize = 48 << 20;
 #[derive(Debug)]
 pub struct Budget {
     share: usize,
+    /// Work may be put off until this many steps are spent.
+    puts_off_until: usize,
     left: AtomicUsize,
     spent_on_earlier_shares: AtomicUsize,
     ran_out: AtomicBool,
@@ -51,6 +53,7 @@ impl Budget {
     pub const fn new(share: usize) -> Self {
         Self {
             share,
+            puts_off_until: 0,
             left: AtomicUsize::new(share),
             spent_on_earlier_shares: AtomicUsize::new(0),
             ran_out: AtomicBool::new(false),
@@ -66,6 +69,20 @@ impl Budget {
     /// The budget for loading one tenant's files, profiles included.
     pub const fn for_policy() -> Self {
         Self::new(Self::POLICY_SHARE)
+    }
+
+    /// The same outside a server, where few calls are decided and little need be compiled.
+    ///
+    /// It pays for more than is done. If it runs out, only [`Self::for_policy`] can tell whether
+    /// the files are too large.
+    pub const fn for_lazy_policy() -> Self {
+        Self { puts_off_until: Self::POLICY_SHARE / 4, ..Self::for_policy() }
+    }
+
+    /// Whether work may wait until a call needs it. If so, this has paid the most that it can cost.
+    pub fn puts_off(&self, most_steps: impl FnOnce() -> Option<usize>) -> bool {
+        let room = self.puts_off_until.saturating_sub(self.spent());
+        room > 0 && most_steps().is_some_and(|steps| steps < room && self.charge(steps).is_ok())
     }
 
     /// Pays for work that is about to be done. After one refusal, the share pays for nothing more.

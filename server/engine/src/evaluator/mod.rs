@@ -6,6 +6,8 @@
 //! input      a field's values in the tool's input
 //! action     the fields of one command, fetch or file
 //! check      one value, against a test
+//! matchers   compiled patterns, filed by program
+//! deferred   patterns of commands that are compiled when a call needs them
 //! patterns   a command, a URL or a path, against the patterns that the other formats have too
 //! condition  one field, against its test
 //! rule       a rule's `when` and `unless` together
@@ -14,8 +16,10 @@
 mod action;
 mod check;
 mod condition;
+mod deferred;
 mod facts;
 mod input;
+mod matchers;
 mod patterns;
 mod rule;
 mod value;

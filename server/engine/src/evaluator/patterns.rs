@@ -3,17 +3,18 @@
 
 use callgate_model::program::Programs;
 use callgate_model::{Budget, Subject};
-use foldhash::HashMap;
-use smallvec::SmallVec;
 
 use super::action::{Tried, takes_subcommand};
+use super::deferred::{Deferred, most_steps};
+use super::matchers::Matchers;
 use crate::condition::{Condition, Field, Side, Test, Truth, Why};
-use crate::matcher::{Match, Matcher, PreparedSubject, Reader, SubjectKinds};
+use crate::matcher::{Match, Matcher, PreparedSubject, Reader, Spellings, SubjectKinds};
 use crate::pattern::{Glob, Strictness, Syntax};
 use crate::rule::{CommandFilter, Filter};
 
-/// What a matcher costs to keep, besides its patterns, and what it costs to try.
+/// What a filter costs to make, besides its bytes.
 const COMPILE_STEPS: usize = 400;
+/// What it costs to try a matcher, besides its patterns.
 const TRY_STEPS: usize = 64;
 
 /// The patterns of one `is`.
@@ -22,16 +23,10 @@ pub(super) struct Patterns {
     side: Side,
     /// They are subcommands of no program in particular, so they are not about `echo publish`.
     is_for_any_program: bool,
-    pub strict: Matchers,
-    pub generous: Matchers,
-}
-
-/// Matchers, filed so that a long list of programs costs no more than a short one.
-#[derive(Debug, Default)]
-pub(super) struct Matchers {
-    all: Vec<Matcher>,
-    by_program: HashMap<Box<str>, SmallVec<[u32; 2]>>,
-    for_any_program: Vec<u32>,
+    strict: Matchers,
+    generous: Matchers,
+    /// Those that are in neither, since their compiling was put off. A server has none.
+    deferred: Option<Box<Deferred>>,
 }
 
 impl Patterns {
@@ -62,11 +57,11 @@ impl Patterns {
             }
         }
         let is_for_any_program = *field == Field::Subcommand && programs.is_none();
-        Some(Self { is_for_any_program, ..Self::of_filters(&filters, field, side, table, budget)? })
+        Some(Self { is_for_any_program, ..Self::of_filters(filters, field, side, table, budget)? })
     }
 
     pub fn of_filters(
-        filters: &[Filter],
+        mut filters: Vec<Filter>,
         field: &Field,
         side: Side,
         programs: Option<&Programs>,
@@ -76,10 +71,14 @@ impl Patterns {
             _ if filters.is_empty() => return None,
             Field::Url => SubjectKinds { url: true, ..SubjectKinds::default() },
             Field::FileRead | Field::FileWrite => SubjectKinds::PATH,
-            _ => SubjectKinds { command: true, ..SubjectKinds::default() },
+            _ => SubjectKinds::COMMAND,
         };
+        // Only the built-in table can say which programs a pattern may be about without reading it.
+        let can_wait = kinds.command && programs.is_none();
+        let waits = |filter: &mut Filter| can_wait && budget.puts_off(|| most_steps(filter));
+        let deferred = Deferred::new(filters.extract_if(.., waits));
         let compile =
-            |strictness| Matchers::new(filters, kinds, Reader { programs, strictness, budget });
+            |strictness| Matchers::new(&filters, kinds, Reader { programs, strictness, budget });
         // A generous pattern that names no host, such as `http://**`, passes over what commands fetch.
         let needs_strict = side == Side::Loosens || kinds.url;
         Some(Self {
@@ -87,6 +86,7 @@ impl Patterns {
             is_for_any_program: false,
             strict: if needs_strict { compile(Strictness::Strict) } else { Matchers::default() },
             generous: compile(Strictness::Generous),
+            deferred: deferred.map(Box::new),
         })
     }
 
@@ -104,10 +104,10 @@ impl Patterns {
         if is_vague && loosens {
             return Truth::Doubt(Why::UnknownWord);
         }
-        if self.strict.best(prepared) == Match::Yes {
+        if self.best(Strictness::Strict, prepared) == Match::Yes {
             return Truth::Holds;
         }
-        match self.generous.best(prepared) {
+        match self.best(Strictness::Generous, prepared) {
             Match::Yes if !loosens => Truth::Holds,
             Match::Yes if tried.has_risky_assignment() => Truth::Doubt(Why::Assignment),
             Match::Yes => Truth::Doubt(Why::Spelling),
@@ -124,78 +124,55 @@ impl Patterns {
         let Subject::Path(_, path) = tried.action.subject else { return false };
         let budget = tried.subject.context.scratch.budget;
         let could = |matcher: &Matcher| matches!(matcher, Matcher::Path(it) if it.could_match(path, budget));
-        tried.is_one_sure_file() && self.generous.all.iter().any(could)
-    }
-}
-
-impl Matchers {
-    fn new(filters: &[Filter], kinds: SubjectKinds, reader: Reader<'_>) -> Self {
-        let mut this = Self::default();
-        for filter in filters {
-            for matcher in Matcher::compile(filter, kinds, reader) {
-                if reader.budget.charge(COMPILE_STEPS).is_err() {
-                    return this;
-                }
-                this.file(matcher);
-            }
-        }
-        this
+        tried.is_one_sure_file() && self.generous.all().any(could)
     }
 
-    fn file(&mut self, matcher: Matcher) {
-        let number = self.all.len() as u32;
-        let programs = matcher.programs();
-        if programs.is_empty() || programs.contains(&"") {
-            self.for_any_program.push(number);
-        } else {
-            for program in programs {
-                let filed = self.by_program.entry(program.into()).or_default();
-                if filed.last() != Some(&number) {
-                    filed.push(number);
-                }
-            }
-        }
-        self.all.push(matcher);
-    }
-
-    fn best(&self, prepared: &PreparedSubject<'_>) -> Match {
+    fn best(&self, strictness: Strictness, prepared: &PreparedSubject<'_>) -> Match {
         let mut best = Match::No;
-        self.any(prepared, |matcher| {
+        self.any(strictness, prepared, |matcher| {
             best = best.max(matcher.matches(prepared));
             best == Match::Yes
         });
         best
     }
 
-    /// Whether one that matches passes `test`.
-    pub fn any_match(
+    /// Whether one that matches strictly passes `test`.
+    pub fn any_strict_match(
         &self,
         prepared: &PreparedSubject<'_>,
         test: impl Fn(&Matcher) -> bool,
     ) -> bool {
-        self.any(prepared, |matcher| matcher.matches(prepared) == Match::Yes && test(matcher))
+        self.any(Strictness::Strict, prepared, |matcher| {
+            matcher.matches(prepared) == Match::Yes && test(matcher)
+        })
     }
 
     /// Whether one of those that could match passes `test`.
-    fn any(&self, prepared: &PreparedSubject<'_>, mut test: impl FnMut(&Matcher) -> bool) -> bool {
+    fn any(
+        &self,
+        strictness: Strictness,
+        prepared: &PreparedSubject<'_>,
+        mut test: impl FnMut(&Matcher) -> bool,
+    ) -> bool {
         let budget = prepared.context.scratch.budget;
-        let mut test = |matcher| budget.charge(TRY_STEPS).is_ok() && test(matcher);
-        let Some(names) = plain_names(prepared) else { return self.all.iter().any(test) };
-        let filed = names.into_iter().flatten().filter_map(|name| self.by_program.get(name));
-        let numbers = filed.flatten().chain(&self.for_any_program);
-        numbers.filter_map(|number| self.all.get(*number as usize)).any(&mut test)
+        let mut test = |matcher: &Matcher| budget.charge(TRY_STEPS).is_ok() && test(matcher);
+        let (matchers, deferred) = match strictness {
+            Strictness::Strict if self.side == Side::Tightens => (&self.strict, None),
+            Strictness::Strict => (&self.strict, self.deferred.as_ref()),
+            Strictness::Generous => (&self.generous, self.deferred.as_ref()),
+        };
+        if matchers.is_empty() && deferred.is_none() {
+            return false;
+        }
+        for program in prepared.spellings.iter().flat_map(Spellings::programs) {
+            if matchers.for_program(program).any(&mut test)
+                || deferred.is_some_and(|it| it.any(program, strictness, budget, &mut test))
+            {
+                return true;
+            }
+        }
+        matchers.for_any_program().any(test)
     }
-}
-
-/// The name of a command that goes by no other but its canonical one, and that one if it differs.
-fn plain_names<'s>(prepared: &PreparedSubject<'s>) -> Option<[Option<&'s str>; 2]> {
-    let spelt = prepared.spellings.as_ref().filter(|spelt| spelt.has_plain_start())?;
-    let command = spelt.command;
-    if command.wrapper.is_some() || !command.scripts.is_empty() || command.name.has_whitespace() {
-        return None;
-    }
-    let (name, canonical) = (command.name.known()?, command.canonical_name.known()?);
-    Some([Some(name), (canonical != name).then_some(canonical)])
 }
 
 /// Adds the filters for commands that start with this program and this subcommand.

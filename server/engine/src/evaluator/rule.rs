@@ -56,7 +56,7 @@ impl Evaluator {
                 budget,
             ),
             credentials: Patterns::of_filters(
-                &credentials,
+                credentials,
                 &Field::FileRead,
                 side_of_when,
                 None,
@@ -130,7 +130,7 @@ impl Evaluator {
         }
         let (prepared, budget) = (tried.subject, tried.subject.context.scratch.budget);
         self.patterns_in_when().any(|patterns| {
-            patterns.strict.any_match(prepared, |it| it.names_path(prepared.subject, budget))
+            patterns.any_strict_match(prepared, |it| it.names_path(prepared.subject, budget))
         })
     }
 
@@ -144,7 +144,7 @@ impl Evaluator {
             return spelt.meaning().effect() != Some(CommandEffect::Read);
         }
         let leaves_it_out = |patterns: &Patterns| {
-            patterns.strict.any_match(prepared, |it| it.leaves_out_write(prepared))
+            patterns.any_strict_match(prepared, |it| it.leaves_out_write(prepared))
         };
         !self.patterns_in_when().any(leaves_it_out)
     }

@@ -70,6 +70,7 @@ pub(crate) struct SubjectKinds {
 
 impl SubjectKinds {
     pub const ALL: Self = Self { command: true, path: true, url: true, text: true };
+    pub const COMMAND: Self = Self { command: true, path: false, url: false, text: false };
     pub const PATH: Self = Self { command: false, path: true, url: false, text: false };
 
     /// Those that a row finds.
@@ -89,7 +90,7 @@ impl SubjectKinds {
     /// That of one subject.
     pub fn only(subject: Subject<'_>) -> Self {
         match subject {
-            Subject::Command(_) => Self { command: true, ..Self::default() },
+            Subject::Command(_) => Self::COMMAND,
             Subject::Path(..) => Self::PATH,
             Subject::Url(_) => Self { url: true, ..Self::default() },
             _ => Self { text: true, ..Self::default() },

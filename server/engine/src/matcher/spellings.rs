@@ -28,12 +28,25 @@ pub(crate) struct Spellings<'a> {
     meaning: OnceCell<Meaning<'a>>,
     phrases: OnceCell<&'a [Phrase<'a>]>,
     other_paths: OnceCell<&'a [(Spellings<'a>, bool)]>,
+    programs: OnceCell<&'a [&'a str]>,
 }
 
 impl<'a> Spellings<'a> {
     pub fn new(command: &'a Command<'a>, context: &'a MatchContext<'a>) -> Self {
-        let (typed, redirected, all, wrappers, meaning, phrases, other_paths) = Default::default();
-        Self { command, context, typed, redirected, all, wrappers, meaning, phrases, other_paths }
+        let (typed, redirected, all, wrappers) = Default::default();
+        let (meaning, phrases, other_paths, programs) = Default::default();
+        Self {
+            command,
+            context,
+            typed,
+            redirected,
+            all,
+            wrappers,
+            meaning,
+            phrases,
+            other_paths,
+            programs,
+        }
     }
 
     pub fn scratch(&self) -> Scratch<'a> {
@@ -241,6 +254,40 @@ impl<'a> Spellings<'a> {
         let Command { assignments, words, name, .. } = *self.command;
         let is_plain = |first: &Word<'_>| first.text == name && first.typed == name;
         assignments.is_empty() && words.first().is_some_and(is_plain)
+    }
+
+    /// The command, its wrappers, and the same by other paths.
+    pub fn with_its_like(&self) -> impl Iterator<Item = &Self> {
+        let others = self.by_other_paths().iter().map(|(other, _)| other);
+        [self].into_iter().chain(self.wrappers()).chain(others)
+    }
+
+    /// A pattern that names its program can match only if that is one of these.
+    pub fn programs(&self) -> &'a [&'a str] {
+        self.programs.get_or_init(|| {
+            let (scratch, command) = (self.scratch(), self.command);
+            let mut programs = List::with_capacity_in(2, scratch.arena);
+            programs.extend(command.name.known());
+            programs.extend(command.canonical_name.known());
+            let is_alone = command.wrapper.is_none() && command.scripts.is_empty();
+            if !(is_alone && self.has_plain_start()) || command.name.has_whitespace() {
+                self.with_its_like().for_each(|each| each.add_programs(&mut programs));
+                programs.sort_unstable();
+            }
+            programs.dedup();
+            programs.into_bump_slice()
+        })
+    }
+
+    fn add_programs(&self, programs: &mut List<'a, &'a str>) {
+        let command = self.command;
+        let starts = self.all().iter().map(|spelling| spelling.before_first(&[' ']));
+        for program in starts.chain([command.path(), command.name, command.canonical_name]) {
+            // A budget that has run out holds the call.
+            if self.scratch().charge(32 + program.len()).is_ok() {
+                programs.extend(program.known());
+            }
+        }
     }
 
     /// The nearest wrappers, which a pattern may spell out along with it.

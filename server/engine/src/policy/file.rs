@@ -261,7 +261,7 @@ impl RuleFile {
             search.add(Key::PATH);
         }
         if let Some(spelt) = &prepared.spellings {
-            with_its_like(spelt).for_each(|each| add_programs(each, &mut search));
+            spelt.with_its_like().for_each(|each| add_programs(each, &mut search));
             add_doubts(spelt, &mut search, budget);
         }
         if let Subject::Url(url) = prepared.subject
@@ -280,7 +280,7 @@ impl RuleFile {
         let needs_meaning = search.needs_meaning();
         let mut add = |text: Text<'_>| search.add_text(text);
         prepared.texts().into_iter().chain(*prepared.folded_texts()).flatten().for_each(&mut add);
-        for spelt in prepared.spellings.iter().flat_map(with_its_like) {
+        for spelt in prepared.spellings.iter().flat_map(Spellings::with_its_like) {
             spelt.all().iter().copied().for_each(&mut add);
             if needs_meaning {
                 spelt.each_canonical_text(&mut add);
@@ -315,12 +315,6 @@ impl RuleFile {
             tool.any_name(depth, &mut visit);
         }
     }
-}
-
-/// A command, its wrappers, and the same by other paths.
-fn with_its_like<'s, 'a>(spelt: &'s Spellings<'a>) -> impl Iterator<Item = &'s Spellings<'a>> {
-    let others = spelt.by_other_paths().iter().map(|(other, _)| other);
-    [spelt].into_iter().chain(spelt.wrappers()).chain(others)
 }
 
 fn add_programs(spelt: &Spellings<'_>, search: &mut Search<'_>) {

@@ -43,11 +43,15 @@ impl Catalog {
     }
 
     /// Loads only what one tenant and profile need. Either name may be empty.
+    ///
+    /// It leaves some compiling to the calls that need it, so it is not for a server.
     pub fn load_one(folder: &PolicyFolder, tenant: &str, profile: &str) -> Self {
-        let mut catalog = Self::of_baseline(&folder.baseline());
+        let stored = folder.baseline();
+        let baseline = compile_little(|budget| Tenant::new("", &stored, None, None, budget));
+        let mut catalog = Self { baseline: Arc::new(baseline), tenants: HashMap::default() };
         if let Some(mut stored) = folder.tenant(tenant) {
             stored.profiles.retain(|name, _| name == profile);
-            catalog.insert(catalog.compile(tenant, &stored, &Budget::for_policy()));
+            catalog.insert(compile_little(|budget| catalog.compile(tenant, &stored, budget)));
         }
         catalog
     }
@@ -131,6 +135,13 @@ impl Catalog {
     }
 }
 
+/// Puts off what compiling it can, and yet refuses just the files that a server would.
+fn compile_little(compile: impl Fn(&Budget) -> Tenant) -> Tenant {
+    let budget = Budget::for_lazy_policy();
+    let tenant = compile(&budget);
+    if budget.ran_out() { compile(&Budget::for_policy()) } else { tenant }
+}
+
 fn filter_map_on_all_cores<T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&T) -> Option<U> + Sync,
@@ -149,4 +160,24 @@ fn filter_map_on_all_cores<T: Sync, U: Send>(
         });
         results.collect()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::service::tenants::LoadState;
+
+    #[test]
+    fn what_is_put_off_does_not_move_the_limit_on_a_policy() {
+        let state_of = |steps: usize| {
+            let tenant = compile_little(|budget| {
+                budget.puts_off(|| Some(1000));
+                let _ = budget.charge(steps);
+                Tenant::new("", &TenantFiles::default(), None, None, budget)
+            });
+            tenant.state()
+        };
+        assert_eq!(state_of(Budget::POLICY_SHARE - 1), LoadState::Loaded);
+        assert_eq!(state_of(Budget::POLICY_SHARE), LoadState::Failed);
+    }
 }
