@@ -19,7 +19,8 @@ mod symlinks;
 mod test;
 mod validate;
 
-use std::process::ExitCode;
+use std::env;
+use std::process::{self, ExitCode};
 
 use callgate_engine::{Escaped, Verdict};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
@@ -42,17 +43,33 @@ enum Command {
     Keygen(keygen::Args),
 }
 
+/// The same with only `hook`. That starts for every tool call, and to build the others takes time.
+#[derive(Parser)]
+#[command(name = "callgate")]
+enum HookAlone {
+    Hook(Box<hook::Args>),
+}
+
+/// What the process's arguments say. It exits if they are wrong, or ask for help.
+fn parse() -> Command {
+    if env::args_os().nth(1).is_none_or(|subcommand| subcommand != "hook") {
+        return Command::parse();
+    }
+    let matches = hook::apply_ignore_env(HookAlone::command()).try_get_matches();
+    match matches.and_then(|matches| HookAlone::from_arg_matches(&matches)) {
+        Ok(HookAlone::Hook(args)) => Command::Hook(args),
+        Err(usage) if usage.use_stderr() => {
+            let _ = usage.print();
+            hook::discard_event();
+            process::exit(usage.exit_code())
+        }
+        Err(help) => help.exit(),
+    }
+}
+
 /// Runs the subcommand that the process's arguments name.
 pub fn run() -> ExitCode {
-    let matches = hook::apply_ignore_env(Command::command()).try_get_matches();
-    let command = matches.and_then(|matches| Command::from_arg_matches(&matches));
-    let command = command.unwrap_or_else(|usage| {
-        if usage.use_stderr() {
-            hook::discard_event();
-        }
-        usage.exit()
-    });
-    let result = match command {
+    let result = match parse() {
         Command::Serve(args) => serve::run(*args),
         Command::Check(args) => check::run(*args),
         Command::Hook(args) => hook::run(*args),

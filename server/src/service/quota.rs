@@ -31,8 +31,8 @@ pub fn cores() -> usize {
 #[derive(Debug)]
 pub struct TenantQuota {
     /// A permit for each of its requests that may compute aside at once. Those on a full budget
-    /// cannot take them all.
-    pub threads: Arc<Semaphore>,
+    /// cannot take them all. It is made on first use, since to count the cores takes many system calls.
+    pub threads: LazyLock<Arc<Semaphore>>,
     /// A permit for each full budget.
     pub full_budgets: Arc<Semaphore>,
     backlog_bytes: AtomicUsize,
@@ -51,7 +51,7 @@ pub struct BacklogEntry {
 impl Default for TenantQuota {
     fn default() -> Self {
         Self {
-            threads: Arc::new(Semaphore::new(cores() + FULL_BUDGETS)),
+            threads: LazyLock::new(|| Arc::new(Semaphore::new(cores() + FULL_BUDGETS))),
             full_budgets: Arc::new(Semaphore::new(FULL_BUDGETS)),
             backlog_bytes: AtomicUsize::new(0),
             debt: AtomicUsize::new(0),

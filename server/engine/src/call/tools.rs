@@ -1,9 +1,10 @@
 //! The tool tables, and what each layer of a policy knows of a tool.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use callgate_model::table::{Table, built_in};
 use foldhash::HashMap;
+use smol_str::SmolStr;
 
 use super::{McpName, ToolRow, has_mcp_prefix};
 use crate::decision::Verdict;
@@ -13,16 +14,28 @@ use crate::pattern::Strictness;
 pub(crate) const MAX_LAYERS: usize = 3;
 
 static BUILT_IN: LazyLock<ToolTable> = LazyLock::new(|| {
-    ToolTable::with_keys(built_in(include_str!(concat!(env!("OUT_DIR"), "/tools.json"))), None)
+    let mut table = ToolTable::default();
+    for line in include_str!(concat!(env!("OUT_DIR"), "/tools.tsv")).lines() {
+        let (names, json) = line.split_once('\t').unwrap_or((line, ""));
+        table.add(names, Slot::Packed { names, json, row: OnceLock::new() }, has_mcp_prefix);
+    }
+    table
 });
 
 /// The built-in tool table, or the rows of one layer's settings.
 #[derive(Debug, Default)]
 pub(crate) struct ToolTable {
-    rows: Vec<NamedRow>,
-    by_name: HashMap<String, usize>,
+    rows: Vec<Slot>,
+    by_name: HashMap<SmolStr, usize>,
     /// Those of its names that may be an MCP tool's, by what all their spellings have in common.
     mcp_names: HashMap<String, Vec<String>>,
+}
+
+/// A built-in row is read on first use, since a hook meets few tools.
+#[derive(Debug)]
+enum Slot {
+    Read(Box<NamedRow>),
+    Packed { names: &'static str, json: &'static str, row: OnceLock<Box<NamedRow>> },
 }
 
 /// A row with the names that share it.
@@ -60,31 +73,28 @@ impl ToolTable {
 
     /// The table of a layer's settings.
     pub fn new(table: Table<ToolRow>) -> Self {
-        Self::with_keys(table, Some(Self::built_in()))
-    }
-
-    fn with_keys(table: Table<ToolRow>, built_in: Option<&Self>) -> Self {
         let mut this = Self::default();
         for (names, row) in table.0 {
-            let names = Vec::from_iter(names.split_whitespace().map(String::from));
-            let keys = match built_in {
-                Some(built_in) => names.iter().map(|name| built_in.key_of(name).into()).collect(),
-                None => names.iter().take(1).cloned().collect(),
-            };
-            for name in &names {
-                if built_in.map_or(has_mcp_prefix(name), |table| table.may_be_mcp(name)) {
-                    let key = McpName::new(name).key().into_owned();
-                    this.mcp_names.entry(key).or_default().push(name.clone());
-                }
-            }
-            this.by_name.extend(names.iter().map(|name| (name.clone(), this.rows.len())));
-            this.rows.push(NamedRow { names, keys, has_fields: row.has_fields(), row });
+            let keys = names.split_whitespace().map(|name| Self::built_in().key_of(name));
+            let slot = Slot::Read(NamedRow::new(&names, keys, row));
+            this.add(&names, slot, |name| Self::built_in().may_be_mcp(name));
         }
         this
     }
 
+    fn add(&mut self, names: &str, slot: Slot, may_be_mcp: fn(&str) -> bool) {
+        for name in names.split_whitespace() {
+            if may_be_mcp(name) {
+                let key = McpName::new(name).key().into_owned();
+                self.mcp_names.entry(key).or_default().push(name.into());
+            }
+            self.by_name.insert(name.into(), self.rows.len());
+        }
+        self.rows.push(slot);
+    }
+
     pub fn get(&self, name: &str) -> Option<&NamedRow> {
-        self.rows.get(*self.by_name.get(name)?)
+        self.rows.get(*self.by_name.get(name)?).map(Slot::row)
     }
 
     /// The row of an MCP tool that it has in another spelling.
@@ -104,19 +114,36 @@ impl ToolTable {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &NamedRow> {
-        self.rows.iter()
+        self.rows.iter().map(Slot::row)
     }
 
     /// Whether it has a built-in tool read otherwise than the built-in table does.
     pub fn redefines_built_in(&self) -> bool {
-        self.rows.iter().filter(|own| own.has_fields).any(|own| {
+        self.rows().filter(|own| own.has_fields).any(|own| {
             let mut built_in = own.names().filter_map(|name| Self::built_in().get(name));
             built_in.any(|other| !other.row.reads_as(&own.row))
         })
     }
 }
 
+impl Slot {
+    fn row(&self) -> &NamedRow {
+        match self {
+            Self::Read(row) => row,
+            Self::Packed { names, json, row } => row.get_or_init(|| {
+                NamedRow::new(names, names.split_whitespace().take(1), built_in(json))
+            }),
+        }
+    }
+}
+
 impl NamedRow {
+    fn new<'k>(names: &str, keys: impl Iterator<Item = &'k str>, row: ToolRow) -> Box<Self> {
+        let names = names.split_whitespace().map(String::from).collect();
+        let keys = keys.map(String::from).collect();
+        Box::new(Self { names, keys, has_fields: row.has_fields(), row })
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.names.iter().map(String::as_str)
     }

@@ -54,7 +54,11 @@ pub fn decide(
 /// Reads the built-in tables now, so that the first call does not wait for them.
 pub fn warm_up() {
     callgate_shell::warm_up();
+    let policy = Policy::default();
+    policy.guard().compile_all(&Budget::for_policy());
+    // To list the tools reads each one's row.
+    policy.tool_names().for_each(drop);
     let request =
         Request { tool: "bash", input_json: r#"{"command": "true"}"#, ..Request::default() };
-    drop(decide(&Policy::default(), &request, &Budget::for_request()));
+    drop(decide(&policy, &request, &Budget::for_request()));
 }

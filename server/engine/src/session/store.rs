@@ -30,21 +30,26 @@ struct StoredSession {
     session: Session,
 }
 
+/// A store for one thread, which is quick to make. Its sessions never expire.
 impl Default for Store {
     fn default() -> Self {
-        Self::new(Limits::DEFAULT, Duration::MAX)
+        Self::with_shards(Limits::DEFAULT, Duration::MAX, 2)
     }
 }
 
 impl Store {
     /// A store whose sessions expire when unused for `idle`.
     pub fn new(limits: Limits, idle: Duration) -> Self {
+        Self::with_shards(limits, idle, SHARDS)
+    }
+
+    fn with_shards(limits: Limits, idle: Duration, shards: usize) -> Self {
         Self {
             secret: Secret::random(),
             limits,
             idle,
-            sessions: DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS),
-            usage: Usage::default(),
+            sessions: DashMap::with_hasher_and_shard_amount(RandomState::default(), shards),
+            usage: Usage::with_shards(shards),
         }
     }
 

@@ -24,6 +24,11 @@ pub struct Charge {
 }
 
 impl Usage {
+    /// `shards` is a power of two, and at least 2.
+    pub fn with_shards(shards: usize) -> Self {
+        Self(DashMap::with_hasher_and_shard_amount(RandomState::default(), shards))
+    }
+
     /// Counts one more session, of no bytes yet, unless the tenant has `limit` already.
     pub fn add_session(&self, tenant: &str, limit: usize) -> Option<Charge> {
         let new = || Totals { tenant: tenant.into(), sessions: 0.into(), bytes: 0.into() };

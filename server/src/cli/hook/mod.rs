@@ -17,25 +17,25 @@ mod open_asks;
 mod protect;
 mod session;
 mod settings;
+mod supervise;
 pub mod workspace;
 
+use std::env;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
-use std::{env, thread};
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use callgate_engine::Escaped;
 use serde_json::json;
 
 use self::agent::Agent;
 use self::event::{Event, Moment};
+use self::supervise::supervised;
 use super::backend::{BackendFlags, ModeFlag};
 
 const IGNORE_ENV: &str = "--ignore-env";
-const BLOCK: u8 = 2;
 const MAX_EVENT_BYTES: usize = 16 << 20;
 
 /// The time for all but the server's answer.
@@ -85,12 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         eprintln!("note: the built-in defaults apply; for ./policies, run this with --install");
     }
     let limit = args.patience().saturating_add(OWN_TIME);
-    let Err(error) = supervised(limit, move || respond(&args)) else {
-        return Ok(ExitCode::SUCCESS);
-    };
-    let error = format!("{error:#}");
-    let _ = writeln!(io::stderr(), "callgate could not decide this call: {}", Escaped(&error));
-    Ok(ExitCode::from(BLOCK))
+    Ok(supervised(limit, || respond(&args)))
 }
 
 /// The command line's parser, which under `--ignore-env` takes only the hook's key from a variable.
@@ -102,24 +97,12 @@ pub fn apply_ignore_env(parser: clap::Command) -> clap::Command {
     parser.mut_subcommand("hook", |hook| hook.mut_args(ignore))
 }
 
-/// Reads the event of a hook whose flags are wrong, before the usage error blocks the call.
+/// Reads the event of a hook whose flags are wrong, since the usage error is to block the call.
 pub fn discard_event() {
-    if env::args_os().nth(1).is_some_and(|command| command == "hook") {
-        let _ = supervised(OWN_TIME, read_event);
-    }
-}
-
-/// Turns a panic or a stall in `work` into an error.
-fn supervised<T: Send + 'static>(
-    limit: Duration,
-    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
-) -> anyhow::Result<T> {
-    let (done, result) = mpsc::channel();
-    thread::Builder::new().spawn(move || done.send(work()))?;
-    result.recv_timeout(limit).map_err(|error| match error {
-        RecvTimeoutError::Timeout => anyhow!("it took more than {limit:?}"),
-        RecvTimeoutError::Disconnected => anyhow!("callgate crashed"),
-    })?
+    supervised(OWN_TIME, || {
+        let _ = read_event();
+        Ok(())
+    });
 }
 
 fn respond(args: &Args) -> anyhow::Result<()> {
@@ -149,15 +132,4 @@ fn read_event() -> anyhow::Result<Vec<u8>> {
     let excess = io::copy(&mut input, &mut io::sink())?;
     ensure!(excess == 0, "the event is larger than {} MiB", MAX_EVENT_BYTES >> 20);
     Ok(event)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_becomes_an_error() {
-        let error = supervised::<()>(Duration::MAX, || panic!("a bug")).unwrap_err();
-        assert_eq!(error.to_string(), "callgate crashed");
-    }
 }

@@ -5,7 +5,7 @@ mod scratch;
 mod sql;
 
 use std::cell::LazyCell;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use callgate_model::table::{Table, built_in};
 use callgate_model::{Access, Action, Budget, Command, Hazard, Subject, Text};
@@ -18,11 +18,10 @@ use crate::pattern::{Alternative, Glob, PathPattern, Pattern, Strictness, Syntax
 use crate::rule::CommandFilter;
 pub(super) use scratch::ScratchFolder;
 
+/// Its commands are compiled on first use, since a hook meets few of them.
 static BUILT_IN: LazyLock<Guard> = LazyLock::new(|| {
-    Guard::new(
-        built_in(include_str!(concat!(env!("OUT_DIR"), "/guard.json"))),
-        &Budget::for_policy(),
-    )
+    let table = built_in(include_str!(concat!(env!("OUT_DIR"), "/guard.json")));
+    Guard::filed(table, &Budget::for_policy())
 });
 
 /// One kind of thing that the guard refuses.
@@ -69,6 +68,15 @@ pub(crate) struct Exceptions<'a> {
 #[derive(Debug)]
 struct RefusedCommand {
     entry: usize,
+    /// None if it is filed under its program's name, and need not look at the program again.
+    executable: Option<Glob>,
+    /// What follows the program.
+    words: Box<str>,
+    pattern: OnceLock<Box<RefusedPattern>>,
+}
+
+#[derive(Debug)]
+struct RefusedPattern {
     parts: PartsPattern,
     /// The subcommands that it is about, if it names them. Most commands have another.
     first_words: Option<Vec<String>>,
@@ -95,6 +103,21 @@ impl Guard {
 
     /// If the budget runs out, it is not whole and must not be used.
     pub fn new(table: Table<GuardEntry>, budget: &Budget) -> Self {
+        let guard = Self::filed(table, budget);
+        guard.compile_all(budget);
+        guard
+    }
+
+    /// Compiles each command that has not been yet.
+    pub fn compile_all(&self, budget: &Budget) {
+        let all = self.by_program.values().flatten().chain(&self.for_any_program);
+        for refused in all.take_while(|_| !budget.is_empty()) {
+            refused.compile(budget);
+        }
+    }
+
+    /// With each command filed under its program, and not yet compiled.
+    fn filed(table: Table<GuardEntry>, budget: &Budget) -> Self {
         let mut guard = Self::default();
         for (number, (name, entry)) in table.0.into_iter().enumerate() {
             for path in &entry.writes {
@@ -116,18 +139,18 @@ impl Guard {
             command.split_at(command.find(char::is_whitespace).unwrap_or(command.len()));
         let programs = Pattern::new(&glob(program), budget);
         let pay = || budget.charge(1024 + 8 * command.len()).is_ok();
+        let refused = |executable| RefusedCommand {
+            entry,
+            executable,
+            words: rest.into(),
+            pattern: OnceLock::new(),
+        };
         for name in programs.alternatives().filter_map(Alternative::literal).take_while(|_| pay()) {
-            // One that is filed under its program's name need not look at the program again.
-            let refused = RefusedCommand::new(entry, None, rest, budget);
-            self.by_program.entry(name.to_lowercase()).or_default().push(refused);
+            let filed = self.by_program.entry(name.to_lowercase());
+            filed.or_insert_with(|| Vec::with_capacity(1)).push(refused(None));
         }
         if programs.alternatives().any(|name| name.literal().is_none()) && pay() {
-            self.for_any_program.push(RefusedCommand::new(
-                entry,
-                Some(glob(program)),
-                rest,
-                budget,
-            ));
+            self.for_any_program.push(refused(Some(glob(program))));
         }
     }
 
@@ -154,7 +177,7 @@ impl Guard {
             (_, Some(spelt)) => {
                 let (mut best, first_words) = (None, LazyCell::new(|| spelt.first_words()));
                 for refused in self.refused_like(spelt.command) {
-                    if let Some(own) = &refused.first_words
+                    if let Some(own) = &refused.pattern().first_words
                         && let Some(given) = &*first_words
                         && budget.charge(8 * own.len() * given.len()).is_ok()
                         && !own.iter().any(|word| given.contains(&word.as_str()))
@@ -162,7 +185,7 @@ impl Guard {
                         continue;
                     }
                     let Some(entry) = applying(refused.entry) else { continue };
-                    let found = refused.matches(spelt, entry);
+                    let found = refused.pattern().matches(spelt, entry);
                     if found == Match::No || spelt.meaning().is_dry_run() {
                         continue;
                     }
@@ -196,7 +219,7 @@ impl Guard {
     pub fn judges_input(&self, command: &Command<'_>, budget: &Budget) -> bool {
         self.refused_like(command).any(|refused| {
             self.entries.get(refused.entry).is_some_and(|entry| !entry.statements.is_empty())
-                && refused.parts.is_for_program(command, budget)
+                && refused.pattern().parts.is_for_program(command, budget)
         })
     }
 
@@ -212,7 +235,22 @@ impl Guard {
 }
 
 impl RefusedCommand {
-    fn new(entry: usize, executable: Option<Glob>, words: &str, budget: &Budget) -> Self {
+    /// Only a built-in one can be left to compile here, and that is little work.
+    fn pattern(&self) -> &RefusedPattern {
+        match self.pattern.get() {
+            Some(pattern) => pattern,
+            None => self.compile(&Budget::for_policy()),
+        }
+    }
+
+    fn compile(&self, budget: &Budget) -> &RefusedPattern {
+        let compile = || RefusedPattern::new(self.executable.clone(), &self.words, budget);
+        self.pattern.get_or_init(|| Box::new(compile()))
+    }
+}
+
+impl RefusedPattern {
+    fn new(executable: Option<Glob>, words: &str, budget: &Budget) -> Self {
         let (words, operands) = words.split_once(" ... ").unwrap_or((words, ""));
         let is_flag = |word: &Glob| word.text.trim_start_matches('{').starts_with('-');
         let (flags, subcommand) = words.split_whitespace().map(glob).partition(is_flag);
@@ -220,7 +258,6 @@ impl RefusedCommand {
         let reader = Reader { programs: None, strictness: Strictness::Generous, budget };
         let parts = PartsPattern::new(&filter, reader);
         Self {
-            entry,
             first_words: parts.first_words().map(|all| all.into_iter().map(String::from).collect()),
             parts,
             operands: operands
