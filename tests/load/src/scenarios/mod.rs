@@ -2,6 +2,7 @@
 
 mod costly;
 mod features;
+mod hook;
 mod in_process;
 mod inbox;
 mod peers;
@@ -42,6 +43,8 @@ pub enum Scenario {
     Threads,
     /// Every other feature through each interface, on small and large inputs.
     Features,
+    /// A hook against a process that does nothing.
+    Hook,
     /// What costly requests take, and how long others wait beside them.
     Costly,
     /// How soon a full inbox opens, and an answer reaches its agent.
@@ -81,6 +84,7 @@ impl Scenario {
             Self::Rules => in_process::rule_count(bench, report),
             Self::Threads => in_process::threads(bench, report),
             Self::Features => features::run(bench, report).await,
+            Self::Hook => hook::run(bench, report),
             Self::Costly => costly::run(bench, report).await,
             Self::Inbox => inbox::run(bench, report).await,
             Self::Soak => soak::run(bench, report).await,

@@ -69,6 +69,14 @@ impl Recorded {
         format!("{} ", self.command.trim())
     }
 
+    /// The command, as if it had been run in another workspace.
+    pub fn command_in(&self, workspace: &str) -> String {
+        if self.workspace.len() <= 1 {
+            return self.command.clone();
+        }
+        self.command.replace(&self.workspace, workspace)
+    }
+
     /// The request for the engine.
     pub fn request(&self) -> Request<'_> {
         Request {
