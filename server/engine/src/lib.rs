@@ -37,7 +37,7 @@ mod testing;
 pub use call::EssentialInput;
 pub use callgate_model::sets::{Disk, Look, Seen};
 pub use callgate_model::{
-    Action, Arena, Budget, Caution, Command, Context, Escaped, FilePath, Scratch, Subject,
+    Action, Arena, Budget, Caution, Command, Context, Escaped, FilePath, Role, Scratch, Subject,
 };
 pub use callgate_shell::{is_built_in_program, unescape};
 pub use decide::{

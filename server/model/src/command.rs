@@ -41,6 +41,8 @@ pub struct Command<'a> {
     pub wrapper: Option<&'a Command<'a>>,
     /// A launcher runs it in a container or on a host, so its paths may not be ours.
     pub is_elsewhere: bool,
+    /// Where it works, after options such as `git -C`. Empty if it has no row.
+    pub directory: Text<'a>,
     /// Where it stands in its line.
     pub position: Position,
 }

@@ -14,6 +14,7 @@ use super::remote::{Remote, is_flag};
 use super::reply::Reply;
 use super::symlinks;
 use crate::grpc::looks::{look_to_api, seen_from_api};
+use crate::service::tenants::PolicyFolder;
 use crate::service::{self, Call, CallContext, ErrorKind, Offline};
 
 /// Where `init` writes a policy unless told otherwise.
@@ -22,8 +23,8 @@ pub const USUAL_POLICIES: &str = "policies";
 /// Flags that say who decides, under which policy, and for whom.
 #[derive(clap::Args)]
 pub struct BackendFlags {
-    /// A policy file or folder to decide from, with no server [default: ./policies if it is there,
-    /// but never in answer to an agent; otherwise the built-in defaults]
+    /// A policy file or folder to decide from, with no server [default: ./policies here or in the
+    /// repository's root, but never in answer to an agent; otherwise the built-in defaults]
     #[arg(long, env = "CALLGATE_POLICIES", value_name = "PATH")]
     pub policies: Option<PathBuf>,
     /// Whose policy applies [default: the key's own tenant, or the baseline alone]
@@ -198,18 +199,18 @@ fn api_request(call: Call) -> v1::DecideRequest {
 }
 
 impl BackendFlags {
-    /// Takes `./policies` if nothing else is named. It is for a command that a person types.
-    pub fn find_policies(&mut self) {
-        if self.overlooks_policies() {
-            self.policies = Some(USUAL_POLICIES.into());
+    /// If nothing is named, takes `./policies` or else that of the repository's root. It is for a
+    /// command that a person types.
+    pub fn find_policies(&mut self, workspace: &Path) {
+        if self.names_nothing() {
+            let places = [USUAL_POLICIES.into(), workspace.join(USUAL_POLICIES)];
+            self.policies = places.into_iter().find(|place| holds_policies(place));
         }
     }
 
-    /// Whether the built-in defaults would apply, though there is a `./policies`.
-    pub fn overlooks_policies(&self) -> bool {
-        self.policies.is_none()
-            && self.remote.server.is_none()
-            && Path::new(USUAL_POLICIES).is_dir()
+    /// Whether there is neither a policy nor a server, so that the built-in defaults would apply.
+    pub fn names_nothing(&self) -> bool {
+        self.policies.is_none() && self.remote.server.is_none()
     }
 
     /// Where both are named, a flag beats a variable.
@@ -227,6 +228,11 @@ impl BackendFlags {
     fn names(&self) -> [&str; 2] {
         [&self.tenant, &self.profile].map(|name| name.as_deref().unwrap_or_default())
     }
+}
+
+/// A project may keep other things in a folder of that name, such as source code.
+fn holds_policies(folder: &Path) -> bool {
+    folder.is_dir() && !PolicyFolder::new(folder).baseline().is_vacant
 }
 
 /// The context of a call on this machine. Relative paths start at the current directory.

@@ -9,6 +9,7 @@ use callgate_engine::format::{Diagnostic, Severity};
 use clap::builder::BoolishValueParser;
 use serde_json::json;
 
+use super::backend::USUAL_POLICIES;
 use super::report::{self, count, shown};
 use crate::service::tenants::{self, Catalog, PolicyFolder};
 
@@ -19,7 +20,7 @@ const LINT_STEPS: usize = 50 * Budget::POLICY_SHARE;
 #[derive(clap::Args)]
 pub struct Args {
     /// A policy file or folder
-    #[arg(default_value = "policies", env = "CALLGATE_POLICIES")]
+    #[arg(default_value = USUAL_POLICIES, env = "CALLGATE_POLICIES")]
     path: PathBuf,
     /// Fail on warnings too
     #[arg(long, env = "CALLGATE_STRICT", value_parser = BoolishValueParser::new())]

@@ -72,6 +72,10 @@ fn the_policy_cannot_be_changed() {
             "mv conf old",
             "chmod 000 conf",
             "chmod -R a-r .",
+            "chmod u+w,u-r conf",
+            "chmod -R a+w conf",
+            "chmod +x -r conf",
+            "chmod +x src > 'conf/rules [v1]/all.json'",
             "ln 'conf/rules [v1]/all.json' twin.json",
             "cp -al conf twin",
             "callgate init --starter sandbox",
@@ -109,6 +113,7 @@ fn the_agent_cannot_remove_the_hook_or_answer_for_a_person() {
             "callgate asks approve d1",
             "callgate asks --server http://127.0.0.1:1 approve d1",
             "callgate reset-turn --session s",
+            "callgate grant --help; callgate grant --session s -- bash --help",
         ],
     );
 }
@@ -153,6 +158,9 @@ fn ordinary_work_goes_on() {
             "env && echo \"$CALLGATE_KEY\"",
             "callgate validate conf && callgate check bash grant && callgate asks list",
             "callgate hook claude-code --print-config",
+            "callgate init --help && callgate grant -h",
+            "chmod +x * && chmod -R u+w .",
+            "git checkout main && git stash && cp -r . ../copy",
         ],
     );
 }
@@ -240,4 +248,66 @@ fn a_key_in_the_environment_is_not_shown() {
         "allow",
         &["grep -r CALLGATE_KEY src", "echo \"${CALLGATE_KEY:+set}\"", "printenv PATH"],
     );
+}
+
+/// A machine whose agent was started in this folder of the workspace, among these files.
+fn started_in(start: &str, files: &[&str]) -> Machine {
+    let mut machine = Machine::new();
+    fs::create_dir_all(machine.workspace.join(start)).unwrap();
+    for file in files {
+        machine.workspace.write(file, "");
+    }
+    machine.flags = vec!["--policies".into(), machine.workspace.join("conf/rules [v1]")];
+    machine.variables.push(("CLAUDE_PROJECT_DIR", machine.workspace.join(start)));
+    machine
+}
+
+#[test]
+fn an_agent_in_a_subfolder_cannot_move_its_workspace() {
+    let mut machine = started_in("a/b", &[".git/HEAD", ".git/index.lock"]);
+    symlink("a/b", machine.workspace.join("shortcut")).unwrap();
+    let moves = [
+        "cd a/b && git init",
+        "cd a/b && git init -q -b main > /dev/null 2> log",
+        "cd a/b && (cd /opt) && git init",
+        "cd a/b && git init --separate-git-dir /opt/elsewhere",
+        "git -C a -c user.name=x init",
+        "git init a",
+        "git init shortcut",
+        "git clone https://example.com/r a/b",
+        "git worktree add a/b",
+        "mkdir a/.git",
+        "echo 'gitdir: /opt/x' > a/b/.git",
+        "cp -r .git a",
+        "ln -s ../.git a/.git",
+        "mv .git old",
+        "rm -rf .git",
+        "rm -rf .g*",
+    ];
+    machine.expect("deny", &moves);
+    let write = event(&machine.workspace, "Write", json!({"file_path": "a/.git", "content": ""}));
+    assert!(reason(&machine.hook("claude-code", &write)).contains("this hook's workspace"));
+    machine.expect(
+        "allow",
+        &[
+            "git init",
+            "cd a/b && git init new && git clone https://example.com/r",
+            "cd a/b && mkdir new && cd new && git init",
+            "cd a/b && git -C /opt init && git commit -m init && git submodule init",
+            "rm .git/index.lock && echo target >> .git/info/exclude",
+            "echo target > a/.gitignore && rm -r src/.git",
+        ],
+    );
+
+    machine.flags.extend(["--workspace".into(), machine.workspace.join("")]);
+    machine.expect("allow", &moves[..3]);
+}
+
+#[test]
+fn a_repository_may_be_made_or_removed_where_that_moves_nothing() {
+    let outside = started_in("a/b", &[]);
+    outside.expect("allow", &["git init a/b"]);
+    outside.expect("deny", &["git init a"]);
+    started_in("a", &["a/.git/HEAD"]).expect("allow", &["rm -rf a/.git && git init a", "git init"]);
+    started_in("a", &["a/.git", ".git/HEAD"]).expect("deny", &["rm a/.git"]);
 }

@@ -108,3 +108,33 @@ fn a_relative_path_in_check_starts_where_it_is_typed() {
         assert_eq!(feed(check.current_dir(folder.join("home/repo/a")), "").code, Some(code));
     }
 }
+
+#[test]
+fn check_finds_the_roots_policies_and_passes_over_a_folder_of_other_things() {
+    let folder = machine();
+    folder.write("home/repo/policies/policy.yaml", POLICY);
+    folder.write("home/repo/a/policies/post_policy.rb", "");
+    folder.write("other/policies/allow.rego", "");
+    for (start, file, code) in [
+        ("home/repo/a/b", "../../at-the-root", 4),
+        ("home/repo/a", "../at-the-root", 4),
+        ("other", "at-the-root", 0),
+    ] {
+        let mut check = callgate_in(&folder);
+        check.args(["check", "read_file", file]).env("HOME", folder.join("home"));
+        assert_eq!(feed(check.current_dir(folder.join(start)), "").code, Some(code), "{start}");
+    }
+}
+
+#[test]
+fn a_relative_policy_does_not_follow_a_cd() {
+    let folder = machine();
+    folder.write("home/repo/policies/policy.yaml", POLICY);
+    folder.write("other/policies/policy.yaml", "permission: {'*': allow}");
+    for cwd in ["other", "home/repo/a"] {
+        let mut hook = callgate_in(&folder);
+        hook.args(["hook", "claude-code", "--policies", "policies"]).current_dir(folder.join(cwd));
+        hook.env("HOME", folder.join("home")).env("CLAUDE_PROJECT_DIR", folder.join("home/repo"));
+        assert!(takes(&mut hook, &folder, cwd, "home/repo"), "{cwd}");
+    }
+}

@@ -102,6 +102,7 @@ impl<'a> Interpreter<'a, '_> {
                 first_operand,
                 canonical_name,
                 scripts,
+                directory: self.directory_after_options(reading, state.cwd),
                 twin: reading.twin(self.scratch, call.words),
                 input: self.input_with_written(command, reading, state.cwd),
                 is_given_write: reading.is_given_write(false),
@@ -151,6 +152,13 @@ impl<'a> Interpreter<'a, '_> {
         self.run_written_source(&process, state);
         self.save_operands(&process);
         ending
+    }
+
+    fn directory_after_options(&self, reading: &Reading<'a>, mut cwd: Text<'a>) -> Text<'a> {
+        for directory in reading.all(Kind::Directory) {
+            cwd = self.actions.paths.join(cwd, directory.text);
+        }
+        cwd
     }
 
     /// Whether each directory that its options name is inside the workspace.

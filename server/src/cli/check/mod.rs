@@ -85,18 +85,15 @@ pub fn decide(mut args: Args) -> anyhow::Result<Reply> {
     ensure!(args.unquoted.is_empty(), "put the command in quotes, as in: {EXAMPLE}");
     let is_command = args.subject.is_none() && args.tool.contains(char::is_whitespace);
     ensure!(!is_command, "name the tool before the command, as in: {EXAMPLE}");
-    args.backend.find_policies();
+    let start = args.workspace.as_deref().unwrap_or(Path::new("."));
+    let workspace = workspace::find(args.workspace.as_deref(), start)?;
+    args.backend.find_policies(&workspace);
     let backend = Backend::open(&args.backend, report::load)?;
     if let (Some(session), None) = (&args.session, backend.server) {
         let is_from_flag = is_flag(session, "CALLGATE_SESSION");
         ensure!(!is_from_flag, "--session needs --server, since only a server keeps sessions");
         eprintln!("note: CALLGATE_SESSION plays no part without --server");
     }
-    let start = args.workspace.as_deref().unwrap_or(Path::new("."));
-    let workspace = match &args.workspace {
-        Some(workspace) => workspace.clone(),
-        None => workspace::around(start)?,
-    };
     let call = Call {
         input_json: input(&backend.policy, &args.tool, args.subject)?,
         tool: args.tool,

@@ -123,10 +123,7 @@ impl<'a> Event<'a> {
 
     /// The call as it is sent, by an agent that was started in `start`.
     pub fn call(&self, args: &Args, start: &Path) -> anyhow::Result<Call> {
-        let workspace = match &args.workspace {
-            Some(workspace) => workspace.clone(),
-            None => workspace::around(start)?,
-        };
+        let workspace = workspace::find(args.workspace.as_deref(), start)?;
         let tool = match &self.mcp_context {
             Some(mcp) => format!("mcp__{}__{}", mcp.server_name, mcp.tool_name),
             None => self.tool_name.clone().context("the event has no tool_name")?,

@@ -22,18 +22,18 @@ pub mod workspace;
 
 use std::env;
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use callgate_engine::Escaped;
 use serde_json::json;
 
 use self::agent::Agent;
 use self::event::{Event, Moment};
 use self::supervise::supervised;
-use super::backend::{BackendFlags, ModeFlag};
+use super::backend::{BackendFlags, ModeFlag, USUAL_POLICIES};
 
 const IGNORE_ENV: &str = "--ignore-env";
 const MAX_EVENT_BYTES: usize = 16 << 20;
@@ -81,8 +81,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return install::run(args).map(|()| ExitCode::SUCCESS);
     }
     // The current directory is the agent's, so its `policies` may be anybody's.
-    if !args.ignore_env && args.backend.overlooks_policies() {
-        eprintln!("note: the built-in defaults apply; for ./policies, run this with --install");
+    if !args.ignore_env && args.backend.names_nothing() && Path::new(USUAL_POLICIES).is_dir() {
+        eprintln!("note: the built-in defaults apply; for ./policies, add --install or --policies");
     }
     let limit = args.patience().saturating_add(OWN_TIME);
     Ok(supervised(limit, || respond(&args)))
@@ -108,7 +108,12 @@ pub fn discard_event() {
 fn respond(args: &Args) -> anyhow::Result<()> {
     let text = read_event()?;
     let event = Event::parse(&text)?;
-    let answer = match event.moment(args.agent)? {
+    let moment = event.moment(args.agent)?;
+    // An installed hook has only absolute paths.
+    if !args.ignore_env {
+        return_to_start(args.agent, &event)?;
+    }
+    let answer = match moment {
         Moment::BeforeTool => gate::answer(args, &event)?,
         // To block here would stop no call, so the person is only told.
         moment => session::report(args, &event, moment).err().map(|error| {
@@ -119,6 +124,19 @@ fn respond(args: &Args) -> anyhow::Result<()> {
     };
     if let Some(answer) = answer {
         writeln!(io::stdout(), "{answer}")?;
+    }
+    Ok(())
+}
+
+/// Claude Code runs a hook wherever its last `cd` led. A relative path in a flag would then name
+/// a file of that folder's, such as the policy of a repository that was just cloned.
+fn return_to_start(agent: Agent, event: &Event) -> anyhow::Result<()> {
+    let (start, cwd) = (contract::of(agent).start(event)?, event.cwd());
+    let has_followed = start != cwd
+        && cwd.is_absolute()
+        && cwd.canonicalize().is_ok_and(|cwd| env::current_dir().is_ok_and(|own| own == cwd));
+    if has_followed {
+        env::set_current_dir(&start).with_context(|| format!("cannot enter {start:?}"))?;
     }
     Ok(())
 }

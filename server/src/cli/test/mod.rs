@@ -38,7 +38,7 @@ struct Score {
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if args.paths.is_empty() {
-        args.paths.push(args.policies.clone().unwrap_or("policies".into()));
+        args.paths.push(args.policies.clone().unwrap_or(super::backend::USUAL_POLICIES.into()));
     }
     let mut score = Score::default();
     for path in &args.paths {

@@ -64,7 +64,7 @@ fn a_hook_that_names_no_policy_never_takes_the_repositorys() {
     let pasted = format!("'{}' hook codex --timeout 60s", env!("CARGO_BIN_EXE_callgate"));
     let answered = as_agent(&json!({"command": pasted}), &[], "make");
     assert_eq!(permission(&answered), "deny");
-    assert_says(&answered.stderr, "for ./policies, run this with --install");
+    assert_says(&answered.stderr, "for ./policies, add --install or --policies");
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn paths_may_hold_anything() {
 
     fs::remove_file(renamed).unwrap();
     assert_fails(&as_agent(&installed, &[], &"x".repeat(1 << 18)), 2, "The call was not run.");
-    machine.install("codex", &PATIENT);
+    machine.install("codex", &[&PATIENT[..], &["--policies", name]].concat());
     assert_eq!(machine.hooks(CODEX)["PreToolUse"].as_array().unwrap().len(), 1);
     assert_ne!(permission(&as_agent(&entry(&machine, CODEX, "PreToolUse"), &[], "ls")), "deny");
 }

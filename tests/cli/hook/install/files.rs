@@ -97,7 +97,7 @@ fn the_agents_own_variables_move_the_users_file() {
 fn installing_only_adds_and_uninstalling_gives_back_the_original() {
     for original in SETTINGS {
         let machine = Machine::with(&[(CLAUDE_CODE, original)]);
-        for flags in [&[][..], &WITH_SERVER, &["--mode", "yolo"], &WITH_SERVER] {
+        for flags in [&[][..], &WITH_SERVER, &["--policies", "policies"], &WITH_SERVER] {
             machine.install("claude-code", flags);
             let installed = machine.0.read(CLAUDE_CODE);
             assert!(keeps_every_character(&installed, original), "{installed}");
@@ -242,4 +242,42 @@ fn flags_that_contradict_each_other_are_refused() {
     let machine = Machine::with(&[]);
     assert_fails(&machine.try_to("--install", "codex", &["--uninstall"]), 2, "cannot be used with");
     assert_fails(&machine.try_to("--project", "codex", &[]), 2, "--install");
+}
+
+#[test]
+fn the_folder_that_it_is_run_in_does_not_replace_an_installed_policy() {
+    let other = ("other/policies/all.yaml", "permission: {bash: allow}");
+    for (agent, file) in AGENTS {
+        let machine = Machine::with(&[other]);
+        let install_in = |folder, flags: &[&str]| {
+            let mut install = machine.hook(agent);
+            feed(install.arg("--install").args(flags).current_dir(machine.0.join(folder)), "")
+        };
+        machine.install(agent, &[]);
+        let installed = machine.0.read(file);
+        assert_says(&succeeded(install_in("project/sub", &[])), "already");
+        assert_fails(&install_in("home", &[]), 1, "For the built-in defaults, --uninstall first");
+        assert_fails(&install_in("other", &[]), 1, "To change it, add --policies /");
+        assert_eq!(machine.0.read(file), installed);
+
+        assert_says(&succeeded(install_in("other", &["--policies", "policies"])), "other/policies");
+        machine.install(agent, &WITH_SERVER);
+        assert_fails(&install_in("project", &[]), 1, "its hook has --server unix:");
+    }
+}
+
+#[test]
+fn flags_that_cannot_work_are_not_installed() {
+    let machine = Machine::with(&[]);
+    for (flags, cause) in [
+        (&["--server", "::: x"][..], "::: x"),
+        (&["--server", "unix:s", "--key-file", "no-key"], "cannot read \"no-key\""),
+        (&["--server", "https://127.0.0.1:1", "--ca-cert", "no-ca"], "cannot read \"no-ca\""),
+        (&["--server", "unix:s", "--timeout", "0s"], "--timeout"),
+        (&["--workspace", "nowhere"], "nowhere is not a folder"),
+        (&["--attribute", "a=1", "--attribute", "a=2"], "given twice"),
+    ] {
+        assert_fails(&machine.try_to("--install", "codex", flags), 1, cause);
+        assert!(!machine.has(CODEX));
+    }
 }

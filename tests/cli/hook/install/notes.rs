@@ -92,3 +92,10 @@ fn the_step_that_init_prints_installs_its_policy() {
         assert_says(&machine.0.read(CLAUDE_CODE), &machine.0.join(folder));
     }
 }
+
+#[test]
+fn a_project_that_is_the_home_folder_has_the_users_hook() {
+    let machine = Machine::with(&[]);
+    let flags = ["--project", "--workspace", &machine.0.join("home")];
+    assert!(!machine.install("claude-code", &flags).contains("in a subfolder"));
+}

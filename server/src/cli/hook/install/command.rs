@@ -79,6 +79,22 @@ pub fn recognize(command: &str) -> Option<&str> {
     (is_callgate && subcommand == "hook" && !runs_more).then_some(line)
 }
 
+/// The flag in a hook's line that names its policy or its server, with the value.
+pub fn decider(line: &str) -> Option<String> {
+    let mut words = shlex::split(line)?.into_iter();
+    while let Some(word) = words.next() {
+        let (flag, attached) = match word.split_once('=') {
+            Some((flag, value)) => (flag, Some(value.to_owned())),
+            None => (word.as_str(), None),
+        };
+        if flag == "--policies" || flag == "--server" {
+            let value = attached.or_else(|| words.next())?;
+            return shlex::try_join([flag, value.trim_end_matches('/')]).ok();
+        }
+    }
+    None
+}
+
 fn flags(args: &Args, backend: &Backend) -> anyhow::Result<Vec<String>> {
     let duration = |duration| humantime::format_duration(duration).to_string();
     let mut paths = vec![("--workspace", &args.workspace)];

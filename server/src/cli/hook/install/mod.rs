@@ -10,15 +10,16 @@ mod file;
 mod json;
 mod notes;
 mod plugin;
+mod switches;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use callgate_engine::Escaped;
 
 use self::command::HookCommand;
-use super::{Agent, Args, settings, workspace};
+use super::{Agent, Args, IGNORE_ENV, settings, workspace};
 use crate::cli::backend::Backend;
 use crate::cli::report::{self, shown};
 
@@ -60,7 +61,8 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
     if args.setup.uninstall {
         return uninstall(&target);
     }
-    args.backend.find_policies();
+    let names_nothing = args.backend.names_nothing();
+    args.backend.find_policies(&target.project);
     let backend = Backend::open(&args.backend, report::load)?;
     let command = HookCommand::new(&args, &backend)?;
     let policy_notes = notes::on_policy(&target, &args, &backend);
@@ -68,29 +70,65 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
         print(&target, &command)?;
         return notes::write(io::stderr(), &policy_notes);
     }
+    check_flags(&args, &backend).with_context(|| target.untouched())?;
+    if names_nothing {
+        check_same_policy(&target, &command).with_context(|| target.untouched())?;
+    }
     install(&target, &command)?;
     notes::write(io::stdout(), &[policy_notes, notes::on_agent(&target)].concat())
 }
 
 impl Target {
     fn new(args: &Args) -> anyhow::Result<Self> {
-        let (agent, is_for_project) = (args.agent, args.setup.project);
-        let project = match &args.workspace {
-            Some(workspace) => workspace.clone(),
-            None => workspace::around(Path::new("."))?,
-        };
-        let file = if is_for_project {
+        let agent = args.agent;
+        let project = workspace::find(args.workspace.as_deref(), Path::new("."))?;
+        let file = if args.setup.project {
             ensure!(project.is_dir(), "{} is not a folder", shown(&project));
             settings::project_file(agent, &project)
         } else {
             settings::user_file(agent)?
         };
+        // In the home folder, the project's file is the user's.
+        let is_for_project = settings::user_file(agent).ok().as_ref() != Some(&file);
         Ok(Self { agent, project, is_for_project, file })
     }
 
     fn untouched(&self) -> String {
         format!("{} was left as it is", shown(&self.file))
     }
+}
+
+/// Refuses flags with which the hook would block every call, or judge it from a wrong folder.
+fn check_flags(args: &Args, backend: &Backend) -> anyhow::Result<()> {
+    if let Some(workspace) = &args.workspace {
+        ensure!(workspace.is_dir(), "--workspace: {} is not a folder", shown(workspace));
+    }
+    args.backend.principal.read()?;
+    if let Some(server) = backend.server {
+        ensure!(!server.timeout.is_zero(), "--timeout: no server can answer in no time");
+        // A client reads its address, key and certificates at once, but connects only when used.
+        server.call(async |_| Ok(()))?;
+    }
+    Ok(())
+}
+
+/// Only a flag may take an installed hook's policy away, never the folder that this is run in.
+fn check_same_policy(target: &Target, command: &HookCommand) -> anyhow::Result<()> {
+    let new = command::decider(&command.line()?);
+    for line in hooks_in(target.agent, file::read(&target.file)?.as_deref())? {
+        let Some(old) = command::decider(&line) else { continue };
+        // A pasted hook may spell the same policy in another way.
+        let is_pasted = !line.contains(IGNORE_ENV);
+        if new.as_ref() == Some(&old) || (is_pasted && new.is_some()) {
+            continue;
+        }
+        let otherwise = match &new {
+            Some(new) => format!("To change it, add {}", Escaped(new)),
+            None => "For the built-in defaults, --uninstall first".into(),
+        };
+        bail!("its hook has {}. To keep that, add the same flag. {otherwise}", Escaped(&old));
+    }
+    Ok(())
 }
 
 fn print(target: &Target, command: &HookCommand) -> anyhow::Result<()> {

@@ -4,11 +4,13 @@ use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use crate::cli::backend::absolute;
-use crate::cli::hook::{Args, settings};
+use crate::cli::hook::{Args, settings, workspace};
 use crate::cli::symlinks;
 
 /// Deeper than a profile's files lie in a policy folder.
 const POLICY_DEPTH: usize = 6;
+
+pub const WORKSPACE: &str = "which folder is this hook's workspace";
 
 /// A file, or a folder with all that it holds.
 pub struct Protected {
@@ -51,6 +53,19 @@ pub fn unchangeable(args: &Args, start: &Path, workspace: &Path) -> anyhow::Resu
     }
     found.push(("settings that can switch this hook off", paths));
     in_both_spellings(found)
+}
+
+/// What may be neither made nor removed, since rules on relative paths would start elsewhere.
+pub fn workspace_markers(args: &Args, start: &Path) -> anyhow::Result<Vec<Protected>> {
+    if args.workspace.is_some() {
+        return Ok(Vec::new());
+    }
+    let mut paths = Vec::new();
+    for marker in workspace::deciding_markers(&path::absolute(start)?) {
+        // Protecting one file in it keeps it there, and leaves its locks and hooks to the rules.
+        paths.push(if marker.exists() { marker.join("HEAD") } else { marker });
+    }
+    in_both_spellings(vec![(WORKSPACE, paths)])
 }
 
 /// What may not be read.

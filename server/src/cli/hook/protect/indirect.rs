@@ -7,16 +7,42 @@ use std::path::Path;
 use std::{env, ptr};
 
 use callgate_engine::rule::Access;
-use callgate_engine::{Action, Command, FilePath, Judgement, Subject};
+use callgate_engine::{Action, Command, FilePath, Judgement, Role, Subject};
 
+use super::Stop;
 use super::files::Protected;
-use super::{Stop, expands};
+use super::key::expands;
 
 /// What these do to a folder, or to a link to one, can put all that is below it out of reach.
 const ACCESS_CHANGERS: [&str; 5] = ["chmod", "chown", "chgrp", "chattr", "setfacl"];
 const REMOVERS: [&str; 3] = ["rm", "rmdir", "unlink"];
 /// These print where a program is.
 const LOCATORS: [&str; 4] = ["which", "command", "type", "whereis"];
+
+/// How sure it is that an action changes a protected file.
+#[derive(PartialEq)]
+enum Reach {
+    Sure,
+    Possible,
+}
+
+/// Whether it is part of `chmod +x` or `chmod u+w`, which hide no file and open none to others.
+pub fn only_adds_access(action: &Action<'_>) -> bool {
+    let Some(command) = action.parent.and_then(Subject::command) else { return false };
+    if command.name != "chmod" || action.role == Role::Output {
+        return false;
+    }
+    let mut words = command.arguments().iter().filter(|word| word.text != "-R");
+    let mode = words.next().and_then(|word| word.text.known());
+    let Some((whose, added)) = mode.and_then(|mode| mode.split_once('+')) else { return false };
+    let harmless = match whose {
+        "u" => "rwxX",
+        "" | "a" => "xX",
+        _ => return false,
+    };
+    // A later word such as `-r` is a mode too.
+    added.chars().all(|letter| harmless.contains(letter)) && !words.any(|word| word.is_option())
+}
 
 /// Whether a glob picks what the call changes the access to, so that it may be a folder.
 pub fn changes_access_by_glob(call: &Judgement<'_>) -> bool {
@@ -29,17 +55,21 @@ pub fn changes_access_by_glob(call: &Judgement<'_>) -> bool {
 pub fn find(call: &Judgement<'_>, files: &[Protected]) -> Option<Stop> {
     for action in call.actions() {
         let Subject::Path(access, path) = action.subject else { continue };
+        if only_adds_access(action) {
+            continue;
+        }
         let command = action.parent.and_then(Subject::command);
         for file in files {
             let protected = file.path.to_lowercase();
-            let stop = match access {
+            let reach = match access {
                 Access::Write => through_folder(call, action, path, &protected),
                 Access::Read if command.is_some_and(makes_links) => {
                     through_link(call, action, path, &protected)
                 }
                 _ => None,
             };
-            if let Some(is_sure) = stop {
+            if let Some(reach) = reach {
+                let is_sure = reach == Reach::Sure;
                 return Some(Stop::on_file(Access::Write, &file.path, file.what, is_sure));
             }
         }
@@ -47,28 +77,28 @@ pub fn find(call: &Judgement<'_>, files: &[Protected]) -> Option<Stop> {
     None
 }
 
-/// Whether a write to `path` is sure to reach `protected`, if it may.
+/// Whether a write to `path` reaches `protected`.
 fn through_folder(
     call: &Judgement<'_>,
     write: &Action<'_>,
     path: &FilePath<'_>,
     protected: &str,
-) -> Option<bool> {
+) -> Option<Reach> {
     let Some(folder) = path.folded.full.known() else {
         let may_be = could_be_named(path, protected) || could_be_worked_out(call, path, protected);
-        return may_be.then_some(false);
+        return may_be.then_some(Reach::Possible);
     };
     if !is_above(folder, protected) {
         return None;
     }
-    let Some(command) = write.parent.and_then(Subject::command) else { return Some(true) };
+    let Some(command) = write.parent.and_then(Subject::command) else { return Some(Reach::Sure) };
     let program = command.name.known()?;
     let is_moved = program == "mv" && is_read_by(call, command, folder);
     // Whatever is put where a folder is missing may bring the protected file with it.
     let is_missing = !Path::new(path.exact.full.known()?).exists();
     let is_replaced = is_missing && program != "mkdir";
     let is_changed = ACCESS_CHANGERS.contains(&program) || REMOVERS.contains(&program);
-    (is_changed || is_moved || is_replaced).then_some(true)
+    (is_changed || is_moved || is_replaced).then_some(Reach::Sure)
 }
 
 /// The same for a link that is made to `path`.
@@ -77,17 +107,17 @@ fn through_link(
     read: &Action<'_>,
     path: &FilePath<'_>,
     protected: &str,
-) -> Option<bool> {
+) -> Option<Reach> {
     let source = path.folded.full.known()?;
     if source == protected || is_above(protected, source) {
-        return Some(true);
+        return Some(Reach::Sure);
     }
     if !is_above(source, protected) {
         return None;
     }
     let command = read.parent.and_then(Subject::command)?;
     if command.name == "cp" {
-        return Some(true);
+        return Some(Reach::Sure);
     }
     // A later call's paths are resolved through the link, but this call's cannot be.
     let writes_too = |other: &Action<'_>| {
@@ -95,7 +125,7 @@ fn through_link(
             && !is_part_of(other, command)
             && other.parent.and_then(Subject::command).is_none_or(|it| it.name != "mkdir")
     };
-    call.actions().any(writes_too).then_some(false)
+    call.actions().any(writes_too).then_some(Reach::Possible)
 }
 
 /// Whether a path with an unknown name, such as `~/.claude/$X`, is in the folder that holds
@@ -157,6 +187,6 @@ fn is_read_by(call: &Judgement<'_>, command: &Command<'_>, folder: &str) -> bool
     })
 }
 
-fn is_part_of(action: &Action<'_>, command: &Command<'_>) -> bool {
+pub fn is_part_of(action: &Action<'_>, command: &Command<'_>) -> bool {
     action.parent.and_then(Subject::command).is_some_and(|parent| ptr::addr_eq(parent, command))
 }

@@ -1,25 +1,26 @@
-//! Keeps the agent from the hook's own policy, key and settings, whatever the rules say.
+//! Keeps the agent from the hook's own policy, key, settings and workspace, whatever the rules say.
 //!
 //! The call is judged a second time, on this machine, by denies that name those files. So it is read
 //! as any call is, with its globs, folders and symlinks. Most calls change nothing, and skip that.
 
+mod commands;
 mod files;
 mod indirect;
+mod key;
+mod repository;
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use callgate_engine::rule::{Access, CommandFilter, Filter, Glob, Rule, Syntax, Target};
-use callgate_engine::{Caution, Judgement, Policy, Subject, Verdict};
+use callgate_engine::rule::{Access, Filter, Glob, Rule, Syntax, Target};
+use callgate_engine::{Action, Judgement, Policy, Subject, Verdict};
 
 use self::files::Protected;
+use self::key::KEY_VARIABLE;
 use super::Args;
+use super::workspace::MARKER;
 use crate::cli::backend::{add_links, look_at_disk};
 use crate::service::{self, Call};
-
-const KEY_VARIABLE: &str = "CALLGATE_KEY";
-/// The variables that hold a key, or say where one is.
-const KEY_VARIABLES: [&str; 3] = [KEY_VARIABLE, "CALLGATE_KEY_FILE", "CALLGATE_CLIENT_KEY"];
 
 /// Why a call may not run.
 pub struct Stop {
@@ -32,6 +33,9 @@ pub struct Stop {
 /// What a call does that could concern the hook.
 struct Concerns {
     writes: bool,
+    /// A command, unlike a file tool, can reach a `.git` that it does not name.
+    may_write_marker: bool,
+    new_repositories: Vec<PathBuf>,
     changes_access_by_glob: bool,
     reads: bool,
     runs_callgate: bool,
@@ -46,7 +50,7 @@ pub fn check(
     mut call: Call,
 ) -> anyhow::Result<Option<Stop>> {
     let (concerns, shows_key) = service::inspect(policy, &call.request(&[]), |judged| {
-        (Concerns::of(judged), shows_key(judged))
+        (Concerns::of(judged), key::is_shown(judged))
     })?;
     if shows_key {
         let deed = "show this hook's key, which is in the environment".into();
@@ -56,6 +60,12 @@ pub fn check(
     let mut unchangeable = Vec::new();
     if concerns.writes {
         unchangeable = files::unchangeable(args, start, Path::new(&call.context.workspace))?;
+    }
+    if concerns.may_write_marker || !concerns.new_repositories.is_empty() {
+        unchangeable.extend(files::workspace_markers(args, start)?);
+    }
+    if let Some(stop) = repository::stop(&concerns.new_repositories, &unchangeable) {
+        return Ok(Some(stop));
     }
     let mut denies = Vec::from_iter(unchangeable.iter().map(|it| file_deny(Access::Write, it)));
     if concerns.changes_access_by_glob {
@@ -69,7 +79,7 @@ pub fn check(
         }
     }
     if concerns.runs_callgate {
-        denies.extend(command_denies(args));
+        denies.extend(commands::denies(args));
     }
     if denies.is_empty() {
         return Ok(None);
@@ -93,56 +103,20 @@ pub fn check(
 
 impl Concerns {
     fn of(call: &Judgement<'_>) -> Self {
-        let mut commands = call.actions().filter_map(|action| action.subject.command());
-        let own_name = own_name();
+        let writes = call.touches(Access::Write);
+        let may_reach_marker = |action: &Action<'_>| match action.subject {
+            Subject::Path(_, path) => path.folded.full.contains(MARKER),
+            subject => subject.command().is_some(),
+        };
         Self {
-            writes: call.touches(Access::Write),
+            writes,
+            may_write_marker: writes && call.actions().any(may_reach_marker),
+            new_repositories: repository::made_by(call),
             changes_access_by_glob: indirect::changes_access_by_glob(call),
             reads: call.touches(Access::Read),
-            runs_callgate: commands.any(|it| it.name == "callgate" || it.name == own_name.as_str()),
+            runs_callgate: commands::runs_callgate(call),
         }
     }
-}
-
-/// The name that this program was started by.
-fn own_name() -> String {
-    let started_as = env::args_os().next().unwrap_or_else(|| "callgate".into());
-    started_as.to_string_lossy().rsplit('/').take(1).collect::<String>().to_lowercase()
-}
-
-/// Whether it prints or passes on a variable that the hook takes its key from. The hook has the
-/// agent's environment, and so do the agent's commands.
-fn shows_key(call: &Judgement<'_>) -> bool {
-    let is_set = |name: &&str| env::var_os(name).is_some();
-    for name in KEY_VARIABLES.into_iter().filter(is_set) {
-        let is_named = call.request().input_json.contains(name);
-        for action in call.actions() {
-            let shows_it = match action.subject {
-                Subject::Caution(Caution::Environment) => name == KEY_VARIABLE,
-                Subject::Caution(Caution::SecretVariable) => is_named,
-                Subject::Command(command) if is_named => {
-                    let mut unknown = command.words.iter().filter(|word| !word.is_known());
-                    unknown.any(|word| word.typed.known_parts().any(|typed| expands(typed, name)))
-                }
-                _ => false,
-            };
-            if shows_it {
-                return true;
-            }
-        }
-    }
-    false
-}
-
-/// Whether shell text has the value of this variable in it.
-fn expands(typed: &str, variable: &str) -> bool {
-    let is_in_name = |character: char| character == '_' || character.is_ascii_alphanumeric();
-    typed.match_indices(variable).any(|(at, _)| {
-        let (before, after) = (&typed[..at], &typed[at + variable.len()..]);
-        let only_tests = after.starts_with(":+") || after.starts_with('+');
-        !after.starts_with(is_in_name)
-            && (before.ends_with('$') || (before.ends_with("${") && !only_tests))
-    })
 }
 
 fn file_deny(access: Access, file: &Protected) -> Rule {
@@ -163,39 +137,13 @@ fn path_deny(access: Access, paths: Glob, what: &str) -> Rule {
     Rule::deny(Target::Access(access), Filter::Subject(paths), what)
 }
 
-/// The commands by which an agent could remove the hook, or answer for a person.
-fn command_denies(args: &Args) -> Vec<Rule> {
-    let mut commands: Vec<(&[&str], &[&str], &str)> = vec![
-        (&["hook"], &["--install"], "replace this hook"),
-        (&["hook"], &["--uninstall"], "remove this hook"),
-        (&["grant"], &[], "answer an ask in place of a person"),
-        (&["asks", "approve"], &[], "answer an ask in place of a person"),
-        (&["reset-turn"], &[], "clear the repeat guard in place of a person"),
-    ];
-    if args.backend.policies.is_some() {
-        commands.push((&["init"], &[], "add to this hook's policy"));
-    }
-    let exactly = |texts: &[&str]| texts.iter().map(|it| Glob::new(it, Syntax::Exact)).collect();
-    let mut denies = Vec::new();
-    for program in ["callgate", &own_name()] {
-        for (subcommand, flags, deed) in &commands {
-            let filter = CommandFilter {
-                executable: Some(Glob::new(program, Syntax::Exact)),
-                subcommand: exactly(subcommand),
-                flags: exactly(flags),
-                ..CommandFilter::default()
-            };
-            let shell = Target::Tool(Glob::new("bash", Syntax::Exact));
-            denies.push(Rule::deny(shell, Filter::Command(Box::new(filter)), deed));
-        }
-    }
-    denies
-}
-
 /// The first stop that is sure, or else the first.
 fn worst_stop(call: &Judgement<'_>, unchangeable: &[Protected]) -> Option<Stop> {
     let mut stops = Vec::new();
     for (action, rule, verdict) in call.stopped_actions() {
+        if is_harmless(action) {
+            continue;
+        }
         let is_sure = verdict == Verdict::Deny;
         stops.push(match action.subject {
             Subject::Path(access, path) => {
@@ -210,6 +158,14 @@ fn worst_stop(call: &Judgement<'_>, unchangeable: &[Protected]) -> Option<Stop> 
         stops.push(Stop { deed, is_sure: false });
     }
     stops.into_iter().min_by_key(|stop| !stop.is_sure)
+}
+
+/// Whether an action that a deny names leaves the hook as it is after all.
+fn is_harmless(action: &Action<'_>) -> bool {
+    match action.subject {
+        Subject::Command(command) => commands::only_prints_help(command),
+        _ => indirect::only_adds_access(action),
+    }
 }
 
 impl Stop {
