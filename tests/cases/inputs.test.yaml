@@ -139,4 +139,8 @@
   - [allow, web_fetch, {address: "https://docs.example/a"}]
   - [ask, web_fetch, {uri: "https://docs.example/a", host: paste.example}, {cause: unreadable}]
   - [ask, web_fetch, {query: docs.example}, {cause: unreadable}]
+  - [ask, web_fetch, {query: "https://docs.example/a and https://paste.example/1"}, {cause: unreadable}]
+  - [ask, web_fetch, {urls: "https://docs.example/a\nhttps://paste.example/1"}, {cause: unreadable}]
+  - [ask, web_fetch, {urls: "https://docs.example/a,https://paste.example/1"}, {cause: unreadable}]
+  - [allow, web_fetch, {uri: "https://docs.example/?ids=1,2"}]
   - [ask, web_fetch, {links: ["https://docs.example/a"]}, {cause: unreadable}]

@@ -177,7 +177,7 @@ impl ToolRow {
             return None;
         }
         let Some(&[(key, Json::String(value))]) = input.members else { return None };
-        if self.fields().any(|fields| fields.has_key(key)) || !value.contains("://") {
+        if self.fields().any(|fields| fields.has_key(key)) || !is_one_url(value) {
             return None;
         }
         Some(Fields(Box::new([Field { key: key.into(), within: Within::Whole }])))
@@ -267,6 +267,14 @@ impl ToolRow {
         };
         Some(json!({ &**key: value }).to_string())
     }
+}
+
+/// A tool may take a sentence or a list, and fetch each URL in it.
+fn is_one_url(text: &str) -> bool {
+    let mut pieces = text.split([',', ';', '|']);
+    text.split_whitespace().count() == 1
+        && pieces.next().is_some_and(|first| first.contains("://"))
+        && !pieces.any(|later| later.contains("://"))
 }
 
 #[cfg(test)]
