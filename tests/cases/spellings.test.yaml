@@ -106,3 +106,28 @@
   - [deny, bash, npm i left-pad@1.3.0]
   - [allow, bash, npx @acme/lint@2.1 src]
   - [allow, bash, npm i left-pad-types@1]
+- name: and in any installer's way to give one, wherever the package stands
+  policy:
+    permissions:
+      allow: [Bash]
+      deny: [Bash(npm install pad *), Bash(pip install pad *), Bash(uvx pad *), Bash(cargo add pad *),
+        Bash(go install example.com/pad *), Bash(gem install pad *), Bash(apt install pad *)]
+  steps:
+  - [deny, bash, npm install -D a@1 pad@2 b]
+  - [deny, bash, npm install a "pad@$VERSION"]
+  - [deny, bash, pip install pad==1.0]
+  - [deny, bash, "pip install a 'pad[extra]>=1'"]
+  - [deny, bash, uvx pad==1]
+  - [deny, bash, cargo add serde pad@1]
+  - [deny, bash, go install example.com/pad@latest]
+  - [deny, bash, "gem install pad:1.0"]
+  - [deny, bash, apt install -y jq pad=1.0]
+  - [allow, bash, npm install @pad/a a@pad]
+  - [allow, bash, pip install pad-types==1]
+  - [allow, bash, "pip install pad@example.com:a/b.git"]
+- name: a dry run that a later option takes back is no dry run
+  policy: {permissions: {allow: [Bash(kubectl apply --dry-run=client *), Bash(kubectl delete --dry-run=client *)]}}
+  steps:
+  - [allow, bash, kubectl apply --dry-run=client -f a.yaml]
+  - [ask, bash, kubectl apply --dry-run=client --dry-run=none -f a.yaml]
+  - [ask, bash, kubectl delete --dry-run=client --dry-run=false pod a]

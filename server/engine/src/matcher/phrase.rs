@@ -51,7 +51,7 @@ impl<'a> Phrase<'a> {
             Self::add_resources(scratch, form, &mut all);
             Self::add_packages(scratch, form, &mut all);
             all.extend(Self::of_any_branch(scratch, form));
-            all.extend(Self::without_versions(scratch, form));
+            all.extend(Self::without_version(scratch, form));
             if form.operands.iter().any(|it| it.word.text == "./") {
                 let plain = operands.clone().map(|it| {
                     if it.word.text == "./" { respelt(scratch, it, ".".into()) } else { it }
@@ -101,27 +101,28 @@ impl<'a> Phrase<'a> {
     }
 
     /// That of `npx tool@2` or `npm install tool@latest` with the package's name alone.
-    fn without_versions(scratch: Scratch<'a>, form: &'a Form<'a>) -> Option<Self> {
+    fn without_version(scratch: Scratch<'a>, form: &'a Form<'a>) -> Option<Self> {
         let first = form.operands.first()?;
-        let (name, version) = first.word.text.rsplit_once('@')?;
-        let is_package = matches!(first.kind, Kind::Command | Kind::Remote);
-        if !is_package || name.is_empty() || version.contains_any(&[':', '/']) {
+        if !matches!(first.kind, Kind::Command | Kind::Remote) && !takes_packages(form) {
             return None;
         }
         let rest = form.operands.iter().skip(1).copied();
-        let operands = iter::once(respelt(scratch, *first, name)).chain(rest);
+        let operands = iter::once(unversioned(scratch, *first)?).chain(rest);
         Self::new(scratch, form, form.program, form.subcommand, operands)
     }
 
-    /// Adds one for each of several packages, since `npm install a b` is also `npm install b`.
+    /// Adds one for each of several packages, since `npm install a b@2` is also `npm install b`.
     fn add_packages(scratch: Scratch<'a>, form: &'a Form<'a>, all: &mut List<'a, Self>) {
-        if form.subcommand.is_empty() || form.operands.iter().any(|it| it.kind != Kind::Remote) {
+        if !takes_packages(form) {
             return;
         }
-        for package in form.operands.iter().skip(1).filter(|it| it.word.is_known()) {
-            match Self::new(scratch, form, form.program, form.subcommand, iter::once(*package)) {
-                Some(phrase) => all.push(phrase),
-                None => return,
+        for package in form.operands.iter().skip(1) {
+            let as_given = package.word.is_known().then_some(*package);
+            for name in as_given.into_iter().chain(unversioned(scratch, *package)) {
+                match Self::new(scratch, form, form.program, form.subcommand, iter::once(name)) {
+                    Some(phrase) => all.push(phrase),
+                    None => return,
+                }
             }
         }
     }
@@ -202,6 +203,27 @@ impl<'a> Phrase<'a> {
         let differs = terms.iter().any(|term| term.word.typed != term.word.text);
         differs.then(|| joined(scratch, terms, |word| word.typed))
     }
+}
+
+/// Whether each operand is a package. Some installers take names alone, and no address.
+fn takes_packages(form: &Form<'_>) -> bool {
+    let Some(verb) = form.subcommand.last() else { return false };
+    let are_all = |kind| form.operands.iter().all(|it| it.kind == kind);
+    are_all(Kind::Remote) || (*verb == "install" && (are_all(Kind::Text) || are_all(Kind::Project)))
+}
+
+/// The `tool` of `tool@2`, `tool>=2`, `tool[extra]` or `tool:2`. None if it has no such ending.
+fn unversioned<'a>(scratch: Scratch<'a>, package: Operand<'a>) -> Option<Operand<'a>> {
+    let text = package.word.text;
+    // The `@` that starts `@scope/tool` is part of its name.
+    let unscoped = text.trim_start_matches(&['@']);
+    let name = unscoped.before_first(&['@', '=', '<', '>', '~', '!', '[', ';', ':', ' ']);
+    let (whole_name, ending) = text.split_at(text.len() - unscoped.len() + name.len())?;
+    let is_address = ending.contains("/") || (package.kind == Kind::Remote && ending.contains(":"));
+    if name.is_empty() || !name.is_known() || ending.is_empty() || is_address {
+        return None;
+    }
+    Some(respelt(scratch, package, whole_name))
 }
 
 fn respelt<'a>(scratch: Scratch<'a>, operand: Operand<'a>, text: Text<'a>) -> Operand<'a> {

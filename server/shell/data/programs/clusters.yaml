@@ -72,7 +72,8 @@ kubectl|kubecolor oc:
       when:
         --prune --force: {effect: destroy}
         --dry-run=client|server: {effect: read, dry_run: true}
-        --edit: {effect: write, dry_run: false}
+        --edit --dry-run=none|f*|0: {effect: write, dry_run: false}
+        --prune&--dry-run=none|f*|0 --force&--dry-run=none|f*|0: {effect: destroy}
         operand=*secret*&-o operand=token: {effect: secret}
     delete:
       effect: destroy
@@ -83,7 +84,7 @@ kubectl|kubecolor oc:
       operands: resource...
       when:
         --dry-run=client|server: {effect: read, dry_run: true}
-        --raw: {effect: destroy, dry_run: false}
+        --raw --dry-run=none|f*|0: {effect: destroy, dry_run: false}
       subcommands:
         secret|secrets: {effect: destroy, operands: text...}
         *kinds : {effect: destroy, operands: text...}

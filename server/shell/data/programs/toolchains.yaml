@@ -30,7 +30,7 @@ cargo:
       other_options: plain
       flags: -f|--force
       values: --rename --branch --tag --rev --version|--vers --precise
-      operands: text...
+      operands: remote...
       when: {--list: {effect: read}, operands>0 --path --git: {effect: write}}
     new init vendor: {effect: write, other_options: plain, values: --name --edition --vcs, operands: project}
     publish: {effect: write, flags: -n|--dry-run --allow-dirty --no-verify, values: --token, when: {-n --dry-run: {dry_run: true}}}
