@@ -68,3 +68,6 @@
   - [ask, bash, 'gh pr comment 12 --body "it is ${API_KEY}"']
   - [allow, bash, "git commit -m 'Read $DEPLOY_TOKEN at start'"]
   - [allow, bash, 'git commit -m "Release $VERSION"']
+  - [ask, bash, 'git commit -F - <<< "$DEPLOY_TOKEN"']
+  - [ask, bash, "gh pr comment 12 --body-file - <<EOF\nit is $API_KEY\nEOF"]
+  - [allow, bash, "gh pr comment 12 --body-file - <<'EOF'\nset $API_KEY\nEOF"]

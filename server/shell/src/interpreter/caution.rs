@@ -6,6 +6,7 @@ use callgate_model::{Caution, Command, Role, Subject, Text, Unknown, Word};
 use super::Interpreter;
 use super::run::Process;
 use super::scope::{Scope, Stream};
+use crate::reading::Reading;
 use crate::variables;
 
 /// What a byte of a command costs to look over.
@@ -69,7 +70,7 @@ fn printed_secret(process: &Process<'_, '_>) -> Option<Caution> {
         return Some(Caution::SecretVariable);
     }
     if matches!(scope.input, Stream::Text(input) if input.is_secret && !scope.is_piped)
-        && reading.opens_operands()
+        && (reading.opens_operands() || reads_message_from_input(reading))
     {
         return Some(Caution::SecretVariable);
     }
@@ -87,6 +88,12 @@ fn printed_secret(process: &Process<'_, '_>) -> Option<Caution> {
     filters.find_map(|it| {
         ["env", "$ENV", "strenv"].iter().find_map(|name| named_environment(it.text, name))
     })
+}
+
+/// As `git commit -F -` does.
+fn reads_message_from_input(reading: &Reading<'_>) -> bool {
+    reading.options.iter().any(|given| given.value.is_some_and(|file| file.text == "-"))
+        && reading.row.options().any(|switch| switch.kind() == Some(Kind::Prose))
 }
 
 fn is_secret(word: &Word<'_>) -> bool {
