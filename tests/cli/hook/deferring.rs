@@ -34,6 +34,8 @@ fn what_callgate_found_is_forced_whatever_else_the_line_has() {
         "$UNKNOWN",
         "echo $API_TOKEN",
         "env",
+        "gh auth token",
+        "kubectl get secret db -o yaml",
         "LD_PRELOAD=./x.so ls",
         "export LD_PRELOAD=./x.so",
         "PATH=/opt/x",

@@ -95,7 +95,7 @@ impl Judgement<'_> {
             decision.reason.push_str(" Nobody can be asked in a headless run, so it is denied.");
         } else if deciding.ruling.outcome == Outcome::SoftAsk {
             decision.suggestions = suggest::for_call(self, actions, context);
-            decision.deferrable = self.is_deferrable(actions, session);
+            decision.deferrable = self.is_deferrable(actions, context, session);
         }
         decision
     }
