@@ -1,6 +1,9 @@
 //! With a server: the start of a session, a person's yes, and the wait for a reviewer.
 
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 use std::thread;
+use std::time::SystemTime;
 
 use callgate_client::{Client, v1};
 use serde_json::{Value, json};
@@ -130,6 +133,36 @@ fn a_run_that_the_agent_decided_is_logged_under_its_name_and_an_allowed_one_not_
     }
     let actors = Vec::from_iter(desk.approvals().into_iter().map(|mut it| it["actor"].take()));
     assert_eq!(actors, ["Gemini CLI"]);
+}
+
+#[test]
+fn a_run_with_no_id_is_known_by_its_input_however_that_is_written() {
+    let desk = Desk::new(POLICY);
+    for (name, input) in [
+        ("BeforeTool", r#"{"command":"make","description":"Build"}"#),
+        ("AfterTool", r#"{"description": "Build", "command": "make"}"#),
+    ] {
+        let event = gemini::event(&desk.folder, "run_shell_command", json!("INPUT"));
+        let text = with(event, json!({"hook_event_name": name})).to_string();
+        let flags = ["--server", &desk.server.url()];
+        assert_silent(&hook(&desk.folder, "gemini", &flags, text.replace(r#""INPUT""#, input)));
+    }
+    assert_eq!(desk.approvals().len(), 1);
+}
+
+#[test]
+fn open_asks_are_private_and_a_new_one_clears_the_old() {
+    let desk = Desk::new(POLICY);
+    let folder = desk.folder.join(".state/callgate/asks");
+    let files = || Vec::from_iter(fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path()));
+    desk.decide(&desk.call("s", "mcp__bank__pay", "../c1"));
+    assert_eq!(fs::metadata(&folder).unwrap().permissions().mode() & 0o777, 0o700);
+
+    let old = files().remove(0);
+    File::open(&old).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    desk.decide(&desk.call("s", "mcp__bank__pay", "c2"));
+    desk.decide(&desk.call("s", "mcp__bank__pay", "c3"));
+    assert_eq!((files().len(), old.exists()), (2, false));
 }
 
 #[test]

@@ -3,11 +3,14 @@
 //! A server keeps nothing of an ask until it is answered, so each is a small file here. It serves
 //! only to record a run: the call was counted and marked when it was asked. So an error is ignored.
 
-use std::path::PathBuf;
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::agent::Agent;
@@ -50,20 +53,22 @@ pub fn take(event: &Event) -> Option<OpenAsk> {
     serde_json::from_slice(&text).ok()
 }
 
-pub fn forget_old() {
-    let Some(Ok(entries)) = folder().map(fs::read_dir) else { return };
-    for entry in entries.flatten() {
+fn forget_old(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)?.flatten() {
         let written = entry.metadata().and_then(|file| file.modified());
         if written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > MAX_AGE)) {
             let _ = fs::remove_file(entry.path());
         }
     }
+    Ok(())
 }
 
 fn write(event: &Event, ask: &OpenAsk) -> io::Result<()> {
     let folder = folder().ok_or(io::ErrorKind::NotFound)?;
-    fs::create_dir_all(&folder)?;
-    fs::write(folder.join(file_name(event)), serde_json::to_vec(ask)?)
+    DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+    fs::write(folder.join(file_name(event)), serde_json::to_vec(ask)?)?;
+    // Here, since a hook may be given no other event than this one.
+    forget_old(&folder)
 }
 
 fn folder() -> Option<PathBuf> {
@@ -73,9 +78,11 @@ fn folder() -> Option<PathBuf> {
 
 /// Gemini CLI gives a call no id, so there its input stands for one.
 fn file_name(event: &Event) -> String {
-    let call = event.tool_use_id.as_deref().or(event.tool_input.map(|input| input.get()));
+    // Written anew, so that the order of its keys does not count.
+    let input = || Some(serde_json::from_str::<Value>(event.tool_input?.get()).ok()?.to_string());
+    let call = event.tool_use_id.clone().or_else(input);
     let mut hash = Sha256::new();
-    for part in [event.session_id.as_deref(), event.tool_name.as_deref(), call] {
+    for part in [event.session_id.as_deref(), event.tool_name.as_deref(), call.as_deref()] {
         hash.update(part.unwrap_or_default());
         hash.update([0]);
     }

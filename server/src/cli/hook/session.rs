@@ -12,10 +12,7 @@ pub fn report(args: &Args, event: &Event, moment: Moment) -> anyhow::Result<()> 
         return Ok(());
     }
     match moment {
-        Moment::NewConversation => {
-            open_asks::forget_old();
-            on_session(args, id, async |session| session.start().await)
-        }
+        Moment::NewConversation => on_session(args, id, async |session| session.start().await),
         Moment::NewTurn => on_session(args, id, async |session| session.reset_turn().await),
         Moment::AfterTool => {
             let Some(ask) = open_asks::take(event) else { return Ok(()) };
