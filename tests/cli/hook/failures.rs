@@ -123,12 +123,32 @@ fn an_event_from_an_agent_that_is_not_supported() {
 }
 
 #[test]
+fn an_event_in_a_shape_that_no_supported_agent_has() {
+    let folder = Folder::with(&[POLICY]);
+    for event in [
+        json!({"hook_event_name": "beforeShellExecution", "command": "ls"}),
+        json!({"agent_action_name": "pre_run_command", "tool_info": {"command_line": "ls"}}),
+    ] {
+        blocks(&folder, &LOCAL, event, "the hook supports only");
+    }
+}
+
+#[test]
+fn but_a_field_that_an_agent_adds_is_no_failure() {
+    let folder = Folder::with(&[POLICY]);
+    for added in [json!({"turn_id": "1"}), json!({"model": "m"}), json!({"source": {"kind": 1}})] {
+        let call = with(bash(&folder, "ls"), added);
+        assert_eq!(permission(&hook(&folder, "claude-code", &LOCAL, call)), "allow");
+    }
+}
+
+#[test]
 fn an_event_for_the_hook_of_another_agent() {
     let folder = Folder::with(&[POLICY]);
     blocks(&folder, &LOCAL, gemini::shell(&folder, "ls"), "comes from Gemini CLI");
     assert_fails(&hook(&folder, "gemini", &LOCAL, bash(&folder, "ls")), 2, "is for Gemini CLI");
     // Codex would run the tool on an `ask`.
-    let from_codex = with(bash(&folder, "git push"), json!({"turn_id": "1"}));
+    let from_codex = with(bash(&folder, "git push"), json!({"turn_id": "1", "model": "gpt-5"}));
     assert_fails(&hook(&folder, "claude-code", &LOCAL, from_codex), 2, "comes from Codex");
 }
 

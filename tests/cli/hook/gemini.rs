@@ -105,3 +105,9 @@ fn a_new_prompt_clears_the_repeats() {
     assert_eq!(hook(folder, "gemini", &flags, prompt).stdout, "");
     assert_eq!(list(), "none");
 }
+
+#[test]
+fn an_mcp_tool_is_left_to_its_prompt_also_where_the_event_names_no_server() {
+    let folder = Folder::with(&[POLICY]);
+    assert_eq!(decided(&folder, &LOCAL, event(&folder, "mcp_demo_echo", json!({}))), "none");
+}

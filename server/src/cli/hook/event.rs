@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::agent::{Agent, SUPPORTED};
@@ -23,8 +24,8 @@ pub struct Event<'a> {
     turn_id: Option<String>,
     /// Claude Code's name for the turn.
     prompt_id: Option<String>,
-    /// Why a session starts.
-    source: Option<String>,
+    /// Why a session starts. Any other event may mean something else by it.
+    source: Option<Value>,
     pub cwd: Option<PathBuf>,
     pub transcript_path: Option<PathBuf>,
     pub permission_mode: Option<String>,
@@ -34,17 +35,18 @@ pub struct Event<'a> {
     pub tool_input: Option<&'a RawValue>,
     pub tool_use_id: Option<String>,
     /// From an agent whose name for an MCP tool does not show where the server's ends.
-    pub mcp_context: Option<McpContext>,
+    mcp_context: Option<McpContext>,
     #[serde(borrow)]
     pub timestamp: Option<&'a RawValue>,
-    /// These give away an agent that is not supported.
+    /// These give away the agent that sent it.
+    model: Option<IgnoredAny>,
     cursor_version: Option<IgnoredAny>,
     #[serde(rename = "toolName")]
     copilot_tool_name: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
-pub struct McpContext {
+struct McpContext {
     server_name: String,
     tool_name: String,
 }
@@ -73,7 +75,7 @@ impl<'a> Event<'a> {
             Some("PostToolUse" | "PostToolUseFailure" | "AfterTool") => Moment::AfterTool,
             // A resumed, compacted or forked conversation has a past. If the server has lost that,
             // or knows it by another id, a start would pass it off as clean.
-            Some("SessionStart") => match self.source.as_deref() {
+            Some("SessionStart") => match self.source.as_ref().and_then(Value::as_str) {
                 Some("startup" | "clear") => Moment::NewConversation,
                 _ => Moment::Other,
             },
@@ -82,7 +84,11 @@ impl<'a> Event<'a> {
                 if self.cursor_version.is_some() {
                     bail!("the event comes from Cursor, and {SUPPORTED}");
                 }
-                ensure!(self.tool_name.is_none(), "the event {name:?} is unknown, and {SUPPORTED}");
+                // Every agent that is supported starts the names of its events with a capital.
+                ensure!(
+                    self.tool_name.is_none() && name.starts_with(char::is_uppercase),
+                    "the event {name:?} is unknown, and {SUPPORTED}"
+                );
                 Moment::Other
             }
         };
@@ -101,8 +107,14 @@ impl<'a> Event<'a> {
                 && self.timestamp.is_some()
                 && self.permission_mode.is_none());
         ensure!(!is_copilot, "the event comes from Copilot, and {SUPPORTED}");
+        ensure!(
+            name.is_some() || self.tool_name.is_some(),
+            "the event has no hook_event_name and no tool_name, and {SUPPORTED}"
+        );
 
-        let is_codex = self.turn_id.is_some() && variable("CLAUDE_PROJECT_DIR").is_none();
+        let is_codex = self.turn_id.is_some()
+            && self.model.is_some()
+            && variable("CLAUDE_PROJECT_DIR").is_none();
         let sender = match (agent, name) {
             (Agent::Gemini, Some("PreToolUse")) => "another agent",
             (Agent::Gemini, _) => return Ok(()),

@@ -31,7 +31,7 @@ impl Contract for Gemini {
         if is_interactive { Prompting::Attended } else { Prompting::Never }
     }
 
-    fn stops_by_default(&self, event: &Event, call: &Foreseen) -> bool {
+    fn stops_by_default(&self, _: &Event, call: &Foreseen) -> bool {
         match call.tool {
             "write_file" | "replace" | "web_fetch" | "activate_skill" => true,
             "run_shell_command" => {
@@ -39,7 +39,7 @@ impl Contract for Gemini {
             }
             // It refuses these outside the folders that the person gave it.
             "read_file" | "list_directory" | "grep_search" => call.leaves_project(),
-            _ => event.mcp_context.is_some(),
+            tool => tool.starts_with("mcp_"),
         }
     }
 
