@@ -36,7 +36,7 @@ rules:
   allow: [write_file, edit_file, multi_edit, apply_patch]
   when:
     file.write: &notes
-    - ~/.claude/{plans,projects/*/memory}/*.md
+    - ~/.claude/{plans,projects/*/memory,projects/*/memory/**}/*.md
     - ~/.gemini/tmp/*/{memory,plans,*/plans}/*.md
     - "{.opencode,~/.local/share/opencode}/plans/*.md"
 - id: own-notes-and-results
