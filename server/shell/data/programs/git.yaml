@@ -172,7 +172,9 @@ git:
       flags: -s|--short -b|--branch -v|--verbose -z|--null
       attached: -u|--untracked-files -M|--find-renames --porcelain --ignored --ignore-submodules --column
       operands: text...
-      when: {-v: {operands: maybe...}}
+      when:
+        --ignored: {operands: tree..., set: {recurses: true, exact: false}}
+        -v: {operands: maybe...}
     ls-files:
       effect: read
       other_options: plain

@@ -98,7 +98,8 @@ impl Stream<'_> {
             (Self::Empty, only) | (only, Self::Empty) => only,
             _ if self == next => self,
             _ if self.is_download() || next.is_download() => Self::Download,
-            _ => Self::Unknown,
+            _ if self.found().is_some() => self.rewritten(),
+            _ => next.rewritten(),
         }
     }
 
