@@ -61,6 +61,65 @@ fn check_judges_what_is_there_with_or_without_a_server() {
 }
 
 #[test]
+fn what_is_spelt_like_a_denied_path_passes_only_if_the_disk_shows_that_it_matches_nothing() {
+    let (folder, server) = (project(), Server::start(&[POLICY], &[]));
+    let local = ["--policies", "policy.yaml"];
+    for line in [
+        "cat conf/secrets/*.md",
+        "cat < conf/secrets/.[a-z]*",
+        "cd conf/secrets && head */*",
+        "wc -c src/*.key | sort",
+        "for f in src/*.pem; do cat \"$f\"; done",
+        "grep -r --include=.env KEY src",
+        "rg -g '*.pem' KEY api",
+        "find src -name .env | xargs cat",
+        "find src -name '*.key' -exec cat {} +",
+    ] {
+        for backend in [local, ["--server", &server.url()]] {
+            let (verdict, reason) = check(&folder, "ws", &backend, ["bash", line]);
+            assert_eq!(verdict, "allow", "{line} with {backend:?}: {reason}");
+        }
+        assert_eq!(check(&folder, "absent", &local, ["bash", line]).0, "deny", "{line}");
+    }
+
+    folder.write("ws/conf/secrets/.old.yml", "text\n");
+    for line in [
+        // It matches.
+        "cat conf/secrets/*.txt",
+        "wc -c tls/*.key",
+        "grep -c KEY conf/secrets/*",
+        "grep -r --include=.env KEY src api",
+        "rg -g '*.key' KEY tls",
+        "find api -name .env | xargs cat",
+        // It does with `dotglob`, in dash, or in git's history.
+        "cat conf/secrets/*.yml",
+        "grep -r KEY conf/secrets/.[.]",
+        "git log -p -- conf/secrets/*.md",
+        // It may by the time that it is read.
+        "make keys; cat conf/secrets/*.md",
+        "./fetch & cat conf/secrets/*.md",
+        "source fetch.sh; cat conf/secrets/*.md",
+        "sh fetch.sh; cat conf/secrets/*.md",
+        "timeout 5 make; cat conf/secrets/*.md",
+        "find src -exec ./fetch {} +; cat conf/secrets/*.md",
+        "echo a > src/.env; grep -r --include=.env KEY src",
+        "for n in 1 2; do cat src/*.pem; make; done",
+        // It is matched somewhere else, or that is not known.
+        "docker exec app cat conf/secrets/*.md",
+        "cat conf/secrets/$NAME*.md",
+        "cat list | xargs grep -r --include=.env KEY src",
+        "find -files0-from list -name '*.pem' -exec cat {} +",
+        "find src -name '*.rs' -exec cat {}.key ';'",
+        // It is no glob, or is written to.
+        "cat conf/secrets/a.md",
+        "cat 'conf/secrets/*.md'",
+        "tee ci/*.md",
+    ] {
+        assert_ne!(check(&folder, "ws", &local, ["bash", line]).0, "allow", "{line}");
+    }
+}
+
+#[test]
 fn a_hook_looks_too() {
     let folder = project();
     let event = json!({

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::sets::FileSet;
 use crate::{Command, FilePath, Url};
 
 /// One thing that a call does. It states facts: what they mean for a verdict is for the engine.
@@ -19,6 +20,9 @@ pub struct Action<'a> {
     pub parent: Option<Subject<'a>>,
     /// Where it is one of several ways that a part of a line may go, that way.
     pub branch: Option<&'a Branch<'a>>,
+    /// Where its path is only how a glob or a name filter is spelt, the files that this matches.
+    /// Empty for any other action, and in a call that may change what is on the disk.
+    pub stands_for: &'a [FileSet<'a>],
 }
 
 /// One way that a part of a line may go, as `make` may run in either directory of `cd a; make`.
@@ -140,7 +144,14 @@ pub struct Arguments<'a> {
 impl<'a> Action<'a> {
     /// An action that is sure to happen, and is part of no other.
     pub const fn new(subject: Subject<'a>, role: Role) -> Self {
-        Self { subject, role, certainty: Certainty::Sure, parent: None, branch: None }
+        Self {
+            subject,
+            role,
+            certainty: Certainty::Sure,
+            parent: None,
+            branch: None,
+            stands_for: &[],
+        }
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Actions<'a> {
     pub paths: &'a PathResolver<'a>,
     /// That of the actions which are added now.
     pub branch: Option<&'a Branch<'a>>,
+    /// Some part of the call may make, move or change a file.
+    pub may_change_disk: bool,
     forks: usize,
     list: List<'a, Action<'a>>,
     sets: List<'a, FileSet<'a>>,
@@ -54,11 +56,21 @@ impl<'a> Actions<'a> {
     pub fn new(paths: &'a PathResolver<'a>) -> Self {
         let scratch = paths.scratch();
         let (list, sets) = (List::with_capacity_in(6, scratch.arena), List::new_in(scratch.arena));
-        Self { scratch, paths, branch: None, forks: 0, list, sets, unreadable: None }
+        Self {
+            scratch,
+            paths,
+            branch: None,
+            may_change_disk: false,
+            forks: 0,
+            list,
+            sets,
+            unreadable: None,
+        }
     }
 
     /// Adds an action, if the budget pays for it.
     pub fn push(&mut self, action: Action<'a>) {
+        self.may_change_disk |= matches!(action.subject, Subject::Path(Access::Write, _));
         if self.scratch.charge(ACTION_STEPS).is_ok() {
             self.list.push(Action { branch: self.branch, ..action });
         }
@@ -80,6 +92,19 @@ impl<'a> Actions<'a> {
     /// Takes the sets of files that have been added.
     pub fn take_sets(&mut self) -> &'a [FileSet<'a>] {
         std::mem::replace(&mut self.sets, List::new_in(self.scratch.arena)).into_bump_slice()
+    }
+
+    /// The sets that have been added since `start`.
+    pub fn sets_since(&self, start: Checkpoint<'a>) -> &[FileSet<'a>] {
+        self.sets.split_at(start.sets).1
+    }
+
+    /// Notes that the actions from `first` on [stand for](Action::stands_for) these sets.
+    pub fn set_stands_for(&mut self, first: usize, sets: &[FileSet<'a>]) {
+        if self.scratch.charge(size_of_val(sets)).is_ok() {
+            let sets = &*self.scratch.arena.alloc_slice_copy(sets);
+            self.list.iter_mut().skip(first).for_each(|action| action.stands_for = sets);
+        }
     }
 
     /// How many there are so far.
@@ -195,8 +220,12 @@ impl<'a> Actions<'a> {
     }
 
     /// The actions, and why they may not be all.
-    pub fn finish(self) -> (List<'a, Action<'a>>, Option<&'a str>) {
+    pub fn finish(mut self) -> (List<'a, Action<'a>>, Option<&'a str>) {
         let too_large = self.scratch.budget.is_empty().then_some("it is too large to read");
-        (self.list, self.unreadable.or(too_large))
+        let unreadable = self.unreadable.or(too_large);
+        if self.may_change_disk || unreadable.is_some() {
+            self.list.iter_mut().for_each(|action| action.stands_for = &[]);
+        }
+        (self.list, unreadable)
     }
 }

@@ -180,6 +180,7 @@ impl<'a> Judgement<'a> {
                 next_share();
                 judge.rule_sets(paths, request.context.disk, &mut ruled, &mut this.looks);
             }
+            judge.spare_unmatched(request.context.disk, &mut ruled, &mut this.looks);
 
             if number + 1 == passes.len() || ruled.iter().any(denies_for_good) {
                 ruled.extend(restricted);

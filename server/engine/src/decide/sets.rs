@@ -84,17 +84,55 @@ impl<'a: 's, 's> Judge<'a, 's> {
             if case.hits.worst.is_some() {
                 stopped.push((set, case.hits));
             }
-            if let (Disk::Offered, Some(look)) = (disk, look)
-                && looks.len() < Look::MAX_PER_CALL
-                && !looks.contains(&look)
-            {
-                looks.push(look);
+            if let (Disk::Offered, Some(look)) = (disk, look) {
+                ask_for(look, looks);
             }
         }
         // The sets of one command share their advice, which then leaves out all that stops it.
         let command = |set: &FileSet<'a>| set.parent.and_then(Subject::command).map(|it| it.text);
         for of_one in stopped.chunk_by(|(one, _), (next, _)| command(one) == command(next)) {
             ruled.extend(self.ruling_of(of_one));
+        }
+    }
+
+    /// Lifts what stops a glob or a name filter for its spelling, if the disk shows that it matches
+    /// nothing. Adds to `looks` what would show that, if the caller has offered to look.
+    pub(super) fn spare_unmatched(
+        &self,
+        disk: Disk<'a>,
+        ruled: &mut [RuledAction<'a>],
+        looks: &mut Vec<Look>,
+    ) {
+        let budget = self.context.scratch.budget;
+        for RuledAction { action, ruling, .. } in ruled {
+            let is_stopped = ruling.outcome > Outcome::SoftAsk;
+            // Outside the workspace, the ruling may also stand for the boundary's ask.
+            let is_inside = action.subject.path().is_some_and(FilePath::is_inside);
+            if !is_stopped || !is_inside || action.stands_for.is_empty() {
+                continue;
+            }
+            let mut wanted = action.stands_for.iter().map(|set| sets::look_for_any(set, budget));
+            match disk {
+                Disk::Unseen => return,
+                Disk::Offered => {
+                    if let Some(wanted) = wanted.collect::<Option<Vec<_>>>()
+                        && wanted.into_iter().all(|look| ask_for(look, looks))
+                    {
+                        // A denied call would be decided with no look.
+                        ruling.outcome = ruling.outcome.min(Outcome::Hold);
+                    }
+                }
+                Disk::Seen(answers) => {
+                    let is_empty = |set| {
+                        let look = wanted.next().flatten();
+                        let seen = look.and_then(|it| answers.iter().find(|seen| seen.id == it.id));
+                        seen.is_some_and(|seen| sets::is_empty(set, seen, budget))
+                    };
+                    if action.stands_for.iter().all(is_empty) {
+                        *ruling = Ruling::FREE;
+                    }
+                }
+            }
         }
     }
 
@@ -182,6 +220,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
             certainty: if set.is_guess { Certainty::Guess } else { Certainty::Possible },
             parent: set.parent,
             branch: None,
+            stands_for: &[],
         }))
     }
 
@@ -215,6 +254,18 @@ impl<'a> Hits<'a> {
             self.exclusions.push(exclusion);
         }
     }
+}
+
+/// Adds a look if there is room, and says whether the caller will be asked for it.
+fn ask_for(look: Look, looks: &mut Vec<Look>) -> bool {
+    if looks.contains(&look) {
+        return true;
+    }
+    let has_room = looks.len() < Look::MAX_PER_CALL;
+    if has_room {
+        looks.push(look);
+    }
+    has_room
 }
 
 /// What would deny a file that is not sure to be touched holds the call.

@@ -4,11 +4,13 @@ use std::hash::{Hash, Hasher};
 
 use callgate_model::Budget;
 use callgate_model::path::is_absolute;
-use callgate_model::sets::{FileSet, Hidden, Links, Look, Manner, Overrides};
+use callgate_model::sets::{FileSet, Hidden, Links, Look, Manner, Overrides, Seen};
 use siphasher::sip::SipHasher13;
 
+use super::cover::{Entry, covers};
 use super::names;
-use crate::pattern::{Place, outline, pieces_of_glob};
+use crate::matcher::Match;
+use crate::pattern::{Place, matches_segments, outline, pieces_of_glob};
 
 /// What a byte of a look costs: it is copied, hashed and sent.
 const BYTE_STEPS: usize = 16;
@@ -18,6 +20,41 @@ const BYTE_STEPS: usize = 16;
 pub(crate) fn look_for<'p>(
     set: &FileSet<'_>,
     places: impl Iterator<Item = &'p Place>,
+    budget: &Budget,
+) -> Option<Look> {
+    look_wanting(set, places.map(|place| place.outline.as_str()), budget)
+}
+
+/// The look that finds every file of a set, whatever the rules say of it.
+pub(crate) fn look_for_any(set: &FileSet<'_>, budget: &Budget) -> Option<Look> {
+    // To some shells `.*` matches `.` and `..`, which no look lists.
+    for segment in set.glob.split('/').filter(|segment| segment.starts_with('.')) {
+        let matches = |name| matches_segments(segment, name, budget);
+        if segment.contains("[:") || matches(".") || matches("..") {
+            return None;
+        }
+    }
+    look_wanting(set, ["*"].into_iter(), budget)
+}
+
+/// Whether the answer to [`look_for_any`] shows that a set has nothing in it.
+pub(crate) fn is_empty(set: &FileSet<'_>, seen: &Seen, budget: &Budget) -> bool {
+    // The shell may have been given `dotglob` before this call.
+    let set = &FileSet { glob_matches_hidden: true, ..*set };
+    for path in seen.found.keys() {
+        let is_folder = path.ends_with('/');
+        let entry = Entry { path: path.trim_end_matches('/'), is_folder, is_seen: true };
+        // The folder that a walk starts from is judged by its own name.
+        if path != "/" && covers(set, entry, budget) != Match::No {
+            return false;
+        }
+    }
+    seen.complete && !budget.is_empty()
+}
+
+fn look_wanting<'w>(
+    set: &FileSet<'_>,
+    wanted: impl Iterator<Item = &'w str>,
     budget: &Budget,
 ) -> Option<Look> {
     let (walk, root) = (&set.walk, set.folder.exact.full);
@@ -33,9 +70,9 @@ pub(crate) fn look_for<'p>(
         takes_tracked: walk.manner == Manner::Git && !walk.ignore_files.is_empty(),
         ..Look::default()
     };
-    for place in places {
-        budget.charge(BYTE_STEPS * (8 + place.outline.len())).ok()?;
-        look.wanted.push(place.outline.clone());
+    for pattern in wanted {
+        budget.charge(BYTE_STEPS * (8 + pattern.len())).ok()?;
+        look.wanted.push(pattern.into());
     }
     look.wanted.sort_unstable();
     look.wanted.dedup();

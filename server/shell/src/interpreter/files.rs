@@ -81,6 +81,7 @@ impl<'a> Interpreter<'a, '_> {
             if self.is_over_budget() {
                 return names_file;
             }
+            let first_action = self.actions.count();
             match kind {
                 Kind::Text => {}
                 Kind::Tree => {
@@ -100,6 +101,10 @@ impl<'a> Interpreter<'a, '_> {
                     }
                 }
             }
+            // A program with subcommands may match a glob elsewhere, as git does in its history.
+            if matches!(kind, Kind::Read | Kind::Tree) && reading.subcommand.is_empty() {
+                self.tie_to_glob(first_action, cwd, word);
+            }
         }
         if reading.stdin() == Some(Stdin::Patch) {
             if let Stream::Text(input) = process.scope.input {
@@ -109,8 +114,17 @@ impl<'a> Interpreter<'a, '_> {
             }
         }
         self.touch_passed(process);
+        let (first_filter, start) = (self.actions.count(), self.actions.checkpoint());
         self.touch_found(process);
         self.add_sets(process);
+        // Where a `..` leads after a symlink, a set does not show.
+        if self.actions.count() > first_filter
+            && reading.subcommand.is_empty()
+            && !process.command.text.contains("..")
+        {
+            let searched = self.actions.sets_since(start).to_vec();
+            self.actions.set_stands_for(first_filter, &searched);
+        }
         names_file
     }
 

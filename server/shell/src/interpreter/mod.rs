@@ -207,6 +207,7 @@ impl<'a, 'c> Interpreter<'a, 'c> {
 
     fn add_command(&mut self, command: &'a Command<'a>, role: Role, scope: &Scope<'a>) {
         let role = if role == Role::Helper { helper_or_main(command) } else { role };
+        self.actions.may_change_disk |= role == Role::Main;
         self.count_command(role, scope);
         self.add_action(Subject::Command(command), role, scope.parent(), scope);
     }

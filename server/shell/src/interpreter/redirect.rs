@@ -107,7 +107,9 @@ impl<'a> Interpreter<'a, '_> {
         self.contact_device(target.text, scope);
         if reads {
             let purpose = scope.purpose(Role::Operand, Certainty::Sure, None);
+            let first_action = self.actions.count();
             self.touch(Access::Read, state.cwd, target, purpose);
+            self.tie_to_glob(first_action, state.cwd, target);
             self.add_glob_sets(Access::Read, state.cwd, target);
         }
         if writes {

@@ -1,7 +1,7 @@
 //! Runs a program by its row of the table, and works out the part that it plays in its line.
 
-use callgate_model::program::{Free, Kind, Wrapper};
-use callgate_model::{Command, Hazard, Role, Subject, Text, Unknown, Word};
+use callgate_model::program::{CommandEffect, Free, Kind, Prints, Wrapper};
+use callgate_model::{Command, Hazard, Role, Scratch, Subject, Text, Unknown, Word};
 
 use super::builtins::is_variable_name;
 use super::ending::Ending;
@@ -34,6 +34,7 @@ impl<'a> Interpreter<'a, '_> {
     ) -> Ending<'a> {
         let Some(first) = call.words.first() else { return self.ends_in(state) };
         if self.is_unsplit_command(first) {
+            self.actions.may_change_disk = true;
             self.count_command(Role::Main, scope);
             return self.ends_in(state);
         }
@@ -146,6 +147,8 @@ impl<'a> Interpreter<'a, '_> {
         let has_run_others = self.command_count > commands_before;
         let role = process.role(has_run_others, names_file || call.opens_file);
         self.actions.set_role(index, scope.role(role));
+        self.actions.may_change_disk =
+            self.actions.may_change_disk || !process.leaves_disk_alone(self.scratch, role);
         self.count_command(role, scope);
         self.guess_with_row(&process, state);
         self.run_written_program(command, state, scope);
@@ -188,7 +191,19 @@ impl<'a> Interpreter<'a, '_> {
     }
 }
 
-impl Process<'_, '_> {
+impl<'a> Process<'a, '_> {
+    /// Whether it changes no file but those that it names. What it runs answers for itself.
+    fn leaves_disk_alone(&self, scratch: Scratch<'a>, role: Role) -> bool {
+        let Self { command, reading, .. } = *self;
+        if !command.is_system_program() || command.risky_assignments().next().is_some() {
+            return false;
+        }
+        role == Role::Wrapper
+            || command.name == "shopt"
+            || (!reading.commands_per_path.is_empty() && reading.prints() == Some(Prints::Paths))
+            || reading.effect(scratch).0 == Some(CommandEffect::Read)
+    }
+
     fn role(&self, has_run_others: bool, is_given_file: bool) -> Role {
         let Self { command, reading, scope, .. } = *self;
         // What a wrapper runs answers for its assignments, so it must have run something.

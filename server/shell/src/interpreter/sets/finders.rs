@@ -3,7 +3,7 @@
 use bumpalo::collections::Vec as List;
 use callgate_model::program::Kind;
 use callgate_model::sets::{FileSet, Links, Manner, Walk};
-use callgate_model::{Access, Command, Found, Text, Word};
+use callgate_model::{Access, Command, Found, Text, Unknown, Word};
 
 use super::{Interpreter, Sets, filters};
 use crate::reading::Reading;
@@ -106,6 +106,10 @@ impl<'a> Interpreter<'a, '_> {
         let mut roots = Vec::from_iter(roots.filter(|root| !is_operator(root)).copied());
         if roots.is_empty() {
             roots.push(Word::known("."));
+        }
+        // With `-files0-from`, it is not known where it starts.
+        if walk.manner == Manner::Find && reading.has(Kind::File) {
+            roots.push(Word::of(Text::UNKNOWN, Unknown::Word));
         }
         let mut sets = Sets::new();
         for root in &roots {

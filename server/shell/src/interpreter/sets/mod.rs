@@ -87,6 +87,24 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    /// If `path` is a glob, notes that the actions from `first_action` on stand for what it matches.
+    pub(super) fn tie_to_glob(&mut self, first_action: usize, cwd: Text<'a>, path: &Word<'a>) {
+        if !path.is_glob || self.actions.may_change_disk || self.shell.is_of_windows() {
+            return;
+        }
+        // A set is only near to what is meant by a gap, a `..` or a word that may yet be split.
+        if !path.is_known() || path.text.contains("..") || path.text.has_whitespace() {
+            return;
+        }
+        let sets = match path.found {
+            Some(_) => self.sets_found_for(Access::Read, path, Walk::NONE),
+            None => Some(self.sets_at(Access::Read, cwd, path, Walk::NONE)),
+        };
+        if let Some(sets) = sets {
+            self.actions.set_stands_for(first_action, &sets);
+        }
+    }
+
     /// Adds all that may be in a folder, as where it is mounted or unpacked onto. As with git and
     /// build tools, the whole project is no set.
     pub(super) fn add_folder_set(
