@@ -86,6 +86,10 @@ impl Search<'_> {
     }
 
     fn walk_from(&mut self, start: &Path) -> Option<()> {
+        if self.look.stops_at_links && start.is_symlink() {
+            let real = fs::canonicalize(start.parent()?).ok()?.join(start.file_name()?);
+            return self.note(start, &real, false);
+        }
         let real_start = fs::canonicalize(start).unwrap_or_else(|_| start.into());
         let is_folder = start.is_dir();
         self.note(start, &real_start, is_folder)?;

@@ -1,6 +1,7 @@
 //! What is on the disk decides, for a caller that can look.
 
 use std::io::Write;
+use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 
 use callgate_client::{Call, Client, Verdict, json, v1};
@@ -116,6 +117,34 @@ fn what_is_spelt_like_a_denied_path_passes_only_if_the_disk_shows_that_it_matche
         "tee ci/*.md",
     ] {
         assert_ne!(check(&folder, "ws", &local, ["bash", line]).0, "allow", "{line}");
+    }
+}
+
+#[test]
+fn a_link_that_a_glob_matches_is_not_its_target_to_rm_and_git() {
+    let folder = project();
+    for (link, target) in
+        [("db.md", "conf/secrets/db.txt"), ("a.md", "ci/a.yml"), ("jobs", "ci"), ("conf", "conf")]
+    {
+        symlink(format!("../{target}"), folder.join(&format!("ws/src/{link}"))).unwrap();
+    }
+    symlink("../src/main.rs", folder.join("ws/ci/link.rs")).unwrap();
+    for (verdict, line) in [
+        ("allow", "rm -f src/*.md"),
+        ("allow", "rm src/j*"),
+        ("allow", "git diff HEAD~1 src/*.md src/c*"),
+        // These may go through the link.
+        ("deny", "cat src/*.md"),
+        ("ask", "git archive --add-file src/d*.md HEAD"),
+        ("deny", "truncate -s 0 src/a*"),
+        ("ask", "git diff HEAD~1 src/c*/"),
+        ("deny", "rm src/j*/*.yml"),
+        ("deny", "mv src/d*.md api; cat api/db.md"),
+        // The link is itself in a denied folder.
+        ("deny", "rm src/j*/*.rs"),
+    ] {
+        let (got, reason) = check(&folder, "ws", &["--policies", "policy.yaml"], ["bash", line]);
+        assert_eq!(got, verdict, "{line}: {reason}");
     }
 }
 

@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::sets::FileSet;
 use crate::{Command, FilePath, Url};
 
 /// One thing that a call does. It states facts: what they mean for a verdict is for the engine.
@@ -20,9 +19,9 @@ pub struct Action<'a> {
     pub parent: Option<Subject<'a>>,
     /// Where it is one of several ways that a part of a line may go, that way.
     pub branch: Option<&'a Branch<'a>>,
-    /// Where its path is only how a glob or a name filter is spelt, the files that this matches.
-    /// Empty for any other action, and in a call that may change what is on the disk.
-    pub stands_for: &'a [FileSet<'a>],
+    /// Where its path is only how a glob or a name filter is spelt, the number of what that matches
+    /// among the call's [matches](crate::Actions::take_matches).
+    pub stands_for: Option<u32>,
 }
 
 /// One way that a part of a line may go, as `make` may run in either directory of `cd a; make`.
@@ -150,7 +149,7 @@ impl<'a> Action<'a> {
             certainty: Certainty::Sure,
             parent: None,
             branch: None,
-            stands_for: &[],
+            stands_for: None,
         }
     }
 }

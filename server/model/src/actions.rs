@@ -29,6 +29,7 @@ pub struct Actions<'a> {
     forks: usize,
     list: List<'a, Action<'a>>,
     sets: List<'a, FileSet<'a>>,
+    matches: List<'a, &'a [FileSet<'a>]>,
     unreadable: Option<&'a str>,
 }
 
@@ -56,6 +57,7 @@ impl<'a> Actions<'a> {
     pub fn new(paths: &'a PathResolver<'a>) -> Self {
         let scratch = paths.scratch();
         let (list, sets) = (List::with_capacity_in(6, scratch.arena), List::new_in(scratch.arena));
+        let matches = List::new_in(scratch.arena);
         Self {
             scratch,
             paths,
@@ -64,6 +66,7 @@ impl<'a> Actions<'a> {
             forks: 0,
             list,
             sets,
+            matches,
             unreadable: None,
         }
     }
@@ -101,10 +104,19 @@ impl<'a> Actions<'a> {
 
     /// Notes that the actions from `first` on [stand for](Action::stands_for) these sets.
     pub fn set_stands_for(&mut self, first: usize, sets: &[FileSet<'a>]) {
-        if self.scratch.charge(size_of_val(sets)).is_ok() {
-            let sets = &*self.scratch.arena.alloc_slice_copy(sets);
-            self.list.iter_mut().skip(first).for_each(|action| action.stands_for = sets);
+        if !sets.is_empty() && self.scratch.charge(size_of_val(sets)).is_ok() {
+            let number = u32::try_from(self.matches.len()).ok();
+            self.matches.push(self.scratch.arena.alloc_slice_copy(sets));
+            self.list.iter_mut().skip(first).for_each(|action| action.stands_for = number);
         }
+    }
+
+    /// Takes what each glob and name filter matches. There is none if the call may change that.
+    pub fn take_matches(&mut self) -> &'a [&'a [FileSet<'a>]] {
+        if self.may_change_disk || self.unreadable.is_some() || self.scratch.budget.is_empty() {
+            return &[];
+        }
+        std::mem::replace(&mut self.matches, List::new_in(self.scratch.arena)).into_bump_slice()
     }
 
     /// How many there are so far.
@@ -220,12 +232,8 @@ impl<'a> Actions<'a> {
     }
 
     /// The actions, and why they may not be all.
-    pub fn finish(mut self) -> (List<'a, Action<'a>>, Option<&'a str>) {
+    pub fn finish(self) -> (List<'a, Action<'a>>, Option<&'a str>) {
         let too_large = self.scratch.budget.is_empty().then_some("it is too large to read");
-        let unreadable = self.unreadable.or(too_large);
-        if self.may_change_disk || unreadable.is_some() {
-            self.list.iter_mut().for_each(|action| action.stands_for = &[]);
-        }
-        (self.list, unreadable)
+        (self.list, self.unreadable.or(too_large))
     }
 }

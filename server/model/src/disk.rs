@@ -34,6 +34,7 @@ pub struct Look {
     pub wanted: Vec<String>,
     pub root_alias: String,
     pub takes_tracked: bool,
+    pub stops_at_links: bool,
 }
 
 /// The answer to a [`Look`].

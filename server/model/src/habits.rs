@@ -18,6 +18,7 @@ pub struct Habits {
     pub skips_hidden: Option<bool>,
     pub skips_ignored: Option<bool>,
     pub follows_links: Option<bool>,
+    pub stops_at_links: Option<bool>,
     pub only_names: Option<bool>,
     pub merges: Option<bool>,
     pub clears: Option<bool>,

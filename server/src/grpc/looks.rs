@@ -19,6 +19,7 @@ pub fn look_to_api(from: Look) -> v1::Look {
         wanted: from.wanted,
         root_alias: from.root_alias,
         takes_tracked: from.takes_tracked,
+        stops_at_links: from.stops_at_links,
     }
 }
 

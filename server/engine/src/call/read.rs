@@ -28,6 +28,8 @@ pub(crate) struct Reading<'a> {
     pub actions: &'a [Action<'a>],
     /// The files that it touches without naming each.
     pub sets: &'a [FileSet<'a>],
+    /// What its globs and name filters match, by the numbers that its actions give.
+    pub matches: &'a [&'a [FileSet<'a>]],
     /// Why they may not be all that the call does. The last action then stands for the rest.
     pub unreadable: Option<&'a str>,
 }
@@ -73,7 +75,7 @@ pub(crate) fn read<'a>(
         return Err(InvalidRequest { field: "input_json", problem });
     }
 
-    let sets = fields.actions.take_sets();
+    let (sets, matches) = (fields.actions.take_sets(), fields.actions.take_matches());
     let (mut actions, unreadable) = fields.actions.finish();
     let is_own = |action: &Action<'_>| {
         matches!(action.role, Role::Main | Role::Helper) && action.certainty == Certainty::Sure
@@ -81,7 +83,7 @@ pub(crate) fn read<'a>(
     if unreadable.is_some() || !actions.iter().any(is_own) {
         actions.push(Action::new(Subject::Tool, Role::Main));
     }
-    Ok(Reading { tool, row, actions: actions.into_bump_slice(), sets, unreadable })
+    Ok(Reading { tool, row, actions: actions.into_bump_slice(), sets, matches, unreadable })
 }
 
 /// Whether a call types nothing into a running program.

@@ -105,13 +105,15 @@ impl<'a: 's, 's> Judge<'a, 's> {
     ) {
         let budget = self.context.scratch.budget;
         for RuledAction { action, ruling, .. } in ruled {
+            let matched = action.stands_for.and_then(|it| self.reading.matches.get(it as usize));
+            let Some(matched) = matched else { continue };
             let is_stopped = ruling.outcome > Outcome::SoftAsk;
             // Outside the workspace, the ruling may also stand for the boundary's ask.
             let is_inside = action.subject.path().is_some_and(FilePath::is_inside);
-            if !is_stopped || !is_inside || action.stands_for.is_empty() {
+            if !is_stopped || !is_inside {
                 continue;
             }
-            let mut wanted = action.stands_for.iter().map(|set| sets::look_for_any(set, budget));
+            let mut wanted = matched.iter().map(|set| sets::look_for_any(set, budget));
             match disk {
                 Disk::Unseen => return,
                 Disk::Offered => {
@@ -128,7 +130,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
                         let seen = look.and_then(|it| answers.iter().find(|seen| seen.id == it.id));
                         seen.is_some_and(|seen| sets::is_empty(set, seen, budget))
                     };
-                    if action.stands_for.iter().all(is_empty) {
+                    if matched.iter().all(is_empty) {
                         *ruling = Ruling::FREE;
                     }
                 }
@@ -220,7 +222,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
             certainty: if set.is_guess { Certainty::Guess } else { Certainty::Possible },
             parent: set.parent,
             branch: None,
-            stands_for: &[],
+            stands_for: None,
         }))
     }
 

@@ -91,6 +91,7 @@ fn look_wanting<'w>(
         look.depth = u32::MAX;
         look.ignore_files.clear();
     } else {
+        look.stops_at_links = walk.stops_at_links;
         names::add_pruned(walk.prunes, &mut look.skipped_folders, budget);
         look.names_override = walk.overrides == Overrides::HiddenAndIgnored;
         match names::picked(walk.picks, budget) {

@@ -45,6 +45,8 @@ pub struct Walk<'a> {
     pub ignore_files: &'static [&'static str],
     /// What it does with the symlinks that it meets.
     pub links: Links,
+    /// It acts on a symlink that a glob gives it, and not on what that leads to.
+    pub stops_at_links: bool,
     /// Which files it takes.
     pub picks: &'a Filter<'a>,
     /// Which folders it does not enter.
@@ -101,6 +103,7 @@ impl<'a> Walk<'a> {
         hidden: Hidden::Taken,
         ignore_files: &[],
         links: Links::Skipped,
+        stops_at_links: false,
         picks: &Filter::Always,
         prunes: &Filter::Never,
         overrides: Overrides::Nothing,

@@ -231,6 +231,7 @@ rm|grm:
   other_options: plain
   flags: -f|--force -d|--dir -v|--verbose -i -I
   operands: write...
+  set: {stops_at_links: true}
   when:
     -r|-R|--recursive: {set: {recurses: true}}
 unlink: {effect: destroy, operands: write...}

@@ -207,10 +207,17 @@ impl<'a> Interpreter<'a, '_> {
         // No name that grep is told to leave out matches an operand that ends in a slash.
         let filters_operands =
             walk.filters_operands && !(walk.manner == Manner::Grep && path.text.ends_with("/"));
+        // A `/` after a link leads through it, and a gap may end in one.
+        let stops_at_links = walk.stops_at_links
+            && !glob.is_empty()
+            && path.is_known()
+            && !path.text.ends_with("/")
+            && !path.text.ends_with(".");
+        let walk = Walk { filters_operands, stops_at_links, ..walk };
         let mut sets = Sets::new();
         for folder in self.actions.locate(cwd, start) {
             let spelling = filters::spelling(walk.manner, start, folder.exact.full, cwd);
-            let set = FileSet::new(access, folder, Walk { spelling, filters_operands, ..walk });
+            let set = FileSet::new(access, folder, Walk { spelling, ..walk });
             sets.push(FileSet { glob, glob_matches_hidden, ..set });
         }
         sets

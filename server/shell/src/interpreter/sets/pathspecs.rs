@@ -18,7 +18,8 @@ impl<'a> Interpreter<'a, '_> {
         if is_revision(word.text) {
             return Sets::new();
         }
-        let mut sets = self.sets_at(access, cwd, path, walk);
+        // To git, a symlink is a file that holds a path.
+        let mut sets = self.sets_at(access, cwd, path, Walk { stops_at_links: true, ..walk });
         // The whole project is no set.
         let is_top = |folder: Option<Text<'_>>| folder.is_some_and(Text::is_empty);
         sets.retain(|set| !set.glob.is_empty() || !is_top(set.folder.exact.in_workspace));
