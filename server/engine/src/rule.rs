@@ -36,19 +36,24 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// A deny that stands in no file.
-    pub fn deny(target: Target, filter: Filter, text: &str) -> Self {
+    /// A rule of the lowest rank, with no message.
+    pub fn new(effect: Effect, target: Target, filter: Filter, location: &str, text: &str) -> Self {
         Self {
-            effect: Effect::Deny,
+            effect,
             target,
             filter,
             rank: 0,
             replaces_default: false,
             covers_monitor: false,
             message: None,
-            location: SmolStr::default(),
+            location: location.into(),
             text: text.into(),
         }
+    }
+
+    /// A deny that stands in no file.
+    pub fn deny(target: Target, filter: Filter, text: &str) -> Self {
+        Self::new(Effect::Deny, target, filter, "", text)
     }
 
     /// Whether it matches every action of its target.

@@ -4,7 +4,7 @@ use callgate_model::{Budget, OverBudget};
 
 use super::diagnostic::{Diagnostic, Diagnostics, Problem, Source};
 use super::{cost, pasted};
-use crate::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
+use crate::rule::{Filter, Glob, Rule, Syntax, Target};
 
 /// A file's rules in file order, and what it says that was not honoured as written.
 #[derive(Clone, Debug, Default)]
@@ -89,22 +89,6 @@ impl<'a> DocumentBuilder<'a> {
         }
         let warnings = self.warnings.finish(self.source);
         Ok(Document { rules: self.rules, warnings, offsets: self.offsets })
-    }
-}
-
-/// A rule of the lowest rank, with no message.
-pub fn rule(effect: Effect, target: Target, filter: Filter, location: &str, text: &str) -> Rule {
-    let (location, text) = (location.into(), text.into());
-    Rule {
-        effect,
-        target,
-        filter,
-        rank: 0,
-        replaces_default: false,
-        covers_monitor: false,
-        message: None,
-        location,
-        text,
     }
 }
 

@@ -26,7 +26,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Problem, Source, nearest};
 pub use document::Document;
 pub(crate) use document::names_credentials;
-use document::{DocumentBuilder, pattern, rule, tool_name, tools};
+use document::{DocumentBuilder, pattern, tool_name, tools};
 pub use pasted::is_invisible;
 use tree::{Node, Pair, Value};
 

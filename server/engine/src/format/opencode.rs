@@ -4,7 +4,7 @@ use callgate_model::Budget;
 
 use super::ordered::{WrittenRule, written_rules};
 use super::tree::{Node, Pair, Value, quoted};
-use super::{DocumentBuilder, Problem, file_name, pattern, rule, tool_name};
+use super::{DocumentBuilder, Problem, file_name, pattern, tool_name};
 use crate::pattern::Pattern;
 use crate::rule::{Access, ArgumentFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
@@ -24,7 +24,7 @@ pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Proble
         (Effect::Allow, every_tool, r#""*": "allow""#),
         (Effect::AskUnlessAllowed, Target::Outside, r#""external_directory": "ask""#),
     ] {
-        out.push(rule(effect, target, Filter::Any, "opencode's defaults", text), None)?;
+        out.push(Rule::new(effect, target, Filter::Any, "opencode's defaults", text), None)?;
     }
 
     for switch in root.get("tools").map_or(Ok(&[][..]), Node::pairs)? {
@@ -130,7 +130,7 @@ fn add(
     };
     let rank = u32::try_from(out.rule_count()).unwrap_or(u32::MAX);
     for (target, filter) in matches {
-        let rule = rule(effect, target, filter, location, &text);
+        let rule = Rule::new(effect, target, filter, location, &text);
         out.push(Rule { rank, replaces_default: true, ..rule }, Some(at))?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 
 use super::tree::{Node, Pair, Value, quoted};
-use super::{DocumentBuilder, Problem, cost, not_blank, pasted, pattern, rule, tool_name};
+use super::{DocumentBuilder, Problem, cost, not_blank, pasted, pattern, tool_name};
 use crate::decision::Verdict;
 use crate::rule::{Effect, Filter, Rule, Syntax, Target};
 
@@ -45,7 +45,7 @@ pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Proble
         let ranked = |effect, filter, text: &str, rank| Rule {
             rank,
             replaces_default: true,
-            ..rule(effect, Target::Tool(tool.clone()), filter, &location, text)
+            ..Rule::new(effect, Target::Tool(tool.clone()), filter, &location, text)
         };
         let written = written_rules(table, out)?;
         if written.iter().any(|each| each.effect != Effect::Misspelt) {

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::tree::Node;
-use super::{DocumentBuilder, Problem, names_credentials, pasted, rule, tools};
+use super::{DocumentBuilder, Problem, names_credentials, pasted, tools};
 use crate::rule::{Access, Effect, Filter, Rule, Syntax, Target};
 use args::Narrowing;
 use matcher::NonEmpty;
@@ -97,7 +97,7 @@ pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Proble
             readings::split_subcommand(&mut filter, args, out.budget)?;
         }
         for filter in readings::filters(filter, effect, args.unwrap_or(node), out.budget)? {
-            let rule = rule(effect, Target::Tool(tool.clone()), filter, location, &text);
+            let rule = Rule::new(effect, Target::Tool(tool.clone()), filter, location, &text);
             push(Rule { message: written.message.clone(), ..rule }, node, out)?;
         }
         Ok(())
@@ -111,7 +111,8 @@ pub fn read(root: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), Proble
         node.write(&mut text, out.budget)?;
         for filter in readings::filters(typed, effect, node, out.budget)? {
             for &access in &written.access.0 {
-                let rule = rule(effect, Target::Access(access), filter.clone(), location, &text);
+                let rule =
+                    Rule::new(effect, Target::Access(access), filter.clone(), location, &text);
                 push(rule, node, out)?;
             }
         }

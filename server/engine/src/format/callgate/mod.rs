@@ -19,7 +19,7 @@ use callgate_model::Budget;
 pub use schema::schema;
 
 use super::tree::{Node, Pair, Value, boolean};
-use super::{DocumentBuilder, Problem, cost, not_blank, rule, tools};
+use super::{DocumentBuilder, Problem, cost, not_blank, tools};
 use crate::condition::{Conditions, Side};
 use crate::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
 
@@ -112,7 +112,7 @@ fn read_rule(node: &Node<'_>, index: usize, out: &mut DocumentBuilder<'_>) -> Re
         name.write(&mut text, budget)?;
         text.push_str(&rest);
         let filter = Filter::Conditions(conditions.clone());
-        let rule = rule(effect, Target::Tool(tool), filter, &location, &text);
+        let rule = Rule::new(effect, Target::Tool(tool), filter, &location, &text);
         out.push(Rule { message: message.clone(), ..rule }, Some(node.at))?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! What Claude Code does without being told. Every file carries these, so they are few rules.
 
 use super::ListItem;
-use crate::format::{DocumentBuilder, Problem, rule};
+use crate::format::{DocumentBuilder, Problem};
 use crate::rule::{Access, CommandFilter, Effect, Filter, Glob, Rule, Syntax, Target};
 
 const LOCATION: &str = "Claude Code's defaults";
@@ -28,13 +28,16 @@ pub fn add(out: &mut DocumentBuilder<'_>) -> Result<(), Problem> {
         reading(&["sed"], &["-n"]),
     ] {
         let bash = Target::Tool(Glob::new("Bash", Syntax::Exact));
-        let allow = rule(Effect::Allow, bash, filter, LOCATION, "read-only commands: allow");
+        let allow = Rule::new(Effect::Allow, bash, filter, LOCATION, "read-only commands: allow");
         out.push(Rule { covers_monitor: true, ..allow }, None)?;
     }
     for paths in PROTECTED {
         let filter = Filter::Subject(Glob::new(paths, Syntax::Glob));
         let write = Target::Access(Access::Write);
-        out.push(rule(Effect::FirmAsk, write, filter, LOCATION, "protected paths: ask"), None)?;
+        out.push(
+            Rule::new(Effect::FirmAsk, write, filter, LOCATION, "protected paths: ask"),
+            None,
+        )?;
     }
     Ok(())
 }

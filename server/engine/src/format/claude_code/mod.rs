@@ -6,7 +6,7 @@ mod paths;
 mod specifier;
 
 use super::tree::{Node, Pair};
-use super::{DocumentBuilder, Problem, nearest, pasted, rule};
+use super::{DocumentBuilder, Problem, nearest, pasted};
 use crate::rule::{Effect, Filter, Rule, Target};
 
 const KEYS: [&str; 7] = [
@@ -68,7 +68,7 @@ impl ListItem<'_> {
         let is_bash = matches!(&target, Target::Tool(tool) if tool.text == "Bash");
         Rule {
             covers_monitor: is_bash && effect == Effect::Allow,
-            ..rule(effect, target, filter, self.location, &pasted::likeliest(self.text))
+            ..Rule::new(effect, target, filter, self.location, &pasted::likeliest(self.text))
         }
     }
 
