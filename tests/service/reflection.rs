@@ -54,6 +54,9 @@ fn grpcurl_calls_every_rpc_through_reflection() {
     );
     let batch = call("DecisionService.DecideBatch", json!({"requests": [npm]}));
     assert_eq!(batch["results"][0]["decision"]["cause"], "CAUSE_APPROVAL");
+    let run = json!({"tenant": "acme", "session": "s", "tool": "bash", "input_json": r#"{"command": "npm test"}"#});
+    let id = call("DecisionService.Decide", run)["decisionId"].take();
+    call("DecisionService.RecordRun", json!({"session": "s", "decision_id": id}));
     let grants = json!([{"tool": "bash", "pattern": "npm *"}]);
     let id = call(
         "DecisionService.Grant",
@@ -76,6 +79,7 @@ fn grpcurl_calls_every_rpc_through_reflection() {
     called.push(watch.into());
 
     called.sort();
+    called.dedup();
     let list = |service| grpcurl(&server, &[], &["list", service]);
     let listed = list("callgate.v1.AdminService") + &list("callgate.v1.DecisionService");
     assert_eq!(Vec::from_iter(listed.lines()), called);
