@@ -170,3 +170,9 @@
   - [ask, PowerShell, "Move-Item config old"]
   - [ask, PowerShell, "gc .en*"]
   - [allow, PowerShell, "Copy-Item -Recurse src copy"]
+- name: a trap in the last stage of a pipe may outlast the pipe, as it does in zsh
+  policy: {permission: {bash: {"*": allow, "terraform *": deny}}}
+  steps:
+  - [deny, bash, "p=echo; ls | trap '$p apply' EXIT; p=terraform"]
+  - [allow, bash, "p=echo; trap '$p apply' EXIT | cat; p=terraform"]
+  - [allow, bash, "p=echo; ls | (trap '$p apply' EXIT); p=terraform"]

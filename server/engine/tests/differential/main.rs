@@ -137,6 +137,8 @@ fn tidy(text: &str) -> String {
 }
 
 fn fits(pattern: &str, text: &str) -> bool {
+    // It may stand for no folder at all.
+    let pattern = pattern.replace("**/", "*");
     let mut pieces = pattern.split(['…', '*']).map(str::trim);
     let (Some(first), Some(last)) = (pieces.next(), pieces.next_back()) else { return false };
     let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));

@@ -19,6 +19,7 @@ pub(super) const UNKNOWN_SCRIPT: &str = "a shell in it is fed text that is not k
 const SCRIPT_STEPS: usize = 300;
 
 /// A script that waits for a signal.
+#[derive(Clone)]
 pub(super) struct Trap<'a> {
     script: &'a Node<'a>,
     scope: Scope<'a>,

@@ -7,6 +7,7 @@ use callgate_model::{Branch, Operator, Role, Word};
 use super::Interpreter;
 use super::ending::Ending;
 use super::scope::Scope;
+use super::script::Trap;
 use super::simple::Invocation;
 use super::state::ShellState;
 use super::states::States;
@@ -122,18 +123,30 @@ impl<'a> Interpreter<'a, '_> {
         states: States<'a>,
         scope: &Scope<'a>,
     ) -> Ending<'a> {
+        self.walk_with_own_traps(node, states, scope).0
+    }
+
+    /// The same, but it also gives the traps that the node set.
+    fn walk_with_own_traps(
+        &mut self,
+        node: &'a Node<'a>,
+        states: States<'a>,
+        scope: &Scope<'a>,
+    ) -> (Ending<'a>, Vec<Trap<'a>>) {
         let outer_exits = mem::take(&mut self.exits);
         let outer_traps = mem::take(&mut self.traps);
         let outer_aborted = mem::take(&mut self.aborted);
         let ending = self.walk(node, states, scope);
+        let mut own_traps = Vec::new();
         if !self.traps.is_empty() {
+            own_traps.clone_from(&self.traps);
             self.show_traps(&Ending::either_way(self.aborted));
             self.run_traps();
         }
         self.exits = outer_exits;
         self.traps = outer_traps;
         self.aborted = outer_aborted;
-        ending
+        (ending, own_traps)
     }
 
     fn keyword(&mut self, name: &'a str, states: States<'a>, scope: &Scope<'a>) -> Ending<'a> {
@@ -201,17 +214,18 @@ impl<'a> Interpreter<'a, '_> {
         outer: &Scope<'a>,
     ) -> Ending<'a> {
         let mut scope = Scope { forks: outer.forks + 1, ..*outer };
-        let mut last = Ending::default();
+        let (mut last, mut last_traps) = (Ending::default(), Vec::new());
         for (index, stage) in stages.iter().enumerate() {
             if self.is_over_budget() {
                 break;
             }
             scope.output_is_used = outer.output_is_used || index + 1 < stages.len();
-            last = self.walk_in_subshell(stage, states, &scope);
+            (last, last_traps) = self.walk_with_own_traps(stage, states, &scope);
             scope = scope.piped(last.output);
         }
         // Some shells run the last stage in their own process, and others do not.
         last.add(self.scratch, Ending::either_way(states));
+        self.traps.append(&mut last_traps);
         last
     }
 
