@@ -95,7 +95,9 @@ pub async fn run(bench: &Bench, report: &mut Report) -> Result<()> {
                 let hook = command("hook", "claude-code", gate);
                 let (time, answer) = execute(hook, &event.to_string(), 0)?;
                 let expected = format!(r#""permissionDecision":"{}""#, verdict.name());
-                ensure!(answer.contains(&expected), "{name}: the hook said {answer}");
+                // The hook says nothing of an ask that it leaves to the agent.
+                let is_left = verdict == Verdict::Ask && answer.is_empty();
+                ensure!(is_left || answer.contains(&expected), "{name}: the hook said {answer}");
                 Ok(time)
             };
             times.push(typical(bench, hook).await?);
