@@ -1,7 +1,7 @@
 //! One simple command.
 
 use crate::program::Program;
-use crate::{FilePath, Scratch, Text, Word};
+use crate::{FilePath, Form, Scratch, Text, Word};
 
 const WINDOWS_SUFFIXES: [&str; 4] = [".exe", ".cmd", ".bat", ".ps1"];
 /// Where a program of a known name can be taken to be that program.
@@ -30,6 +30,8 @@ pub struct Command<'a> {
     pub text: Text<'a>,
     /// Its row of the program table.
     pub program: Option<&'a Program>,
+    /// What its words were found to mean as its line was read, if there is one way to read them.
+    pub only_form: Option<&'a Form<'a>>,
     /// The first word after the leading options that change nothing, as in `git --no-pager log`.
     pub first_operand: usize,
     /// The variables that it sets for later commands and that are not harmless: each as `NAME=`, or

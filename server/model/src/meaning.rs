@@ -18,6 +18,8 @@ pub struct Meaning<'a> {
 /// One way to read a command's words.
 #[derive(Clone, Copy, Debug)]
 pub struct Form<'a> {
+    /// The words that it is a reading of.
+    pub words: &'a [Word<'a>],
     /// The program's canonical name.
     pub program: Text<'a>,
     /// The canonical name of each subcommand that the table lists. Any other is an operand.

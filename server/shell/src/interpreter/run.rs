@@ -60,13 +60,13 @@ impl<'a> Interpreter<'a, '_> {
             self.run_written_program(command, state, scope);
             return self.ends_in(state).with_output(self.output_without_row(command, scope));
         };
-        self.run_each_reading(&command, known, call, state, scope)
+        self.run_each_reading(&mut command, known, call, state, scope)
     }
 
     /// An option that the table does not list may take the next word or not, so both are tried.
     fn run_each_reading(
         &mut self,
-        command: &Command<'a>,
+        command: &mut Command<'a>,
         known: Known<'a>,
         call: &Invocation<'a>,
         state: &'a ShellState<'a>,
@@ -74,10 +74,15 @@ impl<'a> Interpreter<'a, '_> {
     ) -> Ending<'a> {
         let mut ending = Ending::default();
         let mut readings = Readings::new(self.scratch, self.programs, known, call.words);
-        for reading in &mut readings {
+        let mut is_first = true;
+        while let Some(reading) = readings.next() {
             if !self.pay(scope.input.steps() + 8 * call.redirect_actions.len()) {
                 return ending;
             }
+            if is_first && !readings.has_more() {
+                command.only_form = Some(self.alloc(reading.form(self.scratch, command)));
+            }
+            is_first = false;
             ending.add(self.scratch, self.run_reading(command, &reading, call, state, scope));
         }
         if readings.has_more() {
@@ -198,10 +203,11 @@ impl<'a> Process<'a, '_> {
         if !command.is_system_program() || command.risky_assignments().next().is_some() {
             return false;
         }
+        let effect = || command.only_form.map_or_else(|| reading.effect(scratch).0, |it| it.effect);
         role == Role::Wrapper
             || command.name == "shopt"
             || (!reading.commands_per_path.is_empty() && reading.prints() == Some(Prints::Paths))
-            || reading.effect(scratch).0 == Some(CommandEffect::Read)
+            || effect() == Some(CommandEffect::Read)
     }
 
     fn role(&self, has_run_others: bool, is_given_file: bool) -> Role {

@@ -1,5 +1,7 @@
 //! What a command's words mean, for rules. A policy's patterns are read in the same way.
 
+use std::{ptr, slice};
+
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{CommandEffect, Programs};
 use callgate_model::{Command, Form, Meaning, Operand, Scratch};
@@ -15,6 +17,10 @@ pub fn meaning<'a>(
     programs: Option<&'a Programs>,
     command: &Command<'a>,
 ) -> Meaning<'a> {
+    // A command that is made from another, with other words, does not mean what that one does.
+    if let Some(form) = command.only_form.filter(|form| ptr::eq(form.words, command.words)) {
+        return Meaning { forms: slice::from_ref(form), is_partial: scratch.budget.is_empty() };
+    }
     if command.words.is_empty() {
         return Meaning::default();
     }
@@ -23,15 +29,9 @@ pub fn meaning<'a>(
     let mut readings = Readings::new(scratch, programs, known, command.words);
     let mut forms = List::with_capacity_in(1, scratch.arena);
     for reading in &mut readings {
-        let mut form = reading.into_form(scratch, command.words.len());
+        let mut form = reading.form(scratch, command);
         if found.is_none() {
             (form.row, form.effect, form.is_dry_run) = (None, None, false);
-        }
-        // Another file of the same name may do anything.
-        let has_directory = command.path().contains_any(&['/', '\\']);
-        if form.effect == Some(CommandEffect::Read) && has_directory && !command.is_system_program()
-        {
-            form.effect = None;
         }
         forms.push(form);
     }
@@ -40,27 +40,38 @@ pub fn meaning<'a>(
 }
 
 impl<'a> Reading<'a> {
-    fn into_form(mut self, scratch: Scratch<'a>, word_count: usize) -> Form<'a> {
-        let (effect, is_dry_run) = self.effect(scratch);
-        let writes_or_runs = self.writes_or_runs(is_dry_run);
+    /// What this reading of a command's words comes to.
+    pub fn form(&self, scratch: Scratch<'a>, command: &Command<'a>) -> Form<'a> {
+        let (mut effect, is_dry_run) = self.effect(scratch);
+        // Another file of the same name may do anything.
+        let is_another_file = command.path() != command.name
+            && command.path().contains_any(&['/', '\\'])
+            && !command.is_system_program();
+        if effect == Some(CommandEffect::Read) && is_another_file {
+            effect = None;
+        }
         let row_effect =
             self.row.behaviour(self.switched_on, |it| it.effect).max(self.least_effect);
-        let (kind, words) = self.last_operands;
-        for (word, at) in words.iter().zip(word_count.saturating_sub(words.len())..) {
-            let operand = Operand { word, kind, may_be_value: false, is_past_options: true, at };
-            self.given_operands.push(operand);
+        let (arena, (kind, last_words)) = (scratch.arena, self.last_operands);
+        let mut operands =
+            List::with_capacity_in(self.given_operands.len() + last_words.len(), arena);
+        operands.extend_from_slice_copy(&self.given_operands);
+        let first_at = command.words.len().saturating_sub(last_words.len());
+        for (word, at) in last_words.iter().zip(first_at..) {
+            operands.push(Operand { word, kind, may_be_value: false, is_past_options: true, at });
         }
         Form {
+            words: command.words,
             program: self.program,
-            subcommand: self.subcommand.into_bump_slice(),
-            typed_subcommand: self.typed_subcommand.into_bump_slice(),
+            subcommand: arena.alloc_slice_copy(&self.subcommand),
+            typed_subcommand: arena.alloc_slice_copy(&self.typed_subcommand),
             subcommand_end: self.subcommand_end,
             drops_subcommand: self.drops_subcommand,
             row_effect,
             reads_by_itself: (row_effect == Some(CommandEffect::Read) || is_dry_run)
-                && !writes_or_runs,
-            options: self.options.into_bump_slice(),
-            operands: self.given_operands.into_bump_slice(),
+                && !self.writes_or_runs(is_dry_run),
+            options: arena.alloc_slice_copy(&self.options),
+            operands: operands.into_bump_slice(),
             row: Some(self.row),
             may_have_any_option: self.may_have_any_option,
             effect,
