@@ -82,6 +82,14 @@ impl<'a> Text<'a> {
         !self.0.as_bytes().contains(&Self::GAP_BYTE)
     }
 
+    /// The text, if it is all printable ASCII.
+    #[inline]
+    pub fn printable(self) -> Option<&'a str> {
+        // With no early exit, this is vectorised.
+        let is_printable = |so_far, byte| so_far & matches!(byte, b' '..=b'~');
+        self.0.bytes().fold(true, is_printable).then_some(self.0)
+    }
+
     /// What stands before, between and after its gaps.
     pub fn known_parts(self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
         self.0.split(GAP)

@@ -45,8 +45,13 @@ impl<'a> FieldReader<'a> {
     /// The different values that these fields have. More than one holds the call.
     pub fn values(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[Value<'a>; 1]> {
         let mut values = SmallVec::<[Value<'a>; 1]>::new();
-        for field in fields.iter() {
-            let Some(value) = look_up(self.actions.scratch, self.input, field) else { continue };
+        let Self { input, actions: Actions { scratch, .. }, .. } = *self;
+        if scratch.charge(fields.iter().len() * input.lookup_steps()).is_err() {
+            return values;
+        }
+        // A row lists each agent's name for a field, and a call has one of those.
+        for field in fields.iter().filter(|field| input.get(&field.key).is_some()) {
+            let Some(value) = look_up(scratch, input, field) else { continue };
             let bytes: usize = value.texts().map(|text| text.len() + 1).sum();
             if expected != Expected::Patch && bytes > MAX_SUBJECT_BYTES + 1 {
                 self.invalid = Some(format!("`{field}` is longer than {MAX_SUBJECT_BYTES} bytes"));
@@ -55,7 +60,7 @@ impl<'a> FieldReader<'a> {
             if let Some(problem) = value.problem(field, expected) {
                 self.actions.hold(format_args!("its `{field}` {problem}"));
             }
-            let is_paid = self.actions.scratch.charge(bytes * (values.len() + 1)).is_ok();
+            let is_paid = scratch.charge(bytes * (values.len() + 1)).is_ok();
             if !is_paid {
                 break;
             }
@@ -82,7 +87,7 @@ impl<'a> FieldReader<'a> {
         if fields.is_empty() {
             return None;
         }
-        self.texts(fields, Expected::String).first().copied()
+        self.values(fields, Expected::String).first()?.texts().next()
     }
 }
 

@@ -173,8 +173,9 @@ impl<'a> Tool<'a> {
     fn rows_at(
         &self,
         depth: usize,
-    ) -> impl DoubleEndedIterator<Item = &'a NamedRow> + Clone + use<'a> {
-        self.rows.into_iter().take(depth + 2).flatten()
+    ) -> impl DoubleEndedIterator<Item = &'a NamedRow> + Clone + use<'a, '_> {
+        let seen = self.rows.get(..depth + 2).unwrap_or(&self.rows);
+        seen.iter().filter_map(|row| *row)
     }
 
     /// Its name as an MCP tool's, if it may be one.
@@ -241,7 +242,7 @@ impl<'a> Tool<'a> {
     }
 
     /// All of its rows, and those of the tool that it picked.
-    pub fn all_rows(&self) -> impl Iterator<Item = &'a ToolRow> + use<'a> {
+    pub fn all_rows(&self) -> impl Iterator<Item = &'a ToolRow> + use<'a, '_> {
         let picked = self.case.into_iter().flat_map(|case| case.rows_at(MAX_LAYERS));
         self.rows_at(MAX_LAYERS).chain(picked).map(|named| &named.row)
     }
@@ -275,20 +276,27 @@ impl<'a> Tool<'a> {
         self.any(depth, |named| &named.keys, test)
     }
 
+    #[inline]
     fn any(
         &self,
         depth: usize,
-        names_of: fn(&'a NamedRow) -> &'a [String],
+        names_of: impl Fn(&'a NamedRow) -> &'a [String],
         test: &mut impl FnMut(&'a str) -> bool,
     ) -> bool {
-        let mut has_row = false;
-        for named in self.rows_at(depth) {
-            has_row = true;
-            if names_of(named).iter().any(|name| test(name)) {
+        let mut next = Some(self);
+        while let Some(tool) = next {
+            let mut has_row = false;
+            for named in tool.rows_at(depth) {
+                has_row = true;
+                if names_of(named).iter().any(|name| test(name)) {
+                    return true;
+                }
+            }
+            if !has_row && test(tool.sent) {
                 return true;
             }
+            next = tool.case;
         }
-        (!has_row && test(self.sent))
-            || self.case.is_some_and(|case| case.any(depth, names_of, test))
+        false
     }
 }

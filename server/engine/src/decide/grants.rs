@@ -133,11 +133,17 @@ pub(super) fn would_cover(
     let filter = filter_of(pattern);
     if let (Filter::Subject(glob), Some(spelt)) = (&filter, &prepared.spellings)
         && !must_name_path
+        && (!spelt.command.is_given_write || is_whole_program(pattern))
         && LinePattern::plainly_allows(glob, spelt)
     {
         return true;
     }
     any_covers(pattern, &compile(&filter, prepared), prepared, must_name_path)
+}
+
+/// `sort *` is what a person is offered for `sort -o`, so such a grant covers what is written.
+fn is_whole_program(pattern: &str) -> bool {
+    pattern.strip_suffix(" *").is_some_and(|program| !program.contains(' '))
 }
 
 fn filter_of(pattern: &str) -> Filter {
@@ -161,11 +167,9 @@ fn any_covers(
     must_name_path: bool,
 ) -> bool {
     let budget = prepared.context.scratch.budget;
-    // `sort *` is what a person is offered for `sort -o`, so it must cover that.
-    let is_whole_program = || pattern.strip_suffix(" *").is_some_and(|it| !it.contains(' '));
     matchers.iter().any(|matcher| {
         matcher.matches(prepared) == Match::Yes
-            && (!matcher.leaves_out_write(prepared) || is_whole_program())
+            && (!matcher.leaves_out_write(prepared) || is_whole_program(pattern))
             && (!must_name_path || matcher.names_path(prepared.subject, budget))
     })
 }

@@ -21,6 +21,8 @@ use crate::policy::{Cited, Policy};
 use crate::request::{InvalidRequest, Request};
 
 const MAX_TOOL_NAME_BYTES: usize = 256;
+/// An arena of this size holds all that most calls are matched by.
+const USUAL_SPELLING_BYTES: usize = 4000;
 
 /// A call that has been read, and put to the guard and the rules. It is `Send`.
 #[derive(Debug)]
@@ -144,7 +146,7 @@ impl<'a> Judgement<'a> {
             this.take_up(scratch, reading);
 
             // Spellings are made in an arena of their own, which reading cannot have filled.
-            let scratch = Scratch { arena: &Arena::new(), budget };
+            let scratch = Scratch { arena: &Arena::with_capacity(USUAL_SPELLING_BYTES), budget };
             let context = &MatchContext {
                 scratch,
                 home: this.home,

@@ -33,7 +33,7 @@ pub(super) fn of_call(
     tool: &Tool<'_>,
 ) -> (String, Vec<Range<usize>>) {
     let mut reason =
-        Reason { text: String::with_capacity(160), quotations: Vec::new(), tool: tool.sent };
+        Reason { text: String::with_capacity(256), quotations: Vec::new(), tool: tool.sent };
     let names_action = reason.sentence(deciding);
     if names_action && deciding.action.certainty == Certainty::Guess {
         reason.ground_of_guess(deciding, actions);
@@ -305,7 +305,7 @@ impl Reason<'_> {
     fn shown(&mut self, text: Text<'_>, limit: usize) -> &mut Self {
         let end = self.text.len() + limit;
         let (start, rest) = split_within(text, limit);
-        match start.known().filter(|start| is_printable(start)) {
+        match start.printable() {
             Some(plain) => self.add(plain),
             None => self.add(&Escaped(&start.to_string()).to_string()),
         };
@@ -315,11 +315,6 @@ impl Reason<'_> {
         }
         self
     }
-}
-
-/// With no early exit, this is vectorised.
-fn is_printable(text: &str) -> bool {
-    text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
 }
 
 /// Completes "…, because".
@@ -352,6 +347,9 @@ fn identity(subject: Subject<'_>) -> (&'static str, Text<'_>, Vec<Text<'_>>) {
 
 /// As much of the start of `text` as fits in `limit` bytes, and the rest.
 fn split_within(text: Text<'_>, limit: usize) -> (Text<'_>, Text<'_>) {
-    let cut = (0..=limit).rev().find_map(|at| text.split_at(at.min(text.len())));
+    if text.len() <= limit {
+        return (text, Text::default());
+    }
+    let cut = (0..=limit).rev().find_map(|at| text.split_at(at));
     cut.unwrap_or((Text::default(), text))
 }

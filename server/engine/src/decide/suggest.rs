@@ -103,7 +103,7 @@ fn for_action<'s>(
 
 /// `git *` and `git status *`, after any assignments that must be spelt out.
 fn for_command(command: &Command<'_>) -> Option<Patterns> {
-    let mut start = String::new();
+    let mut start = String::with_capacity(64);
     for assignment in command.risky_assignments() {
         match literal(&assignment.word).filter(|text| !text.contains(['\'', '"', '\\'])) {
             Some(text) => start.extend([text, " "]),
@@ -123,7 +123,7 @@ fn for_command(command: &Command<'_>) -> Option<Patterns> {
         return for_export(start, command);
     }
 
-    let usual = format!("{start} *");
+    let usual = [&start, " *"].concat();
     let operands =
         command.words.iter().skip(command.first_operand).filter(|_| program.text == name);
     // Up to the first word that is neither an option nor the value of one.

@@ -5,7 +5,8 @@ use callgate_model::{Assignment, Budget, Command, Text, Unknown, Word};
 
 use super::cursor::pass_steps;
 use super::form::{FormPattern, Reader, words_of};
-use super::scripts::{climbs, moved_scripts};
+use super::next_words::NextWords;
+use super::scripts::{climbs, moved_scripts, names_another_file};
 use super::{Match, Spellings};
 use crate::pattern::{Alternative, Glob, Pattern, Strictness, Syntax};
 
@@ -20,6 +21,8 @@ pub(crate) struct LinePattern {
     words: Pattern,
     /// What those words mean.
     forms: Box<[FormPattern]>,
+    /// A command that it matches, or is in doubt of, has one of these.
+    next_words: NextWords,
     pub(super) strictness: Strictness,
 }
 
@@ -36,14 +39,19 @@ impl LinePattern {
                 forms.extend(reader.read(&handed));
             }
         }
-        Self { forms: forms.into(), ..written }
+        let read = Self { forms: forms.into(), ..written };
+        let mut next_words = NextWords::among(read.first_words());
+        for each in read.words.alternatives() {
+            next_words = next_words | NextWords::in_pattern(each);
+        }
+        Self { next_words, ..read }
     }
 
     /// Whether an allow of `glob` covers a command by its text alone, so that what the pattern means
-    /// need not be worked out. That takes back only writes and scripts from what the text allows.
+    /// need not be worked out. That may still take back what the command is given to write.
     pub fn plainly_allows(glob: &Glob, spelt: &Spellings<'_>) -> bool {
-        let is_plain = !spelt.command.is_given_write && moved_scripts(spelt.command).is_empty();
-        is_plain && Self::as_written(glob, Strictness::Strict, spelt.scratch().budget).covers(spelt)
+        moved_scripts(spelt.command).is_empty()
+            && Self::as_written(glob, Strictness::Strict, spelt.scratch().budget).covers(spelt)
     }
 
     /// The pattern as text, with no forms.
@@ -62,7 +70,8 @@ impl LinePattern {
             } else {
                 Pattern::of_text(rest, glob.syntax, budget)
             };
-        Self { assignments: assignments.into(), words, forms: Box::default(), strictness }
+        let (assignments, forms) = (assignments.into(), Box::default());
+        Self { assignments, words, forms, next_words: NextWords::ANY, strictness }
     }
 
     /// Whatever it matches has a spelling that one of these matches, or has the words of one.
@@ -84,20 +93,24 @@ impl LinePattern {
         self.forms.iter().map(FormPattern::first_word).collect()
     }
 
+    #[inline]
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
+        if !self.next_words.may_meet(|| spelt.next_words()) {
+            return Match::No;
+        }
+        self.matches_by_any_path(spelt)
+    }
+
+    fn matches_by_any_path(&self, spelt: &Spellings<'_>) -> Match {
         let others = spelt.by_other_paths().iter();
         match self.strictness {
             Strictness::Strict => {
                 let mut sure = others.filter(|(_, is_sure)| *is_sure).map(|(other, _)| other);
                 let is_covered = self.covers(spelt) || self.allows_through_wrapper(spelt);
-                ((is_covered
-                    && !super::scripts::names_another_file(
-                        self.alternatives(),
-                        spelt.command,
-                        spelt.scratch().budget,
-                    ))
-                    || sure.any(|other| self.covers(other)))
-                .into()
+                let (command, budget) = (spelt.command, spelt.scratch().budget);
+                let is_allowed =
+                    is_covered && !names_another_file(self.alternatives(), command, budget);
+                (is_allowed || sure.any(|other| self.covers(other))).into()
             }
             Strictness::Generous if self.has_its_assignments(spelt) => others
                 .map(|(other, _)| self.restricts(other))
@@ -119,7 +132,7 @@ impl LinePattern {
                 let matches = |text| pattern.matches_command(text, budget);
                 // One that starts with a wildcard names no program to be read by.
                 spelt.all().iter().copied().any(matches)
-                    || (pattern.prefix().is_empty()
+                    || (pattern.starts_with_wildcard()
                         && spelt.with_canonical_start().is_some_and(matches))
             };
             if fits(spelt)

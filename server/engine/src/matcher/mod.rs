@@ -5,6 +5,7 @@ mod cursor;
 mod flags;
 mod form;
 mod line;
+mod next_words;
 mod options;
 mod parts;
 mod phrase;
@@ -138,30 +139,40 @@ impl Matcher {
         matchers
     }
 
+    #[inline]
     pub fn matches(&self, prepared: &PreparedSubject<'_>) -> Match {
+        match (self, &prepared.spellings) {
+            (Self::Any, _) => Match::Yes,
+            (Self::Line(pattern), Some(command)) => pattern.matches(command),
+            (Self::Sequence(pattern), Some(command)) => pattern.matches(command),
+            (Self::Parts(pattern), Some(command)) => pattern.matches(command),
+            _ => self.matches_other_subject(prepared),
+        }
+    }
+
+    fn matches_other_subject(&self, prepared: &PreparedSubject<'_>) -> Match {
         let budget = prepared.context.scratch.budget;
-        match (self, prepared.subject, &prepared.spellings) {
-            (Self::Any, ..) => Match::Yes,
-            (_, Subject::Url(url), _)
+        match (self, prepared.subject) {
+            (_, Subject::Url(url))
                 if self
                     .url_pattern()
                     .is_some_and(|it| it.could_match(url, budget) && !it.matches(url, budget)) =>
             {
                 Match::Doubt
             }
-            (Self::Line(pattern), _, Some(command)) => pattern.matches(command),
-            (Self::Sequence(pattern), _, Some(command)) => pattern.matches(command),
-            (Self::Parts(pattern), _, Some(command)) => pattern.matches(command),
-            (Self::Path(pattern), Subject::Path(_, path), _) => {
-                pattern.matches(path, budget).into()
-            }
-            (Self::Url(pattern), Subject::Url(url), _) => pattern.matches(url, budget).into(),
+            (Self::Path(pattern), Subject::Path(_, path)) => pattern.matches(path, budget).into(),
+            (Self::Url(pattern), Subject::Url(url)) => pattern.matches(url, budget).into(),
             (Self::Text(pattern), ..) => {
                 prepared.text_matches(TextField::Text, pattern).map_or(Match::No, Match::from)
             }
             (Self::Arguments(pattern), ..) => pattern.matches(prepared).into(),
             _ => Match::No,
         }
+    }
+
+    /// Whether it looks at the words of a command.
+    pub fn is_for_commands(&self) -> bool {
+        matches!(self, Self::Line(_) | Self::Sequence(_) | Self::Parts(_))
     }
 
     /// Its pattern over URLs, if it has one.

@@ -7,6 +7,7 @@ use super::cursor::{Cursor, pass_steps};
 use super::flags::{Abbreviations, has_flag, may_supply_flag, passed_on};
 use super::form::{FormPattern, is_seen_through};
 use super::line::{LinePattern, risks};
+use super::next_words::NextWords;
 use super::phrase::{Phrase, may_split};
 use super::scripts::climbs;
 use super::{Match, Reader, Spellings};
@@ -28,6 +29,8 @@ pub(crate) struct PartsPattern {
     excluded_flags: Box<[Pattern]>,
     must_only_read: bool,
     strictness: Strictness,
+    /// A command that it matches, or is in doubt of, has one of these.
+    next_words: NextWords,
     /// The forms that it allows which only read.
     readers: Vec<FormPattern>,
 }
@@ -36,7 +39,7 @@ impl PartsPattern {
     /// The filter as it is written.
     pub fn new(filter: &CommandFilter, reader: Reader<'_>) -> Self {
         let compile = |glob: &Glob| Pattern::new(glob, reader.budget);
-        Self {
+        let this = Self {
             command: filter.command.as_ref().map(|glob| LinePattern::new(glob, reader)),
             executable: filter.executable.as_ref().map(compile),
             subcommand: filter.subcommand.iter().map(compile).collect(),
@@ -46,8 +49,17 @@ impl PartsPattern {
             excluded_flags: filter.excluded_flags.iter().map(compile).collect(),
             must_only_read: filter.must_only_read,
             strictness: reader.strictness,
+            next_words: NextWords::ANY,
             readers: Vec::new(),
+        };
+        this.with_next_words()
+    }
+
+    fn with_next_words(mut self) -> Self {
+        if self.strictness == Strictness::Generous {
+            self.next_words = NextWords::among(self.first_words());
         }
+        self
     }
 
     /// That, and the same by the canonical names wherever it uses others, such as `npm i`.
@@ -73,7 +85,7 @@ impl PartsPattern {
                 if reader.strictness == Strictness::Strict {
                     twin.readers = reader.read(&[&*canonical, &*flags].concat());
                 }
-                all.push(twin);
+                all.push(twin.with_next_words());
             }
         }
         all.insert(0, written);
@@ -131,12 +143,20 @@ impl PartsPattern {
     }
 
     /// As a deny it is about only a phrase that starts with one of these, if it says.
-    pub fn first_words(&self) -> Option<Vec<&str>> {
+    pub(super) fn first_words(&self) -> Option<Vec<&str>> {
         let first = self.subcommand.first().or(self.tokens.get(1))?;
         first.alternatives().map(Alternative::literal).collect()
     }
 
+    #[inline]
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
+        if !self.next_words.may_meet(|| spelt.next_words()) {
+            return Match::No;
+        }
+        self.matches_by_any_path(spelt)
+    }
+
+    fn matches_by_any_path(&self, spelt: &Spellings<'_>) -> Match {
         let others = spelt.by_other_paths().iter();
         let by_parts = match self.strictness {
             Strictness::Generous => others

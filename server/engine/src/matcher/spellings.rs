@@ -10,6 +10,7 @@ use callgate_model::{Command, Meaning, Redirect, Scratch, Text, Word};
 use smallvec::SmallVec;
 
 use super::MatchContext;
+use super::next_words::NextWords;
 use super::phrase::Phrase;
 use super::scripts::by_other_paths;
 
@@ -29,12 +30,13 @@ pub(crate) struct Spellings<'a> {
     phrases: OnceCell<&'a [Phrase<'a>]>,
     other_paths: OnceCell<&'a [(Spellings<'a>, bool)]>,
     programs: OnceCell<&'a [&'a str]>,
+    next_words: OnceCell<NextWords>,
 }
 
 impl<'a> Spellings<'a> {
     pub fn new(command: &'a Command<'a>, context: &'a MatchContext<'a>) -> Self {
         let (typed, redirected, all, wrappers) = Default::default();
-        let (meaning, phrases, other_paths, programs) = Default::default();
+        let (meaning, phrases, other_paths, programs, next_words) = Default::default();
         Self {
             command,
             context,
@@ -46,6 +48,7 @@ impl<'a> Spellings<'a> {
             phrases,
             other_paths,
             programs,
+            next_words,
         }
     }
 
@@ -96,6 +99,25 @@ impl<'a> Spellings<'a> {
             words.push(term.word.text.known()?);
         }
         Some(words)
+    }
+
+    /// Each word that may follow the program in a spelling or a phrase, of it or of its like.
+    #[inline]
+    pub(super) fn next_words(&self) -> NextWords {
+        *self.next_words.get_or_init(|| {
+            self.with_its_like().fold(NextWords::NONE, |all, each| all | each.own_next_words())
+        })
+    }
+
+    fn own_next_words(&self) -> NextWords {
+        let mut words = NextWords::among(self.first_words());
+        if words == NextWords::ANY {
+            return words;
+        }
+        for spelling in self.all().iter().chain(self.without_leading_options().iter().flatten()) {
+            words = words | NextWords::in_spelling(*spelling);
+        }
+        words
     }
 
     /// Its canonical phrase, if there is one way to read it and no word is lost in that.

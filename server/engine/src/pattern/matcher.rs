@@ -48,11 +48,13 @@ pub(super) fn matches<'a>(mut ops: &'a [u8], mut text: &'a [u8], budget: &Budget
             _ => {
                 let same = ops.iter().zip(text).take_while(|(op, byte)| op == byte).count();
                 steps += same;
-                ops.get(same..).zip(text.get(same..)).filter(|_| same > 0)
+                let is_past_literal = ops.get(same).is_none_or(|op| same > 0 && *op >= NEVER);
+                ops.get(same..).zip(text.get(same..)).filter(|_| is_past_literal)
             }
         };
         (ops, text) = match advanced {
             Some(next) => next,
+            None if within.is_none() && crossing.is_none() => break false,
             None => match lengthen(&mut within, &mut steps)
                 .or_else(|| lengthen(&mut crossing, &mut steps))
             {

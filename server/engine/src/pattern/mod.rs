@@ -24,7 +24,7 @@ use callgate_model::{Budget, Text};
 
 pub use glob::{Glob, Syntax};
 pub(crate) use once::compile_once;
-use ops::Ops;
+use ops::{EachAlternative, Ops};
 pub(crate) use path::PathPattern;
 pub(crate) use place::{
     Anchor, Exclusion, FILLER, Piece, Place, matches_segments, outline, pieces_of_glob, sample,
@@ -95,17 +95,18 @@ impl Pattern {
         self.0.len()
     }
 
-    pub fn alternatives(&self) -> impl Iterator<Item = Alternative<'_>> + Clone {
-        self.0.split(|&op| op == OR).map(Alternative)
+    #[inline]
+    pub fn alternatives(&self) -> EachAlternative<'_> {
+        self.0.alternatives()
     }
 
     /// Its alternatives, if the budget pays for a pass over them.
-    pub fn paid_alternatives(
-        &self,
-        budget: &Budget,
-    ) -> impl Iterator<Item = Alternative<'_>> + use<'_> {
-        let count = if budget.charge(2 * self.size()).is_ok() { usize::MAX } else { 0 };
-        self.alternatives().take(count)
+    #[inline]
+    pub fn paid_alternatives(&self, budget: &Budget) -> EachAlternative<'_> {
+        match budget.charge(2 * self.size()) {
+            Ok(()) => self.alternatives(),
+            Err(_) => EachAlternative::NONE,
+        }
     }
 
     pub fn matches(&self, text: Text<'_>, budget: &Budget) -> bool {
@@ -134,18 +135,18 @@ impl<'p> Alternative<'p> {
 
     #[inline]
     pub fn matches(self, text: Text<'_>, budget: &Budget) -> bool {
-        // Most tries end at the first byte.
-        let may_start = |&op: &u8| op >= NEVER || text.encoded().first() == Some(&op);
-        self.0.first().is_none_or(may_start) && matcher::matches(self.0, text.encoded(), budget)
+        // Most tries end at the first byte or the last.
+        let may_be = |op: Option<&u8>, byte| op.is_none_or(|op| *op >= NEVER || Some(op) == byte);
+        let (ops, text) = (self.0, text.encoded());
+        may_be(ops.first(), text.first())
+            && may_be(ops.last(), text.last())
+            && matcher::matches(ops, text, budget)
     }
 
     /// Like `matches`, but a trailing ` *` also stands for no arguments.
     pub fn matches_command(self, text: Text<'_>, budget: &Budget) -> bool {
-        self.matches(text, budget)
-            || self
-                .0
-                .strip_suffix(&[b' ', ANY])
-                .is_some_and(|bare| Self(bare).matches(text, budget))
+        let bare = || self.0.strip_suffix(&[b' ', ANY]).map(Self);
+        self.matches(text, budget) || bare().is_some_and(|bare| bare.matches(text, budget))
     }
 
     fn could_match(self, text: Text<'_>) -> bool {
@@ -158,7 +159,13 @@ impl<'p> Alternative<'p> {
 
     /// The text before its first wildcard.
     pub fn prefix(self) -> &'p str {
-        self.0.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+        let end = self.0.iter().position(|&op| op >= NEVER).unwrap_or(self.0.len());
+        Self(self.0.split_at(end).0).literal().unwrap_or("")
+    }
+
+    /// Whether it has no text before its first wildcard.
+    pub fn starts_with_wildcard(self) -> bool {
+        self.0.first().is_none_or(|op| *op >= NEVER)
     }
 
     /// Its text, if it has no wildcard.
@@ -170,12 +177,13 @@ impl<'p> Alternative<'p> {
     pub fn split_word(self) -> (&'p str, Option<Self>) {
         let end = self.0.iter().position(|&op| op == b' ' || op >= NEVER).unwrap_or(self.0.len());
         let (word, rest) = self.0.split_at(end);
-        (Self(word).prefix(), rest.strip_prefix(b" ").map(Self))
+        (Self(word).literal().unwrap_or(""), rest.strip_prefix(b" ").map(Self))
     }
 
     /// Whether it spells out one of these characters.
-    pub fn holds_any(self, characters: &[u8]) -> bool {
-        self.0.iter().any(|op| characters.contains(op))
+    #[inline]
+    pub fn holds_any<const N: usize>(self, characters: &[u8; N]) -> bool {
+        self.0.iter().any(|op| characters.iter().any(|character| character == op))
     }
 
     /// Whether it spells out this text.

@@ -22,6 +22,9 @@ use crate::sets::Places;
 const COMPILE_STEPS: usize = 400;
 const TRY_STEPS: usize = 64;
 
+/// The numbers of some entries.
+type Numbers = SmallVec<[u32; 32]>;
+
 #[derive(Debug)]
 pub(super) struct ConditionalRules {
     file: Box<str>,
@@ -29,7 +32,9 @@ pub(super) struct ConditionalRules {
     entries: Box<[Entry]>,
     /// The entries for each exact name, and for the key that an MCP tool's spellings share.
     by_name: HashMap<Box<str>, SmallVec<[u32; 2]>>,
-    /// Those whose tool is a glob, and which of them could match a name.
+    /// Those whose tool is `*`.
+    for_any_tool: Box<[u32]>,
+    /// Those whose tool is another glob, and which of them could match a name.
     with_globs: Box<[u32]>,
     globs: Index,
 }
@@ -98,8 +103,8 @@ impl ConditionalRules {
     /// If the budget runs out, it is not whole and must not be used.
     pub fn new(file: &str, rules: Vec<Rule>, programs: Option<&Programs>, budget: &Budget) -> Self {
         let mut entries = Vec::<Entry>::with_capacity(rules.len());
-        let (mut by_name, mut with_globs) =
-            (HashMap::<Box<str>, SmallVec<_>>::default(), Vec::new());
+        let mut by_name = HashMap::<Box<str>, SmallVec<_>>::default();
+        let (mut for_any_tool, mut with_globs) = (Vec::new(), Vec::new());
         for rule in rules {
             let Filter::Conditions(conditions) = &rule.filter else { continue };
             if budget.charge(COMPILE_STEPS).is_err() {
@@ -126,17 +131,22 @@ impl ConditionalRules {
                         by_name.entry(respelt.key().into()).or_default().push(number);
                     }
                 }
+                TargetMatcher::Tools(names) if names.matches_anything(budget) => {
+                    for_any_tool.push(number);
+                }
                 _ => with_globs.push(number),
             }
             entries.push(Entry { rule, target, shared });
         }
-        let clues = Vec::from_iter(entries.iter().filter_map(|entry| entry.clues(budget)));
+        let clues_of = |number: &u32| entries.get(*number as usize)?.clues(budget);
+        let clues = Vec::from_iter(with_globs.iter().filter_map(clues_of));
         let globs = Index::new(&clues, budget);
         drop(clues);
         Self {
             file: file.into(),
             entries: entries.into(),
             by_name,
+            for_any_tool: for_any_tool.into(),
             with_globs: with_globs.into(),
             globs,
         }
@@ -252,7 +262,7 @@ impl ConditionalRules {
         budget: &Budget,
         is_asked: impl Fn(&Entry) -> bool,
     ) -> SmallVec<[(usize, &Entry); 8]> {
-        let mut numbers = SmallVec::<[u32; 16]>::new();
+        let mut numbers = Numbers::from_slice(&self.for_any_tool);
         let acting = askers.acting.filter(|acting| !std::ptr::eq(*acting, askers.called));
         for tool in [Some(askers.called), acting, askers.bash].into_iter().flatten() {
             self.add_candidates(tool, askers.depth, budget, &mut numbers);
@@ -261,10 +271,13 @@ impl ConditionalRules {
         if budget.charge(TRY_STEPS * numbers.len()).is_err() {
             return found;
         }
-        for number in numbers.into_iter().map(|number| number as usize) {
-            let entry = self.entries.get(number);
-            let entry = entry.filter(|entry| is_asked(entry) && entry.answers(askers, budget));
-            found.extend(entry.map(|entry| (number, entry)));
+        for number in numbers.iter().map(|number| *number as usize) {
+            if let Some(entry) = self.entries.get(number)
+                && is_asked(entry)
+                && entry.answers(askers, budget)
+            {
+                found.push((number, entry));
+            }
         }
         found.sort_unstable_by_key(|(number, entry)| (Reverse(entry.strength()), *number));
         found.dedup_by_key(|(_, entry)| Arc::as_ptr(&entry.shared));
@@ -276,17 +289,18 @@ impl ConditionalRules {
         tool: &Tool<'_>,
         depth: usize,
         budget: &Budget,
-        numbers: &mut SmallVec<[u32; 16]>,
+        numbers: &mut Numbers,
     ) {
+        let named = |name: &str| self.by_name.get(name).map_or(&[][..], SmallVec::as_slice);
         tool.any_key(depth, &mut |name| {
-            numbers.extend(self.by_name.get(name).into_iter().flatten().copied());
+            numbers.extend_from_slice(named(name));
             budget.charge(16 + name.len()).is_err()
         });
         let mcp_name = tool.mcp_name();
         if let Some(key) = mcp_name.as_ref().map(McpName::key)
             && (key != tool.sent || tool.is_known())
         {
-            numbers.extend(self.by_name.get(&*key).into_iter().flatten().copied());
+            numbers.extend_from_slice(named(&key));
         }
         if self.with_globs.is_empty() {
             return;

@@ -45,6 +45,7 @@ pub(super) struct RuleFile {
     /// The rules of a `callgate/1` file, which has no others.
     pub conditional: Option<ConditionalRules>,
     has_tool_wildcards: bool,
+    has_command_rules: bool,
     has_outside_rules: bool,
 }
 
@@ -101,6 +102,7 @@ impl RuleFile {
             name: name.into(),
             conditional,
             has_tool_wildcards: has(|target| matches!(target, TargetMatcher::Tools(_))),
+            has_command_rules: matchers.iter().any(|(_, matcher)| matcher.is_for_commands()),
             has_outside_rules: has(|target| matches!(target, TargetMatcher::Outside)),
             index,
             places: OnceLock::new(),
@@ -260,7 +262,7 @@ impl RuleFile {
         if matches!(prepared.subject, Subject::Path(..)) {
             search.add(Key::PATH);
         }
-        if let Some(spelt) = &prepared.spellings {
+        if let Some(spelt) = prepared.spellings.as_ref().filter(|_| self.has_command_rules) {
             spelt.with_its_like().for_each(|each| add_programs(each, &mut search));
             add_doubts(spelt, &mut search, budget);
         }
@@ -403,7 +405,8 @@ fn clues<'r>(
         }
         TargetMatcher::Access(_) | TargetMatcher::Outside => Some(smallvec![Key::PATH]),
     };
-    let programs = matcher.programs();
+    let mut programs = matcher.programs();
+    programs.dedup();
     let names_programs = !programs.is_empty() && programs.iter().all(|name| !name.is_empty());
     let heads = match of_target {
         _ if names_programs => programs.iter().map(|name| Key::program(Text::new(name))).collect(),

@@ -1,7 +1,6 @@
 //! Keyed hashes, and the decision ids that are made with them.
 
 use std::cell::Cell;
-use std::fmt::Write;
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 
 use serde::{Deserialize, Serialize};
@@ -107,12 +106,10 @@ pub(super) fn random_id() -> String {
 }
 
 fn hexadecimal<const N: usize>(words: [u64; N]) -> String {
-    let mut digits = String::with_capacity(16 * N);
-    for word in words {
-        // Writing to a string cannot fail.
-        let _ = write!(digits, "{word:016x}");
-    }
-    digits
+    let mut digits = vec![0; 16 * N];
+    // Neither step can fail: there is room for the digits, and they are ASCII.
+    let _ = hex::encode_to_slice(words.map(u64::to_be_bytes).as_flattened(), &mut digits);
+    String::from_utf8(digits).unwrap_or_default()
 }
 
 /// An unpredictable number. Each thread has its own source, so threads do not contend.

@@ -80,7 +80,8 @@ impl<'a> Interpreter<'a, '_> {
                 return ending;
             }
             if is_first && !readings.has_more() {
-                command.only_form = Some(self.alloc(reading.form(self.scratch, command)));
+                let form = self.alloc(reading.form(self.scratch, command));
+                command.only_form = Some(form).filter(|_| !self.is_over_budget());
             }
             is_first = false;
             ending.add(self.scratch, self.run_reading(command, &reading, call, state, scope));

@@ -13,11 +13,12 @@ use crate::pattern::Alternative;
 impl FormPattern {
     pub fn restricts(&self, spelt: &Spellings<'_>) -> Match {
         let command = spelt.command;
+        if command.name != &*self.program && command.canonical_name != &*self.program {
+            return Match::No;
+        }
         let name = command.name.known().unwrap_or("");
         let (own, other) = (version(self.written()), version(name));
-        if (command.name != &*self.program && command.canonical_name != &*self.program)
-            || self.is_for_another_file(command)
-            || !(own.starts_with(other) || other.starts_with(own))
+        if self.is_for_another_file(command) || !(own.starts_with(other) || other.starts_with(own))
         {
             return Match::No;
         }

@@ -4,7 +4,6 @@ mod comments;
 mod scratch;
 mod sql;
 
-use std::cell::LazyCell;
 use std::sync::{LazyLock, OnceLock};
 
 use callgate_model::table::{Table, built_in};
@@ -17,6 +16,9 @@ use crate::matcher::{Match, PartsPattern, PreparedSubject, Reader, Spellings};
 use crate::pattern::{Alternative, Glob, PathPattern, Pattern, Strictness, Syntax};
 use crate::rule::CommandFilter;
 pub(super) use scratch::ScratchFolder;
+
+/// What it costs to try a command, besides its patterns.
+const TRY_STEPS: usize = 8;
 
 /// Its commands are compiled on first use, since a hook meets few of them.
 static BUILT_IN: LazyLock<Guard> = LazyLock::new(|| {
@@ -78,8 +80,6 @@ struct RefusedCommand {
 #[derive(Debug)]
 struct RefusedPattern {
     parts: PartsPattern,
-    /// The subcommands that it is about, if it names them. Most commands have another.
-    first_words: Option<Vec<String>>,
     operands: Vec<Pattern>,
 }
 
@@ -175,14 +175,10 @@ impl Guard {
         };
         match (prepared.subject, &prepared.spellings) {
             (_, Some(spelt)) => {
-                let (mut best, first_words) = (None, LazyCell::new(|| spelt.first_words()));
+                let mut best = None;
                 for refused in self.refused_like(spelt.command) {
-                    if let Some(own) = &refused.pattern().first_words
-                        && let Some(given) = &*first_words
-                        && budget.charge(8 * own.len() * given.len()).is_ok()
-                        && !own.iter().any(|word| given.contains(&word.as_str()))
-                    {
-                        continue;
+                    if budget.charge(TRY_STEPS).is_err() {
+                        break;
                     }
                     let Some(entry) = applying(refused.entry) else { continue };
                     let found = refused.pattern().matches(spelt, entry);
@@ -256,10 +252,8 @@ impl RefusedPattern {
         let (flags, subcommand) = words.split_whitespace().map(glob).partition(is_flag);
         let filter = CommandFilter { executable, subcommand, flags, ..CommandFilter::default() };
         let reader = Reader { programs: None, strictness: Strictness::Generous, budget };
-        let parts = PartsPattern::new(&filter, reader);
         Self {
-            first_words: parts.first_words().map(|all| all.into_iter().map(String::from).collect()),
-            parts,
+            parts: PartsPattern::new(&filter, reader),
             operands: operands
                 .split_whitespace()
                 .map(|word| Pattern::new(&glob(word), budget))
