@@ -5,7 +5,9 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from frameworks import PAUSED, LangChain, LangChainAsync, OpenAI, OpenAIStreamed
-from support import in_background
+from support import eventually, in_background
+
+from callgate import Call
 
 both_ways = pytest.mark.parametrize("asks", ["inbox", "pause"])
 
@@ -91,16 +93,32 @@ def test_the_model_hears_a_reviewers_note(platform, server, session):
     assert agent.refunds() == []
 
 
-@pytest.mark.parametrize("restart", [False, True])
-def test_a_paused_run_that_is_resumed_twice_runs_once(platform, server, other_processes, restart):
+def test_a_paused_run_that_is_resumed_twice_runs_once(platform, session, other_processes):
     agent = platform("pause", 5, 500)
     assert (agent.start(), agent.refunds()) == (PAUSED, [5])
-    if restart:
-        server.restart()
     told = other_processes.map(agent.resume, [True, True], timeout=120)
     assert sorted("Denied." in each for each in told) == [False, True]
     assert "Denied." in agent.resume(True)
     assert agent.refunds() == [5, 500]
+    assert not session.grants()
+
+
+def test_a_session_that_is_lost_between_two_resumes_runs_nothing_again(platform, server):
+    agent = platform("pause", 500)
+    assert (agent.start(), agent.resume(True)) == (PAUSED, "refunded")
+    server.restart()
+    assert "may have already run" in agent.resume(True)
+    assert agent.refunds() == [500]
+
+
+def test_a_call_whose_session_was_lost_in_its_pause_needs_a_new_approval(platform, server):
+    agent = platform("pause", 500)
+    assert agent.start() == PAUSED
+    server.restart()
+    assert "may have already run" in agent.resume(True)
+    anew = platform("pause", 500, ids="anew")
+    assert (anew.start(), anew.resume(True)) == (PAUSED, "refunded")
+    assert agent.refunds() == [500]
 
 
 def test_a_paused_call_that_asks_no_longer_runs_once(platform, session, other_processes):
@@ -122,13 +140,20 @@ def test_a_rejection_stands_though_the_call_asks_no_longer(platform, session):
     assert agent.refunds() == []
 
 
-def test_an_approval_needs_the_server_and_lifts_no_deny(platform, server):
+def test_an_approval_needs_the_server(platform, server):
     agent = platform("pause", 500)
     assert agent.start() == PAUSED
     server.stop()
     with pytest.raises(Exception, match="cannot reach callgate"):
         agent.resume(True)
-    (server.folder / "policies/rules.yaml").write_text("format: callgate/1\nrules: [deny: refund]")
-    server.start()
-    assert agent.resume(True).startswith("Denied.")
+    assert agent.refunds() == []
+
+
+def test_an_approval_lifts_no_deny(platform, server, session):
+    agent = platform("pause", 500)
+    assert agent.start() == PAUSED
+    rules = "format: callgate/1\nrules: [{deny: refund, message: Closed.}]"
+    (server.folder / "policies/rules.yaml").write_text(rules)
+    eventually(lambda: not session.decide(Call("refund", {"amount": 5}, dry_run=True)).allowed)
+    assert "Closed." in agent.resume(True)
     assert agent.refunds() == []

@@ -191,6 +191,35 @@ def test_a_tools_own_need_for_approval_stays(session, asks):
         assert run(gate(agent, session, asks=asks)).interruptions
 
 
+def resumer(agent):
+    """Pauses a run and approves its call. The function that it gives resumes a copy of that run."""
+    paused = run(agent).to_state()
+    paused.approve(*paused.get_interruptions())
+    saved = paused.to_json()
+    return lambda: run(agent, asyncio.run(RunState.from_json(agent, saved))).final_output[:7]
+
+
+@pytest.mark.parametrize(
+    ("own", "amount"),
+    # The SDK also pauses where a tool's own test would not see the values that run.
+    [(True, 5), (True, "500"), (lambda *_: True, 5), (lambda *_: False, "5")],
+)
+def test_a_tools_own_pause_is_one_run_though_the_session_is_lost(server, session, own, amount):
+    tool = function_tool(refund.__wrapped__, needs_approval=own)
+    agent = Agent("clerk", model=openai_model(("refund", {"amount": amount})), tools=[tool])
+    resume = resumer(gate(agent, session, asks="pause"))
+    assert [resume(), resume()] == ["refunde", "Denied."]
+    server.restart()
+    assert resume() == "Denied."
+
+
+def test_a_pause_that_the_sdk_makes_by_itself_is_one_run(session):
+    tool = function_tool(lambda: "helped.", name_override="helper")
+    agent = Agent("clerk", model=openai_model(("helper", "")), tools=[tool])
+    resume = resumer(gate(agent, session, asks="pause"))
+    assert [resume(), resume()] == ["helped.", "Denied."]
+
+
 def test_settings_that_would_undo_the_gate_are_refused(session):
     agent = gate(Agent("clerk", model=openai_model(LARGE), tools=[refund]), session, asks="pause")
     state = run(agent).to_state()

@@ -1,17 +1,21 @@
 /** Puts callgate before the tools of the Vercel AI SDK, version 6 or 7. */
 
 import { refuseUnknown } from "./connection.js";
-import { CallgateError, NotAllowed } from "./errors.js";
+import { CallgateError, NotAllowed, Refused } from "./errors.js";
 import { isObject } from "./replies.js";
 import type { Session } from "./session.js";
 import type { Call, Decision } from "./types.js";
 
 /**
- * The server remembers a run only if it spent an approval. A resumed call that asks no longer has none to spend, so it
- * leaves a receipt in the session: a grant for this tool, which nobody has.
+ * The same messages can be sent many times, also at once, and only one of them may run their call. So a pause leaves a
+ * ticket in the session, and the resume that takes it goes on. A session that is lost takes its tickets with it. A
+ * ticket is a grant for this tool, which nobody has.
  */
+const TICKET = "callgate_paused";
+/** Where version 7's `toolApproval` pauses in place of the adapter, the first resume to leave a receipt goes on. */
 const RECEIPT = "callgate_resumed";
-const ALREADY_RUN = "Denied. This call was approved once and has already run.";
+const ALREADY_RUN =
+  "Denied. This call's approval was used or lost, so it may have already run. Check that before you call it again.";
 
 export interface GateOptions {
   /** "inbox", the default, waits for a reviewer. "pause" ends the generation with a request for approval. */
@@ -76,21 +80,28 @@ function canGate(tool: Tool): tool is Tool & Required<Pick<Tool, "execute">> {
 }
 
 function gateTool(name: string, tool: Tool & Required<Pick<Tool, "execute">>, session: Session, options: GateOptions) {
+  /** The inputs of resumed calls whose pauses are up to `needsApproval`. */
+  const ticketed = new WeakSet<object>();
+
   async function admit(input: object, invocation: Invocation): Promise<void> {
     const call = await callOf(name, input, invocation);
     const signal = invocation.abortSignal;
     if (options.asks === "inbox") requireAllow(await session.review(call, { waitMs: options.waitMs, signal }));
-    else if (isApproved(invocation)) await admitOnResuming(session, call, signal);
+    else if (isApproved(invocation)) await admitOnResuming(session, call, ticketed.has(input), signal);
     else requireAllow(await session.decide(call, { signal }));
   }
 
   async function needsApproval(input: object, invocation: Invocation): Promise<boolean> {
-    // Version 6 asks again on resuming, and drops the call if it needs no approval by then.
-    if (isApproved(invocation)) return true;
-    const own = tool.needsApproval;
-    if (typeof own === "function" ? await own.call(tool, input, invocation) : own) return true;
+    // The SDK asks again on resuming, and version 6 drops the call if it needs no approval by then.
+    if (isApproved(invocation)) {
+      ticketed.add(input);
+      return true;
+    }
     const call = await callOf(name, input, invocation);
-    return (await session.decide({ ...call, dryRun: true })).verdict === "ask";
+    const own = typeof tool.needsApproval === "function" ? tool.needsApproval(input, invocation) : tool.needsApproval;
+    const pauses = Boolean(await own) || (await session.decide({ ...call, dryRun: true })).verdict === "ask";
+    if (pauses) await session.grant([{ tool: TICKET, pattern: await nameOf(call) }]);
+    return pauses;
   }
 
   async function* stream(input: object, invocation: Invocation) {
@@ -108,25 +119,43 @@ function gateTool(name: string, tool: Tool & Required<Pick<Tool, "execute">>, se
   return { ...tool, execute: streams ? stream : execute, ...(options.asks === "pause" && { needsApproval }) };
 }
 
-/** The same messages can be sent many times, also at once. Only one of them may run the call. */
-async function admitOnResuming(session: Session, call: Call, signal: AbortSignal | undefined): Promise<void> {
-  const name = await digest([call.tool, call.input, call.id]);
-  if ((await firstReceipt(session, name)) !== undefined) throw new CallgateError(ALREADY_RUN);
+async function admitOnResuming(session: Session, call: Call, hasTicket: boolean, signal?: AbortSignal): Promise<void> {
+  const isFirst = hasTicket ? takeTicket : leaveReceipt;
+  if (!(await isFirst(session, await nameOf(call)))) throw new CallgateError(ALREADY_RUN);
   let decision = await session.decide(call, { signal });
   if (decision.verdict === "ask") {
     await session.resolve(decision.decisionId, { approved: true });
     decision = await session.decide(call, { signal });
   }
   requireAllow(decision);
-  if (decision.cause === "approval") return;
-  const [receipt] = await session.grant([{ tool: RECEIPT, pattern: `${name}-${crypto.randomUUID()}` }]);
-  const isFirst = receipt !== undefined && receipt === (await firstReceipt(session, name));
-  if (!isFirst) throw new CallgateError(ALREADY_RUN);
 }
 
-async function firstReceipt(session: Session, name: string): Promise<string | undefined> {
+async function takeTicket(session: Session, name: string): Promise<boolean> {
+  const ticket = await oldestGrant(session, TICKET, name);
+  if (ticket === undefined) return false;
+  try {
+    await session.revoke(ticket);
+    return true;
+  } catch (error) {
+    if (error instanceof Refused && error.code === "not_found") return false;
+    throw error;
+  }
+}
+
+async function leaveReceipt(session: Session, name: string): Promise<boolean> {
+  if ((await oldestGrant(session, RECEIPT, name)) !== undefined) return false;
+  const [receipt] = await session.grant([{ tool: RECEIPT, pattern: name + crypto.randomUUID() }]);
+  return receipt !== undefined && receipt === (await oldestGrant(session, RECEIPT, name));
+}
+
+async function oldestGrant(session: Session, tool: string, name: string): Promise<string | undefined> {
   const grants = await session.grants();
-  return grants.find(({ tool, pattern }) => tool === RECEIPT && pattern.startsWith(`${name}-`))?.id;
+  return grants.find((grant) => grant.tool === tool && grant.pattern.startsWith(name))?.id;
+}
+
+/** It ends in a dash, so that no name is the start of another. */
+async function nameOf(call: Call): Promise<string> {
+  return `${await digest([call.tool, call.input, call.id])}-`;
 }
 
 function requireAllow(decision: Decision): void {

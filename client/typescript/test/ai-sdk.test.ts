@@ -11,7 +11,7 @@ import { gate } from "callgate-client/ai-sdk";
 import { z } from "zod";
 
 import { type Platform, refunds, run, scripted, SDKS } from "./platform.js";
-import { neverRuns, output, scratch, Server } from "./support.js";
+import { eventually, neverRuns, output, scratch, Server } from "./support.js";
 
 const denials = (told: string[]) => told.map((each) => each.includes("Denied.")).sort();
 
@@ -85,17 +85,27 @@ for (const [version, streamed] of [
       assert.deepEqual(refunds(agent), []);
     });
 
-    for (const restart of [false, true]) {
-      test(`a paused run that is resumed twice runs once${restart ? ", after a restart" : ""}`, async (t) => {
-        const { server, agent } = await setUp(t, "pause", 5, 500);
-        const { answered } = await run(agent);
-        assert.deepEqual(refunds(agent), [5]);
-        if (restart) await server.restart();
-        assert.match(await output("node", "build/resume.js", JSON.stringify([agent, answered(true)])), /^(?!.*Denied)/);
-        assert.match((await run(agent, answered(true))).told, /Denied\./);
-        assert.deepEqual(refunds(agent), [5, 500]);
-      });
-    }
+    test("a paused run that is resumed twice runs once", async (t) => {
+      const { session, agent } = await setUp(t, "pause", 5, 500);
+      const { answered } = await run(agent);
+      assert.deepEqual(refunds(agent), [5]);
+      assert.match(await output("node", "build/resume.js", JSON.stringify([agent, answered(true)])), /^(?!.*Denied)/);
+      assert.match((await run(agent, answered(true))).told, /Denied\./);
+      assert.deepEqual(refunds(agent), [5, 500]);
+      assert.deepEqual(await session.grants(), []);
+    });
+
+    test("a session that is lost between two resumes runs nothing again, and a new call can be approved", async (t) => {
+      const { server, agent } = await setUp(t, "pause", 500);
+      const { answered } = await run(agent);
+      await run(agent, answered(true));
+      await server.restart();
+      assert.match((await run(agent, answered(true))).told, /may have already run/);
+      assert.deepEqual(refunds(agent), [500]);
+      const anew = { ...agent, ids: "anew" };
+      await run(anew, (await run(anew)).answered(true));
+      assert.deepEqual(refunds(agent), [500, 500]);
+    });
 
     test("two resumptions at once run once", async (t) => {
       const { agent } = await setUp(t, "pause", 500);
@@ -127,16 +137,20 @@ for (const [version, streamed] of [
       assert.deepEqual(refunds(agent), [0]);
     });
 
-    test("an approval needs the server, and lifts no deny", async (t) => {
-      const { server, agent } = await setUp(t, "pause", 500);
+    test("an approval is for the call that paused, lifts no deny, and needs the server", async (t) => {
+      const { server, session, agent } = await setUp(t, "pause", 500);
       const approved = (await run(agent)).answered(true);
-      const edited = JSON.parse(JSON.stringify(approved).replace(/"amount":500/g, '"amount":5000')) as typeof approved;
-      assert.match((await run(agent, edited)).told, /Finance/);
+      const edited = JSON.parse(JSON.stringify(approved).replace(/"amount":500/g, '"amount":900')) as typeof approved;
+      assert.match((await run(agent, edited)).told, /Denied\./);
+      writeFileSync(
+        join(server.policies, "rules.yaml"),
+        "format: callgate/1\nrules: [{deny: refund, message: Closed.}]",
+      );
+      const small = { tool: "refund", input: { amount: 5 }, dryRun: true };
+      await eventually(async () => (await session.decide(small)).verdict === "deny");
+      assert.match((await run(agent, approved)).told, /Closed\./);
       await server.stop();
       assert.match((await run(agent, approved)).told, /cannot reach callgate/);
-      writeFileSync(join(server.policies, "rules.yaml"), "format: callgate/1\nrules: [deny: refund]");
-      await server.restart();
-      assert.match((await run(agent, approved)).told, /Denied\./);
       assert.deepEqual(refunds(agent), []);
     });
 
@@ -191,6 +205,25 @@ for (const [version, sdk] of Object.entries(SDKS)) {
     }
   });
 }
+
+test("a pause that toolApproval makes is one run", async (t) => {
+  const session = await (await Server.start(t)).client().startSession();
+  const made: number[] = [];
+  const refund = ai7.tool({ inputSchema, execute: ({ amount }) => made.push(amount) });
+  const tools = gate({ refund }, session, { asks: "pause" });
+  for (const amount of [5, 500]) {
+    const model = refundOf(amount) as ai7.LanguageModel;
+    const settings = { model, tools, toolApproval: { refund: "user-approval" } } as const;
+    const paused = await ai7.generateText({ ...settings, prompt: "Go." });
+    const content = paused.content
+      .filter((part) => part.type === "tool-approval-request")
+      .map(({ approvalId }) => ({ type: "tool-approval-response", approvalId, approved: true }) as const);
+    const messages: ai7.ModelMessage[] = [...paused.responseMessages, { role: "tool", content }];
+    await ai7.generateText({ ...settings, messages });
+    await ai7.generateText({ ...settings, messages });
+  }
+  assert.deepEqual(made, [5, 500]);
+});
 
 test("an automatic approval answers no ask", async (t) => {
   const session = await (await Server.start(t)).client().startSession();

@@ -46,7 +46,7 @@ export function scratch(t: TestContext): string {
   return folder;
 }
 
-async function eventually<T>(probe: () => Promise<T | null | undefined>): Promise<T> {
+export async function eventually<T>(probe: () => Promise<T | null | undefined>): Promise<T> {
   for (let tries = 0; tries < 3000; tries++) {
     const found = await probe();
     if (found) return found;

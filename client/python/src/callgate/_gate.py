@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ._client import AsyncSession
-from ._errors import NotAllowed
+from ._errors import NotAllowed, Refused
 from ._sync import Session
 from ._types import Call, Decision
 
@@ -16,10 +16,16 @@ Asks = Literal["inbox", "pause"]
 # A session, or a function from the context that the framework's run was given to one.
 Sessions = Session | AsyncSession | Callable[[Any], Session | AsyncSession]
 
-# The server remembers a run only if it spent an approval. A resumed call that asks no longer has
-# none to spend, so it leaves a receipt in the session: a grant for this tool, which nobody has.
+# A saved run can be resumed many times, also at once, and only one of them may run its call. So a
+# pause leaves a ticket in the session, and the resume that takes it goes on. A session that is lost
+# takes its tickets with it. A ticket is a grant for this tool, which nobody has.
+TICKET = "callgate_paused"
+# Where the framework pauses without the adapter, the first resume to leave a receipt goes on.
 RECEIPT = "callgate_resumed"
-ALREADY_RUN = "Denied. This call was approved once and has already run."
+ALREADY_RUN = (
+    "Denied. This call's approval was used or lost, so it may have already run. "
+    "Check that before you call it again."
+)
 
 
 @dataclass(frozen=True)
@@ -60,39 +66,63 @@ class Gate:
         return decision.reason if decision.verdict == "ask" else None
 
     async def refusal(
-        self, session: AsyncSession, call: Call, approved: Callable[[], bool]
+        self,
+        session: AsyncSession,
+        call: Call,
+        approved: Callable[[], bool],
+        *,
+        has_ticket: bool = True,
     ) -> str | None:
         """What to tell the model in place of running the call, or `None` to run it now."""
         if self.asks == "inbox":
-            decision = await session.review(call, wait=self.wait)
-        elif approved():
-            return await _refusal_on_resuming(session, call)
-        else:
+            return _refusal(await session.review(call, wait=self.wait))
+        if not approved():
+            return _refusal(await session.decide(call))
+        is_first = _take_ticket if has_ticket else _leave_receipt
+        if not await is_first(session, _name_of(call)):
+            return ALREADY_RUN
+        decision = await session.decide(call)
+        if decision.verdict == "ask":
+            await session.resolve(decision.decision_id, approved=True)
             decision = await session.decide(call)
         return _refusal(decision)
 
 
-async def _refusal_on_resuming(session: AsyncSession, call: Call) -> str | None:
-    """A saved run can be resumed many times, also at once. Only one of them may run the call."""
-    arguments = json.loads(call.input) if isinstance(call.input, str) else call.input
-    name = _digest([call.tool, arguments, call.id])
-    if await _first_receipt(session, name) is not None:
-        return ALREADY_RUN
-    decision = await session.decide(call)
-    if decision.verdict == "ask":
-        await session.resolve(decision.decision_id, approved=True)
-        decision = await session.decide(call)
-    if not decision.allowed or decision.cause == "approval":
-        return _refusal(decision)
+async def leave_ticket(session: AsyncSession, call: Call) -> None:
+    """Lets one resume run a call at which the framework is about to pause."""
+    await session.grant([(TICKET, _name_of(call))])
+
+
+async def _take_ticket(session: AsyncSession, name: str) -> bool:
+    ticket = await _oldest_grant(session, TICKET, name)
+    if ticket is None:
+        return False
+    try:
+        await session.revoke(ticket)
+    except Refused as error:
+        if error.code != "not_found":
+            raise
+        return False
+    return True
+
+
+async def _leave_receipt(session: AsyncSession, name: str) -> bool:
+    if await _oldest_grant(session, RECEIPT, name) is not None:
+        return False
     [receipt] = await session.grant([(RECEIPT, f"{name}-{secrets.token_hex(16)}")])
-    return None if await _first_receipt(session, name) == receipt else ALREADY_RUN
+    return await _oldest_grant(session, RECEIPT, name) == receipt
 
 
-async def _first_receipt(session: AsyncSession, name: str) -> str | None:
+async def _oldest_grant(session: AsyncSession, tool: str, name: str) -> str | None:
     for grant in await session.grants():
-        if grant.tool == RECEIPT and grant.pattern.startswith(name):
+        if grant.tool == tool and grant.pattern.startswith(name):
             return grant.id
     return None
+
+
+def _name_of(call: Call) -> str:
+    arguments = json.loads(call.input) if isinstance(call.input, str) else call.input
+    return _digest([call.tool, arguments, call.id])
 
 
 def _refusal(decision: Decision) -> str | None:

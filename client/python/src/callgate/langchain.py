@@ -23,7 +23,7 @@ from typing_extensions import TypedDict
 
 from ._arguments import input_json
 from ._client import DEFAULT_WAIT, AsyncSession
-from ._gate import Asks, Gate, Sessions, invalid_arguments, turn_of
+from ._gate import Asks, Gate, Sessions, invalid_arguments, leave_ticket, turn_of
 from ._sync import block_on
 from ._types import Call
 
@@ -115,6 +115,7 @@ class CallgateMiddleware(AgentMiddleware[Any, Any]):
             except ValueError:
                 continue  # The model is told when the call's time comes.
             if (question := await self._gate.question(session, call)) is not None:
+                await leave_ticket(session, call)
                 questions[call.id] = question
         if questions:
             message.response_metadata[QUESTIONS] = questions

@@ -22,11 +22,12 @@ from agents import (
 )
 from agents.function_schema import function_schema
 from agents.tool_context import ToolContext
+from agents.util._approvals import evaluate_function_tool_approval
 from pydantic import BaseModel
 
 from ._arguments import input_json
 from ._client import DEFAULT_WAIT
-from ._gate import Asks, Gate, Sessions, invalid_arguments, turn_of
+from ._gate import Asks, Gate, Sessions, invalid_arguments, leave_ticket, turn_of
 from ._types import Call
 
 __all__ = ["gate"]
@@ -128,9 +129,9 @@ def _gate_tool(gate: Gate, agent: Agent[Any], tool: Tool) -> Tool:
     # Last, so that no approval is spent on a call that another guardrail stops.
     guardrail: ToolInputGuardrail[Any] = ToolInputGuardrail(hooks.guard, name="callgate")
     gated.tool_input_guardrails = [*(tool.tool_input_guardrails or []), guardrail]
-    if gate.asks == "pause" and tool.needs_approval is not True:
+    if gate.asks == "pause":
         gated.needs_approval = hooks.needs_approval
-        if tool.needs_approval is False and hasattr(tool, "__wrapped__"):
+        if hasattr(tool, "__wrapped__"):
             gated.on_invoke_tool = hooks.invoke
     return gated
 
@@ -146,16 +147,18 @@ class _Hooks:
     async def needs_approval(
         self, context: RunContextWrapper[Any], arguments: dict[str, Any], call_id: str
     ) -> bool:
-        if callable(self.tool.needs_approval):
-            needed = self.tool.needs_approval(context, arguments, call_id)
-            if await needed if inspect.isawaitable(needed) else needed:
-                return True
+        text = json.dumps(arguments)
+        own = await evaluate_function_tool_approval(self.tool, context, text, call_id)
+        pauses = own.outcome != "invoke"
         try:
             call = self._call(context, arguments, call_id)
         except ValueError:
-            return False  # `guard` tells the model.
+            return pauses  # `guard` tells the model.
         session = self.gate.session(context.context, self.agent)
-        return await self.gate.question(session, call) is not None
+        pauses = pauses or await self.gate.question(session, call) is not None
+        if pauses:
+            await leave_ticket(session, call)
+        return pauses
 
     async def guard(self, data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
         context = data.context
@@ -172,14 +175,18 @@ class _Hooks:
         except ValueError as error:
             return ToolGuardrailFunctionOutput.reject_content(invalid_arguments(error))
         session = self.gate.session(context.context, self.agent)
-        refusal = await self.gate.refusal(session, call, lambda: self._approved(data))
+        # At a call with no arguments at all, the SDK pauses without asking `needs_approval`.
+        has_ticket = bool(context.tool_arguments)
+        refusal = await self.gate.refusal(
+            session, call, lambda: self._approved(data), has_ticket=has_ticket
+        )
         if refusal is None:
             return ToolGuardrailFunctionOutput.allow()
         return ToolGuardrailFunctionOutput.reject_content(refusal)
 
     async def invoke(self, context: ToolContext[Any], arguments: str) -> Any:
-        # Where it sees the schema, the SDK pauses every call whose arguments that would change, in
-        # case `needs_approval` judged other values than run. Ours judges those that run.
+        # Where it sees the schema, the SDK pauses every call whose arguments that would change,
+        # without asking `needs_approval`. Ours judges the values that run, and must see each pause.
         return await self.tool.on_invoke_tool(context, arguments)
 
     def _call(self, context: RunContextWrapper[Any], arguments: object, call_id: str) -> Call:
