@@ -77,6 +77,19 @@ impl Index {
         Vec::from_iter(found)
     }
 
+    /// A hash table of the entries' numbers. Each is in the first free slot from that of its key.
+    fn slots(&self) -> Vec<u16> {
+        let mut slots = vec![u16::MAX; (2 * self.entries.len()).next_power_of_two()];
+        for (key, number) in self.entries.keys().zip(0..) {
+            let first = *key as usize % slots.len();
+            let (before, from_first) = slots.split_at_mut(first);
+            if let Some(free) = from_first.iter_mut().chain(before).find(|it| **it == u16::MAX) {
+                *free = number;
+            }
+        }
+        slots
+    }
+
     fn source(&self) -> String {
         let mut text = String::new();
         let mut span = |piece: &str| {
@@ -99,7 +112,7 @@ impl Index {
         [
             format!("static TEXT: &str = {text:?};"),
             format!("const ROW_COUNT: usize = {};", self.offsets.len()),
-            array("KEYS", "u64", self.entries.keys()),
+            array("SLOTS", "u16", self.slots()),
             array("ENTRIES", "Entry", entries),
             array("OFFSETS", "u32", &self.offsets),
             array("OTHER_NAMES", "(u64, Span)", lists.values()),

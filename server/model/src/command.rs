@@ -5,7 +5,7 @@ use crate::{FilePath, Form, Scratch, Text, Word};
 
 const WINDOWS_SUFFIXES: [&str; 4] = [".exe", ".cmd", ".bat", ".ps1"];
 /// Where a program of a known name can be taken to be that program.
-const SYSTEM_DIRECTORIES: [&str; 4] = ["", "/bin/", "/usr/bin/", "/usr/local/bin/"];
+const SYSTEM_DIRECTORIES: [&str; 3] = ["/bin/", "/usr/bin/", "/usr/local/bin/"];
 
 /// A simple command. It has words, assignments or both.
 #[derive(Clone, Copy, Debug, Default)]
@@ -143,8 +143,16 @@ impl<'a> Command<'a> {
         self.words.first().map_or(Text::default(), |word| word.text)
     }
 
+    /// Whether its program is written with a directory.
+    pub fn has_directory(&self) -> bool {
+        self.path() != self.name && self.path().contains_any(&['/', '\\'])
+    }
+
     /// Whether it is the program that its name says, and not another file of that name.
     pub fn is_system_program(&self) -> bool {
+        if self.path() == self.name && self.name.is_known() {
+            return true;
+        }
         // A cmdlet's name has capitals.
         if self.name.contains("-")
             && self.path().encoded().eq_ignore_ascii_case(self.name.encoded())
@@ -178,9 +186,11 @@ impl<'a> Command<'a> {
 
 fn program_name<'a>(scratch: Scratch<'a>, path: Text<'a>) -> Text<'a> {
     let is_plain = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
-    if path.encoded().iter().all(is_plain) {
-        return path;
-    }
+    if path.encoded().iter().all(is_plain) { path } else { name_in(scratch, path) }
+}
+
+#[cold]
+fn name_in<'a>(scratch: Scratch<'a>, path: Text<'a>) -> Text<'a> {
     let name = path.after_last(&['/', '\\']).folded(scratch);
     let name = WINDOWS_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
     // Launchers take `name@version`.

@@ -7,11 +7,11 @@
 //!
 //! ```text
 //! budget, escaped, table      the limit on work; text that is safe to show; reading tables
-//! text, braces, patch         text with gaps, and what is read from it
+//! bytes, text, braces, patch  searches; text with gaps, and what is read from it
 //! disk, path, url, address    what a caller sees of its disk, and places
 //! dialect, habits             a shell's language; how a program walks folders
 //! word, program               a command's words, and a row of the program table
-//! command, options, meaning   one simple command, and what its words mean
+//! meaning, command, options   what a command's words mean, and one simple command
 //! action, sets, actions       what a call does
 //! ```
 
@@ -20,6 +20,7 @@ mod actions;
 pub mod address;
 pub mod braces;
 mod budget;
+pub mod bytes;
 mod command;
 mod dialect;
 mod disk;

@@ -22,7 +22,7 @@ use crate::habits::Habits;
 use crate::table::Table;
 use description::{Description, Inherited};
 use options::Options;
-pub use options::{Switch, Takes, abbreviates};
+pub use options::{Switch, Takes, abbreviates, name_of_letter};
 use row::Row;
 pub use when::{Test, When};
 
@@ -286,7 +286,8 @@ impl Programs {
     }
 
     fn named(&self, word: Text<'_>) -> Option<Subcommand<'_>> {
-        let (name, row) = self.get(word).filter(|_| !word.contains("*"))?;
+        let is_plain = || self.wildcards.is_empty() || !word.contains("*");
+        let (name, row) = self.get(word).filter(|_| is_plain())?;
         Some(Subcommand { name: Text(name), row: Some(row), is_any_word: false })
     }
 
@@ -325,9 +326,13 @@ impl Program {
         if let Some(switch) = self.options.get(name.0) {
             return Some(switch);
         }
+        if name.starts_with("--") { self.option_spelt_otherwise(name) } else { None }
+    }
+
+    /// The option that a name with two dashes stands for, though it is not listed.
+    fn option_spelt_otherwise(&self, name: Text<'_>) -> Option<&Switch> {
         // Go programs take `-force` and `--force` alike.
         if self.style == Style::Words
-            && name.starts_with("--")
             && let Some(switch) = name.strip_prefix("-").and_then(|name| self.options.get(name.0))
         {
             return Some(switch);
@@ -345,7 +350,7 @@ impl Program {
     }
 
     fn only_option_starting_with(&self, start: Text<'_>) -> Option<&Switch> {
-        if !start.starts_with("--") || start == "--" {
+        if start == "--" {
             return None;
         }
         let mut switches = self.options.starting_with(start).map(|(_, switch)| switch);
@@ -369,8 +374,7 @@ impl Program {
     }
 
     pub fn letter(&self, letter: char) -> Option<&Switch> {
-        let name = [b'-', u8::try_from(letter).ok()?];
-        self.options.get(str::from_utf8(&name).ok()?)
+        self.options.get(name_of_letter(letter)?)
     }
 
     /// Its options, with those that it inherits.
@@ -405,17 +409,21 @@ impl Program {
     }
 
     /// The latest value of a field among the base and the `when` entries that are on.
+    #[inline]
     pub fn behaviour<'p, T>(
         &'p self,
         on: u64,
         field: impl Fn(&'p Behaviour) -> Option<T>,
     ) -> Option<T> {
-        if on == 0 {
-            return field(&self.base);
+        let mut left = on;
+        while let Some(index) = left.checked_ilog2() {
+            let entry = self.when.entries.get(index as usize);
+            if let Some(value) = entry.and_then(|entry| field(&entry.behaviour)) {
+                return Some(value);
+            }
+            left ^= 1 << index;
         }
-        let entries = self.when.entries.iter().enumerate().rev();
-        let applying = entries.filter(|(index, _)| on >> index & 1 == 1);
-        applying.map(|(_, entry)| &entry.behaviour).chain([&self.base]).find_map(field)
+        field(&self.base)
     }
 }
 
@@ -435,16 +443,14 @@ pub fn with_canonical_names(list: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Whether text matches a glob of the table, in which only `*` is special.
 pub fn fits(glob: &str, text: &str) -> bool {
-    let Some((start, rest)) = glob.split_once('*') else { return glob == text };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let Some(mut text) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else {
-        return false;
-    };
-    for part in middle.split('*').filter(|part| !part.is_empty()) {
-        let Some((_, after)) = text.split_once(part) else { return false };
-        text = after;
+    let (glob, text) = (Text(glob), Text(text));
+    let Some((start, mut rest)) = glob.split_once('*') else { return glob == text };
+    let Some(Text(mut text)) = text.strip_prefix(start.0) else { return false };
+    while let Some((part, later)) = rest.split_once('*') {
+        let Some((_, after)) = text.split_once(part.0) else { return false };
+        (text, rest) = (after, later);
     }
-    true
+    text.ends_with(rest.0)
 }
 
 impl TryFrom<String> for Operands {

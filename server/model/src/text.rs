@@ -6,6 +6,7 @@ use bumpalo::collections::String as ArenaString;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use crate::Scratch;
+use crate::bytes::{self, BLOCK};
 
 /// How a gap is stored. No word of a command and no path can hold this character.
 pub(crate) const GAP: char = '\0';
@@ -79,7 +80,7 @@ impl<'a> Text<'a> {
 
     /// Whether it has no gap.
     pub fn is_known(self) -> bool {
-        !self.0.as_bytes().contains(&Self::GAP_BYTE)
+        !bytes::has(self.encoded(), Self::GAP_BYTE)
     }
 
     /// The text, if it is all printable ASCII.
@@ -97,12 +98,12 @@ impl<'a> Text<'a> {
 
     /// What stands before its first gap.
     pub fn known_start(self) -> &'a str {
-        self.0.split_once(GAP).map_or(self.0, |(start, _)| start)
+        self.split_once(GAP).map_or(self.0, |(start, _)| start.0)
     }
 
     /// What stands after its last gap.
     pub fn known_end(self) -> &'a str {
-        self.0.rsplit_once(GAP).map_or(self.0, |(_, end)| end)
+        self.rsplit_once(GAP).map_or(self.0, |(_, end)| end.0)
     }
 
     /// Its bytes for a matcher or a scanner, with [`Self::GAP_BYTE`] for each gap.
@@ -132,8 +133,9 @@ impl<'a> Text<'a> {
     }
 
     /// Whether it is known to start with one of these.
+    #[inline]
     pub fn starts_with_any(self, characters: &[char]) -> bool {
-        self.0.starts_with(characters)
+        self.0.starts_with(|first| is_among(first, characters))
     }
 
     /// Whether it is known to end so.
@@ -145,17 +147,26 @@ impl<'a> Text<'a> {
     /// Whether its known parts hold `part`.
     #[inline]
     pub fn contains(self, part: &str) -> bool {
-        self.0.contains(part)
+        match *part.as_bytes() {
+            [] => true,
+            [only] => bytes::has(self.encoded(), only),
+            [first, second, ref more @ ..] => {
+                bytes::has_pair(self.encoded(), first, second)
+                    && (more.is_empty() || self.0.contains(part))
+            }
+        }
     }
 
     /// Whether its known parts hold one of these.
+    #[inline]
     pub fn contains_any(self, characters: &[char]) -> bool {
-        self.0.contains(characters)
+        characters.iter().any(|character| self.contains(character.encode_utf8(&mut [0; 4])))
     }
 
     /// Whether its known parts hold white space.
     pub fn has_whitespace(self) -> bool {
-        self.0.contains(char::is_whitespace)
+        let may_be_space = |byte: u8| (byte <= b' ') | !byte.is_ascii();
+        bytes::any(self.encoded(), may_be_space) && self.0.contains(char::is_whitespace)
     }
 
     /// What follows `prefix`.
@@ -171,13 +182,15 @@ impl<'a> Text<'a> {
     }
 
     /// Without any of these at its start.
+    #[inline]
     pub fn trim_start_matches(self, characters: &[char]) -> Self {
-        Self(self.0.trim_start_matches(characters))
+        Self(self.0.trim_start_matches(|each| is_among(each, characters)))
     }
 
     /// Without any of these at its end.
+    #[inline]
     pub fn trim_end_matches(self, characters: &[char]) -> Self {
-        Self(self.0.trim_end_matches(characters))
+        Self(self.0.trim_end_matches(|each| is_among(each, characters)))
     }
 
     /// What stands before and after the byte at this offset, if a character starts there.
@@ -186,23 +199,43 @@ impl<'a> Text<'a> {
     }
 
     /// What stands before and after the first `separator`.
+    #[inline]
     pub fn split_once(self, separator: char) -> Option<(Self, Self)> {
-        self.0.split_once(separator).map(|(before, after)| (Self(before), Self(after)))
+        let at = match separator.is_ascii() {
+            true => bytes::find(self.encoded(), separator as u8),
+            false => self.0.find(separator),
+        };
+        self.split_around(at?, separator)
     }
 
     /// What stands before and after the last `separator`.
+    #[inline]
     pub fn rsplit_once(self, separator: char) -> Option<(Self, Self)> {
-        self.0.rsplit_once(separator).map(|(before, after)| (Self(before), Self(after)))
+        let at = match separator.is_ascii() {
+            true => self.0.bytes().rposition(|byte| byte == separator as u8),
+            false => self.0.rfind(separator),
+        };
+        self.split_around(at?, separator)
+    }
+
+    fn split_around(self, at: usize, separator: char) -> Option<(Self, Self)> {
+        Some((Self(self.0.get(..at)?), Self(self.0.get(at + separator.len_utf8()..)?)))
     }
 
     /// What stands before the first of these, or all of it.
+    #[inline]
     pub fn before_first(self, separators: &[char]) -> Self {
-        self.0.split_once(separators).map_or(self, |(before, _)| Self(before))
+        let at = match separators.iter().all(char::is_ascii) {
+            true => bytes::position(self.encoded(), |byte| is_among(byte.into(), separators)),
+            false => self.0.find(separators),
+        };
+        at.and_then(|at| self.0.get(..at)).map_or(self, Self)
     }
 
     /// What stands after the last of these, or all of it.
+    #[inline]
     pub fn after_last(self, separators: &[char]) -> Self {
-        self.0.rsplit_once(separators).map_or(self, |(_, after)| Self(after))
+        self.0.rsplit_once(|each| is_among(each, separators)).map_or(self, |(_, after)| Self(after))
     }
 
     /// The pieces between any of these.
@@ -210,7 +243,7 @@ impl<'a> Text<'a> {
         self,
         separators: &'static [char],
     ) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        self.0.split(separators).map(Self)
+        self.0.split(move |each| is_among(each, separators)).map(Self)
     }
 
     /// The pieces between runs of ASCII white space.
@@ -241,7 +274,7 @@ impl<'a> Text<'a> {
 
     /// Whether it holds `part`, with gaps in the same places.
     pub fn includes(self, part: Text<'_>) -> bool {
-        self.0.contains(part.0)
+        self.contains(part.0)
     }
 
     /// With `to` in place of each `from`, which is not empty.
@@ -255,8 +288,11 @@ impl<'a> Text<'a> {
         if scratch.charge(SEARCH_STEPS * (self.len() + from.len())).is_err() {
             return Self::UNKNOWN;
         }
+        if from.bytes().next().is_none_or(|first| !bytes::has(self.encoded(), first)) {
+            return self;
+        }
         let finder = memchr::memmem::Finder::new(from);
-        let count = if from.is_empty() { 0 } else { finder.find_iter(self.encoded()).count() };
+        let count = finder.find_iter(self.encoded()).count();
         if count == 0 {
             return self;
         }
@@ -292,14 +328,12 @@ impl<'a> Text<'a> {
 
     /// In lower case and with accents composed. It borrows if it is so already.
     pub fn folded(self, scratch: Scratch<'a>) -> Self {
-        // With no early exit, this is vectorised.
-        let needs_folding = |byte: u8| byte.is_ascii_uppercase() | !byte.is_ascii();
-        if !self.0.bytes().fold(false, |found, byte| found | needs_folding(byte)) {
+        if !bytes::any(self.encoded(), |byte| byte.is_ascii_uppercase() | !byte.is_ascii()) {
             return self;
         }
         if self.0.is_ascii() && scratch.charge(self.len()).is_ok() {
             let folded = scratch.arena.alloc_str(self.0);
-            folded.make_ascii_lowercase();
+            make_lowercase(folded);
             return Self(folded);
         }
         match scratch.charge(FOLD_STEPS * self.len()) {
@@ -314,6 +348,22 @@ const FOLD_STEPS: usize = 32;
 /// What it costs to search a byte of text, and to replace one match.
 const SEARCH_STEPS: usize = 2;
 const MATCH_STEPS: usize = 24;
+
+#[inline]
+fn is_among(character: char, characters: &[char]) -> bool {
+    characters.iter().fold(false, |found, each| found | (*each == character))
+}
+
+/// For ASCII text. Only a block of a fixed size is vectorised, so the last one overlaps.
+fn make_lowercase(text: &mut str) {
+    let Some(last) = text.len().checked_sub(BLOCK) else { return text.make_ascii_lowercase() };
+    for number in 0..text.len().div_ceil(BLOCK) {
+        let start = last.min(number * BLOCK);
+        if let Some(block) = text.get_mut(start..start + BLOCK) {
+            block.make_ascii_lowercase();
+        }
+    }
+}
 
 fn shown_to_scanner(character: char) -> char {
     if character == GAP { Text::GAP_CHAR } else { character }
@@ -359,10 +409,16 @@ pub fn fold_case(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    // Greek has two small sigmas for one capital.
-    let lower =
-        text.chars().flat_map(char::to_lowercase).map(|it| if it == 'ς' { 'σ' } else { it });
-    ComposingNormalizerBorrowed::new_nfc().normalize_iter(lower).collect()
+    let mut lower = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            _ if character.is_ascii() => lower.push(character.to_ascii_lowercase()),
+            // Greek has two small sigmas for one capital.
+            'ς' => lower.push('σ'),
+            _ => lower.extend(character.to_lowercase()),
+        }
+    }
+    ComposingNormalizerBorrowed::new_nfc().normalize(&lower).into_owned()
 }
 
 /// Whether the text could name a shell variable.

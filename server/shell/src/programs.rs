@@ -51,17 +51,18 @@ pub(crate) fn find<'a>(own: Option<&'a Programs>, name: Text<'a>) -> Option<Know
 
 /// The operator's own row for exactly this name, or else the built-in one.
 fn listed<'a>(own: Option<&'a Programs>, name: Text<'_>) -> Option<Known<'a>> {
-    let (name, row) = own.and_then(|own| own.get(name)).or_else(|| index::get(name.known()?))?;
+    let (name, row) = own.and_then(|own| own.get(name)).or_else(|| index::get(name))?;
     Some(Known { name: Text::new(name), row, subcommand: None, is_listed: true })
 }
 
 /// The `python` of `python3.12`, and the `gcc` of `gcc-13`.
 fn without_version(name: Text<'_>) -> Option<Text<'_>> {
-    // `python3.13t` is the free-threaded build.
-    let known = name
-        .known()
-        .map(|name| name.strip_suffix('t').filter(|it| it.contains('.')).unwrap_or(name));
-    let known = known.filter(|name| name.ends_with(|last: char| last.is_ascii_digit()))?;
+    let known = match name.encoded() {
+        [.., b'0'..=b'9'] => name.known()?,
+        // `python3.13t` is the free-threaded build.
+        [.., b'0'..=b'9', b't'] if name.contains(".") => name.strip_suffix("t")?.known()?,
+        _ => return None,
+    };
     let plain = known.trim_end_matches(|each: char| each.is_ascii_digit() || each == '.');
     Some(Text::new(plain.strip_suffix('-').unwrap_or(plain))).filter(|plain| plain.len() > 1)
 }
@@ -128,7 +129,7 @@ mod tests {
         let mut others = 0;
         for name in index::names() {
             let mut lines = Vec::new();
-            add_lines(name.into(), index::get(name).unwrap().1, &mut lines);
+            add_lines(name.into(), index::get(name.into()).unwrap().1, &mut lines);
             for line in lines {
                 let (arena, budget) = (Arena::new(), Budget::for_request());
                 let scratch = Scratch { arena: &arena, budget: &budget };

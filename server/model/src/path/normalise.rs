@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use crate::Text;
+use crate::{Text, bytes};
 
 /// The segments of a path or a pattern without `.`, and without each `..` that undoes a name.
 ///
@@ -28,6 +28,7 @@ pub fn fold_dots<S: AsRef<[u8]>>(segments: impl IntoIterator<Item = S>) -> Small
 }
 
 /// What is left of `path` below `directory`: nothing for the directory itself.
+#[inline]
 pub fn below<'p>(path: Text<'p>, directory: Text<'_>) -> Option<Text<'p>> {
     let rest = path.strip_prefix(directory.0)?;
     if rest.is_empty() || directory.ends_with("/") { Some(rest) } else { rest.strip_prefix("/") }
@@ -42,9 +43,18 @@ pub(crate) fn has_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
 }
 
-/// Whether a relative path plainly has no empty, `.` or `..` segment, as nearly all have none.
+/// Whether a relative path has no empty, `.` or `..` segment, as nearly all have none.
 pub(super) fn is_normal(path: &str) -> bool {
-    path.as_bytes().split(|&byte| byte == b'/').all(|name| !matches!(name, b"" | b"." | b".."))
+    let is_odd_within = |&[first, second, third, fourth]: &[u8; 4]| {
+        let is_dots = (second == b'.') & ((third == b'/') | ((third == b'.') & (fourth == b'/')));
+        (first == b'/') & ((second == b'/') | is_dots)
+    };
+    match path.as_bytes() {
+        b"" | b"." | b".." => false,
+        [b'/', ..] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..] => false,
+        [.., b'/'] | [.., b'/', b'.'] | [.., b'/', b'.', b'.'] | [.., b'/', b'/', _] => false,
+        path => !bytes::any_window(path, is_odd_within),
+    }
 }
 
 /// `rest` below the normalised `base`, with its dots folded.
@@ -93,5 +103,24 @@ fn with_drive(path: &str) -> Cow<'_, str> {
             format!("{drive}:/{}", rest.join("/")).into()
         }
         _ => path.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_normal_if_each_of_its_segments_is_a_name() {
+        for length in 0..8 {
+            for number in 0..3_usize.pow(length) {
+                let piece = (0..length).map(|at| ['/', '.', 'a'][number / 3_usize.pow(at) % 3]);
+                let (piece, long) = (String::from_iter(piece), "b".repeat(14));
+                for path in [format!("{long}{piece}"), format!("{long}{piece}{long}"), piece] {
+                    let has_names = path.split('/').all(|name| !matches!(name, "" | "." | ".."));
+                    assert_eq!(is_normal(&path), has_names, "{path}");
+                }
+            }
+        }
     }
 }

@@ -160,12 +160,21 @@ impl<'a> PathResolver<'a> {
             path = Text(self.scratch.arena.alloc_str(&from_windows(path.0)));
         }
         let (base, rest) = self.split_base(directory, path);
-        if is_normal(rest.0) {
+        // The usual `./src` and `src/` need not be taken apart.
+        let name = rest.strip_prefix("./").unwrap_or(rest);
+        let name = name.strip_suffix("/").unwrap_or(name);
+        if (name.is_empty() || name == HERE) && !base.is_empty() {
+            return base;
+        }
+        if is_normal(name.0) {
             return match base.0 {
-                "." => rest,
-                "/" if path.starts_with("/") => path,
-                _ if base.ends_with("/") => Text::concat(self.scratch, [base, rest]),
-                _ => Text::join(self.scratch, [base, rest], "/"),
+                "." => name,
+                "/" if path.starts_with("/") && name.len() + 1 == path.len() => path,
+                _ => Text::join(
+                    self.scratch,
+                    [base, name],
+                    if base.ends_with("/") { "" } else { "/" },
+                ),
             };
         }
         match self.scratch.charge(FOLD_STEPS * (base.len() + rest.len())) {
@@ -203,14 +212,16 @@ impl<'a> PathResolver<'a> {
     /// Nowhere, if the budget has run out.
     pub fn locate(&self, directory: Text<'a>, path: Text<'a>) -> SmallVec<[&'a FilePath<'a>; 2]> {
         let mut found = SmallVec::<[&FilePath<'_>; 2]>::new();
-        let Some(mut spelt) = self.place(self.join(directory, path)) else { return found };
+        let Some(spelt) = self.place(self.join(directory, path)) else { return found };
         if path.contains("..") && path.split(&['/']).any(|segment| segment == "..") {
             let (base, rest) = self.split_base(directory, path);
             spelt.with_dots = Some(Text::join(self.scratch, [base, rest], "/"));
         }
-        found.push(self.scratch.arena.alloc(spelt));
-        for target in self.resolve(spelt.exact.full) {
-            found.extend(self.place(target).map(|target| &*self.scratch.arena.alloc(target)));
+        let spelt = &*spelt;
+        found.push(spelt);
+        if !self.links.is_empty() {
+            let targets = self.resolve(spelt.exact.full).into_iter();
+            found.extend(targets.filter_map(|target| Some(&*self.place(target)?)));
         }
         found
     }
@@ -225,23 +236,25 @@ impl<'a> PathResolver<'a> {
     }
 
     /// A normalised path in each of its forms.
-    fn place(&self, path: Text<'a>) -> Option<FilePath<'a>> {
+    fn place(&self, path: Text<'a>) -> Option<&'a mut FilePath<'a>> {
         let roots = 1 + self.workspace.targets.len() + self.home.targets.len();
         self.scratch.charge(PATH_STEPS + roots * BYTE_STEPS * path.len()).ok()?;
         let full = self.in_full(path);
-        let (workspace, home) =
-            (self.as_named_by(self.workspace, path), self.as_named_by(self.home, path));
+        let (mut workspace, mut home) = (self.workspace, self.home);
+        if roots > 1 || self.is_windows {
+            (workspace, home) = (self.as_named_by(workspace, path), self.as_named_by(home, path));
+        }
         let folded_full = full.folded(self.scratch);
         let folded = if is_relative(path) { path.folded(self.scratch) } else { folded_full };
         let twin = if self.is_macos { private_twin(self.scratch, full) } else { None };
         let folded_twin = private_twin(self.scratch, folded_full);
-        Some(FilePath {
+        Some(self.scratch.arena.alloc_with(|| FilePath {
             exact: forms(path, full, twin, workspace.name, home.name),
             folded: forms(folded, folded_full, folded_twin, workspace.folded, home.folded),
             is_known: full.is_known(),
             is_searched: false,
             with_dots: None,
-        })
+        }))
     }
 
     /// A normalised path, made absolute if the context allows.
@@ -254,7 +267,7 @@ impl<'a> PathResolver<'a> {
 
     /// `root` by the name that `path` has for it: through a link, or on Windows in another case.
     fn as_named_by(&self, root: Root<'a>, path: Text<'a>) -> Root<'a> {
-        if (root.targets.is_empty() && !self.is_windows) || below(path, root.name).is_some() {
+        if below(path, root.name).is_some() {
             return root;
         }
         let start = path.split_at(root.name.len()).map(|(start, _)| start);
@@ -269,7 +282,7 @@ impl<'a> PathResolver<'a> {
     /// What a path resolves to, by the entries for it or else for its nearest directory.
     fn resolve(&self, path: Text<'a>) -> Vec<Text<'a>> {
         let mut targets = Vec::new();
-        let mut next = Some(path).filter(|_| !self.links.is_empty());
+        let mut next = Some(path);
         while let Some(link) = next
             && targets.is_empty()
             && self.scratch.charge(PATH_STEPS + link.len()).is_ok()

@@ -20,6 +20,8 @@ pub struct Switch {
     pub selects: bool,
     /// It takes each word up to the next option.
     pub takes_list: bool,
+    /// One bit, picked by its canonical name. Options with different bits are not the same.
+    pub(super) bit: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,7 +63,7 @@ impl Switch {
 
     /// Whether another row's option is this one, listed again.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.takes == other.takes && self.name() == other.name()
+        self.bit == other.bit && self.takes == other.takes && self.name() == other.name()
     }
 
     /// Whether an allow sees through it before the subcommand.
@@ -107,6 +109,8 @@ impl Options {
             joined.add_name(name);
         }
         joined.names.sort_by_key(|name| name.len() <= 2);
+        let mix = |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(u32::from(byte));
+        joined.bit = 1 << (joined.name().bytes().fold(0, mix) % u64::BITS);
         self.switches.push_mut(joined)
     }
 
@@ -174,6 +178,25 @@ impl fmt::Debug for Options {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_list().entries(self.all()).finish()
     }
+}
+
+/// `-a` for `a`, if the letter is ASCII.
+pub fn name_of_letter(letter: char) -> Option<&'static str> {
+    static PAIRS: [[u8; 2]; 128] = {
+        let mut pairs = [[b'-', 0]; 128];
+        let (mut rest, mut byte) = (pairs.as_mut_slice(), 0);
+        while let [[_, letter], others @ ..] = rest {
+            *letter = byte;
+            (rest, byte) = (others, byte + 1);
+        }
+        pairs
+    };
+    static NAMES: &str = match str::from_utf8(PAIRS.as_flattened()) {
+        Ok(names) => names,
+        Err(_) => "",
+    };
+    let start = 2 * letter as usize;
+    NAMES.get(start..start + 2)
 }
 
 /// Whether `short` is a long option cut short. `--force` is not short for `--force-with-lease`.

@@ -14,6 +14,10 @@ pub struct When {
     /// Those of every condition.
     pub tests: Vec<Test>,
     pub entries: Vec<Entry>,
+    /// Some test is about operands.
+    pub tests_operands: bool,
+    /// The bit of each option that a test is about.
+    option_bits: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +63,19 @@ impl When {
             }
             when.entries.push(Entry { conditions, behaviour });
         }
+        for test in &when.tests {
+            match test {
+                Test::Given(switch) | Test::Value(switch, _) => when.option_bits |= switch.bit,
+                Test::Operand(_) | Test::MoreOperandsThan(_) => when.tests_operands = true,
+                Test::Dashes => {}
+            }
+        }
         Ok(when)
+    }
+
+    /// A quick test that is true of each option that a condition is about, and of few others.
+    pub fn may_be_about(&self, switch: &Switch) -> bool {
+        self.option_bits & switch.bit != 0
     }
 
     /// Whether any condition is about this option.

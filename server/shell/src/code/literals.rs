@@ -125,8 +125,9 @@ impl<'a> Scanner<'a> {
                 rest = rest.split_once('\n').map_or("", |(_, below)| below);
             } else if is_in_name(first) {
                 let (name, after) = split_name(rest);
-                self.found.may_run |= is_runner(name);
-                self.found.names_home |= name.to_ascii_lowercase().contains("home");
+                self.found.may_run = self.found.may_run || is_runner(name);
+                let is_home = |part: &[u8; 4]| part.eq_ignore_ascii_case(b"home");
+                self.found.names_home |= name.as_bytes().array_windows().any(is_home);
                 rest = after;
             } else {
                 rest = rest.split_at(first.len_utf8()).1;
@@ -143,6 +144,9 @@ impl<'a> Scanner<'a> {
         let name_length = split_name(code.strip_prefix('%').unwrap_or(code)).0.len();
         let (prefix, from_quote) = code.split_at(name_length + usize::from(code.starts_with('%')));
         let quote = from_quote.chars().next()?;
+        if !matches!(quote, '"' | '\'' | '`' | '[') && !self.backticks_run {
+            return None;
+        }
         let is_prefix = prefix.len() <= 2 && prefix.chars().all(|it| "rbfuRBFU".contains(it));
         let (open, close) = match quote {
             '"' if is_prefix && from_quote.starts_with(r#"""""#) => (3, r#"""""#),
@@ -163,7 +167,10 @@ impl<'a> Scanner<'a> {
         for (at, character) in inside.char_indices() {
             self.scratch.charge(4).ok()?;
             let (body, from_here) = inside.split_at(at);
-            if !is_escaped && let Some(rest) = from_here.strip_prefix(close) {
+            if !is_escaped
+                && close.chars().next() == Some(character)
+                && let Some(rest) = from_here.strip_prefix(close)
+            {
                 return Some(Quoted { prefix, quote, body, rest });
             }
             if character == '\n' && !is_escaped && !spans_lines {
@@ -213,7 +220,7 @@ impl<'a> Scanner<'a> {
     fn value(&mut self, quoted: &Quoted<'_>, depth: usize) -> String {
         let is_raw = quoted.prefix.contains(['r', 'R']);
         let is_format = quoted.prefix.contains(['f', 'F']);
-        let (mut value, mut rest) = (String::new(), quoted.body);
+        let (mut value, mut rest) = (String::with_capacity(quoted.body.len()), quoted.body);
         while let Some(first) = rest.chars().next() {
             let after = rest.split_at(first.len_utf8()).1;
             let template = match first {
@@ -297,11 +304,12 @@ fn callee(code: &str) -> &str {
 }
 
 fn is_runner(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    matches!(&*name, "run" | "call" | "sh" | "cmd")
-        || RUNNERS.iter().any(|part| name.starts_with(part))
-        || name.ends_with("_shell")
-        || name.ends_with("_exec")
+    let is =
+        |piece: Option<&str>, part: &str| piece.is_some_and(|it| it.eq_ignore_ascii_case(part));
+    let end = |length: usize| name.get(name.len().checked_sub(length)?..);
+    ["run", "call", "sh", "cmd"].iter().any(|whole| name.eq_ignore_ascii_case(whole))
+        || RUNNERS.iter().any(|part| is(name.get(..part.len()), part))
+        || ["_shell", "_exec"].iter().any(|part| is(end(part.len()), part))
 }
 
 /// The character that follows a backslash stands for, and the text after it.
@@ -346,7 +354,7 @@ fn starts_long_bracket(code: &str) -> bool {
 }
 
 fn split_name(code: &str) -> (&str, &str) {
-    code.split_at(code.find(|it| !is_in_name(it)).unwrap_or(code.len()))
+    code.split_at(code.bytes().position(|it| !is_in_name(it.into())).unwrap_or(code.len()))
 }
 
 fn is_in_name(character: char) -> bool {

@@ -50,7 +50,7 @@ pub(super) fn printed_variables(names: &[Word<'_>]) -> Option<Caution> {
 
 fn printed_secret(process: &Process<'_, '_>) -> Option<Caution> {
     let Process { command, reading, scope, .. } = *process;
-    let name = reading.program.known()?;
+    let name = reading.program;
     let asks_for_help =
         || command.arguments().iter().any(|it| it.text == "--help" || it.text == "--version");
     if name == "printenv" && !asks_for_help() {
@@ -59,10 +59,11 @@ fn printed_secret(process: &Process<'_, '_>) -> Option<Caution> {
     if name == "env" && reading.command.is_empty() && !reading.has(Kind::Line) && !asks_for_help() {
         return Some(Caution::Environment);
     }
+    let has_secret = command.arguments().iter().any(is_secret);
     if reading.prints() == Some(Prints::Arguments) && !reading.has(Kind::Variable) {
-        return command.arguments().iter().any(is_secret).then_some(Caution::SecretVariable);
+        return has_secret.then_some(Caution::SecretVariable);
     }
-    if reading.may_print_its_words() && command.arguments().iter().any(is_secret) {
+    if has_secret && reading.may_print_its_words() {
         return Some(Caution::SecretVariable);
     }
     // A message is for people to read.
@@ -100,8 +101,13 @@ fn is_secret(word: &Word<'_>) -> bool {
     if word.is_secret || word.unknown < Unknown::Word {
         return word.is_secret;
     }
-    // The value of `${NAME:0:8}` is not followed. `${NAME:+set}` shows none of it.
-    let mut expansions = word.typed.known_parts().flat_map(|part| part.split("${").skip(1));
+    expands_secret(word.typed)
+}
+
+/// The value of `${NAME:0:8}` is not followed. `${NAME:+set}` shows none of it.
+#[cold]
+fn expands_secret(typed: Text<'_>) -> bool {
+    let mut expansions = typed.known_parts().flat_map(|part| part.split("${").skip(1));
     expansions.any(|inside| {
         let (name, rest) = split_name(inside);
         let is_indirect = inside.starts_with('!') && !inside.contains(['[', '*', '@']);
@@ -111,10 +117,11 @@ fn is_secret(word: &Word<'_>) -> bool {
 }
 
 fn is_environ_file(path: Text<'_>) -> bool {
-    path.contains("proc/") && path.after_last(&['/']).starts_with("env")
+    path.rsplit_once('/').is_some_and(|(_, name)| name.starts_with("env")) && path.contains("proc/")
 }
 
 /// What code shows that has the environment in a map called `map`.
+#[cold]
 fn named_environment(code: Text<'_>, map: &str) -> Option<Caution> {
     for part in code.known_parts() {
         let (mut quotes, mut counted) = (0, 0);
@@ -141,6 +148,7 @@ fn named_environment(code: Text<'_>, map: &str) -> Option<Caution> {
 }
 
 /// Whether an unknown word could tell a program to run, write or assign.
+#[cold]
 fn obeyed_word(process: &Process<'_, '_>) -> Option<Caution> {
     let Process { command, reading, .. } = *process;
     if matches!(reading.language(), Some(Language::Sed | Language::Awk))

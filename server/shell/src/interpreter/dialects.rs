@@ -164,22 +164,20 @@ impl<'a> Interpreter<'a, '_> {
         self.descend(|this| this.dispatch(&Invocation { words, ..*call }, state, scope))
     }
 
-    /// The call, with its options spelt out if it starts one of Windows' shells. So is the command.
+    /// The call with its options spelt out, if it starts one of Windows' shells. So is the command.
     pub(super) fn with_windows_options(
         &mut self,
         command: &mut Command<'a>,
         call: &Invocation<'a>,
         scope: &Scope<'a>,
-    ) -> Invocation<'a> {
-        let Some(spelt) = windows::with_options_spelt_out(self.scratch, command) else {
-            return *call;
-        };
+    ) -> Option<&'a Invocation<'a>> {
+        let spelt = windows::with_options_spelt_out(self.scratch, command)?;
         if !spelt.is_whole {
             self.hold("it is not known what a Windows shell in it is told to run");
         }
-        let call = Invocation { words: spelt.words, ..*call };
-        *command = self.draft(&call, scope);
-        call
+        let call = self.alloc(Invocation { words: spelt.words, ..*call });
+        *command = self.draft(call, scope);
+        Some(call)
     }
 
     /// Holds a zsh that is started with options under which it reads text differently.

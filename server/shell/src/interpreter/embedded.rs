@@ -22,9 +22,7 @@ impl Process<'_, '_> {
     /// Whether one of its values may have a path or shell text inside it.
     pub(super) fn may_embed(&self) -> bool {
         let Self { command, reading, .. } = *self;
-        reading.has(Kind::Parts)
-            || reading.has(Kind::Mount)
-            || reading.has(Kind::Labelled)
+        reading.has_any(&[Kind::Parts, Kind::Mount, Kind::Labelled])
             || reading.language() == Some(Language::Console)
             || (reading.has(Kind::Host) && command.name == "socat")
             || (!reading.subcommand.is_empty() && command.text.contains("://"))
@@ -32,6 +30,7 @@ impl Process<'_, '_> {
 }
 
 impl<'a> Interpreter<'a, '_> {
+    #[cold]
     pub(super) fn guess_embedded(&mut self, process: &Process<'a, '_>, suspect: Suspect<'a, '_>) {
         let Process { command, reading, scope, .. } = *process;
         if !self.pay(BYTE_STEPS * command.text.len()) {

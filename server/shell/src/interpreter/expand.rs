@@ -32,26 +32,38 @@ impl<'a> Interpreter<'a, '_> {
         if words.is_empty() || !self.pay(WORD_STEPS * words.len()) {
             return &[];
         }
-        let mut builder = WordBuilder::new(self.scratch, words.len());
+        let mut expanded = List::with_capacity_in(words.len(), self.scratch.arena);
         for word in words {
             if word.parts.is_empty() && !self.names_program(word.typed) {
-                builder.words.push(Word::known(word.typed));
+                expanded.push(Word::known(word.typed));
                 continue;
             }
-            builder.typed = Text::new(word.typed);
-            let parts = match word.parts {
-                [] => self.alloc([Part::Bare(word.typed)]),
-                parts => parts,
-            };
-            self.add_parts(parts, &mut builder, state, scope);
+            self.add_words(word, &mut expanded, state, scope);
             if self.is_over_budget() {
                 return &[];
             }
         }
-        if state.globs.may_fail && builder.words.iter().any(|word| word.is_glob) {
+        if state.globs.may_fail && expanded.iter().any(|word| word.is_glob) {
             self.may_abort(state);
         }
-        builder.words.into_bump_slice()
+        expanded.into_bump_slice()
+    }
+
+    /// Adds the words that one typed word stands for.
+    #[inline(never)]
+    fn add_words(
+        &mut self,
+        word: &'a TypedWord<'a>,
+        words: &mut List<'a, Word<'a>>,
+        state: &mut &'a ShellState<'a>,
+        scope: &Scope<'a>,
+    ) {
+        let parts = match word.parts {
+            [] => self.alloc([Part::Bare(word.typed)]),
+            parts => parts,
+        };
+        let mut builder = WordBuilder::new(self.scratch, words, Text::new(word.typed));
+        self.add_parts(parts, &mut builder, state, scope);
     }
 
     /// Expands a word that stands for one value.
@@ -78,7 +90,7 @@ impl<'a> Interpreter<'a, '_> {
     fn add_parts(
         &mut self,
         parts: &'a [Part<'a>],
-        builder: &mut WordBuilder<'a>,
+        builder: &mut WordBuilder<'a, '_>,
         state: &mut &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) {
@@ -125,10 +137,11 @@ impl<'a> Interpreter<'a, '_> {
         builder.end_word();
     }
 
+    #[inline(never)]
     fn add_expansion(
         &mut self,
         part: &'a Part<'a>,
-        builder: &mut WordBuilder<'a>,
+        builder: &mut WordBuilder<'a, '_>,
         state: &mut &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) {
@@ -250,9 +263,10 @@ impl<'a> Interpreter<'a, '_> {
         state: &mut &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Word<'a> {
-        let mut builder = WordBuilder::new(self.scratch, 0);
+        let mut words = List::new_in(self.scratch.arena);
+        let mut builder = WordBuilder::new(self.scratch, &mut words, Text::default());
         self.add_parts(opaque.inner, &mut builder, state, scope);
-        let inner = joined(self.scratch, &builder.words);
+        let inner = joined(self.scratch, &words);
         self.may_abort(state);
         if opaque.has_arithmetic {
             *state = self.evaluate(inner.text, state, scope);
@@ -266,9 +280,9 @@ impl<'a> Interpreter<'a, '_> {
 }
 
 /// Makes words from the pieces that an expansion gives.
-struct WordBuilder<'a> {
+struct WordBuilder<'a, 'w> {
     scratch: Scratch<'a>,
-    words: List<'a, Word<'a>>,
+    words: &'w mut List<'a, Word<'a>>,
     /// The pieces of the word being made.
     pieces: SmallVec<[Text<'a>; 4]>,
     /// All that is true of any of those pieces.
@@ -279,14 +293,14 @@ struct WordBuilder<'a> {
     is_hidden: bool,
 }
 
-impl<'a> WordBuilder<'a> {
-    fn new(scratch: Scratch<'a>, capacity: usize) -> Self {
+impl<'a, 'w> WordBuilder<'a, 'w> {
+    fn new(scratch: Scratch<'a>, words: &'w mut List<'a, Word<'a>>, typed: Text<'a>) -> Self {
         Self {
             scratch,
-            words: List::with_capacity_in(capacity, scratch.arena),
+            words,
             pieces: SmallVec::new(),
             facts: Word::default(),
-            typed: Text::default(),
+            typed,
             is_hidden: false,
         }
     }

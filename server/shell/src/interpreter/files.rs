@@ -83,7 +83,7 @@ impl<'a> Interpreter<'a, '_> {
             }
             let first_action = self.actions.count();
             match kind {
-                Kind::Text => {}
+                Kind::Text => continue,
                 Kind::Tree => {
                     let purpose = process.purpose(Role::Listed, Certainty::Sure);
                     self.actions.touch(Access::Read, cwd, word.text, purpose);
@@ -113,7 +113,9 @@ impl<'a> Interpreter<'a, '_> {
                 self.hold(UNKNOWN_PATCH);
             }
         }
-        self.touch_passed(process);
+        if reading.takes_project() {
+            self.touch_passed(process);
+        }
         let (first_filter, start) = (self.actions.count(), self.actions.checkpoint());
         self.touch_found(process);
         self.add_sets(process);
@@ -179,6 +181,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// A build tool may work on anything in the workspace, but is asked about outside it.
+    #[cold]
     fn touch_project(&mut self, process: &Process<'a, '_>, path: &Word<'a>) {
         let is_inside = self.actions.paths.is_inside(process.cwd, path.text);
         let role = if is_inside { Role::Listed } else { Role::Operand };
@@ -191,9 +194,10 @@ impl<'a> Interpreter<'a, '_> {
 
     /// A path outside the workspace, among the words that a project's script is passed or in an
     /// option of a build tool that the table does not list.
+    #[cold]
     fn touch_passed(&mut self, process: &Process<'a, '_>) {
         let Process { command, reading, cwd, .. } = *process;
-        if !command.text.contains_any(&['/', '\\', '.']) || !reading.takes_project() {
+        if !command.text.contains_any(&['/', '\\', '.']) {
             return;
         }
         let mut paths = Vec::new();
@@ -221,6 +225,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// The file that `tar` packs its operands into, or unpacks into its directory.
+    #[cold]
     fn touch_archive(&mut self, process: &Process<'a, '_>, archive: &Word<'a>) {
         let (reading, purpose) = (process.reading, process.operand(Certainty::Sure));
         let access = if reading.opens_operands() { Access::Write } else { Access::Read };
@@ -232,6 +237,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// The last operand of `cp` and its like, which may be a file or a directory.
+    #[cold]
     fn touch_target(&mut self, process: &Process<'a, '_>, target: &Word<'a>) {
         let Process { reading, cwd, .. } = *process;
         let is_directory = target.text.ends_with("/") || target.text == ".";
@@ -252,6 +258,7 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    #[cold]
     fn touch_patched(&mut self, process: &Process<'a, '_>, patch: &Word<'a>) {
         if !self.pay(BYTE_STEPS * patch.text.len()) {
             return;

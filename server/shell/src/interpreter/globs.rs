@@ -50,6 +50,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Runs a command in the other forms that the options may give its globs.
+    #[cold]
     pub(super) fn dispatch_with_glob_options(
         &mut self,
         call: &Invocation<'a>,

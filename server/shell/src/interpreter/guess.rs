@@ -8,6 +8,7 @@ use callgate_model::{
     Access, Certainty, Command, Hazard, Role, Subject, Text, Unknown, Word, address, url,
 };
 use foldhash::HashSet;
+use smallvec::SmallVec;
 
 use super::Interpreter;
 use super::expand::PIPE_FILE;
@@ -56,6 +57,7 @@ impl<'a> Suspect<'a, '_> {
 impl<'a> Interpreter<'a, '_> {
     /// Does `work`, whose actions are guesses and whose doubts hold nothing. Words are guessed from
     /// in turn only if it is `thorough`.
+    #[inline(never)]
     pub(super) fn guess(&mut self, thorough: bool, work: impl FnOnce(&mut Self)) {
         let start = self.actions.checkpoint();
         let before =
@@ -110,7 +112,8 @@ impl<'a> Interpreter<'a, '_> {
         }
 
         let operands = reading.given_operands.iter().filter(|it| is_open && it.kind == Kind::Text);
-        let unexplained = Vec::from_iter(operands.clone().map(|operand| *operand.word));
+        let unexplained = operands.clone().map(|operand| *operand.word);
+        let unexplained = SmallVec::<[_; 4]>::from_iter(unexplained);
         let start = operands.map(|operand| operand.at).next();
         let words = start.and_then(|start| command.words.get(start..)).unwrap_or(&[]);
         self.guess(false, |this| {
@@ -161,8 +164,8 @@ impl<'a> Interpreter<'a, '_> {
             option_before =
                 if word.is_option() && value.is_empty() { option } else { Text::default() };
             let value = value.trim_start_matches(&['@']);
-            let is_left_out = option.contains("exclude") || option.contains("ignore");
-            if !is_left_out && value.contains_any(&['/', '.']) {
+            let is_left_out = || option.contains("exclude") || option.contains("ignore");
+            if value.contains_any(&['/', '.']) && !is_left_out() {
                 self.guess_place(suspect, &word.part(value), &[Access::Read]);
                 self.add_glob_sets(Access::Read, suspect.state.cwd, &word.part(value));
             }
@@ -250,6 +253,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// The code in an interpreter's words, or else on its input.
+    #[cold]
     fn guess_from_given_code(&mut self, process: &Process<'a, '_>, suspect: Suspect<'a, '_>) {
         let reading = process.reading;
         for code in reading.all(Kind::Code).chain(self.substituted_code(reading)) {

@@ -125,6 +125,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Follows what a new shell runs before its script, and what an interactive one adds to it.
+    #[cold]
     pub(super) fn start_shell(&mut self, shell: &Process<'a, '_>, state: &'a ShellState<'a>) {
         let value = |name: &str| state.variable(Text::new(name)).map(|variable| &variable.value);
         let from_variables = ["BASH_ENV", "ENV"].into_iter().filter_map(value);

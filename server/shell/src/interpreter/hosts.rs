@@ -17,6 +17,7 @@ const SOCKET_TYPES: [&str; 9] =
 const NAME_STEPS: usize = 150;
 
 impl<'a> Interpreter<'a, '_> {
+    #[cold]
     pub(super) fn contact(
         &mut self,
         urls: impl IntoIterator<Item = Url<'a>>,
@@ -34,7 +35,8 @@ impl<'a> Interpreter<'a, '_> {
         let Process { command, reading, scope, .. } = *process;
         let is_copier = COPIERS.iter().any(|name| command.name == *name);
         // Elsewhere an unknown word is far more often the name of a remote, or of a package.
-        let takes_no_named_remote = reading.subcommand.last().is_some_and(|last| *last == "clone");
+        let takes_no_named_remote =
+            || reading.subcommand.last().is_some_and(|last| *last == "clone");
         for (kind, word) in reading.values() {
             let urls = match kind {
                 Kind::Url => address::urls(self.scratch, word.text),
@@ -46,7 +48,7 @@ impl<'a> Interpreter<'a, '_> {
                     urls
                 }
                 Kind::Host => address::hosts(self.scratch, self.host_in(command, word)),
-                Kind::Remote if word.text.starts_unknown() && takes_no_named_remote => {
+                Kind::Remote if word.text.starts_unknown() && takes_no_named_remote() => {
                     address::urls(self.scratch, Text::UNKNOWN)
                 }
                 Kind::Remote => Vec::from_iter(address::remote(self.scratch, word.text)),
@@ -68,19 +70,24 @@ impl<'a> Interpreter<'a, '_> {
         if let Some(package) = reading.command.first().filter(|it| is_web_address(it.text)) {
             self.contact(address::urls(self.scratch, package.text), Some(command), scope);
         }
-        if reading.row.subcommands.is_some() || command.text.contains(" config ") {
-            self.contact_configured(command, scope);
+        let mut words = command.arguments().iter();
+        if words.any(|word| word.text == "config" || word.text == "set")
+            && (reading.row.subcommands.is_some() || command.text.contains(" config "))
+        {
+            self.contact_configured(command, words.as_slice(), scope);
         }
     }
 
-    /// `config set registry URL`, and its like.
-    fn contact_configured(&mut self, command: &'a Command<'a>, scope: &Scope<'a>) {
-        let mut words = command.arguments().iter();
-        if !words.any(|word| word.text == "config" || word.text == "set") {
-            return;
-        }
+    /// `config set registry URL`, and its like, given the `words` after the first of those two.
+    #[cold]
+    fn contact_configured(
+        &mut self,
+        command: &'a Command<'a>,
+        words: &[Word<'a>],
+        scope: &Scope<'a>,
+    ) {
         let mut name = Text::default();
-        for word in words.filter(|word| !word.is_option()) {
+        for word in words.iter().filter(|word| !word.is_option()) {
             let mut urls = self.hosts_in_setting(word.text);
             urls.extend(self.hosts_in_value(name, word.text));
             self.contact(urls, Some(command), scope);

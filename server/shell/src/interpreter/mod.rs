@@ -184,6 +184,7 @@ impl<'a, 'c> Interpreter<'a, 'c> {
         self.scratch.arena.alloc(value)
     }
 
+    #[cold]
     fn hold(&mut self, why: &str) {
         if !self.is_in_stored_text {
             self.actions.hold(why);

@@ -56,6 +56,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// What `echo` or `printf` prints. A gap at its end says that it is only nearly that.
+    #[cold]
     fn echoed(&self, command: &Command<'a>) -> Word<'a> {
         let operands = command.arguments();
         let options = operands.iter().take_while(|word| word.is_option()).count();

@@ -1,7 +1,7 @@
 //! Runs a program by its row of the table, and works out the part that it plays in its line.
 
 use callgate_model::program::{CommandEffect, Free, Kind, Prints, Wrapper};
-use callgate_model::{Command, Hazard, Role, Scratch, Subject, Text, Unknown, Word};
+use callgate_model::{Command, Hazard, Role, Subject, Text, Unknown, Word};
 
 use super::builtins::is_variable_name;
 use super::ending::Ending;
@@ -12,7 +12,7 @@ use super::state::ShellState;
 use super::wrap::runs_something;
 use super::{Interpreter, helper_or_main};
 use crate::programs::{self, Known};
-use crate::reading::{Reading, Readings};
+use crate::reading::{Reading, each_reading};
 
 /// A program that is being run, under one reading of its words.
 pub(super) struct Process<'a, 'r> {
@@ -45,7 +45,7 @@ impl<'a> Interpreter<'a, '_> {
             self.hold("the name of a program in it is not known");
         }
         let mut command = self.draft(call, scope);
-        let call = &self.with_windows_options(&mut command, call, scope);
+        let call = self.with_windows_options(&mut command, call, scope).unwrap_or(call);
         if let Stream::Text(input) = scope.input {
             command.input = input.text;
         }
@@ -57,36 +57,30 @@ impl<'a> Interpreter<'a, '_> {
             self.add_command(command, Role::Main, scope);
             self.note_input_read(command, None, false, scope);
             self.guess_without_row(Suspect { command, state, scope });
-            self.run_written_program(command, state, scope);
+            if !self.written.is_empty() {
+                self.run_written_program(command, state, scope);
+            }
             return self.ends_in(state).with_output(self.output_without_row(command, scope));
         };
-        self.run_each_reading(&mut command, known, call, state, scope)
+        self.run_each_reading(&command, known, call, state, scope)
     }
 
     /// An option that the table does not list may take the next word or not, so both are tried.
     fn run_each_reading(
         &mut self,
-        command: &mut Command<'a>,
+        command: &Command<'a>,
         known: Known<'a>,
         call: &Invocation<'a>,
         state: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Ending<'a> {
         let mut ending = Ending::default();
-        let mut readings = Readings::new(self.scratch, self.programs, known, call.words);
-        let mut is_first = true;
-        while let Some(reading) = readings.next() {
-            if !self.pay(scope.input.steps() + 8 * call.redirect_actions.len()) {
-                return ending;
+        let is_whole = each_reading(self.scratch, self.programs, known, call.words, |reading| {
+            if self.pay(scope.input.steps() + 8 * call.redirect_actions.len()) {
+                ending.add(self.scratch, self.run_reading(command, reading, call, state, scope));
             }
-            if is_first && !readings.has_more() {
-                let form = self.alloc(reading.form(self.scratch, command));
-                command.only_form = Some(form).filter(|_| !self.is_over_budget());
-            }
-            is_first = false;
-            ending.add(self.scratch, self.run_reading(command, &reading, call, state, scope));
-        }
-        if readings.has_more() {
+        });
+        if !is_whole {
             self.hold("too many unlisted options stand before the command that one runs");
         }
         ending
@@ -100,23 +94,7 @@ impl<'a> Interpreter<'a, '_> {
         mut state: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> Ending<'a> {
-        let sees_through = reading.first_operand > 1 && self.stays_in_workspace(reading, state.cwd);
-        let first_operand = if sees_through { reading.first_operand } else { 1 };
-        let (canonical_name, scripts) =
-            (reading.program, self.script_files(command, Some(reading), state.cwd));
-        let command = self.settle(
-            Command {
-                first_operand,
-                canonical_name,
-                scripts,
-                directory: self.directory_after_options(reading, state.cwd),
-                twin: reading.twin(self.scratch, call.words),
-                input: self.input_with_written(command, reading, state.cwd),
-                is_given_write: reading.is_given_write(false),
-                ..*command
-            },
-            call,
-        );
+        let command = self.command_as_read(command, reading, call, state.cwd);
         // It comes before its effects, so that it is judged even if they use up the budget. Its
         // role may turn out to be less.
         let index = self.actions.count();
@@ -124,13 +102,8 @@ impl<'a> Interpreter<'a, '_> {
 
         let is_wrapper = runs_something(reading, scope);
         let mut process = Process { command, reading, scope, start: state.cwd, cwd: state.cwd };
-        // A wrapper's directory is where the line's own commands run. Any other is its own affair.
-        let moves_line = is_wrapper && reading.wrapper() != Wrapper::Launcher;
-        // But the star of an allow would hide one that follows the subcommand.
-        let is_asked_about = moves_line || reading.has_directory_after_subcommand();
-        let directory_role = if is_asked_about { Role::Operand } else { Role::Implied };
-        for directory in reading.all(Kind::Directory) {
-            process.cwd = self.enter(process.cwd, directory, None, directory_role, scope);
+        if reading.has(Kind::Directory) {
+            self.enter_directories(&mut process, is_wrapper);
         }
         let names_file = self.touch_files(&process);
         self.contact_hosts(&process);
@@ -154,23 +127,59 @@ impl<'a> Interpreter<'a, '_> {
         let role = process.role(has_run_others, names_file || call.opens_file);
         self.actions.set_role(index, scope.role(role));
         self.actions.may_change_disk =
-            self.actions.may_change_disk || !process.leaves_disk_alone(self.scratch, role);
+            self.actions.may_change_disk || !process.leaves_disk_alone(role);
         self.count_command(role, scope);
         self.guess_with_row(&process, state);
-        self.run_written_program(command, state, scope);
-        self.run_written_source(&process, state);
+        if !self.written.is_empty() {
+            self.run_written_program(command, state, scope);
+            self.run_written_source(&process, state);
+        }
         self.save_operands(&process);
         ending
     }
 
-    fn directory_after_options(&self, reading: &Reading<'a>, mut cwd: Text<'a>) -> Text<'a> {
-        for directory in reading.all(Kind::Directory) {
-            cwd = self.actions.paths.join(cwd, directory.text);
+    /// The `draft` of a command, with what one reading of its words adds.
+    fn command_as_read(
+        &mut self,
+        draft: &Command<'a>,
+        reading: &Reading<'a>,
+        call: &Invocation<'a>,
+        cwd: Text<'a>,
+    ) -> &'a Command<'a> {
+        let command = self.scratch.arena.alloc_with(|| *draft);
+        if reading.first_operand > 1 && self.stays_in_workspace(reading, cwd) {
+            command.first_operand = reading.first_operand;
         }
-        cwd
+        command.canonical_name = reading.program;
+        command.scripts = self.script_files(draft, Some(reading), cwd);
+        command.directory = cwd;
+        for directory in reading.all(Kind::Directory) {
+            command.directory = self.actions.paths.join(command.directory, directory.text);
+        }
+        command.twin = reading.twin(self.scratch, call.words);
+        command.input = self.input_with_written(draft, reading, cwd);
+        command.is_given_write = reading.is_given_write(false);
+        command.only_form = reading.only_form(self.scratch, draft);
+        self.adopt_redirects(command, call);
+        command
+    }
+
+    /// Moves a process to where options such as `git -C` say.
+    #[cold]
+    fn enter_directories(&mut self, process: &mut Process<'a, '_>, is_wrapper: bool) {
+        let Process { reading, scope, .. } = *process;
+        // A wrapper's directory is where the line's own commands run. Any other is its own affair.
+        let moves_line = is_wrapper && reading.wrapper() != Wrapper::Launcher;
+        // But the star of an allow would hide one that follows the subcommand.
+        let is_asked_about = moves_line || reading.has_directory_after_subcommand();
+        let role = if is_asked_about { Role::Operand } else { Role::Implied };
+        for directory in reading.all(Kind::Directory) {
+            process.cwd = self.enter(process.cwd, directory, None, role, scope);
+        }
     }
 
     /// Whether each directory that its options name is inside the workspace.
+    #[cold]
     fn stays_in_workspace(&self, reading: &Reading<'a>, mut cwd: Text<'a>) -> bool {
         let paths = self.actions.paths;
         for directory in reading.all(Kind::Directory) {
@@ -183,6 +192,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Sets a variable from the input, as `read` does.
+    #[cold]
     fn read_into(
         &mut self,
         name: &Word<'a>,
@@ -197,18 +207,17 @@ impl<'a> Interpreter<'a, '_> {
     }
 }
 
-impl<'a> Process<'a, '_> {
+impl Process<'_, '_> {
     /// Whether it changes no file but those that it names. What it runs answers for itself.
-    fn leaves_disk_alone(&self, scratch: Scratch<'a>, role: Role) -> bool {
+    fn leaves_disk_alone(&self, role: Role) -> bool {
         let Self { command, reading, .. } = *self;
         if !command.is_system_program() || command.risky_assignments().next().is_some() {
             return false;
         }
-        let effect = || command.only_form.map_or_else(|| reading.effect(scratch).0, |it| it.effect);
         role == Role::Wrapper
             || command.name == "shopt"
             || (!reading.commands_per_path.is_empty() && reading.prints() == Some(Prints::Paths))
-            || effect() == Some(CommandEffect::Read)
+            || reading.effect == Some(CommandEffect::Read)
     }
 
     fn role(&self, has_run_others: bool, is_given_file: bool) -> Role {

@@ -16,17 +16,28 @@ impl<'a> Interpreter<'a, '_> {
         reading: Option<&Reading<'a>>,
         cwd: Text<'a>,
     ) -> &'a [ScriptFile<'a>] {
-        let has_directory =
-            command.path().len() != command.name.len() && command.path().contains_any(&['/', '\\']);
+        let is_handed_one = |it: &Reading<'a>| it.has(Kind::Source) || it.module().is_some();
+        if command.has_directory() || reading.is_some_and(is_handed_one) {
+            return self.locate_scripts(command, reading, cwd);
+        }
+        &[]
+    }
+
+    #[cold]
+    fn locate_scripts(
+        &self,
+        command: &Command<'a>,
+        reading: Option<&Reading<'a>>,
+        cwd: Text<'a>,
+    ) -> &'a [ScriptFile<'a>] {
         let reading = reading.filter(|it| !it.has(Kind::Directory));
         let module = reading.and_then(Reading::module);
         // A dry run, such as `bash -n`, only checks the script.
-        let is_dry_run = |reading: &Reading<'a>| reading.effect(self.scratch).1;
-        let reading = reading.filter(|it| it.has(Kind::Source) && !is_dry_run(it));
+        let reading = reading.filter(|it| it.has(Kind::Source) && !it.is_dry_run);
         let source =
             reading.and_then(|it| it.given_operands.iter().find(|it| it.kind == Kind::Source));
         let mut files = List::new_in(self.scratch.arena);
-        for at in has_directory.then_some(0).into_iter().chain(source.map(|it| it.at)) {
+        for at in command.has_directory().then_some(0).into_iter().chain(source.map(|it| it.at)) {
             let Some(word) = command.words.get(at).filter(|it| is_file(it.text) && it.text != "-")
             else {
                 continue;

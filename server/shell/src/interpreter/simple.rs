@@ -49,6 +49,7 @@ impl<'a> Interpreter<'a, '_> {
         ending
     }
 
+    #[cold]
     fn simple_with_unknowns_unset(
         &mut self,
         simple: &'a Simple<'a>,
@@ -136,6 +137,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// A command of only assignments and redirects.
+    #[cold]
     fn without_words(
         &mut self,
         simple: &'a Simple<'a>,
@@ -159,6 +161,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Makes the assignments that stand before `program`. Gives them after those that it inherits.
+    #[cold]
     fn assign_for_command(
         &mut self,
         simple: &'a Simple<'a>,
@@ -188,6 +191,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Takes back the assignments that made the state `assigned` from `before`.
+    #[cold]
     fn undo_assignments(
         &mut self,
         simple: &'a Simple<'a>,
@@ -265,10 +269,14 @@ impl<'a> Interpreter<'a, '_> {
         call: &Invocation<'a>,
     ) -> &'a Command<'a> {
         let command = self.alloc(command);
+        self.adopt_redirects(command, call);
+        command
+    }
+
+    pub(super) fn adopt_redirects(&mut self, command: &'a Command<'a>, call: &Invocation<'a>) {
         for range in call.redirect_actions {
             self.actions.set_parent(range.clone(), Subject::Command(command));
         }
-        command
     }
 }
 

@@ -149,6 +149,7 @@ impl<'a> Interpreter<'a, '_> {
         (ending, own_traps)
     }
 
+    #[cold]
     fn keyword(&mut self, name: &'a str, states: States<'a>, scope: &Scope<'a>) -> Ending<'a> {
         let call = Invocation { words: self.alloc([Word::known(name)]), ..Invocation::default() };
         let command = self.command(&call, scope);
@@ -229,6 +230,7 @@ impl<'a> Interpreter<'a, '_> {
         last
     }
 
+    #[cold]
     fn redirected(
         &mut self,
         node: &'a Node<'a>,
@@ -246,6 +248,7 @@ impl<'a> Interpreter<'a, '_> {
         ending
     }
 
+    #[cold]
     fn branches(
         &mut self,
         arms: &'a [(Node<'a>, Node<'a>)],

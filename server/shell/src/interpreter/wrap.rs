@@ -32,6 +32,7 @@ struct Inside<'a, 'r> {
 
 impl<'a> Interpreter<'a, '_> {
     /// Runs all that a wrapper runs.
+    #[cold]
     pub(super) fn run_wrapped(
         &mut self,
         wrapper: &Process<'a, '_>,
@@ -336,10 +337,13 @@ impl<'a> Interpreter<'a, '_> {
 pub(super) fn runs_something(reading: &Reading<'_>, scope: &Scope<'_>) -> bool {
     !reading.command.is_empty()
         || !reading.commands_per_path.is_empty()
-        || reading.all(Kind::Script).any(|script| script.text != "-")
-        || reading.all(Kind::Line).any(|line| line.text != "-")
-        || shell_sources(reading).any(|source| is_pipe(source.text))
+        || (reading.has_any(&[Kind::Script, Kind::Line, Kind::Source]) && is_given_script(reading))
         || runs_input(reading, scope)
+}
+
+fn is_given_script(reading: &Reading<'_>) -> bool {
+    reading.all(Kind::Script).chain(reading.all(Kind::Line)).any(|script| script.text != "-")
+        || shell_sources(reading).any(|source| is_pipe(source.text))
 }
 
 /// The scripts that it runs as shell text. Those of an interpreter are in its own language.
@@ -352,8 +356,8 @@ fn runs_input(reading: &Reading<'_>, scope: &Scope<'_>) -> bool {
     if !scope.is_piped && scope.input.is_empty() {
         return false;
     }
-    let is_given_another = !reading.command.is_empty()
-        || [Kind::Source, Kind::Script, Kind::Line].into_iter().any(|kind| reading.has(kind));
+    let is_given_another =
+        !reading.command.is_empty() || reading.has_any(&[Kind::Source, Kind::Script, Kind::Line]);
     shell_sources(reading).any(|source| is_stdin(source.text))
         || (reading.stdin() == Some(Stdin::Script) && !is_given_another)
 }

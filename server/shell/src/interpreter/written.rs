@@ -38,8 +38,8 @@ enum RunBy {
 
 /// Whether a redirect sends the standard output to a file.
 pub(super) fn saves_output(redirect: &Redirect<'_>) -> bool {
-    let operator = redirect.operator.trim_start_matches(['1', '&']);
-    matches!(operator, ">" | ">>" | ">|") && is_file(redirect.target.text)
+    let operator = Text::new(redirect.operator).trim_start_matches(&['1', '&']);
+    matches!(operator.encoded(), b">" | b">>" | b">|") && is_file(redirect.target.text)
 }
 
 impl<'a> Interpreter<'a, '_> {
@@ -84,6 +84,7 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    #[cold]
     fn save_downloads(&mut self, process: &Process<'a, '_>) {
         let Process { command, reading, cwd, .. } = *process;
         let has = |name: &str| reading.options.iter().any(|option| option.name().starts_with(name));
@@ -143,6 +144,7 @@ impl<'a> Interpreter<'a, '_> {
         Text::join(self.scratch, texts.iter().copied(), "\n;")
     }
 
+    #[cold]
     fn save_copies(&mut self, process: &Process<'a, '_>) {
         let Process { reading, cwd, .. } = *process;
         let Some(target) = reading.all(Kind::Target).chain(reading.all(Kind::Write)).next() else {
@@ -157,6 +159,7 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    #[cold]
     fn save(&mut self, cwd: Text<'a>, file: &Word<'a>, mut content: Stream<'a>, appends: bool) {
         if !self.pay(size_of::<WrittenFile<'_>>() + file.text.len() + cwd.len()) {
             return;
@@ -194,13 +197,14 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Follows a program that the line has written.
+    #[cold]
     pub(super) fn run_written_program(
         &mut self,
         command: &'a Command<'a>,
         state: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) {
-        let Some(program) = command.words.first().filter(|_| !self.written.is_empty()) else {
+        let Some(program) = command.words.first() else {
             return;
         };
         let mut path = self.place_of(state.cwd, program);
@@ -218,14 +222,14 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Follows a script that the line has written, and hands to a shell or an interpreter.
+    #[cold]
     pub(super) fn run_written_source(
         &mut self,
         process: &Process<'a, '_>,
         state: &'a ShellState<'a>,
     ) {
         let Process { command, reading, scope, cwd, .. } = *process;
-        let Some(source) = reading.all(Kind::Source).next().filter(|_| !self.written.is_empty())
-        else {
+        let Some(source) = reading.all(Kind::Source).next() else {
             return;
         };
         let start = command.arguments().iter().position(|word| word.text == source.text);

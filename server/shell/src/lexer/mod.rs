@@ -8,6 +8,9 @@ pub mod escapes;
 pub mod heredoc;
 mod token;
 
+use callgate_model::bytes;
+
+use class::Classes;
 pub use token::{Keyword, Token};
 
 /// A backslash and a newline, which bash drops before it reads on.
@@ -83,9 +86,16 @@ impl<'a> Cursor<'a> {
 
     /// Passes bytes up to the first that is in one of the `classes`.
     #[inline]
-    pub fn skip_until(&mut self, classes: u8) {
+    pub fn skip_until(&mut self, classes: Classes) {
         let rest = self.rest();
         self.at += rest.iter().position(|&byte| class::is(byte, classes)).unwrap_or(rest.len());
+    }
+
+    /// The same, for text that may be long.
+    pub fn skip_far_until(&mut self, classes: Classes) {
+        let rest = self.rest();
+        let end = (classes != 0).then(|| bytes::position(rest, |byte| class::is(byte, classes)));
+        self.at += end.flatten().unwrap_or(rest.len());
     }
 
     /// Passes bytes up to the first `byte`.
@@ -96,8 +106,13 @@ impl<'a> Cursor<'a> {
 
     /// Passes bytes up to the first `close` that has no backslash before it.
     pub fn skip_to_unescaped(&mut self, close: u8) {
-        while let Some(byte) = self.peek().filter(|&byte| byte != close) {
-            self.at += if byte == b'\\' && self.peek_at(1).is_some() { 2 } else { 1 };
+        loop {
+            let rest = self.rest();
+            self.at += memchr::memchr2(close, b'\\', rest).unwrap_or(rest.len());
+            if self.peek() != Some(b'\\') {
+                return;
+            }
+            self.at += if self.peek_at(1).is_some() { 2 } else { 1 };
         }
     }
 
@@ -116,7 +131,6 @@ impl<'a> Cursor<'a> {
 
     /// Passes blanks and continuations. It is false if a continuation may stand in the
     /// middle of an operator.
-    #[inline]
     pub fn skip_blanks(&mut self) -> bool {
         let mut is_clear = true;
         loop {

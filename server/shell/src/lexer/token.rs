@@ -71,6 +71,7 @@ impl Cursor<'_> {
     }
 
     /// The length of the `2` or `{name}` that stands here and touches a redirect's operator, or 0.
+    #[inline(never)]
     pub fn descriptor_length(&self) -> usize {
         let length = match self.rest() {
             [b'{', inner @ ..] => match class::name_length(inner) {

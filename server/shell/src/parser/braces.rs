@@ -28,6 +28,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds the words that braces stand for. It is false if the word is to be kept as it was read.
+    #[cold]
     pub(super) fn expand_braces(
         &mut self,
         typed: &'a str,

@@ -3,7 +3,7 @@
 //! Most of zsh's own forms, such as glob qualifiers and short loops, do not parse as bash and are held
 //! for that. These are the ones that do parse, and mean something else.
 
-use callgate_model::Dialect;
+use callgate_model::{Dialect, bytes};
 
 use super::Parser;
 use crate::lexer::{Token, class};
@@ -90,6 +90,7 @@ impl<'a> Parser<'a> {
             }
             [b'{', b'}', ..] => false,
             [b'{', ..] => true,
+            typed if !bytes::has(typed, b'=') => false,
             // `1=a` and `é=a` are assignments.
             _ => typed.split_once('=').is_some_and(|(name, _)| {
                 let is_in_name = |it: char| it.is_ascii_alphanumeric() || "_+[]".contains(it);

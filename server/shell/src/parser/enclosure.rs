@@ -45,7 +45,7 @@ impl<'a> Parser<'a> {
 
     /// Adds what follows an opening bracket. It passes the closing one, and says if there was one.
     pub(super) fn enclosed(&mut self, enclosure: Enclosure) -> bool {
-        const ENDS: u8 =
+        const ENDS: class::Classes =
             class::EXPANDS | class::SINGLE_QUOTE | class::DOUBLE_QUOTE | class::BRACKET;
         let (open, close) = match enclosure {
             // Bash does not count plain braces.

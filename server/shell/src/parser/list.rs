@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     /// A chain with what ends it, and where the next statement is.
     fn statement(&mut self) -> (Node<'a>, After) {
         let mut node = self.chain();
-        match self.token() {
+        match self.cursor.token() {
             Token::Newline => {}
             Token::Ampersand => {
                 self.cursor.at += 1;
@@ -126,7 +126,8 @@ impl<'a> Parser<'a> {
         let first = self.prefixed_pipeline();
         let mut links = self.new_list();
         loop {
-            let operator = match self.token() {
+            // A pipeline has passed the blanks after it.
+            let operator = match self.cursor.token() {
                 Token::And => Operator::And,
                 Token::Or => Operator::Or,
                 _ => break,

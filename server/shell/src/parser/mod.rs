@@ -34,7 +34,7 @@ use std::mem;
 use std::ops::Range;
 
 pub use callgate_model::Dialect;
-use callgate_model::{Position, Scratch};
+use callgate_model::{Position, Scratch, bytes};
 
 use crate::lexer::{Cursor, Token};
 use crate::syntax::{Node, Part, TypedWord};
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         self.token_start = 0;
         self.first_problem_at = None;
         self.expansions.truncate(0);
-        if self.charge_bytes(source.len()) && memchr::memchr(0, source.as_bytes()).is_some() {
+        if self.charge_bytes(source.len()) && bytes::has(source.as_bytes(), 0) {
             // A shell drops it, ends the text there or refuses it, by how the text arrives.
             self.refuse("it has a NUL character");
         }
@@ -249,6 +249,19 @@ impl<'a> Parser<'a> {
     /// Passes blanks and a comment, and says what comes next.
     #[inline]
     fn token(&mut self) -> Token {
+        self.cursor.at += usize::from(self.cursor.peek() == Some(b' '));
+        if matches!(self.cursor.peek(), Some(b' ' | b'\t' | b'\\' | b'#')) {
+            self.skip_blanks_and_comment();
+        }
+        if !self.script.is_nested {
+            self.token_start = self.cursor.at;
+        }
+        self.cursor.token()
+    }
+
+    /// Most tokens follow one space, or none.
+    #[cold]
+    fn skip_blanks_and_comment(&mut self) {
         if !self.cursor.skip_blanks() {
             self.refuse(UNCLEAR_WORD);
         }
@@ -256,10 +269,6 @@ impl<'a> Parser<'a> {
             self.miscounts += 1;
             self.cursor.skip_to(b'\n');
         }
-        if !self.script.is_nested {
-            self.token_start = self.cursor.at;
-        }
-        self.cursor.token()
     }
 
     /// Passes newlines too.

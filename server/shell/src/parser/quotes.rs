@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds an escape, an expansion, or text up to the next byte of the classes in `ends`.
-    pub(super) fn quoted_piece(&mut self, quoting: Quoting, ends: u8) {
+    pub(super) fn quoted_piece(&mut self, quoting: Quoting, ends: class::Classes) {
         match self.cursor.rest() {
             [b'$' | b'`', ..] => self.expansion(quoting),
             [b'\\', b'\n', ..] => self.cursor.at += CONTINUATION.len(),
@@ -124,10 +124,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds the next byte, and those after it up to one of the classes in `ends`.
-    pub(super) fn quoted_text(&mut self, ends: u8) {
+    pub(super) fn quoted_text(&mut self, ends: class::Classes) {
         let start = self.cursor.at;
         self.cursor.at += 1;
-        self.cursor.skip_until(ends);
+        self.cursor.skip_far_until(ends);
         let text = self.text_from(start);
         self.add(Part::Quoted(text));
     }

@@ -1,5 +1,7 @@
 //! Words, and their unquoted text.
 
+use callgate_model::Text;
+
 use super::enclosure::Enclosure;
 use super::quotes::Quoting;
 use super::simple::is_declaration;
@@ -67,6 +69,7 @@ impl<'a> Parser<'a> {
         self.cursor.skip_until(class::ENDS_RUN | class::PATTERN);
     }
 
+    #[inline(never)]
     fn word_with_parts(&mut self) {
         let (start, parts, rereads) = (self.cursor.at, self.parts.mark(), self.rereads);
         let braces = self.word_parts(WordKind::Argument);
@@ -74,7 +77,7 @@ impl<'a> Parser<'a> {
         if braces.len() > 1 {
             self.check_braces(word.typed);
         }
-        if !self.expand_braces(word.typed, braces, rereads) {
+        if braces.is_empty() || !self.expand_braces(word.typed, braces, rereads) {
             self.words.push(word);
         }
         // The progress guard: a loop over words must not meet one that is nothing.
@@ -210,6 +213,19 @@ impl<'a> Parser<'a> {
         self.cursor.at += 1;
         self.cursor.skip_until(class::ENDS_RUN);
         let text = self.text_from(start);
+        if !word.braces.is_empty() || Text::new(text).contains_any(&['{', '}']) {
+            self.note_braces(word, start, text);
+        }
+        self.add(if word.kind == WordKind::Argument {
+            Part::Bare(text)
+        } else {
+            Part::Quoted(text)
+        });
+    }
+
+    /// Notes the braces and commas in unquoted `text`, which stands at `start`.
+    #[cold]
+    fn note_braces(&mut self, word: &mut Reading<'a>, start: usize, text: &str) {
         for (offset, byte) in text.bytes().enumerate() {
             match byte {
                 b'{' => word.open_braces += 1,
@@ -224,11 +240,6 @@ impl<'a> Parser<'a> {
                 word.braces.push(start - word.start + offset);
             }
         }
-        self.add(if word.kind == WordKind::Argument {
-            Part::Bare(text)
-        } else {
-            Part::Quoted(text)
-        });
     }
 
     fn unquoted_escape(&mut self, word: &mut Reading<'a>) {

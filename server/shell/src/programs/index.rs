@@ -4,6 +4,7 @@
 
 use std::sync::OnceLock;
 
+use callgate_model::Text;
 use callgate_model::program::Program;
 
 use super::key::key_of;
@@ -18,20 +19,23 @@ struct Entry {
     row: u32,
 }
 
-// `TEXT`; `ENTRIES`, in the order of their `KEYS`; `OFFSETS`, where each row starts in `LINES`; and
-// `OTHER_NAMES`, a list of names for each key that has any, in the order of the keys.
+// `TEXT`; `ENTRIES`; `SLOTS`, a hash table of their numbers, at least half of it free; `OFFSETS`, where
+// each row starts in `LINES`; and `OTHER_NAMES`, a list of names for each key that has any, in order.
 include!(concat!(env!("OUT_DIR"), "/program-index.rs"));
 
 static LINES: &str = include_str!(concat!(env!("OUT_DIR"), "/program-rows.jsonl"));
 static ROWS: [OnceLock<Box<Program>>; ROW_COUNT] = [const { OnceLock::new() }; ROW_COUNT];
 
 /// The canonical name and the row for exactly this name.
-pub fn get(name: &str) -> Option<(&'static str, &'static Program)> {
-    let entry = ENTRIES.get(KEYS.binary_search(&key_of(name)).ok()?)?;
-    if entry.name.text()? != name {
-        return None;
+pub fn get(name: Text<'_>) -> Option<(&'static str, &'static Program)> {
+    let mut slot = key_of(name.encoded()) as usize;
+    loop {
+        let entry = ENTRIES.get(usize::from(*SLOTS.get(slot % SLOTS.len())?))?;
+        if name == entry.name.text()? {
+            return Some((entry.canonical_name.text()?, row(entry.row as usize)?));
+        }
+        slot = slot.wrapping_add(1);
     }
-    Some((entry.canonical_name.text()?, row(entry.row as usize)?))
 }
 
 /// The other names in the table under which a command may be read as this program.

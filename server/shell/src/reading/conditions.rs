@@ -1,6 +1,5 @@
 //! Works out which `when` entries of a row hold, as its words go by.
 
-use bumpalo::collections::Vec as List;
 use callgate_model::program::{Program, Switch, Test, When, fits};
 use callgate_model::{GivenOption, Scratch, Text, Unknown, Word};
 
@@ -21,43 +20,53 @@ enum Outcome {
 pub(super) struct Conditions<'a> {
     scratch: Scratch<'a>,
     when: &'a When,
-    /// One for each test.
-    outcomes: List<'a, Outcome>,
+    /// One for each test, or none while no word has been put to them.
+    outcomes: &'a mut [Outcome],
     operand_count: usize,
     /// What [`Self::entries`] gives, unless an outcome has changed since.
     entries: Option<(u64, u64)>,
 }
 
 impl<'a> Conditions<'a> {
-    /// Those of `row`, once it has seen `options`.
-    pub fn new(scratch: Scratch<'a>, row: &'a Program, options: &[GivenOption<'a>]) -> Self {
-        let mut outcomes = List::new_in(scratch.arena);
-        outcomes.resize(row.when.tests.len(), Outcome::Failed);
+    /// Those of `row`, before any word.
+    pub fn new(scratch: Scratch<'a>, row: &'a Program) -> Self {
         let entries = Some((0, 0));
-        let mut this = Self { scratch, when: &row.when, outcomes, operand_count: 0, entries };
-        for given in options {
-            this.see_option(given);
-        }
-        this
+        Self { scratch, when: &row.when, outcomes: &mut [], operand_count: 0, entries }
     }
 
     /// A bit for each entry that holds, and a bit for each that could turn out otherwise.
+    #[inline]
     pub fn entries(&mut self) -> (u64, u64) {
-        *self.entries.get_or_insert_with(|| {
-            let (mut on, mut in_doubt) = (0, 0);
-            for (index, entry) in self.when.entries.iter().enumerate() {
-                let conditions = entry.conditions.iter();
-                let least = conditions.filter_map(|it| self.outcomes.get(it.clone())?.iter().min());
-                let outcome = least.max().copied().unwrap_or(Outcome::Failed);
-                on |= u64::from(outcome >= Outcome::MayFail) << index;
-                in_doubt |=
-                    u64::from(matches!(outcome, Outcome::MayPass | Outcome::MayFail)) << index;
-            }
-            (on, in_doubt)
-        })
+        self.entries.unwrap_or_else(|| self.find_entries())
     }
 
+    #[inline(never)]
+    fn find_entries(&mut self) -> (u64, u64) {
+        let (mut on, mut in_doubt) = (0, 0);
+        for (index, entry) in self.when.entries.iter().enumerate() {
+            let conditions = entry.conditions.iter();
+            let least = conditions.filter_map(|it| self.outcomes.get(it.clone())?.iter().min());
+            let outcome = least.max().copied().unwrap_or(Outcome::Failed);
+            on |= u64::from(outcome >= Outcome::MayFail) << index;
+            in_doubt |= u64::from(matches!(outcome, Outcome::MayPass | Outcome::MayFail)) << index;
+        }
+        *self.entries.insert((on, in_doubt))
+    }
+
+    pub fn see_options(&mut self, options: &[GivenOption<'a>]) {
+        options.iter().for_each(|given| self.see_option(given));
+    }
+
+    #[inline]
     pub fn see_option(&mut self, given: &GivenOption<'a>) {
+        let may_take_back = !self.outcomes.is_empty() && given.spelt.starts_with("--no-");
+        if may_take_back || given.switch.is_some_and(|switch| self.when.may_be_about(switch)) {
+            self.test_option(given);
+        }
+    }
+
+    #[inline(never)]
+    fn test_option(&mut self, given: &GivenOption<'a>) {
         let is = |switch: &Switch| given.switch.is_some_and(|own| own.is_same(switch));
         let (scratch, negated) =
             (self.scratch, given.spelt.strip_prefix("--no-").and_then(Text::known));
@@ -83,6 +92,7 @@ impl<'a> Conditions<'a> {
         });
     }
 
+    #[cold]
     pub fn see_any_option(&mut self) {
         self.update(|test, before| match test {
             Test::Given(_) | Test::Value(..) | Test::Dashes => before.max(Outcome::MayPass),
@@ -90,7 +100,15 @@ impl<'a> Conditions<'a> {
         });
     }
 
+    #[inline]
     pub fn see_operand(&mut self, word: &Word<'a>) {
+        if self.when.tests_operands {
+            self.test_operand(word);
+        }
+    }
+
+    #[inline(never)]
+    fn test_operand(&mut self, word: &Word<'a>) {
         self.operand_count += 1;
         let (scratch, count) = (self.scratch, self.operand_count);
         let may_be_many = word.is_glob || word.unknown == Unknown::Words;
@@ -109,12 +127,14 @@ impl<'a> Conditions<'a> {
     }
 
     fn update(&mut self, next: impl Fn(&Test, Outcome) -> Outcome) {
-        if self.outcomes.is_empty()
-            || self.scratch.charge(TEST_STEPS * self.outcomes.len()).is_err()
-        {
+        let count = self.when.tests.len();
+        if count == 0 || self.scratch.charge(TEST_STEPS * count).is_err() {
             return;
         }
-        for (test, outcome) in self.when.tests.iter().zip(&mut self.outcomes) {
+        if self.outcomes.is_empty() {
+            self.outcomes = self.scratch.arena.alloc_slice_fill_copy(count, Outcome::Failed);
+        }
+        for (test, outcome) in self.when.tests.iter().zip(&mut *self.outcomes) {
             let after = next(test, *outcome);
             if after != *outcome {
                 (*outcome, self.entries) = (after, None);

@@ -9,7 +9,7 @@ use crate::code::jq;
 
 impl<'a> Reading<'a> {
     /// Its effect, and whether it is a dry run.
-    pub fn effect(&self, scratch: Scratch<'a>) -> (Option<CommandEffect>, bool) {
+    pub(super) fn find_effect(&self, scratch: Scratch<'a>) -> (Option<CommandEffect>, bool) {
         if self.only_asks_for_help() {
             return (Some(CommandEffect::Read), true);
         }
@@ -17,11 +17,15 @@ impl<'a> Reading<'a> {
         let mut is_dry_run =
             self.settled(|on| self.row.behaviour(on, |it| it.dry_run)) == Some(Some(true));
         for row in self.outer_rows.iter().filter(|row| !row.when.entries.is_empty()) {
-            let mut conditions = Conditions::new(scratch, row, &self.options);
+            let mut conditions = Conditions::new(scratch, row);
+            conditions.see_options(self.options);
             if self.may_have_any_option {
                 conditions.see_any_option();
             }
             let (on, in_doubt) = conditions.entries();
+            if on | in_doubt == 0 {
+                continue;
+            }
             for (index, entry) in row.when.entries.iter().enumerate() {
                 let (is_on, is_in_doubt) = (on >> index & 1 == 1, in_doubt >> index & 1 == 1);
                 let own = entry.behaviour.effect;
@@ -54,30 +58,34 @@ impl<'a> Reading<'a> {
     /// A field of its row, unless an entry that is in doubt could change it.
     fn settled<T: PartialEq>(&self, field: impl Fn(u64) -> T) -> Option<T> {
         let value = field(self.switched_on);
+        (self.in_doubt == 0 || self.is_always(|on| field(on) == value)).then_some(value)
+    }
+
+    /// Whether a test passes with the entries that are sure, and with each that is in doubt too.
+    #[cold]
+    fn is_always(&self, test: impl Fn(u64) -> bool) -> bool {
         let sure = self.switched_on & !self.in_doubt;
         let mut bits =
             (0..u64::BITS).map(|index| 1 << index).filter(|bit| self.in_doubt & bit != 0);
-        let is_settled = self.in_doubt == 0
-            || (field(sure) == value && bits.all(|bit| field(sure | bit) == value));
-        is_settled.then_some(value)
+        test(sure) && bits.all(|bit| test(sure | bit))
     }
 
     fn only_asks_for_help(&self) -> bool {
         let [GivenOption { spelt, value: None, depth, .. }] = *self.options else { return false };
-        (spelt == "--version" || spelt == "--help" || self.row.is_about_itself(spelt))
-            && depth == self.subcommand.len()
+        depth == self.subcommand.len()
             && self.place != Place::AnyWord
             && self.values.is_empty()
             && self.last_operands.1.is_empty()
+            && (spelt == "--version" || spelt == "--help" || self.row.is_about_itself(spelt))
     }
 
     fn has_unlisted_subcommand(&self) -> bool {
         let takes_operands =
-            self.row.behaviour(self.switched_on, |it| it.operands.as_ref()).is_some();
+            || self.row.behaviour(self.switched_on, |it| it.operands.as_ref()).is_some();
         let Some(first) = self.given_operands.first() else { return self.place == Place::Group };
         let is_vague = (!first.word.is_known() || first.word.is_glob) && !first.is_past_options;
         self.row.subcommands.is_some()
-            && (!takes_operands || is_vague || self.place == Place::Group)
+            && (!takes_operands() || is_vague || self.place == Place::Group)
     }
 
     /// Whether it has, or may have, an unlisted option that takes its effect away.
@@ -107,13 +115,18 @@ impl<'a> Reading<'a> {
 
     /// Whether its words name a file to write. A dry run writes only its own output.
     pub fn is_given_write(&self, is_dry_run: bool) -> bool {
+        use Kind::{Archive, Edit, Keyed, Patch, Target, Write};
+        let changes_operands = self.edits() || self.has_any(&[Edit, Target, Patch]);
+        (changes_operands && !is_dry_run)
+            || (self.has_any(&[Write, Keyed, Archive]) && self.names_output())
+    }
+
+    #[cold]
+    fn names_output(&self) -> bool {
         let is_stream = |path: &Word<'_>| {
             matches!(path.text.known(), Some("-" | "/dev/null" | "/dev/stdout" | "/dev/stderr"))
         };
-        let changes_operands = self.edits()
-            || [Kind::Edit, Kind::Target, Kind::Patch].into_iter().any(|kind| self.has(kind));
-        (changes_operands && !is_dry_run)
-            || !self.all(Kind::Write).all(is_stream)
+        !self.all(Kind::Write).all(is_stream)
             || self.all(Kind::Keyed).any(|word| word.text.starts_with("of="))
             || (self.has(Kind::Archive) && self.opens_operands())
     }
@@ -134,7 +147,7 @@ impl<'a> Reading<'a> {
                 Some(Write | Edit | Target | Script | Command | Module | Code | Setting)
             )
         };
-        self.all(Kind::Code).chain(self.all(Kind::Setting)).any(|word| !word.is_known())
+        [Kind::Code, Kind::Setting].iter().any(|kind| !self.all(*kind).all(Word::is_known))
             || self.settled(|on| self.row.behaviour(on, |it| it.edits) == Some(true)).is_none()
             || (self.may_have_any_option && self.row.options().any(is_risky))
     }

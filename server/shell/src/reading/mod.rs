@@ -17,9 +17,9 @@ use smallvec::SmallVec;
 
 use crate::programs::Known;
 pub use forms::meaning;
-use scanner::WordScanner;
 
 const MAX_READINGS: usize = 32;
+const USUAL_VALUES: usize = 4;
 
 static NO_OPERANDS: Operands = Operands { kinds: Vec::new(), repeated: None, after_dashes: None };
 
@@ -35,17 +35,17 @@ pub(crate) struct Reading<'a> {
     /// The table lists the program by the very name that it was run by.
     pub is_listed: bool,
     /// The canonical name of each subcommand.
-    pub subcommand: List<'a, Text<'a>>,
+    pub subcommand: &'a [Text<'a>],
     /// The subcommand as it was typed, and the index of the word after it.
-    typed_subcommand: List<'a, Text<'a>>,
+    typed_subcommand: &'a [Text<'a>],
     subcommand_end: usize,
     /// Some of it means no more than its program does.
     drops_subcommand: bool,
     /// The worst effect of the rows whose meaning was followed.
     least_effect: Option<CommandEffect>,
-    pub options: List<'a, GivenOption<'a>>,
+    pub options: &'a [GivenOption<'a>],
     /// Its operands, less those that are a command or stand for shell text together.
-    pub given_operands: List<'a, Operand<'a>>,
+    pub given_operands: &'a [Operand<'a>],
     /// The operands at its end that are read together, with their kind.
     last_operands: (Kind, &'a [Word<'a>]),
     /// What its subcommand is so far.
@@ -70,6 +70,11 @@ pub(crate) struct Reading<'a> {
     pub first_operand: usize,
     /// How many unlisted options could have taken the next word, and so changed what runs.
     choices_met: u32,
+    /// There is no other reading of the command.
+    is_only: bool,
+    /// What it does at worst, if the table says.
+    pub effect: Option<CommandEffect>,
+    pub is_dry_run: bool,
 }
 
 /// What the last word of a subcommand is to the table.
@@ -81,51 +86,32 @@ enum Place {
     AnyWord,
 }
 
-/// Each way to read a command's words, up to a limit.
-pub(crate) struct Readings<'a> {
+/// Visits each way to read a command's words, up to a limit. Says whether those were all.
+pub(crate) fn each_reading<'a>(
     scratch: Scratch<'a>,
     programs: Option<&'a Programs>,
     known: Known<'a>,
     words: &'a [Word<'a>],
-    /// In each, a bit says whether one unlisted option takes a value.
-    untried: SmallVec<[u32; 4]>,
-    tried: usize,
-}
-
-impl<'a> Readings<'a> {
-    pub fn new(
-        scratch: Scratch<'a>,
-        programs: Option<&'a Programs>,
-        known: Known<'a>,
-        words: &'a [Word<'a>],
-    ) -> Self {
-        Self { scratch, programs, known, words, untried: smallvec::smallvec![0], tried: 0 }
-    }
-
-    /// Whether there are readings that it has not given.
-    pub fn has_more(&self) -> bool {
-        !self.untried.is_empty()
-    }
-}
-
-impl<'a> Iterator for Readings<'a> {
-    type Item = Reading<'a>;
-
-    fn next(&mut self) -> Option<Reading<'a>> {
-        if self.tried == MAX_READINGS {
-            return None;
-        }
-        let choices = self.untried.pop()?;
-        self.tried += 1;
-        let mut reading = Reading::new(self.scratch, self.known);
-        WordScanner::new(self.scratch, self.programs, &mut reading, self.words, choices)
-            .scan(self.known);
+    mut visit: impl FnMut(&Reading<'a>),
+) -> bool {
+    // In each, a bit says whether one unlisted option takes a value.
+    let (mut choices, mut untried) = (0_u32, List::new_in(scratch.arena));
+    for _ in 0..MAX_READINGS {
+        let mut reading = Reading::new(scratch, known);
+        scanner::scan(scratch, programs, known, words, choices, &mut reading);
         let first_open_bit = u32::BITS - choices.leading_zeros();
         for bit in first_open_bit..reading.choices_met.min(u32::BITS) {
-            self.untried.push(choices | 1 << bit);
+            untried.push(choices | 1 << bit);
         }
-        Some(reading)
+        reading.is_only = choices == 0 && untried.is_empty();
+        visit(&reading);
+        let Some(next) = untried.pop() else { return true };
+        if scratch.budget.is_empty() {
+            break;
+        }
+        choices = next;
     }
+    false
 }
 
 impl<'a> Reading<'a> {
@@ -136,13 +122,13 @@ impl<'a> Reading<'a> {
             outer_rows: SmallVec::new(),
             program: known.name,
             is_listed: known.is_listed,
-            subcommand: List::new_in(scratch.arena),
-            typed_subcommand: List::new_in(scratch.arena),
+            subcommand: &[],
+            typed_subcommand: &[],
             subcommand_end: 1,
             drops_subcommand: false,
             least_effect: None,
-            options: List::new_in(scratch.arena),
-            given_operands: List::new_in(scratch.arena),
+            options: &[],
+            given_operands: &[],
             last_operands: (Kind::Text, &[]),
             place: Place::Listed,
             may_have_any_option: false,
@@ -155,12 +141,15 @@ impl<'a> Reading<'a> {
             commands_per_path: List::new_in(scratch.arena),
             first_operand: 1,
             choices_met: 0,
+            is_only: false,
+            effect: None,
+            is_dry_run: false,
         }
     }
 
     fn add(&mut self, kind: Kind, word: Word<'a>) {
         self.kinds |= 1 << kind as u32;
-        self.values.push((kind, word));
+        push(&mut self.values, (kind, word), USUAL_VALUES);
     }
 
     /// Options' values and then operands, each with what it stands for.
@@ -172,6 +161,12 @@ impl<'a> Reading<'a> {
         self.kinds & 1 << kind as u32 != 0
     }
 
+    #[inline]
+    pub fn has_any(&self, kinds: &[Kind]) -> bool {
+        self.kinds & kinds.iter().fold(0, |bits, kind| bits | 1 << *kind as u32) != 0
+    }
+
+    #[inline]
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Word<'a>> + Clone {
         let values = if self.has(kind) { self.values() } else { &[] };
         values.iter().filter(move |(other, _)| *other == kind).map(|(_, word)| word)
@@ -182,9 +177,7 @@ impl<'a> Reading<'a> {
         let is_late_directory = |given: &GivenOption<'_>| {
             given.kind() == Some(Kind::Directory) && given.at >= self.subcommand_end
         };
-        self.has(Kind::Directory)
-            && !self.typed_subcommand.is_empty()
-            && self.options.iter().any(is_late_directory)
+        !self.typed_subcommand.is_empty() && self.options.iter().any(is_late_directory)
     }
 
     pub fn wrapper(&self) -> Wrapper {
@@ -206,8 +199,20 @@ impl<'a> Reading<'a> {
 
     /// The command's `words` with those of its `also` in place of its subcommand, if it has any.
     pub fn twin(&self, scratch: Scratch<'a>, words: &[Word<'a>]) -> &'a [Word<'a>] {
-        let also = self.row.behaviour(self.switched_on, |it| it.also.as_deref()).unwrap_or("");
-        if also.is_empty() || scratch.charge(2 * size_of_val(words)).is_err() {
+        match self.row.behaviour(self.switched_on, |it| it.also.as_deref()) {
+            None | Some("") => &[],
+            Some(also) => self.with_subcommand(scratch, words, also),
+        }
+    }
+
+    #[cold]
+    fn with_subcommand(
+        &self,
+        scratch: Scratch<'a>,
+        words: &[Word<'a>],
+        also: &'a str,
+    ) -> &'a [Word<'a>] {
+        if scratch.charge(2 * size_of_val(words)).is_err() {
             return &[];
         }
         let mut twin = List::from_iter_in(words.first().copied(), scratch.arena);
@@ -300,6 +305,15 @@ impl<'a> Reading<'a> {
     fn operands(&self) -> &'a Operands {
         self.row.behaviour(self.switched_on, |it| it.operands.as_ref()).unwrap_or(&NO_OPERANDS)
     }
+}
+
+/// Adds to a list, which starts with room for this many. To grow in an arena is to be copied.
+#[inline]
+fn push<T>(list: &mut List<'_, T>, item: T, room: usize) {
+    if list.capacity() == 0 {
+        *list = List::with_capacity_in(room, list.bump());
+    }
+    list.push(item);
 }
 
 /// The words as one, with spaces between.

@@ -1,10 +1,12 @@
 //! Reads one option, with its value.
 
-use callgate_model::program::{Kind, Style, Switch, Takes};
+use callgate_model::program::{Kind, Style, Switch, Takes, name_of_letter};
 use callgate_model::{GivenOption, Text, Word};
 
+use super::push;
 use super::scanner::WordScanner;
 
+const USUAL_OPTIONS: usize = 4;
 /// What a letter of `-abc` costs.
 const LETTER_STEPS: usize = 24;
 /// What it costs to keep an option, and to look at it later.
@@ -25,8 +27,10 @@ impl<'a> WordScanner<'a, '_> {
     /// Reads an option word. Gives what is known of it, if it is one option that the table lists.
     fn named_option(&mut self, word: &Word<'a>) -> Option<&'a Switch> {
         let row = self.reading.row;
-        let (name, rest) = word.text.split_before(|character| character == '=');
-        let value = rest.strip_prefix("=").map(|value| word.part(value));
+        let (name, value) = match word.text.split_once('=') {
+            Some((name, value)) => (name, Some(word.part(value))),
+            None => (word.text, None),
+        };
         let is_long = name.starts_with("--") || row.style == Style::Words;
         // In `-a=b`, the `=` is a part of the value.
         let may_be_one = is_long || value.is_none() || name.len() > 2;
@@ -87,6 +91,7 @@ impl<'a> WordScanner<'a, '_> {
     }
 
     /// Reads letters whose values follow them in order, as in `tar xzf FILE`.
+    #[cold]
     pub(super) fn bundle(&mut self, word: &Word<'a>) {
         let (mut rest, mut seen) = (word.text.trim_start_matches(&['-']), 0_u128);
         while let Some((letter, after)) = rest.split_first()
@@ -106,14 +111,15 @@ impl<'a> WordScanner<'a, '_> {
 
     /// An option in the word last taken.
     fn given(&self, spelt: Text<'a>, switch: Option<&'a Switch>) -> GivenOption<'a> {
-        let (at, depth) = (self.position(), self.reading.subcommand.len());
+        let (at, depth) = (self.position(), self.subcommand.len());
         GivenOption { spelt, switch, value: None, depth, at, value_at: at }
     }
 
     fn given_letter(&self, letter: char) -> GivenOption<'a> {
-        let mut name = bumpalo::collections::String::new_in(self.scratch.arena);
-        name.extend(['-', letter]);
-        self.given(Text::new(name.into_bump_str()), self.reading.row.letter(letter))
+        let name = name_of_letter(letter).unwrap_or_else(|| {
+            bumpalo::format!(in self.scratch.arena, "-{}", letter).into_bump_str()
+        });
+        self.given(Text::new(name), self.reading.row.letter(letter))
     }
 
     fn record(&mut self, given: GivenOption<'a>, value: Option<Word<'a>>) {
@@ -125,7 +131,8 @@ impl<'a> WordScanner<'a, '_> {
             self.note_if_unknown(value, true);
         }
         self.conditions.see_option(&given);
-        self.reading.options.push(given);
+        let room = USUAL_OPTIONS.min(self.rest().len() + 2);
+        push(&mut self.options, given, room);
     }
 
     /// Takes an option with its value: the one `attached` to it, or else the next word.
@@ -138,9 +145,7 @@ impl<'a> WordScanner<'a, '_> {
                 return self.command_per_path();
             }
             // What follows a script is the script's own.
-            Takes::Value(Kind::Module)
-                if self.reading.given_operands.iter().any(|it| !it.may_be_value) =>
-            {
+            Takes::Value(Kind::Module) if self.operands.iter().any(|it| !it.may_be_value) => {
                 return self.record(given, attached);
             }
             Takes::Value(Kind::Name) if self.is_excluding() => {
@@ -175,6 +180,7 @@ impl<'a> WordScanner<'a, '_> {
     }
 
     /// Takes the further values of an option such as zip's `-x`, up to the next option or an `@`.
+    #[cold]
     fn rest_of_list(&mut self, given: GivenOption<'a>, kind: Kind) {
         while let Some(word) = self.rest().first()
             && !(word.is_option() || word.may_be_flag() || word.text == "@")
@@ -186,6 +192,7 @@ impl<'a> WordScanner<'a, '_> {
     }
 
     /// Takes the words of `-exec`, up to `;` or `{} +`.
+    #[cold]
     fn command_per_path(&mut self) {
         let rest = self.rest();
         let ends = |[last, word]: &[Word<'_>; 2]| {
@@ -218,7 +225,7 @@ impl<'a> WordScanner<'a, '_> {
             matches!(kind, Command | Module | Package | Line | Source | Script)
         };
         let matters = self.reading.operands().kinds.iter().any(runs)
-            || (self.reading.row.subcommands.is_some() && self.reading.given_operands.is_empty());
+            || (self.reading.row.subcommands.is_some() && self.operands.is_empty());
         if !matters {
             self.next_may_be_value = true;
             return None;

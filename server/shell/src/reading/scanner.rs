@@ -2,10 +2,10 @@
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{Kind, Operands, Programs, Stdin, Style};
-use callgate_model::{Operand, Scratch, Text, Unknown, Word};
+use callgate_model::{GivenOption, Operand, Scratch, Text, Unknown, Word};
 
 use super::conditions::Conditions;
-use super::{Reading, joined};
+use super::{Reading, joined, push};
 use crate::programs::Known;
 use crate::{code, variables};
 
@@ -17,6 +17,11 @@ pub(super) struct WordScanner<'a, 'r> {
     pub scratch: Scratch<'a>,
     pub programs: Option<&'a Programs>,
     pub reading: &'r mut Reading<'a>,
+    /// These four are the reading's once the scan is over.
+    pub subcommand: List<'a, Text<'a>>,
+    pub typed_subcommand: List<'a, Text<'a>>,
+    pub options: List<'a, GivenOption<'a>>,
+    pub operands: List<'a, Operand<'a>>,
     /// The command's words, in which some may have been replaced by what they stand for.
     pub words: &'a [Word<'a>],
     /// How many words the command has.
@@ -34,31 +39,44 @@ pub(super) struct WordScanner<'a, 'r> {
     has_split_a_value: bool,
 }
 
-impl<'a, 'r> WordScanner<'a, 'r> {
-    pub fn new(
-        scratch: Scratch<'a>,
-        programs: Option<&'a Programs>,
-        reading: &'r mut Reading<'a>,
-        words: &'a [Word<'a>],
-        choices: u32,
-    ) -> Self {
-        Self {
-            scratch,
-            programs,
-            conditions: Conditions::new(scratch, reading.row, &[]),
-            reading,
-            words,
-            word_count: words.len(),
-            next: 1,
-            choices,
-            next_may_be_value: false,
-            takes_options: true,
-            meanings_followed: 0,
-            has_split_a_value: false,
-        }
-    }
+/// Fills in a new `reading`, with these `choices`.
+pub(super) fn scan<'a>(
+    scratch: Scratch<'a>,
+    programs: Option<&'a Programs>,
+    known: Known<'a>,
+    words: &'a [Word<'a>],
+    choices: u32,
+    reading: &mut Reading<'a>,
+) {
+    let mut scanner = WordScanner {
+        scratch,
+        programs,
+        conditions: Conditions::new(scratch, reading.row),
+        reading,
+        subcommand: List::new_in(scratch.arena),
+        typed_subcommand: List::new_in(scratch.arena),
+        options: List::new_in(scratch.arena),
+        operands: List::new_in(scratch.arena),
+        words,
+        word_count: words.len(),
+        next: 1,
+        choices,
+        next_may_be_value: false,
+        takes_options: true,
+        meanings_followed: 0,
+        has_split_a_value: false,
+    };
+    scanner.scan(known);
+    let WordScanner { reading, subcommand, typed_subcommand, options, operands, .. } = scanner;
+    reading.subcommand = subcommand.into_bump_slice();
+    reading.typed_subcommand = typed_subcommand.into_bump_slice();
+    reading.options = options.into_bump_slice();
+    reading.given_operands = operands.into_bump_slice();
+    (reading.effect, reading.is_dry_run) = reading.find_effect(scratch);
+}
 
-    pub fn scan(&mut self, known: Known<'a>) {
+impl<'a> WordScanner<'a, '_> {
+    fn scan(&mut self, known: Known<'a>) {
         if self.words.len() > 1 && !self.pay_for(self.words) {
             return;
         }
@@ -80,7 +98,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
             }
         }
         self.give_operands_kinds();
-        if [Kind::Code, Kind::Setting, Kind::Labelled].into_iter().any(|it| self.reading.has(it)) {
+        if self.reading.has_any(&[Kind::Code, Kind::Setting, Kind::Labelled]) {
             self.look_into_values();
         }
     }
@@ -117,7 +135,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
     }
 
     fn words_from(&self, index: usize) -> &'a [Word<'a>] {
-        self.words.split_at(index.min(self.words.len())).1
+        self.words.get(index..).unwrap_or(&[])
     }
 
     fn skip_rest(&mut self) {
@@ -125,6 +143,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
     }
 
     /// Takes the words after `--`, where they are of a kind of their own.
+    #[cold]
     fn after_dashes(&mut self) {
         self.takes_options = false;
         self.reading.all_options_are_listed = false;
@@ -143,6 +162,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
     }
 
     /// Ends the scan with words that are a command, a module or shell text.
+    #[cold]
     pub fn run_rest(&mut self, kind: Kind, words: &'a [Word<'a>]) {
         self.reading.last_operands = (kind, words);
         if kind == Kind::Line {
@@ -176,7 +196,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         }
         self.note_if_unknown(word, false);
         self.conditions.see_operand(word);
-        let slot = self.reading.given_operands.len() + usize::from(takes_assignments);
+        let slot = self.operands.len() + usize::from(takes_assignments);
         let kind = kinds.get(slot).copied().unwrap_or(Kind::Text);
         if matches!(kind, Kind::Command | Kind::Module | Kind::Line) {
             self.run_rest(kind, self.words_from(self.next - 1));
@@ -189,7 +209,8 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         } else {
             let (is_past_options, at) = (!self.takes_options, self.position());
             let operand = Operand { word, kind, may_be_value, is_past_options, at };
-            self.reading.given_operands.push(operand);
+            let room = 1 + self.rest().len();
+            push(&mut self.operands, operand, room);
             // What follows a script is the script's own.
             self.takes_options &=
                 !matches!(kind, Kind::Source | Kind::Script) || *repeated == Some(0);
@@ -198,7 +219,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
 
     /// The program that an option has named for the words after the first operand.
     fn entrypoint(&self) -> Option<Word<'a>> {
-        if !self.reading.given_operands.is_empty() {
+        if !self.reading.has(Kind::Entrypoint) || !self.operands.is_empty() {
             return None;
         }
         self.reading.all(Kind::Entrypoint).last().filter(|word| !word.text.is_empty()).copied()
@@ -206,11 +227,14 @@ impl<'a, 'r> WordScanner<'a, 'r> {
 
     /// These words, and then those that have not been taken.
     pub fn before_rest(&self, first: impl IntoIterator<Item = Word<'a>>) -> &'a [Word<'a>] {
-        let words = first.into_iter().chain(self.rest().iter().copied());
-        List::from_iter_in(words, self.scratch.arena).into_bump_slice()
+        let mut words = List::with_capacity_in(self.rest().len() + 2, self.scratch.arena);
+        words.extend(first);
+        words.extend_from_slice_copy(self.rest());
+        words.into_bump_slice()
     }
 
     /// Reads on as if the value of `env -S` had been typed as words, if it is that plain.
+    #[cold]
     pub fn split_value(&mut self, value: Word<'a>) {
         let is_plain =
             value.text.is_known() && !value.text.contains_any(&['\'', '"', '\\', '$', '#']);
@@ -231,15 +255,14 @@ impl<'a, 'r> WordScanner<'a, 'r> {
         let mut skipped = 0;
         // To BSD sed, the empty word in `sed -i '' CODE FILE` is the value of `-i`.
         if kinds.first() == Some(&Kind::Code)
-            && let [empty, code, _, ..] = *self.reading.given_operands
+            && let [empty, code, _, ..] = *self.operands
             && empty.word.text.is_empty()
             && self.reading.edits()
         {
             self.reading.add(Kind::Maybe, *code.word);
             skipped = 1;
         }
-        let count = self.reading.given_operands.len() - skipped;
-        self.reading.values.reserve(count);
+        let count = self.operands.len() - skipped;
         for index in 0..count {
             let slot = match *repeated {
                 // The kinds after the repeated one count from the end.
@@ -248,7 +271,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
                 }
                 _ => index,
             };
-            let Some(operand) = self.reading.given_operands.get_mut(skipped + index) else { break };
+            let Some(operand) = self.operands.get_mut(skipped + index) else { break };
             operand.kind = kinds.get(slot).copied().unwrap_or(Kind::Text);
             let Operand { kind, word, .. } = *operand;
             self.reading.add(kind, *word);
@@ -256,6 +279,7 @@ impl<'a, 'r> WordScanner<'a, 'r> {
     }
 
     /// Adds the scripts and files that code, settings and labelled values name.
+    #[cold]
     fn look_into_values(&mut self) {
         let mut found = Vec::new();
         for (kind, word) in self.reading.values() {

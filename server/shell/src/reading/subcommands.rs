@@ -3,11 +3,12 @@
 use callgate_model::program::Kind;
 use callgate_model::{Text, Unknown, Word};
 
-use super::Place;
 use super::conditions::Conditions;
 use super::scanner::WordScanner;
+use super::{Place, push};
 use crate::programs::{self, Known};
 
+const USUAL_DEPTH: usize = 2;
 /// An operator's rows may mean each other.
 const MAX_MEANINGS: usize = 4;
 /// What it costs to carry one option into a subcommand.
@@ -23,16 +24,16 @@ impl<'a> WordScanner<'a, '_> {
 
     /// Moves to the row that a word leads to, if it is a subcommand.
     pub(super) fn enter_subcommand(&mut self, word: &Word<'a>) -> bool {
+        if self.reading.row.subcommands.is_none() || !self.operands.is_empty() {
+            return false;
+        }
         let at = self.position();
         let reading = &mut *self.reading;
-        let is_first = reading.given_operands.is_empty();
-        let Some(subcommand) = reading.row.subcommand(word.text).filter(|_| is_first) else {
-            return false;
-        };
-        reading.subcommand.push(subcommand.name);
+        let Some(subcommand) = reading.row.subcommand(word.text) else { return false };
+        push(&mut self.subcommand, subcommand.name, USUAL_DEPTH);
         // Words that another stands for have no place of their own.
         if at >= reading.subcommand_end {
-            reading.typed_subcommand.push(word.text);
+            push(&mut self.typed_subcommand, word.text, USUAL_DEPTH);
             reading.subcommand_end = at + 1;
         }
         self.takes_options = true;
@@ -51,10 +52,10 @@ impl<'a> WordScanner<'a, '_> {
     /// Many programs take a subcommand's options before it, so the new row gets to see them.
     fn carry_options(&mut self) {
         let reading = &mut *self.reading;
-        if self.scratch.charge(OPTION_STEPS * reading.options.len()).is_err() {
+        if self.scratch.charge(OPTION_STEPS * self.options.len()).is_err() {
             return;
         }
-        for given in reading.options.iter_mut().filter(|given| given.switch.is_none()) {
+        for given in self.options.iter_mut().filter(|given| given.switch.is_none()) {
             // Its value is not followed, so only an option whose value is plain is believed.
             given.switch = reading.row.option(given.spelt).filter(|switch| {
                 let takes_value = switch.kind().is_some();
@@ -62,7 +63,8 @@ impl<'a> WordScanner<'a, '_> {
                     && takes_value == given.value.is_some()
             });
         }
-        self.conditions = Conditions::new(self.scratch, reading.row, &reading.options);
+        self.conditions = Conditions::new(self.scratch, reading.row);
+        self.conditions.see_options(&self.options);
         if reading.may_have_any_option {
             self.conditions.see_any_option();
         }
@@ -70,8 +72,14 @@ impl<'a> WordScanner<'a, '_> {
 
     /// Reads on as if the words that this row is short for had been typed.
     fn follow_meaning(&mut self) {
+        if let Some(means) = &self.reading.row.means {
+            self.read_as(means);
+        }
+    }
+
+    #[cold]
+    fn read_as(&mut self, means: &'a str) {
         let row = self.reading.row;
-        let Some(means) = &row.means else { return };
         let leads_on = self.rest().first().is_some_and(|next| row.subcommand(next.text).is_some());
         if leads_on || self.meanings_followed == MAX_MEANINGS {
             return;
@@ -79,7 +87,7 @@ impl<'a> WordScanner<'a, '_> {
         let mut words = Text::new(means).split_whitespace();
         let Some(name) = words.next() else { return };
         let known = programs::find(self.programs, name).unwrap_or(Known::without_row(name));
-        let script = self.reading.subcommand.last().copied().filter(|_| means.ends_with(" *"));
+        let script = self.subcommand.last().copied().filter(|_| means.ends_with(" *"));
         if script.is_some_and(|script| !may_stand_alone(script, known)) {
             return;
         }
@@ -98,9 +106,9 @@ impl<'a> WordScanner<'a, '_> {
             reading.program = known.name;
         }
         (reading.row, reading.place) = (known.row, Place::Listed);
-        reading.subcommand.clear();
+        self.subcommand.clear();
         reading.outer_rows.clear();
-        for given in &mut reading.options {
+        for given in &mut self.options {
             given.depth = 0;
         }
         self.carry_options();
@@ -108,6 +116,7 @@ impl<'a> WordScanner<'a, '_> {
     }
 
     /// Puts words before those that have not been taken.
+    #[cold]
     fn insert(&mut self, words: impl IntoIterator<Item = Text<'a>>) {
         self.words = self.before_rest(words.into_iter().map(|it| Word::of(it, Unknown::Words)));
         self.next = 0;

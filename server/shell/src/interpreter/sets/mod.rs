@@ -33,9 +33,14 @@ impl<'a> Interpreter<'a, '_> {
         let Process { command, reading, cwd, .. } = *process;
         let recurses = reading.has_habit(|it| it.recurses);
         let stands_for_many = |word: &Word<'_>| word.is_glob || word.found.is_some();
-        if !recurses && !command.words.iter().any(stands_for_many) && !cwd.ends_with(ANY_FOLDER) {
-            return;
+        if recurses || command.words.iter().any(stands_for_many) || cwd.ends_with(ANY_FOLDER) {
+            self.add_walks(process);
         }
+    }
+
+    #[inline(never)]
+    fn add_walks(&mut self, process: &Process<'a, '_>) {
+        let Process { command, reading, cwd, .. } = *process;
         if reading.edits() && reading.prints() == Some(Prints::Paths) {
             for set in self.found_sets(command, reading, cwd) {
                 // To delete a link leaves its target alone.
@@ -242,6 +247,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// The files that `cp` and its like make in their target.
+    #[cold]
     fn add_copies(&mut self, process: &Process<'a, '_>, target: &Word<'a>, walk: Walk<'a>) {
         let Process { reading, cwd, .. } = *process;
         if target.is_glob {
