@@ -5,9 +5,11 @@ import { showSignIn } from "./frame/sign-in.js";
 import { h } from "./lib/dom.js";
 import { call, hasCode, hasKey, messageOf, setKey } from "./lib/rpc.js";
 import { keepTimesCurrent } from "./lib/time.js";
-import { blank } from "./parts/states.js";
+import { blank, loading } from "./parts/states.js";
 
 async function start() {
+  // So that the button which led here cannot start a second console.
+  document.body.replaceChildren(loading());
   try {
     showFrame(await call("DecisionService/DescribeCaller", {}));
   } catch (error) {

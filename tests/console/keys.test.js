@@ -57,6 +57,20 @@ test("a key for all tenants picks one, and is shut out when it is withdrawn", as
   await shows(body, /Sign in/);
 });
 
+test("a second Enter does not sign in twice", async (t) => {
+  const { page, body, key } = await withKey(t, "--tenant=acme", "--role=grant");
+  await shows(body, /Sign in/);
+  /** @type {import("playwright-core").Route[]} */
+  const held = [];
+  await page.route(/DescribeCaller/, (route) => void held.push(route));
+  await signIn(page, key);
+  await page.keyboard.press("Enter");
+  await eventually(() => String(held.length), /[1-9]/);
+  await held[0]?.continue();
+  await shows(body, /make for-acme/);
+  assert.equal(held.length, 1);
+});
+
 test("a tenant's admin starts at its policies, and sees no other's", async (t) => {
   const { page, body, key } = await withKey(t, "--tenant=acme", "--role=admin");
   await signIn(page, key);

@@ -16,6 +16,29 @@ function parts(page) {
   };
 }
 
+/**
+ * The answers and grants that the page sends from now on.
+ * @param {import("playwright-core").Page} page
+ */
+function answersOf(page) {
+  /** @type {string[]} */
+  const answers = [];
+  page.on("request", (request) => /Resolve|Grant/.test(request.url()) && answers.push(request.url()));
+  return answers;
+}
+
+/**
+ * Takes an ask for `make` out of the inbox with no answer, by a grant that lasts for one decision.
+ * @param {import("./support/servers.js").Replica} agents
+ * @param {Awaited<ReturnType<typeof ask>>} asked
+ */
+async function withdraw(agents, asked) {
+  const session = { tenant: "acme", session: "s1" };
+  const { grantIds } = await agents.call("Grant", { ...session, grants: [{ tool: "bash", pattern: "make *" }] });
+  await asked.decide();
+  await agents.call("RevokeGrant", { ...session, grantId: String(grantIds) });
+}
+
 test("approves, grants and rejects by keyboard alone", async (t) => {
   const { agents, web } = await deploy(t, POLICIES);
   const page = await open(t, web.url);
@@ -65,9 +88,7 @@ test("a key answers no ask but the one that the reviewer opened", async (t) => {
   const { agents, web } = await deploy(t, POLICIES);
   const page = await open(t, web.url);
   const { inbox, list, call, footer } = parts(page);
-  /** @type {string[]} */
-  const answers = [];
-  page.on("request", (request) => /Resolve|Grant/.test(request.url()) && answers.push(request.url()));
+  const answers = answersOf(page);
   await shows(inbox, /Nothing is waiting/);
 
   // One that arrives in an empty inbox is not opened.
@@ -83,7 +104,7 @@ test("a key answers no ask but the one that the reviewer opened", async (t) => {
   await shows(list, /^(?![^]*first)[^]*second[^]*third/);
   await second.resolve(false);
   await shows(footer, /Rejected/);
-  for (const key of ["a", "g", "r", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["a", "g", "Enter"]) await page.keyboard.press(key);
   await shows(call, /make second/);
 
   // It ends while a dialog about it is open.
@@ -109,13 +130,113 @@ test("a key answers no ask but the one that the reviewer opened", async (t) => {
   assert.deepEqual(answers, []);
 });
 
-test("an ask that expires says so, and comes back when its agent asks again", async (t) => {
-  const { agents, web } = await deploy(t, POLICIES, { flags: ["--ask-ttl=5s"] });
+test("a note for an ask that has just ended is not taken for commands", async (t) => {
+  const { agents, web } = await deploy(t, POLICIES);
+  const [other, answered] = [await ask(agents, bash("make other")), await ask(agents, bash("make answered"))];
+  const page = await open(t, web.url);
+  const { list, call, footer } = parts(page);
+  await list.getByText("make answered").click();
+  await answered.resolve(true);
+  await shows(footer, /Approved/);
+
+  await page.keyboard.type("rask again");
+  await page.keyboard.press("Enter");
+  await shows(call, /make answered/);
+  await shows(footer, /not sent/);
+  assert.equal((await other.decide()).verdict, "VERDICT_ASK");
+});
+
+test("a dialog is not agreed to by what opened it, nor once its ask is out of sight", async (t) => {
+  const { agents, web } = await deploy(t, POLICIES);
+  await ask(agents, bash("make deploy"));
+  const page = await open(t, web.url);
+  const [answers, dialog] = [answersOf(page), page.getByRole("dialog")];
+  await parts(page).list.getByText("make deploy").click();
+
+  await page.getByRole("button", { name: "Approve and grant" }).focus();
+  await page.keyboard.down("Enter");
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  assert.ok(await dialog.isVisible(), "a held key agreed");
+  await dialog.getByRole("button", { name: "Approve and grant" }).dispatchEvent("click", { detail: 2 });
+  assert.ok(await dialog.isVisible(), "the second half of a double click agreed");
+
+  await page.goto(`${web.url}#inbox?tenant=beta`);
+  await dialog.waitFor({ state: "detached" });
+  assert.deepEqual(answers, []);
+});
+
+test("is told of an answer that failed after they moved on", async (t) => {
+  const { agents, web } = await deploy(t, POLICIES);
+  const first = await ask(agents, bash("make first"));
+  await ask(agents, bash("make second"));
+  const page = await open(t, web.url);
+  const { inbox, list, call, footer } = parts(page);
+  await list.getByText("make first").click();
+
+  // Another reviewer approves it while the rejection is on its way.
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((resolve) => void page.route(/Resolve/, resolve));
+  for (const key of ["r", "Enter"]) await page.keyboard.press(key);
+  const rejection = await held;
+  await page.keyboard.press("j");
+  await first.resolve(true);
+  await shows(inbox, /1 ask\b/);
+  await rejection.continue();
+
+  await shows(list, /answer failed\s+make first/);
+  await shows(call, /make second/);
+  await page.keyboard.press("k");
+  await shows(footer, /Approved[^]*not confirmed/);
+  await page.keyboard.press("j");
+  await shows(list, /^(?![^]*first)[^]*second/);
+});
+
+test("is shown an ask that was made anew while the console was not connected", async (t) => {
+  const { agents, web } = await deploy(t, POLICIES);
+  /** @param {string} description */
+  const deploying = (description) => {
+    return bash("", { callId: "c1", inputJson: JSON.stringify({ command: "make deploy", description }) });
+  };
+  const first = await ask(agents, deploying("to staging"));
+  const page = await open(t, web.url);
+  const { list, call } = parts(page);
+  await list.getByText("to staging").click();
+
+  await web.stop();
+  await withdraw(agents, first);
+  await ask(agents, deploying("to production"));
+  await web.start();
+  await shows(call, /to production/);
+  await shows(list, /^(?![^]*staging)[^]*to production/);
+});
+
+test("passes over a change that it does not know", async (t) => {
+  const { web } = await deploy(t, POLICIES);
+  const page = await open(t, `${web.url}#try?tenant=beta`);
+  const body = [
+    { change: "ASK_CHANGE_CAUGHT_UP" },
+    { change: "ASK_CHANGE_OF_A_LATER_VERSION", asks: [{ decisionId: "1", session: "s1" }] },
+    { change: "ASK_CHANGE_ADDED", asks: [{ decisionId: "2", session: "s1", tool: "refund" }] },
+  ].flatMap((message) => {
+    const json = Buffer.from(JSON.stringify(message));
+    return [Buffer.from([0, 0, 0, 0, json.length]), json];
+  });
+  await shows(page.getByLabel("The decision"), /Type a call/);
+  await page.route(/WatchAsks/, (route) => route.fulfill({ body: Buffer.concat(body) }));
+  await page.goto(`${web.url}#inbox?tenant=acme`);
+  await shows(parts(page).list, /refund/);
+  await shows(parts(page).inbox, /1 ask\b/);
+});
+
+test("an ask that leaves unanswered says so, and comes back when its agent asks again", async (t) => {
+  const { agents, web } = await deploy(t, POLICIES);
   const page = await open(t, web.url);
   const { inbox, list, footer } = parts(page);
   await shows(inbox, /Nothing is waiting/);
   const slow = await ask(agents, bash("make deploy"));
   await list.getByText("make deploy").click();
+  await withdraw(agents, slow);
   await shows(footer, /Expired/);
   assert.ok(await page.getByRole("button", { name: "Approve once" }).isDisabled());
 

@@ -34,6 +34,8 @@ export function showFrame(caller) {
   const picker = new TenantPicker(caller, (tenant) => (location.hash = linkTo(current.name, tenant)));
 
   function follow() {
+    // It would be about an ask that is no longer in sight.
+    document.querySelector("dialog")?.close();
     const route = currentRoute();
     current = tabs.find((each) => each.name === route.view) ?? current;
     const picked = picker.show(route.tenant);

@@ -38,26 +38,49 @@ export class Answers {
 
   /** @param {Entry} entry */
   async approve(entry) {
-    if (entry.ask.inputCut && !(await confirmUnseen())) return;
-    await this.#resolve(entry, true, "");
+    if (!canAnswer(entry) || (entry.ask.inputCut && !(await confirmUnseen()))) return;
+    await this.#answer(entry, () => this.#resolve(entry, true, ""));
   }
 
-  /** @param {Entry} entry */
+  /**
+   * This asks for a note even if the ask has just ended, or the letters of the note would be taken for commands.
+   * @param {Entry} entry
+   */
   async reject(entry) {
     const note = await askForNote();
-    if (note !== undefined) await this.#resolve(entry, false, note);
+    if (note !== undefined) await this.#answer(entry, () => this.#resolve(entry, false, note));
   }
 
   /** @param {Entry} entry */
   async grant(entry) {
-    const chosen = await askForGrants(entry.ask);
-    // The approval goes first, so that nothing is granted if another reviewer has rejected the call.
-    if (!chosen || !(await this.#resolve(entry, true, ""))) return;
-    try {
-      await call("DecisionService/Grant", { ...this.#change(entry), ...chosen });
-      entry.granted = chosen.grants;
-    } catch (error) {
-      entry.problem = `The grant failed: ${messageOf(error)}`;
+    const chosen = canAnswer(entry) && entry.ask.suggestions && (await askForGrants(entry.ask));
+    if (!chosen) return;
+    await this.#answer(entry, async () => {
+      // The approval goes first, so that nothing is granted if another reviewer has rejected the call.
+      if (!(await this.#resolve(entry, true, ""))) return;
+      try {
+        await call("DecisionService/Grant", { ...this.#change(entry), ...chosen });
+        entry.granted = chosen.grants;
+      } catch (error) {
+        entry.problem = `The grant failed: ${messageOf(error)}`;
+      }
+    });
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {() => Promise<unknown>} send
+   */
+  async #answer(entry, send) {
+    if (canAnswer(entry)) {
+      entry.isBusy = true;
+      delete entry.problem;
+      this.#changed();
+      await send();
+      entry.isBusy = false;
+      this.#asks.dropIfDone(entry);
+    } else {
+      entry.problem = "Your answer was not sent, since the ask no longer waits for one.";
     }
     this.#changed();
   }
@@ -68,29 +91,14 @@ export class Answers {
    * @param {string} note
    */
   async #resolve(entry, approved, note) {
-    if (!canAnswer(entry)) {
-      entry.problem = "Your answer was not sent, since the ask had ended.";
-      this.#changed();
-      return false;
-    }
-    entry.isBusy = true;
-    delete entry.problem;
-    this.#changed();
+    const { decisionId } = entry.ask;
     try {
-      await call("DecisionService/Resolve", {
-        ...this.#change(entry),
-        decisionId: entry.ask.decisionId,
-        approved,
-        note,
-      });
+      await call("DecisionService/Resolve", { ...this.#change(entry), decisionId, approved, note });
       this.#asks.end(entry.ask, approved ? "approved" : "rejected");
       return true;
     } catch (error) {
       entry.problem = `Your answer was not confirmed: ${messageOf(error)}`;
       return false;
-    } finally {
-      entry.isBusy = false;
-      this.#changed();
     }
   }
 

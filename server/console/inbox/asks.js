@@ -1,7 +1,8 @@
 // A tenant's asks, and which one the reviewer has open.
 //
 // Only the reviewer moves the selection. An ask that ends while it is open stays where it is, so
-// that a key which was meant for it can never answer another.
+// that a key which was meant for it can never answer another. One whose answer fails stays too,
+// until the reviewer has opened it and moved on.
 
 /** @typedef {"approved" | "rejected" | "expired" | "gone"} Ending */
 
@@ -26,7 +27,7 @@ export class Asks {
   }
 
   get waiting() {
-    return this.#entries.size - (this.#selected?.ending ? 1 : 0);
+    return this.all().filter((entry) => !entry.ending).length;
   }
 
   get selected() {
@@ -35,8 +36,12 @@ export class Asks {
 
   /** @param {Entry} [entry] */
   select(entry) {
-    if (this.#selected?.ending && this.#selected !== entry) this.#entries.delete(keyOf(this.#selected.ask));
+    const left = this.#selected;
     this.#selected = entry && this.#entries.get(keyOf(entry.ask));
+    if (left?.ending && left !== this.#selected) {
+      delete left.problem;
+      this.dropIfDone(left);
+    }
   }
 
   /**
@@ -58,8 +63,8 @@ export class Asks {
     const known = this.#entries.get(keyOf(ask));
     if (!known) {
       this.#entries.set(keyOf(ask), { ask });
-    } else if (known.ending) {
-      // Its agent has asked again.
+    } else if (known.ending || known.ask.createTime !== ask.createTime) {
+      // Its agent has asked again, perhaps while the console was not connected.
       known.ask = ask;
       delete known.ending;
       delete known.problem;
@@ -74,7 +79,13 @@ export class Asks {
     const entry = this.#entries.get(keyOf(ask));
     if (!entry) return;
     if (ending !== "gone" || !entry.ending) entry.ending = ending;
-    if (entry !== this.#selected) this.#entries.delete(keyOf(ask));
+    this.dropIfDone(entry);
+  }
+
+  /** @param {Entry} entry */
+  dropIfDone(entry) {
+    const isOfInterest = entry === this.#selected || entry.isBusy || entry.problem;
+    if (entry.ending && !isOfInterest) this.#entries.delete(keyOf(entry.ask));
   }
 
   /**

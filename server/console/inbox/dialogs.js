@@ -71,6 +71,13 @@ function dialog(title, submit, ...contents) {
   const form = h("form", { method: "dialog" }, h("h2", {}, title), ...contents, buttons);
   const element = h("dialog", { ariaLabel: title }, form);
   submit.value = "agreed";
+  // The key or the double click that opened it must not also agree to it.
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.repeat) event.preventDefault();
+  });
+  submit.onclick = (event) => {
+    if (event.detail > 1) event.preventDefault();
+  };
   document.body.append(element);
   element.showModal();
   return new Promise((resolve) => {

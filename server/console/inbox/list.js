@@ -64,9 +64,10 @@ export class AskList {
       const row = this.#drawn.get(entry) ?? h("div", { role: "option", onclick: () => this.#open(entry) });
       if (!this.#drawn.has(entry)) this.#rows.insertBefore(row, this.#rows.children.item(offset));
       this.#drawn.set(entry, row);
-      const state = entry.ending ?? (entry.problem ? "failed" : "waiting");
-      if (row.dataset.state !== state) fill(row, contents(entry));
-      row.dataset.state = state;
+      const state = entry.problem ? "failed" : (entry.ending ?? "waiting");
+      const asked = entry.ask.createTime ?? "";
+      if (row.dataset.state !== state || row.dataset.asked !== asked) fill(row, contents(entry));
+      Object.assign(row.dataset, { state, asked });
       row.style.top = `${(first + offset) * ROW_REM}rem`;
       row.ariaPosInSet = String(first + offset + 1);
       row.ariaSetSize = String(this.#entries.length);
@@ -86,7 +87,7 @@ function contents({ ask, ending, problem }) {
   const failure = problem ? badge("bad", "answer failed") : undefined;
   return [
     h("strong", {}, line(ask.tool)),
-    ending ? badge("plain", ending) : (failure ?? relativeTime(ask.createTime)),
+    failure ?? (ending ? badge("plain", ending) : relativeTime(ask.createTime)),
     h("code", {}, line(summary(ask))),
     h("span", { className: "quiet" }, line(ask.principal?.id ?? ask.session)),
   ];

@@ -2,7 +2,7 @@
 
 import { count, fill, h, keyHint } from "../lib/dom.js";
 import { blank, loading, notice } from "../parts/states.js";
-import { Answers, canAnswer, nameField } from "./answers.js";
+import { Answers, nameField } from "./answers.js";
 import { Asks } from "./asks.js";
 import { Detail } from "./detail.js";
 import { AskList } from "./list.js";
@@ -92,7 +92,7 @@ export class InboxView {
       this.#asks.select(undefined);
       this.#draw();
       this.#list.element.focus();
-    } else if (entry && canAnswer(entry) && (command !== "grant" || entry.ask.suggestions)) {
+    } else if (entry) {
       this.#detail.focus();
       void this.#answers?.[command](entry);
     }

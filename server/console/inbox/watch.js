@@ -39,7 +39,7 @@ export async function watch(tenant, asks, signal, changed) {
         const ending = ENDINGS[change];
         for (const ask of named) {
           if (ending) asks.end(ask, ending);
-          else asks.add(ask);
+          if (change === "ASK_CHANGE_PENDING" || change === "ASK_CHANGE_ADDED") asks.add(ask);
           if (!isLive) backlog.push(ask);
         }
         changed();

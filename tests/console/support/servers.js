@@ -111,9 +111,9 @@ export class Replica {
  * Agents call `agents`, and the browser opens `web`, so all that it shows has crossed the store.
  * @param {TestContext} t
  * @param {Record<string, string>} files The policy folder.
- * @param {{hasKeys?: boolean, flags?: string[]}} options
+ * @param {{hasKeys?: boolean}} options
  */
-export async function deploy(t, files, { hasKeys = false, flags = [] } = {}) {
+export async function deploy(t, files, { hasKeys = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "callgate-"));
   t.after(() => rmSync(folder, { recursive: true }));
   const [policies, keys] = [join(folder, "policies"), join(folder, "keys.yaml")];
@@ -132,7 +132,7 @@ export async function deploy(t, files, { hasKeys = false, flags = [] } = {}) {
 
   const port = await freePort();
   await start(t, "valkey-server", ["--bind", "127.0.0.1", "--port", String(port), "--save", ""], /ready to accept/i);
-  const all = [`--policies=${policies}`, `--sessions=redis://127.0.0.1:${port}`, "--sessions-timeout=20s", ...flags];
+  const all = [`--policies=${policies}`, `--sessions=redis://127.0.0.1:${port}`, "--sessions-timeout=20s"];
   if (hasKeys) all.push(`--keys=${keys}`);
   const [agents, web] = [new Replica(t, all), new Replica(t, [...all, "--audit-log=-"])];
   for (const replica of [agents, web]) {
