@@ -1,7 +1,8 @@
 //! Matches a command by a pattern for the whole of it: as text, and by what it means.
 
+use callgate_model::program::CommandEffect;
 use callgate_model::text::is_name;
-use callgate_model::{Assignment, Budget, Command, Text, Unknown, Word};
+use callgate_model::{Assignment, Budget, Command, Form, Text, Unknown, Word};
 
 use super::cursor::pass_steps;
 use super::form::{FormPattern, Reader, words_of};
@@ -50,7 +51,12 @@ impl LinePattern {
     /// Whether an allow of `glob` covers a command by its text alone, so that what the pattern means
     /// need not be worked out. That may still take back what the command is given to write.
     pub fn plainly_allows(glob: &Glob, spelt: &Spellings<'_>) -> bool {
-        moved_scripts(spelt.command).is_empty()
+        // Its options may make it a form that only reads, which this command leaves.
+        let may_change =
+            |form: &Form<'_>| form.row.is_some() && form.effect != Some(CommandEffect::Read);
+        let may_be_left = glob.text.contains(" -") && spelt.meaning().forms.iter().any(may_change);
+        !may_be_left
+            && moved_scripts(spelt.command).is_empty()
             && Self::as_written(glob, Strictness::Strict, spelt.scratch().budget).covers(spelt)
     }
 
