@@ -1,4 +1,4 @@
-//! What the audit log keeps of a call to a tool that has no row.
+//! What the audit log keeps of a call.
 #![allow(clippy::unwrap_used)]
 
 use callgate_engine::{Arena, Budget, Context, Judgement, Policy, Request, Scratch, SessionState};
@@ -40,4 +40,13 @@ fn just_the_fields_that_are_guessed_from_are_kept() {
         assert_eq!(essential, kept);
         assert_eq!(judge(&essential).1, reason);
     }
+}
+
+#[test]
+fn a_field_that_holds_the_call_is_not_dropped_as_if_it_did_not_matter() {
+    let (arena, budget, policy) = (Arena::new(), Budget::for_request(), Policy::default());
+    let input_json = r#"{"files": "a.rs", "paths": ["b.rs"]}"#;
+    let request = Request { tool: "read_many_files", input_json, ..Request::default() };
+    let call = Judgement::new(Scratch { arena: &arena, budget: &budget }, &policy, &request);
+    assert!(!call.unwrap().essential_input().is_exact);
 }

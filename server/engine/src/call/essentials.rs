@@ -146,8 +146,11 @@ impl<'a> Cutter<'a, '_> {
                     self.keep_member(*item, name, cut, kept);
                 }
             }
-            (Within::Member(name) | Within::MemberOfEach(name), _) => {
-                self.keep_member(json, name, cut, kept)
+            (Within::Member(name), _) => self.keep_member(json, name, cut, kept),
+            (Within::MemberOfEach(name), None) => {
+                self.keep_member(json, name, cut, kept);
+                // The call is held for want of a list, which it would not be without the field.
+                self.is_exact &= !kept.is_null();
             }
         }
     }
