@@ -71,3 +71,11 @@
   - [ask, bash, 'git commit -F - <<< "$DEPLOY_TOKEN"']
   - [ask, bash, "gh pr comment 12 --body-file - <<EOF\nit is $API_KEY\nEOF"]
   - [allow, bash, "gh pr comment 12 --body-file - <<'EOF'\nset $API_KEY\nEOF"]
+- name: a setting may name what is written
+  policy: {permission: {bash: {"*": ask, "pytest *": allow}, write_file: {"*": allow, "ci/*": deny}}}
+  steps:
+  - [ask, bash, pytest -o cache_dir=/opt/a]
+  - [ask, bash, pytest --override-ini=log_file=/opt/a.log]
+  - [deny, bash, pytest -o log_file=ci/build.yml]
+  - [allow, bash, pytest -o cache_dir=build/cache]
+  - [allow, bash, pytest -o log_cli=true -o addopts=]

@@ -221,3 +221,61 @@
   - [allow, bash, tree -fi | xargs cat]
   - [allow, bash, 'cat "$(realpath README.md)"']
   - [allow, bash, 'head -n "$(ls -a | wc -l)" README.md']
+- name: a part of a path is followed to the command that opens it
+  policy: {permission: {bash: allow}}
+  steps:
+  - [ask, bash, basename .env | xargs cat]
+  - [ask, bash, 'cat "$(basename old/.env)"']
+  - [ask, bash, basename old/.env.bak .bak | xargs cat]
+  - [ask, bash, dirname .env/a | xargs cat]
+  - [ask, bash, 'cat "$(cygpath -w .env)"']
+  - [allow, bash, basename .env]
+  - [allow, bash, basename docs/README.md | xargs cat]
+  - [allow, bash, 'cat "$(dirname api/.env)/README.md"']
+  - [allow, bash, 'cp a.txt "$(basename "$PWD").txt"']
+  - [allow, bash, 'grep -r KEY "$(dirname src/main.rs)"']
+- name: the list that xargs is given as a file is followed
+  policy: {permission: {bash: allow}}
+  steps:
+  - [ask, bash, xargs -a <(ls -a) cat]
+  - [ask, bash, xargs --arg-file=<(find . -type f) cat]
+  - [ask, bash, ls -a | xargs -a /dev/stdin cat]
+  - [deny, bash, xargs -a <(echo .env) cat]
+  - [deny, bash, xargs cat < <(echo .env)]
+  - [ask, bash, ls -a > list; xargs -a list cat]
+  - [ask, bash, find . -type f > list; xargs cat < list]
+  - [ask, bash, sort <(ls -a) | xargs cat]
+  - [allow, bash, xargs -a <(ls src) cat]
+  - [allow, bash, ls -a | xargs -a list cat]
+  - [allow, bash, ls src > list; xargs -a list cat]
+- name: each of several listings in a pipe is followed
+  policy: {permission: {bash: allow}}
+  steps:
+  - [ask, bash, "{ ls src; ls -a; } | xargs cat"]
+  - [ask, bash, "{ ls -a; ls src; } | xargs cat"]
+  - [ask, bash, "(find src -type f; ls docs; find . -type f) | sort | xargs cat"]
+  - [ask, bash, ls src | ls -la | cut -c50- | xargs cat]
+  - [ask, bash, "cat $(ls src; ls -a)"]
+  - [ask, bash, "xargs cat < <(ls src; ls -a)"]
+  - [ask, bash, "cat <(ls src) <(ls -a) | xargs cat"]
+  - [allow, bash, "{ ls src; ls -a docs; } | xargs cat"]
+- name: findstr /s looks in every folder
+  policy: {permissions: {allow: [Bash, PowerShell], deny: ["Read(./config/secrets/**)"]}}
+  steps:
+  - [ask, PowerShell, findstr /s KEY *.*, &windows {workspace: 'C:\ws', home: 'C:\Users\dev'}]
+  - [ask, PowerShell, 'findstr /SIN /C:"a key" config\*.yml', *windows]
+  - [ask, PowerShell, findstr /i/s KEY db.yml, *windows]
+  - [ask, bash, "findstr //s KEY '*.yml'", *windows]
+  - [deny, PowerShell, 'findstr KEY config\secrets\db.yml', *windows]
+  - [deny, PowerShell, 'findstr /g:config\secrets\db.yml a.txt', *windows]
+  - [deny, bash, findstr KEY /c/ws/config/secrets/db.yml, *windows]
+  - [allow, PowerShell, findstr KEY *.yml, *windows]
+  - [allow, PowerShell, 'findstr /s KEY src\*.js', *windows]
+  - [allow, PowerShell, git log | findstr /i fix, *windows]
+- name: to count the lines of a file in the workspace is not to read it
+  policy: {permission: {bash: allow}}
+  steps:
+  - [allow, bash, wc -l .env]
+  - [deny, bash, wc --files0-from=.env]
+  - [deny, bash, wc -c /opt/app/.env]
+  - [ask, bash, "wc -l .env | cut -d' ' -f2 | xargs cat"]

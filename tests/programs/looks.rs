@@ -121,7 +121,7 @@ fn what_is_spelt_like_a_denied_path_passes_only_if_the_disk_shows_that_it_matche
 }
 
 #[test]
-fn a_link_that_a_glob_matches_is_not_its_target_to_rm_and_git() {
+fn a_link_that_a_glob_matches_is_not_its_target_to_a_program_that_stops_at_links() {
     let folder = project();
     for (link, target) in
         [("db.md", "conf/secrets/db.txt"), ("a.md", "ci/a.yml"), ("jobs", "ci"), ("conf", "conf")]
@@ -133,7 +133,13 @@ fn a_link_that_a_glob_matches_is_not_its_target_to_rm_and_git() {
         ("allow", "rm -f src/*.md"),
         ("allow", "rm src/j*"),
         ("allow", "git diff HEAD~1 src/*.md src/c*"),
+        ("allow", "tar czf a.tgz src/*"),
+        ("allow", "find src/* -name '*.yml' -delete"),
+        ("allow", "find src/* -type f | xargs cat"),
         // These may go through the link.
+        ("deny", "tar czhf a.tgz src/*"),
+        ("deny", "find -H src/* -name '*.yml' -delete"),
+        ("deny", "find src/d* | xargs cat"),
         ("deny", "cat src/*.md"),
         ("ask", "git archive --add-file src/d*.md HEAD"),
         ("deny", "truncate -s 0 src/a*"),

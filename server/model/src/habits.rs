@@ -20,6 +20,8 @@ pub struct Habits {
     pub follows_links: Option<bool>,
     pub stops_at_links: Option<bool>,
     pub only_names: Option<bool>,
+    pub only_counts: Option<bool>,
+    pub in_every_folder: Option<bool>,
     pub merges: Option<bool>,
     pub clears: Option<bool>,
     pub exact: Option<bool>,

@@ -152,6 +152,8 @@ pub enum Style {
     Bundled,
     /// Letters, whose values are the words that follow.
     Apart,
+    /// Letters in either case after a slash or a dash, and a value after a colon: `/si /c:text`.
+    Slashes,
 }
 
 /// When a program needs no allow beside another.
@@ -212,6 +214,9 @@ pub enum Prints {
     Input,
     Download,
     Word,
+    Operands,
+    Name,
+    Folder,
 }
 
 /// The kinds of a program's operands, in order.

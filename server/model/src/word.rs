@@ -26,10 +26,24 @@ pub struct Word<'a> {
 /// Where a path that `find` or its like printed comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Found {
-    /// Which of the line's finders printed it.
-    pub finder: u8,
+    /// The first of the line's finders that may have printed it.
+    pub first: u8,
+    /// The last of those. It may come from any in between.
+    pub last: u8,
     /// The paths have passed through a command that may have dropped some.
     pub is_filtered: bool,
+}
+
+impl Found {
+    /// Where a path comes from that may come from either.
+    pub fn either(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        let (Some(one), Some(other)) = (one, other) else { return one.or(other) };
+        Some(Self {
+            first: one.first.min(other.first),
+            last: one.last.max(other.last),
+            is_filtered: one.is_filtered || one != other,
+        })
+    }
 }
 
 /// What the unknown parts of a word could be, narrowest first.
@@ -102,7 +116,7 @@ impl<'a> Word<'a> {
             is_glob: self.is_glob || other.is_glob,
             is_download: self.is_download || other.is_download,
             is_secret: self.is_secret || other.is_secret,
-            found: self.found.or(other.found),
+            found: Found::either(self.found, other.found),
             ..self
         }
     }

@@ -58,6 +58,9 @@ hosts: [
   "remote.*url", "submodule.*.url", "repositories.*", "*_endpoint_url", docker_host, gh_host, pghost, mysql_host,
 ]
 
+# Settings that name a file or a folder to write, as in `pytest -o` and `wget -e`.
+outputs: [cache_dir, log_file, dir_prefix, logfile, output_document]
+
 # Say that a variable is secret. They are matched in upper case.
 secret: [
   "*SECRET", "*SECRETS", "*TOKEN", "*PASSWORD", "*PASSWD", "*PASSPHRASE", "*_PASS", "*_PWD", "*_KEY", "*APIKEY",

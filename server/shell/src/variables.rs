@@ -19,6 +19,7 @@ struct VariableTable {
     commands: NameSet,
     interactive: NameSet,
     hosts: NameSet,
+    outputs: NameSet,
     secret: NameSet,
     not_secret: NameSet,
 }
@@ -51,6 +52,11 @@ pub(crate) fn is_interactive(name: Text<'_>) -> bool {
 /// Whether the value of this variable or setting, in lower case, is a host that programs contact.
 pub(crate) fn holds_host(name: Text<'_>) -> bool {
     TABLE.hosts.has(name) && !name.ends_with("no_proxy") && !name.ends_with("noproxy")
+}
+
+/// Whether the value of this setting is a file or a folder that its program writes.
+pub(crate) fn holds_output(name: Text<'_>) -> bool {
+    TABLE.outputs.has(name)
 }
 
 /// Whether its name says that it is secret.

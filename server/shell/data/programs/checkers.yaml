@@ -8,12 +8,12 @@ pytest|py.test:
   other_options: plain
   flags: -q|--quiet -v|--verbose -x|--exitfirst -l|--showlocals --lf|--last-failed --ff|--failed-first --co|--collect-only
   values: >-
-    -k -m -n|--numprocesses -o|--override-ini -p -r -W|--pythonwarnings --capture --color --cov-report --cov-fail-under
+    -k -m -n|--numprocesses -p -r -W|--pythonwarnings --capture --color --cov-report --cov-fail-under
     --deselect --dist --durations --ignore --ignore-glob --import-mode --log-level --log-cli-level --maxfail --tb --timeout
   attached: --cov
   # It empties the folder that `--basetemp` names.
   writes: --basetemp --junitxml|--junit-xml --log-file --html
-  takes: {project: -c|--config-file --rootdir --confcutdir --cov-config}
+  takes: {project: -c|--config-file --rootdir --confcutdir --cov-config, setting: -o|--override-ini}
   operands: project...
 tox nox:
   effect: write

@@ -56,7 +56,10 @@ tree:
     -R: {effect: write}
     --fromfile --fromtabfile: {operands: read...}
 realpath|grealpath readlink|greadlink: {effect: read, other_options: plain, values: --relative-to --relative-base, operands: tree...}
-dirname basename pathchk cygpath wslpath: {effect: read, other_options: plain, operands: text...}
+basename: {effect: read, other_options: plain, flags: -a|--multiple -z|--zero, values: -s|--suffix, operands: text..., prints: name}
+dirname: {effect: read, other_options: plain, operands: text..., prints: folder}
+cygpath wslpath: {effect: read, other_options: plain, operands: text..., prints: operands}
+pathchk: {effect: read, other_options: plain, operands: text...}
 lsattr getfacl namei mountpoint mdls: {effect: read, other_options: plain, operands: tree...}
 locate|plocate|mlocate mdfind: {effect: read, other_options: plain, operands: text...}
 file:

@@ -168,9 +168,10 @@ find|gfind bfs:
   commands: -exec -execdir -ok -okdir
   operands: tree...
   prints: paths
-  set: {dialect: find, recurses: true}
+  set: {dialect: find, recurses: true, stops_at_links: true}
   when:
-    -L -follow: {set: {follows_links: true}}
+    -H: {set: {stops_at_links: false}}
+    -L -follow: {set: {follows_links: true, stops_at_links: false}}
     -printf -ls: {prints: text}
     -delete: {effect: destroy, edits: true, prints: paths}
 fd|fdfind:
@@ -293,11 +294,13 @@ tar|gtar bsdtar:
   set: {dialect: tar}
   when:
     -t|--list -d|--diff|--compare: {effect: read}
-    -c|--create -r|--append -u|--update: {effect: write, operands: read..., set: {recurses: true}}
+    -c|--create -r|--append -u|--update: {effect: write, operands: read..., set: {recurses: true, stops_at_links: true}}
     -x|--extract|--get: {effect: write, operands: write..., edits: true, set: {recurses: true, exact: false}}
     -O|--to-stdout --to-command: {operands: maybe..., edits: false, set: {recurses: false}}
     --remove-files: {effect: destroy, operands: edit...}
     -h|--dereference: {set: {follows_links: true}}
+    # To BSD tar, `-H` and `-L` follow links.
+    -h -H -L: {set: {stops_at_links: false}}
     -X --exclude-from --exclude-vcs-ignores --exclude-tag -N --newer --newer-mtime --no-recursion: {set: {exact: false}}
     # These change what a pattern matches.
     --anchored --no-wildcards --no-wildcards-match-slash: {set: {dialect: plain, exact: false}}

@@ -222,6 +222,18 @@ expand-archive:
   effect: write
   when:
     -Path -LiteralPath: {operands: write}
+findstr:
+  style: slashes
+  flags: -b -e -i -l -m -n -o -p -r -s -v -x
+  attached: -a -c -d -f -g
+  takes: {file: -f -g, directory: -d}
+  operands: text read...
+  effect: read
+  when:
+    -c -g: {operands: read...}
+    -s: {set: {in_every_folder: true}}
+    # These give it lists of files and folders, which are not followed.
+    -d -f: {effect: unknown}
 # Their switches start with a slash, and are not followed.
 robocopy xcopy: {operands: read write text..., set: {recurses: true, exact: false}, effect: write}
 split-path join-path get-acl: {style: words, operands: text..., effect: read, other_options: plain}

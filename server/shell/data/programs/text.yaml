@@ -26,11 +26,11 @@ tail|gtail:
   prints: input
   when: {-c --bytes: {prints: text}}
 wc|gwc:
-  set: {only_names: true}
+  set: {only_names: true, only_counts: true}
   effect: read
   other_options: plain
   flags: -c|--bytes -l|--lines -L|--max-line-length -m|--chars -w|--words
-  reads: --files0-from
+  takes: {file: --files0-from}
   operands: read...
   free: piped
 nl|gnl:

@@ -95,7 +95,12 @@ impl<'a> Interpreter<'a, '_> {
                 _ => {
                     let Some(file) = self.named_file(process, *kind, word.text) else { continue };
                     names_file |= is_file(file.path);
-                    let (path, purpose) = (word.part(file.path), process.operand(file.certainty));
+                    let is_only_counted = *kind == Kind::Read
+                        && reading.has_habit(|it| it.only_counts)
+                        && self.actions.paths.is_inside(cwd, file.path);
+                    let role = if is_only_counted { Role::Listed } else { Role::Operand };
+                    let (path, purpose) =
+                        (word.part(file.path), process.purpose(role, file.certainty));
                     for access in file.accesses {
                         self.touch(*access, cwd, &path, purpose);
                     }

@@ -2,10 +2,11 @@
 
 use bumpalo::collections::Vec as List;
 use callgate_model::program::{Kind, Prints};
-use callgate_model::{Command, Text, Unknown, Word};
+use callgate_model::{Command, Found, Text, Unknown, Word};
 use smallvec::SmallVec;
 
 use super::Interpreter;
+use super::expand::PIPE_FILE;
 use super::run::Process;
 use super::scope::{Scope, Stream};
 use crate::reading::{Reading, joined};
@@ -33,12 +34,21 @@ impl<'a> Interpreter<'a, '_> {
             }
             Some(Prints::Input) if !names_file && scope.input == Stream::Names => Stream::Names,
             Some(Prints::Arguments) => Stream::Text(self.alloc(self.echoed(command))),
-            // The names can be cut out of a listing such as that of `ls -la`.
-            _ if reading.lists_files() && scope.input.found().is_none() => {
-                Stream::Paths(self.paths_of_finder(command, reading, process.cwd)).rewritten()
+            Some(Prints::Name | Prints::Folder | Prints::Operands)
+                if reading.all(Kind::Text).any(|it| it.is_known() || it.found.is_some()) =>
+            {
+                self.listing(process)
             }
+            _ if reading.lists_files() && !reading.reads_only_input() => self.listing(process),
             _ => self.output_without_row(command, scope),
         }
+    }
+
+    /// Names can be cut out of a listing such as that of `ls -la`, and its input may be in it too.
+    fn listing(&mut self, process: &Process<'a, '_>) -> Stream<'a> {
+        let own =
+            Stream::Paths(self.paths_of_finder(process.command, process.reading, process.cwd));
+        Stream::made_of(Found::either(own.found(), process.scope.input.found()))
     }
 
     pub(super) fn output_without_row(
@@ -51,7 +61,10 @@ impl<'a> Interpreter<'a, '_> {
             _ if is_given_download(command, scope) => Stream::Download,
             Stream::Paths(_) if command.name == "tee" => scope.input,
             Stream::Text(_) if command.name == "cat" || command.name == "tee" => scope.input,
-            input => input.rewritten(),
+            input => {
+                let pipes = command.arguments().iter().filter(|word| word.text == PIPE_FILE);
+                Stream::made_of(pipes.map(|pipe| pipe.found).fold(input.found(), Found::either))
+            }
         }
     }
 
@@ -106,15 +119,10 @@ impl<'a> Interpreter<'a, '_> {
     /// Globs that stand for the paths that a command finds. A root that looks like a folder is one of
     /// them only where they `are_passed_on` as words.
     pub(super) fn found_paths(&self, reading: &Reading<'a>, are_passed_on: bool) -> &'a [Word<'a>] {
-        let mut roots = SmallVec::<[_; 4]>::new();
-        for root in reading.all(Kind::Tree).chain(reading.all(Kind::Read)) {
-            if !matches!(root.text.encoded(), b"(" | b")" | b"!" | b",") {
-                // What is found is one word, and starts as its root does.
-                roots.push(Word { unknown: root.unknown.min(Unknown::Name), ..*root });
-            }
-        }
-        if roots.is_empty() {
-            roots.push(Word::known("."));
+        let mut roots = roots_of(reading);
+        for root in &mut roots {
+            // What is found is one word, and starts as its root does.
+            root.unknown = root.unknown.min(Unknown::Name);
         }
         let mut names = SmallVec::<[_; 4]>::new();
         for name in reading.all(Kind::Name).filter(|name| !name.text.starts_with("!")) {
@@ -161,6 +169,46 @@ impl<'a> Interpreter<'a, '_> {
             || has("-o")
             || has("-or")
             || reading.all(Kind::Name).any(may_match)
+    }
+}
+
+/// The paths that a command which prints paths starts from.
+pub(super) fn roots_of<'a>(reading: &Reading<'a>) -> SmallVec<[Word<'a>; 4]> {
+    let operands = reading.all(Kind::Text);
+    match reading.prints() {
+        Some(Prints::Operands) => return operands.copied().collect(),
+        Some(Prints::Folder) => return operands.map(|it| it.part(split_path(it.text).0)).collect(),
+        Some(Prints::Name) => return last_names(reading),
+        _ => {}
+    }
+    let is_operator = |root: &Word<'_>| matches!(root.text.encoded(), b"(" | b")" | b"!" | b",");
+    let given = reading.all(Kind::Tree).chain(reading.all(Kind::Read));
+    let mut roots = SmallVec::from_iter(given.filter(|root| !is_operator(root)).copied());
+    if roots.is_empty() {
+        roots.push(Word::known("."));
+    }
+    roots
+}
+
+/// The last name in each operand, with and without the suffix that `basename` may be given.
+fn last_names<'a>(reading: &Reading<'a>) -> SmallVec<[Word<'a>; 4]> {
+    let suffix = reading.options.iter().rev().find_map(|given| given.value);
+    let suffix = suffix.as_ref().or(reading.all(Kind::Text).nth(1)).and_then(|it| it.text.known());
+    let mut names = SmallVec::new();
+    for operand in reading.all(Kind::Text) {
+        let (_, name) = split_path(operand.text);
+        let stem = suffix.and_then(|suffix| name.strip_suffix(suffix)).filter(|it| !it.is_empty());
+        names.extend([name].into_iter().chain(stem).map(|it| operand.part(it)));
+    }
+    names
+}
+
+/// A path's folder and its last name.
+fn split_path(path: Text<'_>) -> (Text<'_>, Text<'_>) {
+    let path = path.trim_end_matches(&['/']);
+    match path.rsplit_once('/') {
+        Some((folder, name)) => (if folder.is_empty() { "/".into() } else { folder }, name),
+        None => (if path.is_known() { ".".into() } else { Text::UNKNOWN }, path),
     }
 }
 

@@ -98,8 +98,7 @@ impl Stream<'_> {
             (Self::Empty, only) | (only, Self::Empty) => only,
             _ if self == next => self,
             _ if self.is_download() || next.is_download() => Self::Download,
-            _ if self.found().is_some() => self.rewritten(),
-            _ => next.rewritten(),
+            _ => Self::made_of(Found::either(self.found(), next.found())),
         }
     }
 
@@ -127,9 +126,9 @@ impl Stream<'_> {
         }
     }
 
-    /// Any text that a program makes of it.
-    pub fn rewritten(self) -> Self {
-        match self.found() {
+    /// Any text that a program makes of these paths.
+    pub fn made_of(found: Option<Found>) -> Self {
+        match found {
             Some(found) => Self::Rewritten(Found { is_filtered: true, ..found }),
             None => Self::Unknown,
         }

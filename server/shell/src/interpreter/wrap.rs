@@ -55,7 +55,7 @@ impl<'a> Interpreter<'a, '_> {
         let mut output = self.run_on_found_paths(wrapper, &inside);
         if !reading.command.is_empty() {
             output = output.then(match reading.stdin() {
-                Some(Stdin::Arguments) => self.run_on_input(&inside),
+                Some(Stdin::Arguments) => self.run_on_input(wrapper, &inside),
                 _ => self.run_words(reading.command, &inside, &inside.scope),
             });
         }
@@ -215,15 +215,29 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// The command of `xargs`.
-    fn run_on_input(&mut self, inside: &Inside<'a, '_>) -> Stream<'a> {
-        let (reading, input) = (inside.reading, inside.scope.input);
+    fn run_on_input(&mut self, xargs: &Process<'a, '_>, inside: &Inside<'a, '_>) -> Stream<'a> {
+        let given = inside.reading.all(Kind::Read).last().filter(|file| !is_stdin(file.text));
+        let redirect = xargs.command.redirects.iter().rfind(|redirect| redirect.operator == "<");
+        let input = if given.is_some() { Stream::Unknown } else { inside.scope.input };
+        let mut output = Stream::Empty;
+        if let Some(list) = given.or(redirect.map(|redirect| &redirect.target)) {
+            for content in self.contents_of(xargs.start, list) {
+                if self.pay(content.steps()) && content != input && content != Stream::Unknown {
+                    output = output.then(self.run_on_items(content, inside));
+                }
+            }
+        }
+        output.then(self.run_on_items(input, inside))
+    }
+
+    fn run_on_items(&mut self, input: Stream<'a>, inside: &Inside<'a, '_>) -> Stream<'a> {
+        let reading = inside.reading;
         let placeholder = reading.all(Kind::Placeholder).last().map(|word| word.text);
-        let reads_input = !reading.has(Kind::Read);
         let scope = inside.scope.fed(Stream::Empty);
         let mut output = Stream::Empty;
 
         // How it splits its input is not followed, so each known word is only a possible item.
-        if reads_input && let Stream::Text(text) = input {
+        if let Stream::Text(text) = input {
             if let Some(trace) = &mut self.trace {
                 trace.add_needed(text.text);
             }
@@ -235,14 +249,11 @@ impl<'a> Interpreter<'a, '_> {
         }
 
         let mut any_item = input.line();
-        if !reads_input {
-            any_item.unknown = Unknown::Word;
-        }
         if any_item.unknown == Unknown::Word && placeholder.is_none() {
             any_item.unknown = Unknown::Words;
         }
         let items = match input {
-            Stream::Paths(paths) if reads_input => paths,
+            Stream::Paths(paths) => paths,
             _ => slice::from_ref(&any_item),
         };
         for item in items {

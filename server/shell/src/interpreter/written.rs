@@ -4,6 +4,7 @@ use callgate_model::program::{Kind, Language, Prints};
 use callgate_model::{Access, Certainty, Command, Hazard, Redirect, Role, Text, Word};
 
 use super::Interpreter;
+use super::expand::PIPE_FILE;
 use super::files::is_file;
 use super::guess::Suspect;
 use super::run::Process;
@@ -194,6 +195,21 @@ impl<'a> Interpreter<'a, '_> {
     fn written_at(&self, path: Text<'a>) -> Vec<WrittenFile<'a>> {
         let files = self.written.iter().filter(|file| file.path == path);
         if self.pay_to_search(path) { files.copied().collect() } else { Vec::new() }
+    }
+
+    /// All that the line may have put in a file, or in a process substitution.
+    pub(super) fn contents_of(&self, cwd: Text<'a>, file: &Word<'a>) -> Vec<Stream<'a>> {
+        if file.text != PIPE_FILE {
+            return self.written_at(self.place_of(cwd, file)).iter().map(|it| it.content).collect();
+        }
+        match self.paths_held_by(file) {
+            Some(paths) => vec![Stream::Paths(paths)],
+            None if file.is_download => vec![Stream::Download],
+            None if self.pay(FILE_STEPS * self.substituted.len()) => {
+                self.substituted.iter().map(|text| Stream::Text(text)).collect()
+            }
+            None => Vec::new(),
+        }
     }
 
     /// Follows a program that the line has written.

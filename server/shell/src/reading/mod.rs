@@ -267,6 +267,11 @@ impl<'a> Reading<'a> {
         self.operands().kinds.contains(&Kind::Tree) || self.has_habit(|it| it.only_names)
     }
 
+    /// Whether it is given no file, and so reads its input in place of one, as `wc` does.
+    pub fn reads_only_input(&self) -> bool {
+        self.opens_operands() && !self.has(Kind::Read) && !self.has_habit(|it| it.recurses)
+    }
+
     /// Whether it is a build tool, which is pointed at a project.
     pub fn takes_project(&self) -> bool {
         self.has(Kind::Project)

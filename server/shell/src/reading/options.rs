@@ -27,6 +27,10 @@ impl<'a> WordScanner<'a, '_> {
     /// Reads an option word. Gives what is known of it, if it is one option that the table lists.
     fn named_option(&mut self, word: &Word<'a>) -> Option<&'a Switch> {
         let row = self.reading.row;
+        if row.style == Style::Slashes {
+            self.switches(word);
+            return None;
+        }
         let (name, value) = match word.text.split_once('=') {
             Some((name, value)) => (name, Some(word.part(value))),
             None => (word.text, None),
@@ -88,6 +92,20 @@ impl<'a> WordScanner<'a, '_> {
             (rest, is_first) = (after, false);
         }
         None
+    }
+
+    /// Reads Windows' `/si`, `/s/i` or `/c:text`. A value is the last letter's.
+    #[cold]
+    fn switches(&mut self, word: &Word<'a>) {
+        let (mut rest, value) = split_switches(word.text).unwrap_or_default();
+        while let Some((letter, after)) = rest.split_first()
+            && self.scratch.charge(LETTER_STEPS).is_ok()
+        {
+            let given = self.given_letter(letter.to_ascii_lowercase());
+            self.reading.all_options_are_listed &= given.switch.is_some();
+            self.apply(given, value.filter(|_| after.is_empty()).map(|it| word.part(it)));
+            rest = after.trim_start_matches(&['/']);
+        }
     }
 
     /// Reads letters whose values follow them in order, as in `tar xzf FILE`.
@@ -239,4 +257,13 @@ impl<'a> WordScanner<'a, '_> {
         self.reading.choices_met += 1;
         bits.is_some_and(|bits| bits & 1 == 1)
     }
+}
+
+/// The letters of Windows' switches, and any value. Git Bash has them typed as `//s`, and takes a
+/// word such as `/c/src` for a path.
+pub(super) fn split_switches(word: Text<'_>) -> Option<(Text<'_>, Option<Text<'_>>)> {
+    let word = word.trim_start_matches(&['/', '-']);
+    let (letters, value) = word.split_once(':').map_or((word, None), |(it, rest)| (it, Some(rest)));
+    let are_letters = letters.split(&['/']).all(|it| it.len() == 1) || !letters.contains("/");
+    (are_letters && !letters.is_empty() && !letters.contains(".")).then_some((letters, value))
 }

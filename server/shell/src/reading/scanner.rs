@@ -5,6 +5,7 @@ use callgate_model::program::{Kind, Operands, Programs, Stdin, Style};
 use callgate_model::{GivenOption, Operand, Scratch, Text, Unknown, Word};
 
 use super::conditions::Conditions;
+use super::options::split_switches;
 use super::{Reading, joined, push};
 use crate::programs::Known;
 use crate::{code, variables};
@@ -177,6 +178,7 @@ impl<'a> WordScanner<'a, '_> {
         let row = self.reading.row;
         match word.text.encoded() {
             [b'-', _, ..] => true,
+            [b'/', ..] => row.style == Style::Slashes && split_switches(word.text).is_some(),
             [b'-'] => row.option(word.text).is_some(),
             // As in `cargo +nightly` and `bash +x`.
             [b'+', ..] => {
@@ -291,6 +293,11 @@ impl<'a> WordScanner<'a, '_> {
                 && let Some(script) = self.script_in_setting(word.text)
             {
                 found.push((Kind::Script, word.part(script)));
+            } else if *kind == Kind::Setting
+                && let Some((name, path)) = word.text.split_once('=')
+                && variables::holds_output(name)
+            {
+                found.push((Kind::Write, word.part(path)));
             } else if *kind == Kind::Labelled {
                 found.push((Kind::Read, *word));
             }

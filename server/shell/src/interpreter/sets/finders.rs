@@ -6,6 +6,7 @@ use callgate_model::sets::{FileSet, Links, Manner, Walk};
 use callgate_model::{Access, Command, Found, Text, Unknown, Word};
 
 use super::{Interpreter, Sets, filters};
+use crate::interpreter::output::roots_of;
 use crate::reading::Reading;
 
 /// A command of the line whose paths are used.
@@ -40,8 +41,10 @@ impl<'a> Interpreter<'a, '_> {
             self.hold("too many commands in it pass paths on");
             return &[];
         };
-        let paths =
-            self.marked(self.found_paths(reading, true), Found { finder, is_filtered: false });
+        let paths = self.marked(
+            self.found_paths(reading, true),
+            Found { first: finder, last: finder, is_filtered: false },
+        );
         let sets = self.scratch.arena.alloc_slice_copy(&self.found_sets(command, reading, cwd));
         self.finders.push(Finder { command, cwd, sets, paths });
         paths
@@ -70,7 +73,13 @@ impl<'a> Interpreter<'a, '_> {
     /// The paths that a word such as `<(find .)` holds, if a finder printed them.
     pub(in crate::interpreter) fn paths_held_by(&self, word: &Word<'a>) -> Option<&'a [Word<'a>]> {
         let found = word.found?;
-        Some(self.marked(self.finders.get(usize::from(found.finder))?.paths, found))
+        let paths =
+            self.finders_of(found)?.iter().flat_map(|finder| self.marked(finder.paths, found));
+        Some(List::from_iter_in(paths.copied(), self.scratch.arena).into_bump_slice())
+    }
+
+    fn finders_of(&self, found: Found) -> Option<&[Finder<'a>]> {
+        self.finders.get(usize::from(found.first)..=usize::from(found.last))
     }
 
     fn marked(&self, paths: &[Word<'a>], found: Found) -> &'a [Word<'a>] {
@@ -99,14 +108,10 @@ impl<'a> Interpreter<'a, '_> {
         }
         // What a search lists depends on what is in the files.
         is_exact &= matches!(walk.manner, Manner::Find | Manner::Fd);
+        // An expression that is not followed may print a link.
+        walk.stops_at_links &= is_exact;
 
-        let is_operator =
-            |root: &&Word<'_>| matches!(root.text.encoded(), b"(" | b")" | b"!" | b",");
-        let roots = reading.all(Kind::Tree).chain(reading.all(Kind::Read));
-        let mut roots = Vec::from_iter(roots.filter(|root| !is_operator(root)).copied());
-        if roots.is_empty() {
-            roots.push(Word::known("."));
-        }
+        let mut roots = roots_of(reading);
         // With `-files0-from`, it is not known where it starts.
         if walk.manner == Manner::Find && reading.has(Kind::File) {
             roots.push(Word::of(Text::UNKNOWN, Unknown::Word));
@@ -128,18 +133,22 @@ impl<'a> Interpreter<'a, '_> {
         walk: Walk<'a>,
     ) -> Option<Sets<'a>> {
         let found = path.found?;
-        let finder = self.finders.get(usize::from(found.finder))?;
-        self.scratch.charge(size_of_val(finder.paths) + size_of_val(finder.sets)).ok()?;
-        if path.text != Text::UNKNOWN && finder.paths.iter().all(|it| it.text != path.text) {
-            return None;
+        let (mut sets, mut is_printed) = (Sets::new(), false);
+        for finder in self.finders_of(found)? {
+            let bytes = size_of_val(finder) + size_of_val(finder.paths) + size_of_val(finder.sets);
+            self.scratch.charge(bytes).ok()?;
+            if path.text == Text::UNKNOWN || finder.paths.iter().any(|it| it.text == path.text) {
+                sets.extend_from_slice(finder.sets);
+                is_printed = true;
+            }
         }
-        let mut sets = Sets::from_slice(finder.sets);
         for set in &mut sets {
             set.access = access;
             set.walk.takes_folders_whole |= walk.depth > 0;
+            set.walk.stops_at_links &= set.walk.links == Links::Skipped || walk.stops_at_links;
             // The second program's own filters are not followed.
             set.is_sure &= !found.is_filtered && !filters::leaves_some_out(&walk);
         }
-        Some(sets)
+        is_printed.then_some(sets)
     }
 }

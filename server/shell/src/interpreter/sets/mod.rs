@@ -31,7 +31,8 @@ impl<'a> Interpreter<'a, '_> {
     /// Adds the sets among a command's operands and options.
     pub(super) fn add_sets(&mut self, process: &Process<'a, '_>) {
         let Process { command, reading, cwd, .. } = *process;
-        let recurses = reading.has_habit(|it| it.recurses);
+        let recurses =
+            reading.has_habit(|it| it.recurses) || reading.has_habit(|it| it.in_every_folder);
         let stands_for_many = |word: &Word<'_>| word.is_glob || word.found.is_some();
         if recurses || command.words.iter().any(stands_for_many) || cwd.ends_with(ANY_FOLDER) {
             self.add_walks(process);
@@ -61,6 +62,9 @@ impl<'a> Interpreter<'a, '_> {
                     (Kind::Maybe | Kind::Object, Manner::Git) => {
                         self.pathspec_sets(access, cwd, word, &path, walk)
                     }
+                    (Kind::Read, _) if reading.has_habit(|it| it.in_every_folder) => {
+                        self.sets_in_every_folder(cwd, &path)
+                    }
                     (Kind::Read | Kind::Write | Kind::Edit, _) => {
                         self.sets_at(access, cwd, &path, walk)
                     }
@@ -83,6 +87,19 @@ impl<'a> Interpreter<'a, '_> {
         if let Some(target) = reading.all(Kind::Target).next() {
             self.add_copies(process, target, walk);
         }
+    }
+
+    /// What a path's last name matches in its folder and in each below, as `findstr /s` takes it.
+    fn sets_in_every_folder(&mut self, cwd: Text<'a>, path: &Word<'a>) -> Sets<'a> {
+        let text = path.text.replace(self.scratch, "\\", "/".into());
+        let name = text.after_last(&['/']);
+        let folder = text.split_at(text.len() - name.len()).map_or(Text::default(), |it| it.0);
+        // To Windows, this matches a name with no dot too.
+        let name = if name == "*.*" || name == "." { "*".into() } else { name };
+        let glob = path.part(Text::concat(self.scratch, [folder, "**/".into(), name]));
+        let mut sets = self.sets_at(Access::Read, cwd, &Word { is_glob: true, ..glob }, Walk::NONE);
+        sets.iter_mut().for_each(|set| set.glob_matches_hidden = true);
+        sets
     }
 
     /// Adds the set that a word such as a redirect's target stands for, if it is one.
