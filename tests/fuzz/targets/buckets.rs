@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| callgate_fuzz::read(&["permissions.yaml"], text));
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    callgate_fuzz::read("permissions.yaml", text);
+});

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| callgate_fuzz::read(&["settings.json"], text));
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    callgate_fuzz::read("settings.json", text);
+});

@@ -2,4 +2,7 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| callgate_fuzz::read(&["a.jsonc", "a.yaml"], text));
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    callgate_fuzz::read("a.jsonc", text);
+    callgate_fuzz::read("a.yaml", text);
+});

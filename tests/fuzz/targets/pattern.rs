@@ -38,7 +38,9 @@ fn compare(
     text: &str,
     segments: bool,
 ) {
-    let Some(policy) = policy(&[("a.json", &file.to_string())]) else { return };
+    let Some(policy) = policy(&[("a.json", &file.to_string())], &Budget::for_policy()) else {
+        return;
+    };
     let decision = decide(
         &policy,
         &request(tool, &json!({ field: text }).to_string()),
