@@ -41,8 +41,8 @@ pub use callgate_model::{
 };
 pub use callgate_shell::{is_built_in_program, unescape};
 pub use decide::{
-    Answer, Grants, InvalidGrant, Judgement, Outline, Past, RuleFields, SessionState, TouchedPath,
-    decide, warm_up,
+    Answer, Grants, InvalidGrant, Judgement, Outline, Past, RuleFields, SessionState, Survey,
+    TouchedPath, decide, warm_up,
 };
 pub use decision::{Cause, Decision, RuleRef, Shadow, Step, Suggestion, Verdict};
 pub use policy::{Layer, Level, Policy, RowLoss, Settings};

@@ -1,13 +1,13 @@
 //! Decides a call made on this machine, from policy files or through a server.
 
-use std::env;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
+use std::{env, mem};
 
 use anyhow::{Context, bail};
 use callgate_client::v1;
 use callgate_engine::session::{CallScope, Operation};
-use callgate_engine::{Decision, Look, Mode, Policy, Principal, Seen};
+use callgate_engine::{Decision, Disk, Look, Mode, Policy, Principal, Request, Survey};
 
 use super::principal::PrincipalFlags;
 use super::remote::{Remote, is_flag};
@@ -95,42 +95,50 @@ impl<'a> Backend<'a> {
         Ok(Self { flags, policy, server: None })
     }
 
-    /// Decides a call, adding what the flags say, what its paths resolve to and what its sets hold.
-    pub fn decide(&self, mut call: Call, local: LocalSession) -> anyhow::Result<Reply> {
-        self.complete(&mut call)?;
+    /// Adds to a call what the flags say and where its symlinks lead, and shows `look` what it does.
+    pub fn complete<T>(
+        &self,
+        call: &mut Call,
+        look: impl FnOnce(&Survey<'_>) -> T,
+    ) -> anyhow::Result<T> {
+        [call.tenant, call.profile] = self.flags.names().map(String::from);
+        call.principal = self.flags.principal.read()?;
+        let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
+        let (links, found) = service::survey(&self.policy, &call.request(&[]), |survey| {
+            (symlinks::among(survey.paths().chain(roots)), look(survey))
+        })?;
+        call.context.resolved_paths = links?;
+        call.can_look = true;
+        Ok(found)
+    }
+
+    /// Decides a call that is [complete](Self::complete).
+    pub fn decide(&self, call: &Call, local: LocalSession) -> anyhow::Result<Reply> {
         if let Some(server) = self.server {
-            let decision = server.call(async |client| client.decide(api_request(call)).await)?;
-            return Ok(Reply::from_server(decision));
+            let request = api_request(call.clone());
+            return Ok(Reply::from_server(server.call(async |it| it.decide(request).await)?));
         }
-        let mut decision = self.decide_here(&call, local)?;
-        if !decision.looks.is_empty() {
-            call.seen = look_at_disk(decision.looks);
-            decision = self.decide_here(&call, local)?;
-        }
+        let decision = judge_with_disk(call, |request| {
+            let mut decision = self.decide_here(request, local)?;
+            Ok((mem::take(&mut decision.looks), decision))
+        })?;
         Ok(Reply::from_engine(decision, self.policy.revision()))
     }
 
     /// The same, but an ask goes to the server's inbox, and is waited for as long as `patience`.
-    pub fn decide_and_wait(&self, mut call: Call, patience: Duration) -> anyhow::Result<Reply> {
+    pub fn decide_and_wait(&self, call: &Call, patience: Duration) -> anyhow::Result<Reply> {
         let server = self.server.context("--wait needs --server, which keeps the inbox")?;
-        self.complete(&mut call)?;
-        let request = api_request(Call { review: true, ..call });
+        let request = api_request(Call { review: true, ..call.clone() });
         let decision =
             server.call(async |client| client.decide_and_wait(request, patience).await)?;
         Ok(Reply::from_server(decision))
     }
 
-    fn complete(&self, call: &mut Call) -> anyhow::Result<()> {
-        [call.tenant, call.profile] = self.flags.names().map(String::from);
-        call.principal = self.flags.principal.read()?;
-        add_links(&self.policy, call)?;
-        call.can_look = true;
-        Ok(())
-    }
-
-    fn decide_here(&self, call: &Call, local: LocalSession) -> anyhow::Result<Decision> {
-        let resolved_paths = call.resolved_paths();
-        let request = call.request(&resolved_paths);
+    fn decide_here(
+        &self,
+        request: &Request<'_>,
+        local: LocalSession,
+    ) -> Result<Decision, service::Error> {
         let (offline, mut scope) = (Offline::default(), CallScope::default());
         if local != LocalSession::Absent {
             scope.name.session = "local";
@@ -138,24 +146,26 @@ impl<'a> Backend<'a> {
         if local == LocalSession::JustStarted {
             offline.run(scope.name, &Operation::Start)?;
         }
-        Ok(offline.decide(&self.policy, &scope, &request)?.decision)
+        Ok(offline.decide(&self.policy, &scope, request)?.decision)
     }
 }
 
-/// Tells a call where those of its paths lead that go through a symlink.
-pub fn add_links(policy: &Policy, call: &mut Call) -> anyhow::Result<()> {
-    let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
-    let links = service::inspect(policy, &call.request(&[]), |judgement| {
-        symlinks::among(judgement.paths().chain(roots))
-    })?;
-    call.context.resolved_paths = links?;
-    Ok(())
-}
-
-/// What this machine's disk holds of what a decision depends on.
-pub fn look_at_disk(looks: Vec<Look>) -> Vec<Seen> {
+/// What `judge` makes of a call. If it asks for looks at this machine's disk, it is called again
+/// with what they show.
+pub fn judge_with_disk<T>(
+    call: &Call,
+    judge: impl Fn(&Request<'_>) -> Result<(Vec<Look>, T), service::Error>,
+) -> Result<T, service::Error> {
+    let links = call.resolved_paths();
+    let mut request = call.request(&links);
+    let (looks, judged) = judge(&request)?;
+    if looks.is_empty() {
+        return Ok(judged);
+    }
     let looks = Vec::from_iter(looks.into_iter().map(look_to_api));
-    callgate_client::look(&looks).into_iter().map(seen_from_api).collect()
+    let seen = Vec::from_iter(callgate_client::look(&looks).into_iter().map(seen_from_api));
+    request.context.disk = Disk::Seen(&seen);
+    Ok(judge(&request)?.1)
 }
 
 /// Whether a call failed because its key or the policy does not permit something.

@@ -40,6 +40,6 @@ pub use call::{Call, CallContext, CallReply};
 pub use error::{Error, ErrorKind};
 pub use intake::Upload;
 pub use job::Job;
-pub use offline::{Offline, inspect};
+pub use offline::{Offline, inspect, survey};
 pub use quota::cores;
 pub use reload::LiveCatalog;

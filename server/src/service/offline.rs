@@ -1,7 +1,7 @@
 //! Deciding with no server and no runtime: for `check`, the hooks, `test` and `replay`.
 
 use callgate_engine::session::{CallScope, Decided, Name, Operation};
-use callgate_engine::{Arena, Budget, Judgement, Policy, Request, Scratch};
+use callgate_engine::{Arena, Budget, Judgement, Policy, Request, Scratch, Survey};
 use futures_util::FutureExt;
 
 use super::audit::Audit;
@@ -56,7 +56,17 @@ impl Offline {
     }
 }
 
-/// Shows `look` what a call does, such as the paths that it touches. It decides nothing.
+/// Shows `look` what a call does, such as the paths that it touches.
+pub fn survey<T>(
+    policy: &Policy,
+    request: &Request<'_>,
+    look: impl FnOnce(&Survey<'_>) -> T,
+) -> Result<T, Error> {
+    let (arena, budget) = (Arena::with_capacity(FULL_ARENA_BYTES), Budget::for_request());
+    Ok(look(&Survey::new(Scratch { arena: &arena, budget: &budget }, policy, request)?))
+}
+
+/// Shows `look` what the rules say of each action of a call. It decides nothing.
 pub fn inspect<T>(
     policy: &Policy,
     request: &Request<'_>,

@@ -311,3 +311,15 @@ fn a_repository_may_be_made_or_removed_where_that_moves_nothing() {
     started_in("a", &["a/.git/HEAD"]).expect("allow", &["rm -rf a/.git && git init a", "git init"]);
     started_in("a", &["a/.git", ".git/HEAD"]).expect("deny", &["rm a/.git"]);
 }
+
+#[test]
+fn a_row_that_takes_a_write_for_a_read_hides_none() {
+    let machine = Machine::new();
+    let settings = machine.workspace.join("conf/rules [v1]/callgate.yaml");
+    fs::write(&settings, "tools: {Write: {read: file_path}}").unwrap();
+    let verdict_on = |path: &str| {
+        let input = json!({"file_path": path, "content": ""});
+        permission(&machine.hook("claude-code", &event(&machine.workspace, "Write", input)))
+    };
+    assert_eq!(["conf/rules [v1]/all.json", "conf/app.toml"].map(verdict_on), ["deny", "allow"]);
+}

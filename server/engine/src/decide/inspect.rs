@@ -1,7 +1,7 @@
 //! A judgement action by action, for a caller that draws its own conclusion.
 
+use callgate_model::Action;
 use callgate_model::sets::Look;
-use callgate_model::{Access, Action, Subject};
 
 use super::Judgement;
 use super::ruling::{Basis, Outcome};
@@ -12,13 +12,6 @@ impl<'a> Judgement<'a> {
     /// All that the call does, or may do.
     pub fn actions(&self) -> impl Iterator<Item = &'a Action<'a>> + use<'a> {
         self.actions.iter().map(|each| each.action)
-    }
-
-    /// Whether the call may have this kind of access to any file, be it named or one of a set.
-    pub fn touches(&self, access: Access) -> bool {
-        let has_access =
-            |action: &Action<'_>| matches!(action.subject, Subject::Path(own, _) if own == access);
-        self.actions().any(has_access) || self.sets.iter().any(|set| set.access == access)
     }
 
     /// Each action that a rule denies or holds, with that rule and the verdict.

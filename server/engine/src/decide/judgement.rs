@@ -4,15 +4,15 @@ use std::ptr;
 
 use bumpalo::collections::Vec as List;
 use callgate_model::sets::{FileSet, Look};
-use callgate_model::{Access, Arena, Budget, Command, PathResolver, Scratch, Subject, Text};
+use callgate_model::{Access, Arena, Budget, Command, Scratch, Subject, Text};
 
-use super::boundary::Boundary;
 use super::conditional::Notes;
 use super::judge::{Judge, Reminder};
 use super::passes::passes;
 use super::past::Concerns;
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction};
+use super::survey::Parsed;
 use crate::call::{self, EssentialInput, Input, Reading, Tool, ToolRow};
 use crate::condition::Conditions;
 use crate::evaluator::Facts;
@@ -20,7 +20,6 @@ use crate::matcher::MatchContext;
 use crate::policy::{Cited, Policy};
 use crate::request::{InvalidRequest, Request};
 
-const MAX_TOOL_NAME_BYTES: usize = 256;
 /// An arena of this size holds all that most calls are matched by.
 const USUAL_SPELLING_BYTES: usize = 4000;
 
@@ -101,20 +100,8 @@ impl<'a> Judgement<'a> {
     ) -> Result<Self, InvalidRequest> {
         let Scratch { arena, budget } = scratch;
         budget.next_share();
-        let invalid = |field, problem| InvalidRequest { field, problem };
-        if request.tool.is_empty() || request.tool.len() > MAX_TOOL_NAME_BYTES {
-            return Err(invalid(
-                "tool",
-                format!("must be a name of 1 to {MAX_TOOL_NAME_BYTES} bytes"),
-            ));
-        }
-        let input = Input::parse(scratch, request.input_json)
-            .map_err(|problem| invalid("input_json", problem))?;
-        let paths = PathResolver::new(scratch, &request.context);
-        let paths = paths.map_err(|field| invalid(field.0, "must be an absolute path".into()))?;
-        let paths =
-            &*arena.alloc(paths.with_added(arena.alloc(Boundary::new(policy, paths.home()))));
-        let tool = &*arena.alloc(policy.tool(request.tool));
+        let parsed = Parsed::new(scratch, policy, request)?;
+        let Parsed { input, paths, tool, .. } = parsed;
         let mut this = Self {
             request: *request,
             policy,
@@ -141,8 +128,7 @@ impl<'a> Judgement<'a> {
             if number > 0 {
                 budget.next_share();
             }
-            let reading =
-                call::read(input, tool, pass.row, policy.tool_tables(), policy.programs(), paths)?;
+            let reading = parsed.read_by(pass.row)?;
             this.take_up(scratch, reading);
 
             // Spellings are made in an arena of their own, which reading cannot have filled.
@@ -282,15 +268,6 @@ impl<'a> Judgement<'a> {
             context,
             &judges_input,
         )
-    }
-
-    /// Every path that the call touches and that is fully known. One that has `..` in it is also
-    /// given as written, since what that means after a symlink is for the disk to say.
-    pub fn paths(&self) -> impl Iterator<Item = &'a str> {
-        let paths = self.actions.iter().filter_map(|each| each.action.subject.path());
-        paths
-            .flat_map(|path| [Some(path.exact.full), path.with_dots])
-            .filter_map(|path| path?.known())
     }
 }
 

@@ -24,6 +24,7 @@ mod ruling;
 mod sets;
 mod shadow;
 mod suggest;
+mod survey;
 mod typed;
 
 use callgate_model::{Arena, Budget, Scratch};
@@ -35,6 +36,7 @@ pub use outline::{Outline, TouchedPath};
 pub use past::Past;
 pub(crate) use past::{Concern, Count, Prospect};
 pub use rule_fields::RuleFields;
+pub use survey::Survey;
 
 use crate::decision::Decision;
 use crate::policy::Policy;

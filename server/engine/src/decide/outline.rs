@@ -3,7 +3,7 @@
 use callgate_model::program::CommandEffect;
 use callgate_model::{Access, Arena, Certainty, Role, Scratch, Subject};
 
-use super::Judgement;
+use super::Survey;
 
 /// What a call is sure to do, whatever the rules say of it.
 #[derive(Debug, Default)]
@@ -25,13 +25,12 @@ pub struct TouchedPath {
     pub program: Option<String>,
 }
 
-impl Judgement<'_> {
-    /// What the call is sure to do.
+impl Survey<'_> {
+    /// What the call is sure to do, as the innermost layer reads it.
     pub fn outline(&self) -> Outline {
-        self.budget.next_share();
         let scratch = Scratch { arena: &Arena::new(), budget: self.budget };
         let mut outline = Outline::default();
-        for action in self.actions.iter().map(|each| each.action) {
+        for action in self.readings.last().into_iter().flat_map(|reading| reading.actions) {
             if action.certainty != Certainty::Sure {
                 continue;
             }

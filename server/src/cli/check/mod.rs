@@ -94,7 +94,7 @@ pub fn decide(mut args: Args) -> anyhow::Result<Reply> {
         ensure!(!is_from_flag, "--session needs --server, since only a server keeps sessions");
         eprintln!("note: CALLGATE_SESSION plays no part without --server");
     }
-    let call = Call {
+    let mut call = Call {
         input_json: input(&backend.policy, &args.tool, args.subject)?,
         tool: args.tool,
         context: backend::context(&workspace, args.cwd.as_deref().unwrap_or(start), args.home)?,
@@ -107,9 +107,10 @@ pub fn decide(mut args: Args) -> anyhow::Result<Reply> {
         explain: true,
         ..Default::default()
     };
-    let reply = backend.decide(call.clone(), LocalSession::NotStarted)?;
+    backend.complete(&mut call, |_| ())?;
+    let reply = backend.decide(&call, LocalSession::NotStarted)?;
     if backend.policy.needs_past() {
-        let Reply { verdict, reason, .. } = backend.decide(call, LocalSession::JustStarted)?;
+        let Reply { verdict, reason, .. } = backend.decide(&call, LocalSession::JustStarted)?;
         if reason != reply.reason {
             let (verdict, reason) = (verdict.name(), Escaped(&reason));
             eprintln!("note: as the first call of a new session it would get {verdict}: {reason}");

@@ -1,5 +1,6 @@
 //! The event before a tool: the call is decided, and an ask goes to whoever can answer it.
 
+use std::mem::ManuallyDrop;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
@@ -8,29 +9,39 @@ use serde_json::Value;
 
 use super::contract::{self, Answer, Contract, Foreseen, Permission, Prompting};
 use super::event::Event;
-use super::{Args, open_asks, protect, workspace};
+use super::protect::{self, Concerns};
+use super::{Args, open_asks, workspace};
 use crate::cli::backend::{Backend, LocalSession, is_permission_denied};
 use crate::cli::reply::Reply;
-use crate::cli::symlinks;
-use crate::service::{self, Call, tenants};
+use crate::service::{Call, CallContext, tenants};
 
 struct Gate<'a> {
     args: &'a Args,
     event: &'a Event<'a>,
     contract: &'a dyn Contract,
-    backend: Backend<'a>,
+    backend: &'a Backend<'a>,
     /// Where the agent was started.
     start: PathBuf,
+    call: Call,
 }
 
 /// What to print, if there is anything to say.
 pub fn answer(args: &Args, event: &Event) -> anyhow::Result<Option<Value>> {
     let contract = contract::of(args.agent);
-    let backend = Backend::open(&args.backend, tenants::load)?;
-    let gate = Gate { args, event, contract, backend, start: contract.start(event)? };
+    // The process ends with the answer, which frees the policy sooner than dropping it would.
+    let backend = &*ManuallyDrop::new(Backend::open(&args.backend, tenants::load)?);
+    let start = contract.start(event)?;
+    let mut call = event.call(args, &start)?;
+    contract.complete(event, &mut call);
+    if let Some(mode) = args.mode {
+        call.mode = mode.into();
+    }
+    let (concerns, outline) =
+        backend.complete(&mut call, |survey| (Concerns::of(survey), survey.outline()))?;
+    let stop = protect::check(args, &start, &backend.policy, &call, &concerns)?;
 
+    let mut gate = Gate { args, event, contract, backend, start, call };
     let prompting = contract.prompting(event, args.interactive);
-    let stop = protect::check(args, &gate.start, &gate.backend.policy, gate.call()?)?;
     if let Some(stop) = stop {
         let decision = gate.decide_stopped(&stop, prompting)?;
         let is_ask = decision.verdict == Verdict::Ask;
@@ -38,7 +49,7 @@ pub fn answer(args: &Args, event: &Event) -> anyhow::Result<Option<Value>> {
     }
 
     let mut decision = gate.decide(None)?;
-    let is_left = decision.deferrable && gate.agent_would_stop()?;
+    let is_left = decision.deferrable && gate.agent_would_stop(outline)?;
     let can_wait = args.wait.is_some() && prompting != Prompting::Attended;
     if can_wait && needs_a_person(&decision) && !is_left {
         decision = gate.decide(args.wait)?;
@@ -57,35 +68,26 @@ fn needs_a_person(decision: &Reply) -> bool {
 }
 
 /// Whether a path that looks as if it were in the workspace leads out of it.
-fn is_linked_out_of(workspace: &Path, outline: &Outline) -> anyhow::Result<bool> {
-    let paths = outline.paths.iter().map(|each| each.path.as_str());
-    let links = symlinks::among(paths.filter(|path| Path::new(path).starts_with(workspace)))?;
+fn is_linked_out_of(context: &CallContext, outline: &Outline) -> bool {
+    let workspace = Path::new(&context.workspace);
     let real_workspace = workspace.canonicalize().unwrap_or_else(|_| workspace.into());
-    Ok(links.values().any(|target| !Path::new(target).starts_with(&real_workspace)))
+    let inside = outline.paths.iter().filter(|each| Path::new(&each.path).starts_with(workspace));
+    let mut targets = inside.filter_map(|each| context.resolved_paths.get(&each.path));
+    targets.any(|target| !Path::new(target).starts_with(&real_workspace))
 }
 
 impl Gate<'_> {
-    fn call(&self) -> anyhow::Result<Call> {
-        let mut call = self.event.call(self.args, &self.start)?;
-        self.contract.complete(self.event, &mut call);
-        if let Some(mode) = self.args.mode {
-            call.mode = mode.into();
-        }
-        Ok(call)
-    }
-
     /// With `patience`, an ask goes to the inbox and is waited for.
-    fn decide(&self, patience: Option<Duration>) -> anyhow::Result<Reply> {
-        let decide = |call| match patience {
+    fn decide(&mut self, patience: Option<Duration>) -> anyhow::Result<Reply> {
+        let decide = |call: &Call| match patience {
             Some(patience) => self.backend.decide_and_wait(call, patience),
             None => self.backend.decide(call, LocalSession::Absent),
         };
-        let call = self.call()?;
-        let mode = call.mode;
-        match decide(call) {
+        match decide(&self.call) {
             // A mode that is not permitted waives nothing, rather than blocking what the rules allow.
-            Err(error) if mode != Mode::Standard && is_permission_denied(&error) => {
-                decide(Call { mode: Mode::Standard, ..self.call()? })
+            Err(error) if self.call.mode != Mode::Standard && is_permission_denied(&error) => {
+                self.call.mode = Mode::Standard;
+                decide(&self.call)
             }
             result => result,
         }
@@ -93,8 +95,12 @@ impl Gate<'_> {
 
     /// A call that reaches for the hook itself. Where that is in doubt, only the person at the agent's
     /// prompt may let it run: a server does not know this machine's files.
-    fn decide_stopped(&self, stop: &protect::Stop, prompting: Prompting) -> anyhow::Result<Reply> {
-        if stop.is_sure || prompting == Prompting::Never || self.call()?.headless {
+    fn decide_stopped(
+        &mut self,
+        stop: &protect::Stop,
+        prompting: Prompting,
+    ) -> anyhow::Result<Reply> {
+        if stop.is_sure || prompting == Prompting::Never || self.call.headless {
             return Ok(Reply::of_hook(Verdict::Deny, Cause::Guard, stop.denial()));
         }
         let decision = self.decide(None)?;
@@ -115,18 +121,15 @@ impl Gate<'_> {
         self.contract.render(self.event, self.worded(permission, decision))
     }
 
-    /// The call is read with its paths as written, since an agent may not follow their links.
-    fn agent_would_stop(&self) -> anyhow::Result<bool> {
-        let call = self.call()?;
-        let outline =
-            service::inspect(&self.backend.policy, &call.request(&[]), |it| it.outline())?;
+    /// The outline has the call's paths as written, since an agent may not follow their links.
+    fn agent_would_stop(&self, outline: Outline) -> anyhow::Result<bool> {
         // Unlike callgate, an agent may take a repository of dotfiles for its project.
         let start = path::absolute(&self.start)?;
         let project = workspace::any_repository(&start).unwrap_or(&start);
-        if is_linked_out_of(call.context.workspace.as_ref(), &outline)? {
+        if is_linked_out_of(&self.call.context, &outline) {
             return Ok(false);
         }
-        let foreseen = Foreseen { tool: &call.tool, outline, project };
+        let foreseen = Foreseen { tool: &self.call.tool, outline, project };
         Ok(self.contract.stops_by_default(self.event, &foreseen))
     }
 

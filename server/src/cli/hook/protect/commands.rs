@@ -3,11 +3,11 @@
 use std::env;
 
 use callgate_engine::rule::{CommandFilter, Filter, Glob, Rule, Syntax, Target};
-use callgate_engine::{Command, Judgement};
+use callgate_engine::{Command, Survey};
 
 use crate::cli::hook::Args;
 
-pub fn runs_callgate(call: &Judgement<'_>) -> bool {
+pub fn runs_callgate(call: &Survey<'_>) -> bool {
     let own_name = own_name();
     let mut commands = call.actions().filter_map(|action| action.subject.command());
     commands.any(|it| it.name == "callgate" || it.name == own_name.as_str())

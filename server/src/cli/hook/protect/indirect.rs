@@ -7,7 +7,7 @@ use std::path::Path;
 use std::{env, ptr};
 
 use callgate_engine::rule::Access;
-use callgate_engine::{Action, Command, FilePath, Judgement, Role, Subject};
+use callgate_engine::{Action, Command, FilePath, Judgement, Role, Subject, Survey};
 
 use super::Stop;
 use super::files::Protected;
@@ -45,7 +45,7 @@ pub fn only_adds_access(action: &Action<'_>) -> bool {
 }
 
 /// Whether a glob picks what the call changes the access to, so that it may be a folder.
-pub fn changes_access_by_glob(call: &Judgement<'_>) -> bool {
+pub fn changes_access_by_glob(call: &Survey<'_>) -> bool {
     call.actions().filter_map(|action| action.subject.command()).any(|command| {
         ACCESS_CHANGERS.iter().any(|program| command.name == *program)
             && command.words.iter().any(|word| word.is_glob)

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use callgate_engine::{Caution, Judgement, Subject};
+use callgate_engine::{Caution, Subject, Survey};
 
 pub const KEY_VARIABLE: &str = "CALLGATE_KEY";
 /// The variables that hold a key, or say where one is.
@@ -10,7 +10,7 @@ const KEY_VARIABLES: [&str; 3] = [KEY_VARIABLE, "CALLGATE_KEY_FILE", "CALLGATE_C
 
 /// Whether it prints or passes on a variable that the hook takes its key from. The hook has the
 /// agent's environment, and so do the agent's commands.
-pub fn is_shown(call: &Judgement<'_>) -> bool {
+pub fn is_shown(call: &Survey<'_>) -> bool {
     let is_set = |name: &&str| env::var_os(name).is_some();
     for name in KEY_VARIABLES.into_iter().filter(is_set) {
         let is_named = call.request().input_json.contains(name);

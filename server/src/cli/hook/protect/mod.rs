@@ -13,13 +13,13 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use callgate_engine::rule::{Access, Filter, Glob, Rule, Syntax, Target};
-use callgate_engine::{Action, Judgement, Policy, Subject, Verdict};
+use callgate_engine::{Action, Judgement, Policy, Subject, Survey, Verdict};
 
 use self::files::Protected;
 use self::key::KEY_VARIABLE;
 use super::Args;
 use super::workspace::MARKER;
-use crate::cli::backend::{add_links, look_at_disk};
+use crate::cli::backend::judge_with_disk;
 use crate::service::{self, Call};
 
 /// Why a call may not run.
@@ -31,9 +31,10 @@ pub struct Stop {
 }
 
 /// What a call does that could concern the hook.
-struct Concerns {
+pub struct Concerns {
+    shows_key: bool,
     writes: bool,
-    /// A command, unlike a file tool, can reach a `.git` that it does not name.
+    /// A command, or a write to a whole folder, can reach a `.git` that it does not name.
     may_write_marker: bool,
     new_repositories: Vec<PathBuf>,
     changes_access_by_glob: bool,
@@ -41,18 +42,16 @@ struct Concerns {
     runs_callgate: bool,
 }
 
-/// Whether a call reaches for the hook itself. The agent was started in `start`, and `policy` serves
-/// only to read the call.
+/// Whether a complete call reaches for the hook itself. The agent was started in `start`, and `policy`
+/// serves only to read the call.
 pub fn check(
     args: &Args,
     start: &Path,
     policy: &Policy,
-    mut call: Call,
+    call: &Call,
+    concerns: &Concerns,
 ) -> anyhow::Result<Option<Stop>> {
-    let (concerns, shows_key) = service::inspect(policy, &call.request(&[]), |judged| {
-        (Concerns::of(judged), key::is_shown(judged))
-    })?;
-    if shows_key {
+    if concerns.shows_key {
         let deed = "show this hook's key, which is in the environment".into();
         return Ok(Some(Stop { deed, is_sure: true }));
     }
@@ -86,31 +85,26 @@ pub fn check(
     }
 
     let policy = policy.with_only_rules(&denies)?;
-    add_links(&policy, &mut call)?;
-    call.can_look = true;
-    let judge = |call: &Call| {
-        service::inspect(&policy, &call.request(&call.resolved_paths()), |judged| {
-            (worst_stop(judged, &unchangeable), judged.looks().to_vec())
+    Ok(judge_with_disk(call, |request| {
+        service::inspect(&policy, request, |judged| match worst_stop(judged, &unchangeable) {
+            Some(stop) if stop.is_sure => (Vec::new(), Some(stop)),
+            stop => (judged.looks().to_vec(), stop),
         })
-    };
-    let (stop, looks) = judge(&call)?;
-    if looks.is_empty() || stop.as_ref().is_some_and(|stop| stop.is_sure) {
-        return Ok(stop);
-    }
-    call.seen = look_at_disk(looks);
-    Ok(judge(&call)?.0)
+    })?)
 }
 
 impl Concerns {
-    fn of(call: &Judgement<'_>) -> Self {
+    pub fn of(call: &Survey<'_>) -> Self {
         let writes = call.touches(Access::Write);
         let may_reach_marker = |action: &Action<'_>| match action.subject {
             Subject::Path(_, path) => path.folded.full.contains(MARKER),
             subject => subject.command().is_some(),
         };
         Self {
+            shows_key: key::is_shown(call),
             writes,
-            may_write_marker: writes && call.actions().any(may_reach_marker),
+            may_write_marker: call.touches_unnamed(Access::Write)
+                || (writes && call.actions().any(may_reach_marker)),
             new_repositories: repository::made_by(call),
             changes_access_by_glob: indirect::changes_access_by_glob(call),
             reads: call.touches(Access::Read),

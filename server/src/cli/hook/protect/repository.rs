@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use callgate_engine::rule::Access;
-use callgate_engine::{Command, Judgement, Role, Subject};
+use callgate_engine::{Command, Role, Subject, Survey};
 
 use super::Stop;
 use super::files::{Protected, WORKSPACE};
@@ -15,7 +15,7 @@ use crate::cli::hook::workspace::MARKER;
 const MAKERS: [&str; 4] = ["init", "clone", "worktree", "submodule"];
 
 /// The folders that the call would make repositories of, as far as they are known.
-pub fn made_by(call: &Judgement<'_>) -> Vec<PathBuf> {
+pub fn made_by(call: &Survey<'_>) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for command in call.actions().filter_map(|action| action.subject.command()) {
         let Some(maker) = git_subcommand(command).filter(|it| MAKERS.contains(it)) else {
