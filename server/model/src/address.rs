@@ -111,7 +111,7 @@ fn without_braces(scratch: Scratch<'_>, text: &str) -> Vec<String> {
     let lone = |item: &str| Some(vec![item.into()]);
     let expanded = Braces { text, marks: &marks, lone, budget: scratch.budget }.expand();
     // Too many to list could be any.
-    expanded.unwrap_or_else(|_| vec![GAP.into()])
+    expanded.map_or_else(|_| vec![GAP.into()], |texts| texts.iter().map(String::from).collect())
 }
 
 /// With a gap for each `[1-9]` or `[a-z]`.

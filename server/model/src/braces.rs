@@ -1,6 +1,9 @@
 //! Brace expansion, which shell words and globs share.
 
+use std::mem;
 use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
 
 use crate::Budget;
 
@@ -9,8 +12,6 @@ const MAX_RESULTS: usize = 1024;
 const MAX_DEPTH: usize = 16;
 /// What it costs to make one text, besides its bytes.
 const TEXT_STEPS: usize = 64;
-/// Room for a usual end after the last group, such as ` *`.
-const SPARE_BYTES: usize = 4;
 /// What it costs to pass one brace or comma.
 const MARK_STEPS: usize = 4;
 
@@ -30,24 +31,63 @@ pub struct Braces<'t> {
     pub budget: &'t Budget,
 }
 
+/// Texts in one allocation, since a line of a policy may stand for a hundred.
+#[derive(Debug, Default)]
+pub struct Texts {
+    joined: String,
+    ends: SmallVec<[usize; 8]>,
+}
+
+impl Texts {
+    /// Each of them, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| {
+            self.joined.get(mem::replace(&mut start, end)..end).unwrap_or_default()
+        })
+    }
+
+    /// The one text that is empty.
+    fn blank() -> Self {
+        Self { joined: String::new(), ends: smallvec![0] }
+    }
+
+    fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Adds the one text that these pieces make.
+    fn push<const N: usize>(&mut self, pieces: [&str; N]) {
+        pieces.iter().for_each(|piece| self.joined.push_str(piece));
+        self.ends.push(self.joined.len());
+    }
+}
+
 /// A pair of braces.
 struct Group {
     /// What stands between its commas.
-    items: Vec<Range<usize>>,
+    items: SmallVec<[Range<usize>; 8]>,
     close: usize,
 }
 
 impl Braces<'_> {
     /// Every text that it stands for, in order.
-    pub fn expand(&self) -> Result<Vec<String>, TooMany> {
-        self.expand_range(0..self.text.len(), 0)
+    pub fn expand(&self) -> Result<Texts, TooMany> {
+        let mut texts = Texts::default();
+        self.add_range(0..self.text.len(), 0, &mut texts).map(|()| texts)
     }
 
-    fn expand_range(&self, range: Range<usize>, depth: usize) -> Result<Vec<String>, TooMany> {
+    /// Adds each text that a part of it stands for.
+    fn add_range(
+        &self,
+        range: Range<usize>,
+        depth: usize,
+        texts: &mut Texts,
+    ) -> Result<(), TooMany> {
         if depth > MAX_DEPTH {
             return Err(TooMany);
         }
-        let mut results = vec![String::new()];
+        let mut heads = Texts::blank();
         let mut done = range.start;
         for (open, mark) in self.marks_in(range.clone()) {
             self.charge(MARK_STEPS)?;
@@ -56,27 +96,28 @@ impl Braces<'_> {
             }
             let Some(group) = self.group(open, range.end)? else { continue };
             let Some(choices) = self.choices(&group, depth)? else { continue };
-            results = self.product(&results, done..open, &choices)?;
+            heads = self.product(&heads, done..open, &choices)?;
             done = group.close + 1;
         }
         let end = self.slice(done..range.end)?;
-        for text in &mut results {
-            self.charge(TEXT_STEPS + text.len() + end.len())?;
-            text.push_str(end);
-        }
-        Ok(results)
+        self.make_room(texts, heads.count(), heads.joined.len() + heads.count() * end.len())?;
+        heads.iter().for_each(|head| texts.push([head, end]));
+        Ok(())
     }
 
     /// What a group stands for, unless it is plain text.
-    fn choices(&self, group: &Group, depth: usize) -> Result<Option<Vec<String>>, TooMany> {
+    fn choices(&self, group: &Group, depth: usize) -> Result<Option<Texts>, TooMany> {
+        let mut choices = Texts::default();
         if let [only] = group.items.as_slice() {
             self.charge(only.len())?;
-            return Ok((self.lone)(self.slice(only.clone())?));
+            let Some(texts) = (self.lone)(self.slice(only.clone())?) else { return Ok(None) };
+            texts.iter().for_each(|text| choices.push([text]));
+            return Ok(Some(choices));
         }
-        let mut choices = Vec::new();
+        choices.joined.reserve(group.items.iter().map(Range::len).sum());
         for item in &group.items {
-            choices.extend(self.expand_range(item.clone(), depth + 1)?);
-            if choices.len() > MAX_RESULTS {
+            self.add_range(item.clone(), depth + 1, &mut choices)?;
+            if choices.count() > MAX_RESULTS {
                 return Err(TooMany);
             }
         }
@@ -85,7 +126,7 @@ impl Braces<'_> {
 
     /// The group that opens at `open`, if it closes before `end`.
     fn group(&self, open: usize, end: usize) -> Result<Option<Group>, TooMany> {
-        let (mut items, mut start, mut depth) = (Vec::new(), open + 1, 0);
+        let (mut items, mut start, mut depth) = (SmallVec::new(), open + 1, 0);
         for (at, mark) in self.marks_in(start..end) {
             self.charge(MARK_STEPS)?;
             match mark {
@@ -107,25 +148,31 @@ impl Braces<'_> {
     /// Each head, followed by the text in `middle` and by each tail.
     fn product(
         &self,
-        heads: &[String],
+        heads: &Texts,
         middle: Range<usize>,
-        tails: &[String],
-    ) -> Result<Vec<String>, TooMany> {
-        if heads.len() * tails.len() > MAX_RESULTS {
+        tails: &Texts,
+    ) -> Result<Texts, TooMany> {
+        let count = heads.count() * tails.count();
+        if count > MAX_RESULTS {
             return Err(TooMany);
         }
-        let middle = self.slice(middle)?;
-        let mut texts = Vec::with_capacity(heads.len() * tails.len());
-        for head in heads {
-            for tail in tails {
-                let length = head.len() + middle.len() + tail.len();
-                self.charge(TEXT_STEPS + length)?;
-                let mut text = String::with_capacity(length + SPARE_BYTES);
-                text.extend([head, middle, tail]);
-                texts.push(text);
-            }
+        let (middle, mut texts) = (self.slice(middle)?, Texts::default());
+        let bytes = heads.joined.len() * tails.count()
+            + middle.len() * count
+            + tails.joined.len() * heads.count();
+        self.make_room(&mut texts, count, bytes)?;
+        for head in heads.iter() {
+            tails.iter().for_each(|tail| texts.push([head, middle, tail]));
         }
         Ok(texts)
+    }
+
+    /// Pays for so many more texts, which have so many bytes in all.
+    fn make_room(&self, texts: &mut Texts, count: usize, bytes: usize) -> Result<(), TooMany> {
+        self.charge(TEXT_STEPS * count + bytes)?;
+        texts.joined.reserve(bytes);
+        texts.ends.reserve(count);
+        Ok(())
     }
 
     fn marks_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, u8)> {

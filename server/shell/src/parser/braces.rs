@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use callgate_model::braces::Braces;
+use callgate_model::braces::{Braces, Texts};
 
 use super::word::WordKind;
 use super::{Parser, UNCLEAR_WORD};
@@ -39,7 +39,7 @@ impl<'a> Parser<'a> {
             return false;
         }
         let Some(texts) = self.brace_texts(typed, marks) else { return false };
-        if texts == [typed] || !self.may_reread(rereads, typed.len()) || !self.enter() {
+        if texts.iter().eq([typed]) || !self.may_reread(rereads, typed.len()) || !self.enter() {
             return false;
         }
         self.only_in_bash();
@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
         true
     }
 
-    fn brace_texts(&mut self, typed: &str, marks: &[usize]) -> Option<Vec<String>> {
+    fn brace_texts(&mut self, typed: &str, marks: &[usize]) -> Option<Texts> {
         let groups = marks.iter().filter(|&&at| typed.as_bytes().get(at) == Some(&b'{')).count();
         if groups > MAX_GROUPS {
             self.refuse(TOO_MANY);

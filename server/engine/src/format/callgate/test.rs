@@ -178,7 +178,9 @@ fn command_patterns(node: &Node<'_>, side: Side, budget: &Budget) -> Result<Vec<
         let marks = Vec::from_iter(text.match_indices(['{', ',', '}']).map(|(at, _)| at));
         let choices = Braces { text, marks: &marks, lone: |_| None, budget }.expand();
         let too_many = |_| Problem::error("its braces stand for too many alternatives");
-        for choice in choices.map_err(too_many)? {
+        let choices = choices.map_err(too_many)?;
+        patterns.reserve(choices.iter().len() + 1);
+        for choice in choices.iter() {
             if choice != text {
                 patterns.push(pattern(choice.trim(), Syntax::Wildcard, budget)?);
             }
