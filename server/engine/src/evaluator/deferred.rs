@@ -1,4 +1,5 @@
-//! Patterns of commands, each compiled when a call first has a program that it may be about.
+//! Patterns that are compiled when a call first needs them: those of paths when their rule is tried,
+//! and each of a command when a call has a program that it may be about.
 //!
 //! To read a pattern by the program table costs far more than to match it, and a hook starts afresh
 //! for each call. A pattern can be about a program only if its text mentions that program, or
@@ -9,9 +10,9 @@ use std::sync::OnceLock;
 use callgate_model::Budget;
 use memchr::memmem;
 
-use super::matchers::Matchers;
+use super::matchers::{self, Matchers};
 use crate::matcher::{Matcher, Reader, SubjectKinds};
-use crate::pattern::{Strictness, Syntax, compile_once};
+use crate::pattern::{PathPattern, Strictness, Syntax, compile_once};
 use crate::rule::Filter;
 
 /// The most that one reading of a pattern costs to compile in both ways, and each byte of it.
@@ -32,6 +33,19 @@ struct DeferredPattern {
     /// Where its line starts.
     start: usize,
     filter: Filter,
+    slots: Slots,
+}
+
+/// The patterns of paths in one test.
+#[derive(Debug)]
+pub(super) struct DeferredPaths {
+    filters: Vec<Filter>,
+    slots: Slots,
+}
+
+/// Where some filters are kept once they are compiled.
+#[derive(Debug, Default)]
+struct Slots {
     strict: OnceLock<Box<Matchers>>,
     generous: OnceLock<Box<Matchers>>,
 }
@@ -70,12 +84,12 @@ impl Deferred {
     /// Takes filters that have [`most_steps`]. None if there are none.
     pub fn new(filters: impl Iterator<Item = Filter>) -> Option<Self> {
         let mut this = Self::default();
+        this.patterns.reserve_exact(filters.size_hint().1.unwrap_or(0));
         for filter in filters {
             let start = this.text.len();
             this.text.extend(text_of(&filter));
             this.text.push('\n');
-            let (strict, generous) = Default::default();
-            this.patterns.push(DeferredPattern { start, filter, strict, generous });
+            this.patterns.push(DeferredPattern { start, filter, slots: Slots::default() });
         }
         this.text.make_ascii_lowercase();
         (!this.patterns.is_empty()).then_some(this)
@@ -97,11 +111,9 @@ impl Deferred {
         numbers.sort_unstable();
         numbers.dedup();
         for pattern in numbers.into_iter().filter_map(|number| self.patterns.get(number)) {
-            let Some(matchers) = pattern.compiled(strictness) else {
-                // It might have been a deny, so the call is held.
-                let _ = budget.charge(usize::MAX);
-                return false;
-            };
+            let filters = std::slice::from_ref(&pattern.filter);
+            let compiled = pattern.slots.get(filters, SubjectKinds::COMMAND, strictness, budget);
+            let Some(matchers) = compiled else { return false };
             if matchers.for_program(program).any(&mut *test) {
                 return true;
             }
@@ -131,18 +143,49 @@ impl Deferred {
     }
 }
 
-impl DeferredPattern {
-    /// The policy's budget has paid for this, so the call's does not.
-    fn compiled(&self, strictness: Strictness) -> Option<&Matchers> {
+impl DeferredPaths {
+    /// Takes all of the filters, if the budget lets them wait.
+    pub fn take(filters: &mut Vec<Filter>, budget: &Budget) -> Option<Self> {
+        let waits = budget.puts_off(|| Self::most_steps(filters));
+        waits.then(|| Self { filters: std::mem::take(filters), slots: Slots::default() })
+    }
+
+    /// The most that they can cost to compile in both ways.
+    fn most_steps(filters: &[Filter]) -> Option<usize> {
+        filters.iter().try_fold(0_usize, |sum, filter| {
+            let Filter::Subject(glob) = filter else { return None };
+            let one_way = PathPattern::most_steps(glob)?.checked_add(matchers::COMPILE_STEPS)?;
+            sum.checked_add(one_way.checked_mul(2)?)
+        })
+    }
+
+    pub fn compiled(&self, strictness: Strictness, budget: &Budget) -> Option<&Matchers> {
+        self.slots.get(&self.filters, SubjectKinds::PATH, strictness, budget)
+    }
+}
+
+impl Slots {
+    /// The policy's budget has paid for this, so the call's does not. If they cannot be compiled
+    /// after all, the call is held, since one might have been a deny.
+    fn get(
+        &self,
+        filters: &[Filter],
+        kinds: SubjectKinds,
+        strictness: Strictness,
+        call_budget: &Budget,
+    ) -> Option<&Matchers> {
         let slot = match strictness {
             Strictness::Strict => &self.strict,
             Strictness::Generous => &self.generous,
         };
         let budget = &Budget::for_policy();
-        let (filters, reader) =
-            (std::slice::from_ref(&self.filter), Reader { programs: None, strictness, budget });
-        let compile = || Box::new(Matchers::new(filters, SubjectKinds::COMMAND, reader));
-        compile_once(slot, budget, compile).map(|matchers| &**matchers)
+        let reader = Reader { programs: None, strictness, budget };
+        let compiled =
+            compile_once(slot, budget, || Box::new(Matchers::new(filters, kinds, reader)));
+        if compiled.is_none() {
+            let _ = call_budget.charge(usize::MAX);
+        }
+        compiled.map(|matchers| &**matchers)
     }
 }
 
@@ -160,6 +203,8 @@ mod tests {
         ./gradlew egrep gcc-13 eslint@9 tar find kubectl terragrunt sudo unlisted C:\\bin\\Git.EXE";
     const WORDS: &str = "* *--force push i run exec compose container ls x test -m -mpytest pytest \
         pip --module=ruff -c -f -abcdefgh --odd --odd=1 -- ./Build.sh bin/rails.exe setup.py p* ?";
+    const PATH_PIECES: &str =
+        "{ } , {,} {a,b} {a,{b,{c,d}}} {x} {a,b,c,d,e} / ~ .. * ** [,] \\ Src";
 
     fn filters() -> impl Strategy<Value = Filter> {
         let word = |list: &'static str| select(Vec::from_iter(list.split_whitespace()));
@@ -188,6 +233,19 @@ mod tests {
                 }
             }
             prop_assert!(budget.spent() < most_steps(&filter).unwrap(), "{}", budget.spent());
+        }
+
+        #[test]
+        fn paths_cost_no_more_than_was_paid(
+            pieces in prop::collection::vec(select(Vec::from_iter(PATH_PIECES.split(' '))), 1..24),
+        ) {
+            let filters = [Filter::Subject(Glob::new(&pieces.concat(), Syntax::Glob))];
+            let budget = &Budget::for_policy();
+            for strictness in [Strictness::Strict, Strictness::Generous] {
+                let reader = Reader { programs: None, strictness, budget };
+                Matchers::new(&filters, SubjectKinds::PATH, reader);
+            }
+            prop_assert!(budget.spent() <= DeferredPaths::most_steps(&filters).unwrap());
         }
     }
 

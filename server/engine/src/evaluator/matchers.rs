@@ -7,7 +7,7 @@ use crate::matcher::{Matcher, Reader, SubjectKinds};
 use crate::rule::Filter;
 
 /// What a matcher costs to keep, besides its patterns.
-const COMPILE_STEPS: usize = 400;
+pub(super) const COMPILE_STEPS: usize = 400;
 
 #[derive(Debug, Default)]
 pub(super) struct Matchers {
@@ -19,7 +19,7 @@ pub(super) struct Matchers {
 impl Matchers {
     /// If the budget runs out, it is not whole and must not be used.
     pub fn new(filters: &[Filter], kinds: SubjectKinds, reader: Reader<'_>) -> Self {
-        let mut this = Self::default();
+        let mut this = Self { all: Vec::with_capacity(filters.len()), ..Self::default() };
         for filter in filters {
             for matcher in Matcher::compile(filter, kinds, reader) {
                 if reader.budget.charge(COMPILE_STEPS).is_err() {

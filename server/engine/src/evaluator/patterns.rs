@@ -5,7 +5,7 @@ use callgate_model::program::Programs;
 use callgate_model::{Budget, Subject};
 
 use super::action::{Tried, takes_subcommand};
-use super::deferred::{Deferred, most_steps};
+use super::deferred::{Deferred, DeferredPaths, most_steps};
 use super::matchers::Matchers;
 use crate::condition::{Condition, Field, Side, Test, Truth, Why};
 use crate::matcher::{Match, Matcher, PreparedSubject, Reader, Spellings, SubjectKinds};
@@ -27,6 +27,7 @@ pub(super) struct Patterns {
     generous: Matchers,
     /// Those that are in neither, since their compiling was put off. A server has none.
     deferred: Option<Box<Deferred>>,
+    deferred_paths: Option<Box<DeferredPaths>>,
 }
 
 impl Patterns {
@@ -39,7 +40,7 @@ impl Patterns {
         table: Option<&Programs>,
         budget: &Budget,
     ) -> Option<Self> {
-        let mut filters = Vec::new();
+        let mut filters = Vec::with_capacity(test.globs().count());
         for glob in test.globs().take_while(|_| !budget.is_empty()) {
             match field {
                 Field::Command | Field::Url | Field::FileRead | Field::FileWrite => {
@@ -77,6 +78,8 @@ impl Patterns {
         let can_wait = kinds.command && programs.is_none();
         let waits = |filter: &mut Filter| can_wait && budget.puts_off(|| most_steps(filter));
         let deferred = Deferred::new(filters.extract_if(.., waits));
+        let deferred_paths =
+            kinds.path.then(|| DeferredPaths::take(&mut filters, budget)).flatten();
         let compile =
             |strictness| Matchers::new(&filters, kinds, Reader { programs, strictness, budget });
         // A generous pattern that names no host, such as `http://**`, passes over what commands fetch.
@@ -87,7 +90,13 @@ impl Patterns {
             strict: if needs_strict { compile(Strictness::Strict) } else { Matchers::default() },
             generous: compile(Strictness::Generous),
             deferred: deferred.map(Box::new),
+            deferred_paths: deferred_paths.map(Box::new),
         })
+    }
+
+    /// Whether to try them may first take compiling some.
+    pub fn are_deferred(&self) -> bool {
+        self.deferred.is_some()
     }
 
     pub fn truth<'a>(&self, tried: Tried<'_, '_>) -> Truth<Why<'a>> {
@@ -124,7 +133,17 @@ impl Patterns {
         let Subject::Path(_, path) = tried.action.subject else { return false };
         let budget = tried.subject.context.scratch.budget;
         let could = |matcher: &Matcher| matches!(matcher, Matcher::Path(it) if it.could_match(path, budget));
-        tried.is_one_sure_file() && self.generous.all().any(could)
+        tried.is_one_sure_file()
+            && self.matchers(Strictness::Generous, budget).is_some_and(|it| it.all().any(could))
+    }
+
+    /// All but the deferred patterns of commands. None if the budget has run out.
+    fn matchers(&self, strictness: Strictness, budget: &Budget) -> Option<&Matchers> {
+        match (&self.deferred_paths, strictness) {
+            (Some(paths), _) => paths.compiled(strictness, budget),
+            (None, Strictness::Strict) => Some(&self.strict),
+            (None, Strictness::Generous) => Some(&self.generous),
+        }
     }
 
     fn best(&self, strictness: Strictness, prepared: &PreparedSubject<'_>) -> Match {
@@ -157,10 +176,10 @@ impl Patterns {
         let budget = prepared.context.scratch.budget;
         let mut test = |matcher: &Matcher| budget.charge(TRY_STEPS).is_ok() && test(matcher);
         let (matchers, deferred) = match strictness {
-            Strictness::Strict if self.side == Side::Tightens => (&self.strict, None),
-            Strictness::Strict => (&self.strict, self.deferred.as_ref()),
-            Strictness::Generous => (&self.generous, self.deferred.as_ref()),
+            Strictness::Strict if self.side == Side::Tightens => (Some(&self.strict), None),
+            _ => (self.matchers(strictness, budget), self.deferred.as_ref()),
         };
+        let Some(matchers) = matchers else { return false };
         if matchers.is_empty() && deferred.is_none() {
             return false;
         }

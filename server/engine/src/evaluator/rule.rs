@@ -160,6 +160,13 @@ fn all_hold<'a: 's, 's>(
     tried: Option<Tried<'_, 's>>,
     is_marked: bool,
 ) -> Truth<Doubt<'a>> {
+    // A command's effect is known already, and may spare compiling its patterns.
+    if conditions.iter().filter_map(|it| it.patterns.as_ref()).any(Patterns::are_deferred)
+        && let Some(effect) = conditions.iter().find(|it| it.field == Field::Effect)
+        && effect.truth(facts, tried) == Truth::Fails
+    {
+        return Truth::Fails;
+    }
     let mut truth = Truth::Holds;
     for condition in conditions {
         truth = truth.and(match condition.field {

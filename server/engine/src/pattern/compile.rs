@@ -1,6 +1,6 @@
 //! From a pattern as written to its compiled alternatives.
 
-use callgate_model::braces::Braces;
+use callgate_model::braces::{Braces, Texts};
 use callgate_model::{Budget, Text};
 use smallvec::{SmallVec, smallvec};
 
@@ -11,6 +11,8 @@ const MAX_LENGTH: usize = 16 * 1024;
 const ALTERNATIVE_STEPS: usize = 128;
 /// What each of its bytes costs, in all the forms that a path or a URL pattern gives it.
 const BYTE_STEPS: usize = 12;
+/// Past this many, braces stand for too many alternatives.
+const MAX_DOUBLINGS: usize = 11;
 
 /// The operations of each alternative. Nearly every pattern has one.
 pub(super) type Alternatives = SmallVec<[Vec<u8>; 1]>;
@@ -21,8 +23,8 @@ pub(super) fn check(glob: &Glob, budget: &Budget) -> Result<(), String> {
         return Err(format!("the pattern is longer than {MAX_LENGTH} bytes"));
     }
     match glob.syntax {
-        Syntax::Glob => expand_braces(&glob.text, budget).map(drop),
-        Syntax::Exact | Syntax::Wildcard => Ok(()),
+        Syntax::Glob if !is_simple(&glob.text) => expand_braces(&glob.text, budget).map(drop),
+        _ => Ok(()),
     }
 }
 
@@ -35,9 +37,7 @@ pub(super) fn alternatives(
     budget: &Budget,
 ) -> Alternatives {
     let pay = |text: &str| budget.charge(ALTERNATIVE_STEPS + BYTE_STEPS * text.len()).is_ok();
-    // Only these can make more than one alternative of a glob, or make it faulty.
-    let is_special = |byte| matches!(byte, b'{' | b'}' | b'[' | b'\\');
-    if syntax == Syntax::Glob && !text.bytes().any(is_special) {
+    if syntax == Syntax::Glob && is_simple(text) {
         return pay(text).then(|| compile_glob(text, segments)).into_iter().collect();
     }
     // Readers refuse a glob that fails `check`, so only a piece of one can fail here: `{a` of `{a b}`.
@@ -58,12 +58,26 @@ pub(super) fn alternatives(
     smallvec![ops.collect()]
 }
 
+/// The most that [`alternatives`] can charge for a text.
+pub(super) fn most_steps(text: &str) -> usize {
+    let count = |wanted: &[u8]| text.bytes().filter(|byte| wanted.contains(byte)).count();
+    // A comma at most doubles the alternatives, and each mark has them written at most twice more.
+    let alternatives = 1_usize << count(b",").min(MAX_DOUBLINGS);
+    let each = (count(b"{,}") + 2) * (ALTERNATIVE_STEPS + 2 * BYTE_STEPS * text.len());
+    each.saturating_mul(alternatives)
+}
+
+/// Whether a glob has nothing that could give it several alternatives, or make it faulty.
+fn is_simple(text: &str) -> bool {
+    !text.bytes().any(|byte| matches!(byte, b'{' | b'}' | b'[' | b'\\'))
+}
+
 /// The operation that matches just this byte. Only a star matches a gap.
 fn literally(byte: u8) -> u8 {
     if byte == Text::GAP_BYTE { NEVER } else { byte }
 }
 
-fn expand_braces(text: &str, budget: &Budget) -> Result<Vec<String>, String> {
+fn expand_braces(text: &str, budget: &Budget) -> Result<Texts, String> {
     budget.charge(4 * text.len()).map_err(|error| error.to_string())?;
     let (mut marks, mut depth, mut rest) = (Vec::new(), 0_usize, text);
     while let Some((character, after)) = split_first(rest) {
@@ -115,7 +129,9 @@ fn compile_glob(text: &str, segments: bool) -> Vec<u8> {
                 if character == '\\' {
                     (character, rest) = split_first(rest).unwrap_or((character, rest));
                 }
-                ops.extend(character.encode_utf8(&mut [0; 4]).bytes().map(literally));
+                for byte in character.encode_utf8(&mut [0; 4]).bytes() {
+                    ops.push(literally(byte));
+                }
             }
         }
     }

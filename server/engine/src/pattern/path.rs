@@ -4,8 +4,8 @@ use callgate_model::path::{below, fold_dots};
 use callgate_model::text::fold_case;
 use callgate_model::{Budget, FilePath, Text};
 
-use super::compile::{self, Alternatives};
-use super::{ANY, Alternative, DIRECTORIES, Glob, NEVER, Pattern, SEGMENT, Strictness, Syntax};
+use super::compile;
+use super::{ANY, Alternative, DIRECTORIES, Glob, NEVER, OR, Pattern, SEGMENT, Strictness, Syntax};
 
 // Each alternative starts with an anchor: a byte that says what it is relative to. A count of `../`
 // is also one: that many directories above the workspace.
@@ -26,7 +26,7 @@ impl PathPattern {
             text = text.replace('\\', "/");
         }
         let any_depth = generous && glob.syntax != Syntax::Wildcard && !text.contains('/');
-        let mut alternatives = Alternatives::new();
+        let mut all = Vec::with_capacity(2 * text.len() + 8);
         for ops in compile::alternatives(&text, glob.syntax, true, budget) {
             let (anchor, mut body) = normalise(&ops, generous);
             if let Some(rest) = body.strip_prefix(&[ANY, ANY, b'/']) {
@@ -34,7 +34,11 @@ impl PathPattern {
             } else if any_depth && anchor == WORKSPACE && !body.is_empty() {
                 body.insert(0, DIRECTORIES);
             }
-            let mut add = |body: &[u8]| alternatives.push([&[anchor], body].concat());
+            let mut add = |body: &[u8]| {
+                all.push(anchor);
+                all.extend_from_slice(body);
+                all.push(OR);
+            };
             if generous && ops.ends_with(b"/") && !body.is_empty() {
                 add(&[&body[..], &[b'/', ANY]].concat());
             }
@@ -51,7 +55,12 @@ impl PathPattern {
                 }
             }
         }
-        Self(Pattern::from_alternatives(alternatives), strictness)
+        Self(Pattern::of_ops(all.strip_suffix(&[OR]).unwrap_or(&[NEVER])), strictness)
+    }
+
+    /// The most that [`Self::new`] can charge. None if folding its case could make it longer.
+    pub fn most_steps(glob: &Glob) -> Option<usize> {
+        glob.text.is_ascii().then(|| compile::most_steps(&glob.text))
     }
 
     /// The alternatives, without their anchors.
@@ -138,14 +147,20 @@ fn ancestor(mut directory: Text<'_>, parents: u8) -> Text<'_> {
 /// A pattern's anchor, and the rest of it without `.`, `..` or doubled slashes.
 pub(super) fn normalise(ops: &[u8], is_folded: bool) -> (u8, Vec<u8>) {
     let mut segments = ops.split(|&op| op == b'/').peekable();
-    let (mut anchor, mut body) = match segments.peek().copied() {
-        Some(b"") if !ops.is_empty() => (ROOT, vec![b'/']),
-        Some(&[drive, b':']) if drive.is_ascii_alphabetic() => {
-            (ROOT, vec![if is_folded { drive } else { drive.to_ascii_uppercase() }, b':', b'/'])
+    // With room for a `**/` before it.
+    let mut body = Vec::with_capacity(ops.len() + 1);
+    let mut anchor = match segments.peek().copied() {
+        Some(b"") if !ops.is_empty() => {
+            body.push(b'/');
+            ROOT
         }
-        Some(b"~" | b"$HOME") => (HOME, Vec::new()),
-        Some(b"$home") if is_folded => (HOME, Vec::new()),
-        _ => (WORKSPACE, Vec::new()),
+        Some(&[drive, b':']) if drive.is_ascii_alphabetic() => {
+            body.extend([if is_folded { drive } else { drive.to_ascii_uppercase() }, b':', b'/']);
+            ROOT
+        }
+        Some(b"~" | b"$HOME") => HOME,
+        Some(b"$home") if is_folded => HOME,
+        _ => WORKSPACE,
     };
     let mut names = fold_dots(segments.skip(usize::from(anchor != WORKSPACE)));
     let parents = names.iter().take_while(|name| **name == b"..").count();
@@ -155,7 +170,12 @@ pub(super) fn normalise(ops: &[u8], is_folded: bool) -> (u8, Vec<u8>) {
         anchor = u8::try_from(parents).map_or(MAX_PARENTS, |parents| parents.min(MAX_PARENTS));
         names.drain(..usize::from(anchor));
     }
-    body.extend(names.join(&b'/'));
+    for (number, name) in names.iter().enumerate() {
+        if number > 0 {
+            body.push(b'/');
+        }
+        body.extend_from_slice(name);
+    }
     (anchor, body)
 }
 
