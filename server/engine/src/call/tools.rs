@@ -15,7 +15,10 @@ pub(crate) const MAX_LAYERS: usize = 3;
 
 static BUILT_IN: LazyLock<ToolTable> = LazyLock::new(|| {
     let mut table = ToolTable::default();
-    for line in include_str!(concat!(env!("OUT_DIR"), "/tools.tsv")).lines() {
+    let lines = Vec::from_iter(include_str!(concat!(env!("OUT_DIR"), "/tools.tsv")).lines());
+    table.rows.reserve_exact(lines.len());
+    table.by_name.reserve(lines.len() + lines.len() / 2);
+    for line in lines {
         let (names, json) = line.split_once('\t').unwrap_or((line, ""));
         table.add(names, Slot::Packed { names, json, row: OnceLock::new() }, has_mcp_prefix);
     }
@@ -94,7 +97,11 @@ impl ToolTable {
     }
 
     pub fn get(&self, name: &str) -> Option<&NamedRow> {
-        self.rows.get(*self.by_name.get(name)?).map(Slot::row)
+        self.slot(name).map(Slot::row)
+    }
+
+    fn slot(&self, name: &str) -> Option<&Slot> {
+        self.rows.get(*self.by_name.get(name)?)
     }
 
     /// The row of an MCP tool that it has in another spelling.
@@ -110,7 +117,7 @@ impl ToolTable {
 
     /// The first name of the row that `name` is in, or else `name`.
     pub fn key_of<'n>(&'n self, name: &'n str) -> &'n str {
-        self.get(name).and_then(|row| row.names.first()).map_or(name, String::as_str)
+        self.slot(name).and_then(Slot::first_name).unwrap_or(name)
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &NamedRow> {
@@ -127,6 +134,13 @@ impl ToolTable {
 }
 
 impl Slot {
+    fn first_name(&self) -> Option<&str> {
+        match self {
+            Self::Read(row) => row.names().next(),
+            Self::Packed { names, .. } => names.split_whitespace().next(),
+        }
+    }
+
     fn row(&self) -> &NamedRow {
         match self {
             Self::Read(row) => row,

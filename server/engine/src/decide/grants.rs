@@ -104,7 +104,7 @@ impl CompiledGrant {
 
     fn is_for(&self, tool: &Tool<'_>, budget: &Budget) -> bool {
         let target =
-            compile_once(&self.target, budget, || TargetMatcher::new(&self.rule.target, budget).0);
+            compile_once(&self.target, budget, || TargetMatcher::new(&self.rule.target, budget));
         target
             .is_some_and(|target| target.matches_tool(tool, MAX_LAYERS, Strictness::Strict, budget))
     }

@@ -38,7 +38,7 @@ fn known_tools<'a>(linter: &Linter<'a>, rules: &[&'a Rule]) -> Option<Vec<Tool<'
             tools.push(linter.policy.tool(&name.text));
             continue;
         }
-        let (target, _) = TargetMatcher::new(&rule.target, linter.budget);
+        let target = TargetMatcher::new(&rule.target, linter.budget);
         for name in linter.policy.tool_names() {
             linter.budget.charge(NAME_STEPS).ok()?;
             let tool = linter.policy.tool(name);

@@ -47,7 +47,7 @@ pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
 fn nothing_to_match_by_wildcard(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let Target::Tool(names) = &rule.target else { return None };
     let mut missing = missing_from(&ToolRow::default(), rule)?;
-    let (target, _) = TargetMatcher::new(&rule.target, linter.budget);
+    let target = TargetMatcher::new(&rule.target, linter.budget);
     for name in linter.policy.tool_names() {
         linter.budget.charge(NAME_STEPS).ok()?;
         let tool = linter.policy.tool(name);

@@ -22,19 +22,26 @@ pub(crate) enum TargetMatcher {
 }
 
 impl TargetMatcher {
-    /// Also says what kinds of subject it can meet, as far as the built-in table tells.
-    pub fn new(target: &Target, budget: &Budget) -> (Self, SubjectKinds) {
-        let built_in = ToolTable::built_in();
+    pub fn new(target: &Target, budget: &Budget) -> Self {
         match target {
             Target::Tool(glob) if glob.is_literal() => {
-                let kinds = built_in
-                    .get(&glob.text)
-                    .map_or(SubjectKinds::ALL, |named| SubjectKinds::of(&named.row));
-                (Self::Tool(built_in.key_of(&glob.text).into()), kinds)
+                Self::Tool(ToolTable::built_in().key_of(&glob.text).into())
             }
-            Target::Tool(glob) => (Self::Tools(Pattern::new(glob, budget)), SubjectKinds::ALL),
-            Target::Access(access) => (Self::Access(*access), SubjectKinds::PATH),
-            Target::Outside => (Self::Outside, SubjectKinds::PATH),
+            Target::Tool(glob) => Self::Tools(Pattern::new(glob, budget)),
+            Target::Access(access) => Self::Access(*access),
+            Target::Outside => Self::Outside,
+        }
+    }
+
+    /// The kinds of subject that it can meet, as far as the built-in table tells.
+    pub fn kinds(&self) -> SubjectKinds {
+        match self {
+            Self::Tool(key) => {
+                let named = ToolTable::built_in().get(key);
+                named.map_or(SubjectKinds::ALL, |named| SubjectKinds::of(&named.row))
+            }
+            Self::Tools(_) => SubjectKinds::ALL,
+            Self::Access(_) | Self::Outside => SubjectKinds::PATH,
         }
     }
 

@@ -121,7 +121,7 @@ impl ConditionalRules {
                     places: OnceLock::new(),
                 }),
             };
-            let (target, _) = TargetMatcher::new(&rule.target, budget);
+            let target = TargetMatcher::new(&rule.target, budget);
             let number = entries.len() as u32;
             match &target {
                 TargetMatcher::Tool(name) => {

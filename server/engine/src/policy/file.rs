@@ -73,7 +73,8 @@ impl RuleFile {
         let (mut compiled, mut matchers) =
             (Vec::with_capacity(rules.len()), Vec::with_capacity(rules.len()));
         for (number, rule) in rules.into_iter().enumerate() {
-            let (target, mut kinds) = TargetMatcher::new(&rule.target, budget);
+            let target = TargetMatcher::new(&rule.target, budget);
+            let mut kinds = target.kinds();
             if built_in == BuiltInTools::Redefined && target.is_about_tools() {
                 kinds = SubjectKinds::ALL;
             }
