@@ -64,7 +64,7 @@ impl Layer {
             }
             let read = if !format::is_settings_file(name) {
                 format::read(name, text, budget).and_then(|document| {
-                    add_ids(&document, &Source::new(name, text), &mut ids)?;
+                    add_ids(&document, name, text, &mut ids)?;
                     warnings.extend(document.warnings);
                     rule_files.push((name, document.rules));
                     Ok(())
@@ -255,11 +255,12 @@ impl Layer {
     }
 }
 
-/// Adds the file and line of each `id` to those of its layer, in which no two rules may share one.
+/// Adds the file, text and offset of each `id` to those of its layer, in which no two rules may share one.
 fn add_ids<'a>(
     document: &Document,
-    source: &Source<'a>,
-    ids: &mut HashMap<Box<str>, (&'a str, usize)>,
+    name: &'a str,
+    text: &'a str,
+    ids: &mut HashMap<Box<str>, (&'a str, &'a str, usize)>,
 ) -> Result<(), Vec<Diagnostic>> {
     let mut last = None;
     for (at, rule) in document.written() {
@@ -267,10 +268,11 @@ fn add_ids<'a>(
         // The tools of one rule share its conditions.
         let is_same_rule = last.replace(conditions).is_some_and(|it| std::ptr::eq(it, conditions));
         let Some(id) = conditions.id.as_ref().filter(|_| !is_same_rule) else { continue };
-        if let Some((file, line)) = ids.insert(id.clone(), (source.file, source.position(at).0)) {
+        if let Some((file, its_text, its_at)) = ids.insert(id.clone(), (name, text, at)) {
+            let (line, _) = Source::new(file, its_text).position(its_at);
             let problem = Problem::error(format!("the id `{id}` is also on line {line} of {file}"));
             let help = "give each rule an id of its own: a session's counts are kept by it";
-            return Err(vec![source.report(problem.at(at).help(help))]);
+            return Err(vec![Source::new(name, text).report(problem.at(at).help(help))]);
         }
     }
     Ok(())
