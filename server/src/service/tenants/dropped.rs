@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use callgate_engine::format::{self, Diagnostic, is_settings_file};
+use callgate_engine::format::{self, Diagnostic};
 use callgate_engine::lint::live_denies;
 use callgate_engine::{Budget, Layer, Mode, Policy, RowLoss, RuleRef};
 use serde::Deserialize;
 
+use super::dropped_programs::WrittenPrograms;
 use super::{PolicyFile, Tenant};
 
 /// What comparing a tenant's rules may take, and so may its rows. Other changes wait meanwhile.
@@ -24,8 +25,9 @@ pub fn dropped_denies(before: &Tenant, after: &Tenant) -> Vec<String> {
     }
     let own_settings = dropped_settings(&old.own, &new.own, for_rows);
     dropped.extend(own_settings.iter().cloned());
-    dropped.extend(old.layers.guard.dropped_in(&new.layers.guard));
-    dropped.extend(old.layers.programs.dropped_in(&new.layers.programs));
+    let written =
+        dropped_as_written(old.layers.settings.as_deref(), new.layers.settings.as_deref());
+    dropped.extend(written.iter().flatten().cloned());
 
     let no_files = Layer::default();
     for (profile, old_layer) in &old.layers.profiles {
@@ -40,7 +42,7 @@ pub fn dropped_denies(before: &Tenant, after: &Tenant) -> Vec<String> {
             }
         }
     }
-    if for_rules.ran_out() || for_rows.ran_out() {
+    if for_rules.ran_out() || for_rows.ran_out() || written.is_err() {
         dropped.push("perhaps others, since the policy is too large to compare whole".into());
     }
     dropped
@@ -104,10 +106,20 @@ fn dropped_settings(old: &Policy, new: &Policy, budget: &Budget) -> BTreeSet<Str
     dropped
 }
 
+/// What is dropped of the guard and the programs, from one settings file of the baseline to the next.
+fn dropped_as_written(
+    old: Option<&PolicyFile>,
+    new: Option<&PolicyFile>,
+) -> Result<Vec<String>, Diagnostic> {
+    let mut dropped = WrittenGuard::read(old)?.dropped_in(&WrittenGuard::read(new)?);
+    dropped.extend(WrittenPrograms::read(old)?.dropped_in(&WrittenPrograms::read(new)?));
+    Ok(dropped)
+}
+
 /// What the baseline's settings say of the guard, as written.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct WrittenGuard {
+struct WrittenGuard {
     /// None where the built-in entries apply.
     entries: Option<BTreeMap<String, WrittenGuardEntry>>,
     exempt: BTreeMap<String, Vec<String>>,
@@ -124,12 +136,12 @@ struct WrittenGuardEntry {
 }
 
 impl WrittenGuard {
-    pub fn read(files: &[PolicyFile]) -> Result<Self, Diagnostic> {
+    fn read(file: Option<&PolicyFile>) -> Result<Self, Diagnostic> {
         #[derive(Deserialize)]
         struct Settings {
             guard: Option<WrittenGuard>,
         }
-        let Some(file) = files.iter().find(|file| is_settings_file(&file.name)) else {
+        let Some(file) = file else {
             return Ok(Self::default());
         };
         let settings: Settings =

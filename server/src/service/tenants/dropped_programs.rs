@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use callgate_engine::format::{self, Diagnostic, is_settings_file};
+use callgate_engine::format::{self, Diagnostic};
 use callgate_engine::{Budget, is_built_in_program};
 use serde::Deserialize;
 use serde_json::Value;
@@ -15,13 +15,13 @@ use super::PolicyFile;
 pub struct WrittenPrograms(BTreeMap<String, Arc<Value>>);
 
 impl WrittenPrograms {
-    pub fn read(files: &[PolicyFile]) -> Result<Self, Diagnostic> {
+    pub fn read(file: Option<&PolicyFile>) -> Result<Self, Diagnostic> {
         #[derive(Deserialize)]
         struct Settings {
             programs: Option<BTreeMap<String, Value>>,
         }
         let mut rows = BTreeMap::new();
-        let Some(file) = files.iter().find(|file| is_settings_file(&file.name)) else {
+        let Some(file) = file else {
             return Ok(Self(rows));
         };
         let settings: Settings =

@@ -5,11 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
-use callgate_engine::format::Diagnostic;
+use callgate_engine::format::{Diagnostic, is_settings_file};
 use callgate_engine::{Budget, Layer, Level, Policy};
 
-use super::dropped::WrittenGuard;
-use super::dropped_programs::WrittenPrograms;
 use super::inventory::{Inventory, PutReceipt};
 use super::{NoPolicy, PolicyFile, TenantFiles};
 use crate::service::quota::TenantQuota;
@@ -51,8 +49,8 @@ pub enum LoadState {
 pub(super) struct Layers {
     pub own: Arc<Layer>,
     pub profiles: BTreeMap<String, Arc<Layer>>,
-    pub guard: Arc<WrittenGuard>,
-    pub programs: Arc<WrittenPrograms>,
+    /// The baseline's, so that a change can say what it drops of the guard and the programs.
+    pub settings: Option<Arc<PolicyFile>>,
     inventory: Arc<Inventory>,
 }
 
@@ -228,15 +226,9 @@ impl Layers {
             errors.push(Diagnostic::new(".", "the policy takes more work than callgate allows"));
         }
         let Some(own) = own.filter(|_| errors.is_empty()) else { return Err(errors) };
-        let guard = match level {
-            Level::Baseline => WrittenGuard::read(&stored.files).map_err(|error| vec![error])?,
-            _ => WrittenGuard::default(),
-        };
-        let programs = match level {
-            Level::Baseline => WrittenPrograms::read(&stored.files).map_err(|error| vec![error])?,
-            _ => WrittenPrograms::default(),
-        };
-        Ok(Self { own, profiles, guard: Arc::new(guard), programs: Arc::new(programs), inventory })
+        let settings = stored.files.iter().find(|file| is_settings_file(&file.name));
+        let settings = settings.filter(|_| level == Level::Baseline).cloned().map(Arc::new);
+        Ok(Self { own, profiles, settings, inventory })
     }
 
     fn join(self, name: &str, baseline: Option<&Policy>) -> Result<InForce, Vec<Diagnostic>> {
