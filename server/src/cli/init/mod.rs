@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
+use callgate_engine::format::is_settings_file;
 
 use super::backend::USUAL_POLICIES;
 use super::report::shown;
@@ -129,5 +130,7 @@ fn takes_settings(folder: &Path) -> io::Result<bool> {
     let folder = std::path::absolute(folder)?;
     let parent = folder.parent().and_then(Path::file_name);
     let is_baseline = parent.is_none_or(|name| name != TENANTS && name != PROFILES);
-    Ok(is_baseline && is_free(&folder.join(SETTINGS)) && is_free(&folder.join("callgate.yml")))
+    let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+    let has_settings = entries.any(|entry| is_settings_file(&entry.file_name().to_string_lossy()));
+    Ok(is_baseline && !has_settings)
 }
