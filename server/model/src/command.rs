@@ -121,21 +121,7 @@ impl<'a> Command<'a> {
 
     /// The text of these words with one space between each two, empty words included.
     pub fn text_of(scratch: Scratch<'a>, words: &[Word<'a>]) -> Text<'a> {
-        let length = match words {
-            [] => return Text::default(),
-            [only] => return only.text,
-            _ => words.iter().map(|word| word.text.len() + 1).sum(),
-        };
-        if scratch.charge(length + 8 * words.len()).is_err() {
-            return Text::UNKNOWN;
-        }
-        let mut text = bumpalo::collections::String::with_capacity_in(length, scratch.arena);
-        for word in words {
-            text.push_str(word.text.0);
-            text.push(' ');
-        }
-        text.pop();
-        Text(text.into_bump_str())
+        Text::spaced(scratch, words, |word| word.text)
     }
 
     /// The program as it is written, with any directory. Empty if it only assigns.

@@ -73,6 +73,25 @@ impl<'a> Text<'a> {
         Self(text.into_bump_str())
     }
 
+    /// The `text` of each item, empty ones included, with one space between each two.
+    pub fn spaced<T>(scratch: Scratch<'a>, items: &[T], text: impl Fn(&T) -> Self) -> Self {
+        let length = match items {
+            [] => return Self::default(),
+            [only] => return text(only),
+            _ => items.iter().map(|item| text(item).len() + 1).sum(),
+        };
+        if scratch.charge(length + 8 * items.len()).is_err() {
+            return Self::UNKNOWN;
+        }
+        let mut spaced = ArenaString::with_capacity_in(length, scratch.arena);
+        for item in items {
+            spaced.push_str(text(item).0);
+            spaced.push(' ');
+        }
+        spaced.pop();
+        Self(spaced.into_bump_str())
+    }
+
     /// The text, if it has no gap.
     pub fn known(self) -> Option<&'a str> {
         self.is_known().then_some(self.0)

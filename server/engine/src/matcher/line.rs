@@ -1,12 +1,14 @@
 //! Matches a command by a pattern for the whole of it: as text, and by what it means.
 
+use std::ops::BitOr;
+
 use callgate_model::program::CommandEffect;
 use callgate_model::text::is_name;
 use callgate_model::{Assignment, Budget, Command, Form, Text, Unknown, Word};
 
 use super::cursor::pass_steps;
 use super::form::{FormPattern, Reader, words_of};
-use super::next_words::NextWords;
+use super::initials::Initials;
 use super::scripts::{climbs, moved_scripts, names_another_file};
 use super::{Match, Spellings};
 use crate::pattern::{Alternative, Glob, Pattern, Strictness, Syntax};
@@ -22,8 +24,10 @@ pub(crate) struct LinePattern {
     words: Pattern,
     /// What those words mean.
     forms: Box<[FormPattern]>,
-    /// A command that it matches, or is in doubt of, has one of these.
-    next_words: NextWords,
+    /// It matches only a spelling that has one of these.
+    initials_of_words: Initials,
+    /// Its forms match, or are in doubt of, only a phrase that has one of these.
+    initials_of_forms: Initials,
     pub(super) strictness: Strictness,
 }
 
@@ -40,12 +44,11 @@ impl LinePattern {
                 forms.extend(reader.read(&handed));
             }
         }
-        let read = Self { forms: forms.into(), ..written };
-        let mut next_words = NextWords::among(read.first_words());
-        for each in read.words.alternatives() {
-            next_words = next_words | NextWords::in_pattern(each);
-        }
-        Self { next_words, ..read }
+        let mut this = Self { forms: forms.into(), ..written };
+        this.initials_of_forms = Initials::of_words(this.first_words());
+        let initials = this.words.alternatives().map(Initials::of_pattern);
+        this.initials_of_words = initials.fold(Initials::NONE, BitOr::bitor);
+        this
     }
 
     /// Whether an allow of `glob` covers a command by its text alone, so that what the pattern means
@@ -76,8 +79,14 @@ impl LinePattern {
             } else {
                 Pattern::of_text(rest, glob.syntax, budget)
             };
-        let (assignments, forms) = (assignments.into(), Box::default());
-        Self { assignments, words, forms, next_words: NextWords::ANY, strictness }
+        Self {
+            assignments: assignments.into(),
+            words,
+            forms: Box::default(),
+            initials_of_words: Initials::ANY,
+            initials_of_forms: Initials::NONE,
+            strictness,
+        }
     }
 
     /// Whatever it matches has a spelling that one of these matches, or has the words of one.
@@ -101,10 +110,9 @@ impl LinePattern {
 
     #[inline]
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
-        if !self.next_words.may_meet(|| spelt.next_words()) {
-            return Match::No;
-        }
-        self.matches_by_any_path(spelt)
+        let may_match = self.initials_of_words.may_meet(|| spelt.initials_of_spellings())
+            || self.initials_of_forms.may_meet(|| spelt.initials_of_phrases());
+        if may_match { self.matches_by_any_path(spelt) } else { Match::No }
     }
 
     fn matches_by_any_path(&self, spelt: &Spellings<'_>) -> Match {

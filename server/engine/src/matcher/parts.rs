@@ -6,8 +6,8 @@ use callgate_model::{Budget, Command, Form, Text, Word};
 use super::cursor::{Cursor, pass_steps};
 use super::flags::{Abbreviations, has_flag, may_supply_flag, passed_on};
 use super::form::{FormPattern, is_seen_through};
+use super::initials::Initials;
 use super::line::{LinePattern, risks};
-use super::next_words::NextWords;
 use super::phrase::{Phrase, may_split};
 use super::scripts::climbs;
 use super::{Match, Reader, Spellings};
@@ -29,8 +29,8 @@ pub(crate) struct PartsPattern {
     excluded_flags: Box<[Pattern]>,
     must_only_read: bool,
     strictness: Strictness,
-    /// A command that it matches, or is in doubt of, has one of these.
-    next_words: NextWords,
+    /// It matches, or is in doubt of, only a phrase that has one of these.
+    initials: Initials,
     /// The forms that it allows which only read.
     readers: Vec<FormPattern>,
 }
@@ -49,15 +49,15 @@ impl PartsPattern {
             excluded_flags: filter.excluded_flags.iter().map(compile).collect(),
             must_only_read: filter.must_only_read,
             strictness: reader.strictness,
-            next_words: NextWords::ANY,
+            initials: Initials::ANY,
             readers: Vec::new(),
         };
-        this.with_next_words()
+        this.with_initials()
     }
 
-    fn with_next_words(mut self) -> Self {
+    fn with_initials(mut self) -> Self {
         if self.strictness == Strictness::Generous {
-            self.next_words = NextWords::among(self.first_words());
+            self.initials = Initials::of_words(self.first_words());
         }
         self
     }
@@ -75,7 +75,7 @@ impl PartsPattern {
             }
             let Some(canonical) = reader.canonical(&words) else { continue };
             let mut twin = Self::new(filter, reader);
-            let mut patterns = canonical.iter().map(|word| Pattern::from_stand_ins([&**word]));
+            let mut patterns = canonical.iter().map(|word| Pattern::from_stand_ins(word));
             if twin.tokens.is_empty() {
                 (twin.executable, twin.subcommand) = (patterns.next(), patterns.collect());
             } else {
@@ -85,7 +85,7 @@ impl PartsPattern {
                 if reader.strictness == Strictness::Strict {
                     twin.readers = reader.read(&[&*canonical, &*flags].concat());
                 }
-                all.push(twin.with_next_words());
+                all.push(twin.with_initials());
             }
         }
         all.insert(0, written);
@@ -150,7 +150,7 @@ impl PartsPattern {
 
     #[inline]
     pub fn matches(&self, spelt: &Spellings<'_>) -> Match {
-        if !self.next_words.may_meet(|| spelt.next_words()) {
+        if !self.initials.may_meet(|| spelt.initials_of_phrases()) {
             return Match::No;
         }
         self.matches_by_any_path(spelt)

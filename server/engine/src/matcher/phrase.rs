@@ -233,11 +233,10 @@ fn respelt<'a>(scratch: Scratch<'a>, operand: Operand<'a>, text: Text<'a>) -> Op
 fn joined<'a>(
     scratch: Scratch<'a>,
     terms: &[Term<'a>],
-    text: fn(&Word<'a>) -> Text<'a>,
+    text: impl Fn(&Word<'a>) -> Text<'a>,
 ) -> Text<'a> {
     // An empty word keeps its space, so that each term's place in the text is known.
-    let pieces = terms.iter().flat_map(|term| [Text::new(" "), text(&term.word)]);
-    Text::concat(scratch, pieces.skip(1))
+    Text::spaced(scratch, terms, |term| text(&term.word))
 }
 
 /// The tasks that the first phrase does not start with. Gradle's `:lib:publish` is a `publish` too.

@@ -10,7 +10,7 @@ use callgate_model::{Command, Meaning, Redirect, Scratch, Text, Word};
 use smallvec::SmallVec;
 
 use super::MatchContext;
-use super::next_words::NextWords;
+use super::initials::Initials;
 use super::phrase::Phrase;
 use super::scripts::by_other_paths;
 
@@ -30,13 +30,15 @@ pub(crate) struct Spellings<'a> {
     phrases: OnceCell<&'a [Phrase<'a>]>,
     other_paths: OnceCell<&'a [(Spellings<'a>, bool)]>,
     programs: OnceCell<&'a [&'a str]>,
-    next_words: OnceCell<NextWords>,
+    initials_of_spellings: OnceCell<Initials>,
+    initials_of_phrases: OnceCell<Initials>,
 }
 
 impl<'a> Spellings<'a> {
     pub fn new(command: &'a Command<'a>, context: &'a MatchContext<'a>) -> Self {
         let (typed, redirected, all, wrappers) = Default::default();
-        let (meaning, phrases, other_paths, programs, next_words) = Default::default();
+        let (meaning, phrases, other_paths, programs) = Default::default();
+        let (initials_of_spellings, initials_of_phrases) = Default::default();
         Self {
             command,
             context,
@@ -48,7 +50,8 @@ impl<'a> Spellings<'a> {
             phrases,
             other_paths,
             programs,
-            next_words,
+            initials_of_spellings,
+            initials_of_phrases,
         }
     }
 
@@ -101,23 +104,33 @@ impl<'a> Spellings<'a> {
         Some(words)
     }
 
-    /// Each word that may follow the program in a spelling or a phrase, of it or of its like.
+    /// How the first two words start, in each spelling of it and of its like.
     #[inline]
-    pub(super) fn next_words(&self) -> NextWords {
-        *self.next_words.get_or_init(|| {
-            self.with_its_like().fold(NextWords::NONE, |all, each| all | each.own_next_words())
+    pub(super) fn initials_of_spellings(&self) -> Initials {
+        *self.initials_of_spellings.get_or_init(|| {
+            let mut all = Initials::NONE;
+            for each in self.with_its_like() {
+                let shortened = each.without_leading_options();
+                for spelling in each.all().iter().chain(shortened.iter().flatten()) {
+                    all = all | Initials::of_spelling(*spelling);
+                }
+            }
+            all
         })
     }
 
-    fn own_next_words(&self) -> NextWords {
-        let mut words = NextWords::among(self.first_words());
-        if words == NextWords::ANY {
-            return words;
-        }
-        for spelling in self.all().iter().chain(self.without_leading_options().iter().flatten()) {
-            words = words | NextWords::in_spelling(*spelling);
-        }
-        words
+    /// How the word after the program starts, in each of its phrases by any path.
+    #[inline]
+    pub(super) fn initials_of_phrases(&self) -> Initials {
+        *self.initials_of_phrases.get_or_init(|| {
+            let mut all = Initials::of_words(self.first_words());
+            if all != Initials::ANY {
+                for (other, _) in self.by_other_paths() {
+                    all = all | Initials::of_words(other.first_words());
+                }
+            }
+            all
+        })
     }
 
     /// Its canonical phrase, if there is one way to read it and no word is lost in that.
@@ -345,7 +358,7 @@ impl<'a> Spellings<'a> {
         if !may_name_it || self.scratch().charge(text.len()).is_err() {
             return None;
         }
-        home.known().filter(|home| text.contains(home))
+        text.includes(home).then(|| home.known())?
     }
 }
 

@@ -45,10 +45,8 @@ const ONE: u8 = 0xFC;
 const ONE_IN_SEGMENT: u8 = 0xFB;
 /// Encloses the text of a class, which narrows the `ONE` or `ONE_IN_SEGMENT` before it.
 const CLASS: u8 = 0xFA;
-/// Separates alternatives.
-const OR: u8 = 0xF9;
 /// Matches nothing.
-const NEVER: u8 = 0xF8;
+const NEVER: u8 = 0xF9;
 
 /// How a rule takes its pattern. Doubt never allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,19 +78,16 @@ impl Pattern {
 
     fn from_alternatives(alternatives: compile::Alternatives) -> Self {
         match alternatives.as_slice() {
-            [] => Self::of_ops(&[NEVER]),
-            [only] => Self::of_ops(only),
-            all => Self::of_ops(&all.join(&OR)),
+            [] => Self(Ops::of_one(&[NEVER])),
+            [only] => Self(Ops::of_one(only)),
+            all => Self(Ops::of_several(all)),
         }
     }
 
-    fn of_ops(ops: &[u8]) -> Self {
-        Self(ops.into())
-    }
-
     /// Its size in bytes, which is what one pass over its alternatives costs.
+    #[inline]
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.0.size()
     }
 
     #[inline]
@@ -105,7 +100,7 @@ impl Pattern {
     pub fn paid_alternatives(&self, budget: &Budget) -> EachAlternative<'_> {
         match budget.charge(2 * self.size()) {
             Ok(()) => self.alternatives(),
-            Err(_) => EachAlternative::NONE,
+            Err(_) => EachAlternative::default(),
         }
     }
 

@@ -1,59 +1,64 @@
 //! The bytes of a compiled pattern. Most patterns have one short alternative, and need no allocation.
 
-use std::ops::Deref;
-
-use super::{Alternative, OR};
+use super::Alternative;
 
 /// As many as fit in three words, with their count and the tag.
 const INLINE: usize = 22;
 
 #[derive(Clone, Debug)]
 pub(super) enum Ops {
-    Short { count: u8, bytes: [u8; INLINE] },
+    Short {
+        count: u8,
+        bytes: [u8; INLINE],
+    },
     Long(Box<[u8]>),
+    /// Each alternative, after its length as a `u32`.
     Several(Box<[u8]>),
 }
 
-/// The alternatives of a pattern.
-#[derive(Clone)]
+/// The alternatives of a pattern that are still to come.
+#[derive(Clone, Default)]
 pub(crate) struct EachAlternative<'p> {
-    rest: Option<&'p [u8]>,
-    has_several: bool,
+    only: Option<&'p [u8]>,
+    several: &'p [u8],
 }
 
 impl Ops {
-    #[inline]
-    pub fn alternatives(&self) -> EachAlternative<'_> {
-        EachAlternative { rest: Some(self), has_several: matches!(self, Self::Several(_)) }
-    }
-}
-
-impl From<&[u8]> for Ops {
-    fn from(ops: &[u8]) -> Self {
-        if ops.contains(&OR) {
-            return Self::Several(ops.into());
-        }
+    pub fn of_one(ops: &[u8]) -> Self {
         let mut bytes = [0; INLINE];
         let Some(start) = bytes.get_mut(..ops.len()) else { return Self::Long(ops.into()) };
         start.copy_from_slice(ops);
         Self::Short { count: ops.len() as u8, bytes }
     }
-}
 
-impl Deref for Ops {
-    type Target = [u8];
+    pub fn of_several(alternatives: &[Vec<u8>]) -> Self {
+        let size = alternatives.iter().map(|ops| size_of::<u32>() + ops.len()).sum();
+        let mut bytes = Vec::with_capacity(size);
+        for ops in alternatives {
+            bytes.extend((ops.len() as u32).to_le_bytes());
+            bytes.extend(ops);
+        }
+        Self::Several(bytes.into())
+    }
 
     #[inline]
-    fn deref(&self) -> &[u8] {
+    pub fn size(&self) -> usize {
         match self {
-            Self::Short { count, bytes } => bytes.split_at(usize::from(*count).min(INLINE)).0,
-            Self::Long(bytes) | Self::Several(bytes) => bytes,
+            Self::Short { count, .. } => usize::from(*count),
+            Self::Long(bytes) | Self::Several(bytes) => bytes.len(),
         }
     }
-}
 
-impl EachAlternative<'_> {
-    pub(super) const NONE: Self = Self { rest: None, has_several: false };
+    #[inline]
+    pub fn alternatives(&self) -> EachAlternative<'_> {
+        match self {
+            Self::Short { count, bytes } => {
+                EachAlternative { only: bytes.get(..usize::from(*count)), several: &[] }
+            }
+            Self::Long(bytes) => EachAlternative { only: Some(bytes), several: &[] },
+            Self::Several(bytes) => EachAlternative { only: None, several: bytes },
+        }
+    }
 }
 
 impl<'p> Iterator for EachAlternative<'p> {
@@ -61,13 +66,12 @@ impl<'p> Iterator for EachAlternative<'p> {
 
     #[inline]
     fn next(&mut self) -> Option<Alternative<'p>> {
-        let mut ops = self.rest.take()?;
-        if self.has_several
-            && let Some(end) = memchr::memchr(OR, ops)
-        {
-            self.rest = ops.get(end + 1..);
-            ops = ops.split_at(end).0;
+        if let Some(only) = self.only.take() {
+            return Some(Alternative(only));
         }
+        let (length, rest) = self.several.split_first_chunk()?;
+        let (ops, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        self.several = rest;
         Some(Alternative(ops))
     }
 }

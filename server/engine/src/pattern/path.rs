@@ -96,6 +96,7 @@ impl PathPattern {
         })
     }
 
+    #[inline]
     fn matches_from(
         &self,
         anchor: u8,
@@ -124,11 +125,11 @@ impl PathPattern {
             _ => None,
         };
         let directory = body.0.strip_suffix(&[b'/', ANY]).filter(|_| path.is_searched);
-        subject.into_iter().chain(other_name).any(|subject| {
+        let matches = |subject| {
             body.matches(subject, budget)
-                || directory
-                    .is_some_and(|directory| Alternative(directory).matches(subject, budget))
-        })
+                || directory.is_some_and(|it| Alternative(it).matches(subject, budget))
+        };
+        subject.is_some_and(matches) || other_name.is_some_and(matches)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{ANY, Alternative, NEVER, OR, Pattern};
+use super::{ANY, Alternative, NEVER, Ops, Pattern};
 
 /// Added to a wildcard's byte, this gives a character for private use.
 const FIRST_STAND_IN: u32 = 0xF800;
@@ -28,24 +28,17 @@ impl Alternative<'_> {
 }
 
 impl Pattern {
-    /// A pattern with an alternative for each text, in which stand-ins are wildcards again.
-    pub fn from_stand_ins<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
-        let mut ops = SmallVec::<[u8; 64]>::new();
-        for text in texts {
-            let mut start = 0;
-            for (at, character) in text.char_indices() {
-                let Some(op) = wildcard(character) else { continue };
-                ops.extend_from_slice(text.split_at(at).0.split_at(start).1.as_bytes());
-                ops.push(op);
-                start = at + character.len_utf8();
-            }
-            ops.extend_from_slice(text.split_at(start).1.as_bytes());
-            ops.push(OR);
+    /// The pattern of a text, in which stand-ins are wildcards again.
+    pub fn from_stand_ins(text: &str) -> Self {
+        let (mut ops, mut start) = (SmallVec::<[u8; 64]>::new(), 0);
+        for (at, character) in text.char_indices() {
+            let Some(op) = wildcard(character) else { continue };
+            ops.extend_from_slice(text.split_at(at).0.split_at(start).1.as_bytes());
+            ops.push(op);
+            start = at + character.len_utf8();
         }
-        if ops.pop().is_none() {
-            ops.push(NEVER);
-        }
-        Self::of_ops(&ops)
+        ops.extend_from_slice(text.split_at(start).1.as_bytes());
+        Self(Ops::of_one(&ops))
     }
 }
 

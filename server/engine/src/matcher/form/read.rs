@@ -248,7 +248,7 @@ impl Draft<'_, '_> {
         words.dedup_by(|next, last| is_star(next) && is_star(last));
 
         let mut clue = words.join(" ");
-        let words = Pattern::from_stand_ins([&*clue]);
+        let words = Pattern::from_stand_ins(&clue);
         let mut options = Vec::with_capacity(form.options.len());
         let mut given = form.options.iter().peekable();
         while let Some(first) = given.next() {
@@ -265,9 +265,9 @@ impl Draft<'_, '_> {
             if let Some(value) = &value {
                 clue.extend([" ", value]);
             }
-            let value = value.map(|value| Pattern::from_stand_ins([&*value]));
+            let value = value.map(|value| Pattern::from_stand_ins(&value));
             options.push(OptionPattern {
-                name: Pattern::from_stand_ins([&*name]),
+                name: Pattern::from_stand_ins(&name),
                 switch: first.switch.cloned(),
                 value,
             });
@@ -276,7 +276,7 @@ impl Draft<'_, '_> {
         let details = (written != program || !options.is_empty()).then(|| Details {
             written: written.to_smolstr(),
             options: options.into(),
-            clue: Pattern::from_stand_ins([&*clue]),
+            clue: Pattern::from_stand_ins(&clue),
         });
         FormPattern {
             program: program.to_smolstr(),

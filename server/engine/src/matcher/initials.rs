@@ -1,4 +1,4 @@
-//! Passes over most patterns for a program at a glance, by the word that follows it.
+//! Passes over most patterns for commands at a glance, by how their first two words start.
 
 use std::ops::BitOr;
 
@@ -9,38 +9,40 @@ use crate::pattern::Alternative;
 /// How many bytes of a word are looked at, so that `lint:*` says as much as `lint`.
 const WORD_BYTES: usize = 3;
 
-/// The words that may follow a program, each as one bit. Different words may share a bit.
+/// The starts of some words, each as one bit. Different starts may share a bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct NextWords(u32);
+pub(super) struct Initials(u32);
 
-impl NextWords {
+impl Initials {
     pub const NONE: Self = Self(0);
     pub const ANY: Self = Self(u32::MAX);
 
-    /// Each of these, or any word if there is no list.
-    pub fn among<'w>(words: Option<impl IntoIterator<Item = &'w str>>) -> Self {
+    /// Those of these words, or of any word if there is no list.
+    pub fn of_words<'w>(words: Option<impl IntoIterator<Item = &'w str>>) -> Self {
         let Some(words) = words else { return Self::ANY };
-        words.into_iter().fold(Self::NONE, |all, word| all | Self::at_start_of(word.as_bytes()))
+        words.into_iter().fold(Self::NONE, |all, word| all | Self::of_word(word.as_bytes()))
     }
 
-    /// The second word of a command that is spelt so.
-    pub fn in_spelling(spelling: Text<'_>) -> Self {
-        let mut words = spelling.encoded().splitn(2, |&byte| byte == b' ');
-        Self::at_start_of(words.nth(1).unwrap_or(b""))
+    /// Those of the first two words of a command that is spelt so.
+    pub fn of_spelling(spelling: Text<'_>) -> Self {
+        let text = spelling.encoded();
+        let second = text.splitn(2, |&byte| byte == b' ').nth(1);
+        Self::of_word(text) | Self::of_word(second.unwrap_or(b""))
     }
 
-    /// The second word of each spelling that a pattern matches.
-    pub fn in_pattern(pattern: Alternative<'_>) -> Self {
+    /// Each spelling that a pattern matches has one of these. Rules are filed by their program, so
+    /// it is the second word that tells them apart, unless the program has a wildcard.
+    pub fn of_pattern(pattern: Alternative<'_>) -> Self {
         let is_literal = pattern.literal().is_some();
         let (word, is_whole) = match pattern.split_word() {
             (_, Some(rest)) => {
-                let (word, after) = rest.split_word();
-                (word, is_literal || after.is_some())
+                let (second, after) = rest.split_word();
+                (second, is_literal || after.is_some())
             }
-            (_, None) => ("", is_literal),
+            (first, None) => (first, is_literal),
         };
         if is_whole || word.len() >= WORD_BYTES {
-            Self::at_start_of(word.as_bytes())
+            Self::of_word(word.as_bytes())
         } else {
             Self::ANY
         }
@@ -49,17 +51,22 @@ impl NextWords {
     /// Whether a pattern with these may match a command that has the `given` ones.
     #[inline]
     pub fn may_meet(self, given: impl FnOnce() -> Self) -> bool {
-        self == Self::ANY || self.0 & given().0 != 0
+        match self {
+            Self::NONE => false,
+            Self::ANY => true,
+            _ => self.0 & given().0 != 0,
+        }
     }
 
-    fn at_start_of(text: &[u8]) -> Self {
+    /// Those of the word that a text starts with.
+    fn of_word(text: &[u8]) -> Self {
         let word = text.iter().take(WORD_BYTES).take_while(|&&byte| byte != b' ');
         let start = word.fold(0, |start, &byte| start << 8 | u32::from(byte));
         Self(1 << (start.wrapping_mul(0x9E37_79B9) >> 27))
     }
 }
 
-impl BitOr for NextWords {
+impl BitOr for Initials {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -77,8 +84,8 @@ mod tests {
     use crate::testing::seeded;
 
     fn may_match(pattern: &Pattern, spelling: &str) -> bool {
-        let given = || NextWords::in_spelling(Text::new(spelling));
-        pattern.alternatives().any(|each| NextWords::in_pattern(each).may_meet(given))
+        let given = || Initials::of_spelling(Text::new(spelling));
+        pattern.alternatives().any(|each| Initials::of_pattern(each).may_meet(given))
     }
 
     proptest! {
