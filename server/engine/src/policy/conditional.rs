@@ -50,11 +50,13 @@ struct Entry {
 #[derive(Debug)]
 struct Shared {
     evaluator: Evaluator,
-    // These four are kept so that no action pays for a pass over the conditions.
+    // These are kept so that no action pays for a pass over the conditions.
     reads_input: bool,
     needs_session: bool,
     names_command: bool,
     tests_effect: bool,
+    /// It is an allow with no message, and no part in the session's past.
+    only_allows: bool,
     /// Where it says that files are. They are worked out when a set of files first meets it.
     places: OnceLock<Places>,
 }
@@ -118,6 +120,9 @@ impl ConditionalRules {
                     needs_session: conditions.needs_session(),
                     names_command: conditions.names_command(),
                     tests_effect: conditions.test_in_when(&Field::Effect).is_some(),
+                    only_allows: rule.effect == Effect::Allow
+                        && rule.message.is_none()
+                        && !conditions.needs_session(),
                     places: OnceLock::new(),
                 }),
             };
@@ -170,6 +175,9 @@ impl ConditionalRules {
             let (rule, evaluator) = (&entry.rule, &entry.shared.evaluator);
             if evaluator.conditions.shadow && !askers.enforces_shadows {
                 note(Note::Shadow);
+                continue;
+            }
+            if entry.shared.only_allows && is_past_allows(&finding, tried) {
                 continue;
             }
             // As the session would have it at worst.
@@ -420,6 +428,12 @@ impl Entry {
         }
         Places::new(places)
     }
+}
+
+/// Whether a further allow could add nothing. Of a path, it could still say that it is opened.
+fn is_past_allows(finding: &Finding<'_>, tried: Tried<'_, '_>) -> bool {
+    let is_settled = finding.effect() > Some(Effect::Allow) || finding.covers_writes;
+    is_settled && tried.action.subject.path().is_none()
 }
 
 /// Adds a rule that applies. Of two with one verb, one that is in no doubt is cited.
