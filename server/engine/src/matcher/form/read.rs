@@ -259,9 +259,7 @@ impl Draft<'_, '_> {
                 while given.next_if(|next| next.at == first.at).is_some() {}
                 self.unlisted_option(first, values)
             };
-            if first.switch.is_none() && name.starts_with("--") {
-                clue.extend([" ", &name]);
-            }
+            // Its name is no clue, since a command may cut that short.
             if let Some(value) = &value {
                 clue.extend([" ", value]);
             }
