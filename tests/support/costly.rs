@@ -83,7 +83,7 @@ pub fn inputs(tenant: &str, ending: Ending) -> Vec<CostlyInput> {
 
 /// A rule that takes a whole share of the budget on a long command.
 pub fn wildcard_policy() -> Vec<PolicyFile> {
-    let rule = format!("*{}b", "?".repeat(16_000));
+    let rule = format!("*{}b*", "?".repeat(16_000));
     file("a.json", json!({"permission": {"bash": {"*": "allow", rule: "deny"}}}).to_string())
 }
 

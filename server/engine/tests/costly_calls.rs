@@ -214,7 +214,7 @@ proptest! {
 
 #[test]
 fn a_rule_that_multiplies_holds_the_call_and_spares_the_baselines_deny() {
-    let tenant = json!({ "permission": { "bash": { "*": "allow", format!("*{}b", "?".repeat(16_000)): "deny" } } });
+    let tenant = json!({ "permission": { "bash": { "*": "allow", format!("*{}b*", "?".repeat(16_000)): "deny" } } });
     let policy = policy(&tenant.to_string(), &Budget::for_policy()).unwrap();
     for (end, verdict, cause) in
         [("ls", Verdict::Ask, Cause::Unreadable), ("npm publish", Verdict::Deny, Cause::Rule)]
