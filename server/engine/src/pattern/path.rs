@@ -4,8 +4,8 @@ use callgate_model::path::{below, fold_dots};
 use callgate_model::text::fold_case;
 use callgate_model::{Budget, FilePath, Text};
 
-use super::compile;
-use super::{ANY, Alternative, DIRECTORIES, Glob, NEVER, OR, Pattern, SEGMENT, Strictness, Syntax};
+use super::compile::{self, Alternatives};
+use super::{ANY, Alternative, DIRECTORIES, Glob, NEVER, Pattern, SEGMENT, Strictness, Syntax};
 
 // Each alternative starts with an anchor: a byte that says what it is relative to. A count of `../`
 // is also one: that many directories above the workspace.
@@ -26,7 +26,7 @@ impl PathPattern {
             text = text.replace('\\', "/");
         }
         let any_depth = generous && glob.syntax != Syntax::Wildcard && !text.contains('/');
-        let mut all = Vec::with_capacity(2 * text.len() + 8);
+        let mut alternatives = Alternatives::new();
         for ops in compile::alternatives(&text, glob.syntax, true, budget) {
             let (anchor, mut body) = normalise(&ops, generous);
             if let Some(rest) = body.strip_prefix(&[ANY, ANY, b'/']) {
@@ -34,11 +34,7 @@ impl PathPattern {
             } else if any_depth && anchor == WORKSPACE && !body.is_empty() {
                 body.insert(0, DIRECTORIES);
             }
-            let mut add = |body: &[u8]| {
-                all.push(anchor);
-                all.extend_from_slice(body);
-                all.push(OR);
-            };
+            let mut add = |body: &[u8]| alternatives.push([&[anchor], body].concat());
             if generous && ops.ends_with(b"/") && !body.is_empty() {
                 add(&[&body[..], &[b'/', ANY]].concat());
             }
@@ -55,7 +51,7 @@ impl PathPattern {
                 }
             }
         }
-        Self(Pattern::of_ops(all.strip_suffix(&[OR]).unwrap_or(&[NEVER])), strictness)
+        Self(Pattern::from_alternatives(alternatives), strictness)
     }
 
     /// The most that [`Self::new`] can charge. None if folding its case could make it longer.
