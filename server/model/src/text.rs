@@ -350,7 +350,8 @@ impl<'a> Text<'a> {
         if !bytes::any(self.encoded(), |byte| byte.is_ascii_uppercase() | !byte.is_ascii()) {
             return self;
         }
-        if self.0.is_ascii() && scratch.charge(self.len()).is_ok() {
+        // For short text, this is quicker than `is_ascii`.
+        if !bytes::any(self.encoded(), |byte| byte > b'~') && scratch.charge(self.len()).is_ok() {
             let folded = scratch.arena.alloc_str(self.0);
             make_lowercase(folded);
             return Self(folded);

@@ -62,6 +62,7 @@ impl Switch {
     }
 
     /// Whether another row's option is this one, listed again.
+    #[inline]
     pub fn is_same(&self, other: &Self) -> bool {
         self.bit == other.bit && self.takes == other.takes && self.name() == other.name()
     }

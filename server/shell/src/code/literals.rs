@@ -168,7 +168,7 @@ impl<'a> Scanner<'a> {
             self.scratch.charge(4).ok()?;
             let (body, from_here) = inside.split_at(at);
             if !is_escaped
-                && close.chars().next() == Some(character)
+                && close.starts_with(character)
                 && let Some(rest) = from_here.strip_prefix(close)
             {
                 return Some(Quoted { prefix, quote, body, rest });
