@@ -29,8 +29,8 @@ struct Standings {
 pub async fn unary(bench: &Bench, report: &mut Report) -> Result<()> {
     let Standings { callgate, empty, opa, cerbos } =
         compare(bench, report, "Peak", Driver::Peak, |sample| sample.cpu_us).await?;
-    report.judge("Server CPU: Cerbos ÷ callgate", cerbos / callgate, "×", AtLeast(12.0));
-    report.judge("Server CPU: OPA ÷ callgate", opa / callgate, "×", AtLeast(4.0));
+    report.judge("Server CPU: Cerbos ÷ callgate", cerbos / callgate, "×", AtLeast(15.0));
+    report.judge("Server CPU: OPA ÷ callgate", opa / callgate, "×", AtLeast(6.0));
     report.judge("Server CPU: callgate ÷ empty tonic server", callgate / empty, "×", AtMost(1.75));
 
     let bars =

@@ -127,7 +127,8 @@ pub async fn tenants(bench: &Bench, report: &mut Report) -> Result<()> {
         [Contender::new("1 tenant", &one, script(1)), Contender::new(&name, &many, script(count))];
     let [alone, spread] = race(bench, report, "30 rules each", Driver::Peak, contenders).await?;
 
-    let (before, rest) = (many.process.cpu()?, bench.round() * 3);
+    // Long enough to hold the server's rarest look at its files.
+    let (before, rest) = (many.process.cpu()?, bench.round() * 8);
     sleep(rest).await;
     let idle = (many.process.cpu()? - before).div_duration_f64(rest);
     let mib = many.process.resident_mib()?.max(loaded_mib);
@@ -135,7 +136,7 @@ pub async fn tenants(bench: &Bench, report: &mut Report) -> Result<()> {
     report.judge(format!("{name}: ready after"), many.ready_after.as_secs_f64(), " s", AtMost(3.0));
     report.judge(format!("{name}: memory"), mib, " MiB", Under(200.0));
     report.judge(format!("{name} ÷ 1 tenant: server CPU"), ratio, "×", AtMost(1.2));
-    report.note(format!("{name}: CPU at rest"), idle * 100.0, "% of a core");
+    report.judge(format!("{name}: CPU at rest"), idle * 100.0, "% of a core", AtMost(2.0));
     Ok(())
 }
 

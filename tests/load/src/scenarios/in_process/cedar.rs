@@ -11,7 +11,7 @@ use crate::report::{Report, Target};
 use crate::workload::rules::{self, Rule, Subject};
 
 pub fn run(bench: &Bench, report: &mut Report) -> Result<()> {
-    for (count, target) in [(25, None), (bench.scale(1000, 50), Some(Target::AtLeast(2.0)))] {
+    for (count, target) in [(25, 3.0), (bench.scale(1000, 50), 2.0)] {
         let commands = rules::many().filter(|rule| rule.subject == Subject::Command);
         let rules = Vec::from_iter(commands.take(count));
         let engine = Engine::with_policy(bench, &rules::ordered(&rules))?;
@@ -19,10 +19,7 @@ pub fn run(bench: &Bench, report: &mut Report) -> Result<()> {
         super::record(report, format!("callgate, {count} command rules"), ours);
         super::record(report, format!("Cedar, {count} command rules"), theirs);
         let what = format!("In process, {count} rules: Cedar ÷ callgate");
-        match target {
-            Some(target) => report.judge(what, theirs / ours, "×", target),
-            None => report.note(what, theirs / ours, "×"),
-        }
+        report.judge(what, theirs / ours, "×", Target::AtLeast(target));
     }
     Ok(())
 }

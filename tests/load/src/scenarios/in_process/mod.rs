@@ -82,8 +82,10 @@ pub fn threads(bench: &Bench, report: &mut Report) -> Result<()> {
         shared.push(joint_rate(&[(&first, here), (&second, there)], length)? / one);
         separate.push(joint_rate(&[(&first, here), (&apart, there)], length)? / one);
     }
-    report.judge("Two threads ÷ one", median(shared), "×", AtLeast(1.8));
-    report.note("Two threads that share no policy or store ÷ one", median(separate), "×");
+    let (shared, separate) = (median(shared), median(separate));
+    report.judge("Two threads ÷ one", shared, "×", AtLeast(1.8));
+    let what = "Two threads ÷ two that share no policy or store";
+    report.judge(what, shared / separate, "×", AtLeast(0.95));
     Ok(())
 }
 
