@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
-/// The steps that a tenant's requests may each take on the runtime's threads, on average: about
-/// what it costs to receive and answer one.
-pub const USUAL_STEPS: usize = 20_000;
+/// The steps that a tenant's requests may each take on the runtime's threads, on average. Real
+/// calls must stay well under it, audit entries included, since to move aside costs more than they do.
+pub const USUAL_STEPS: usize = 50_000;
 /// How far beyond that average a tenant may be before its requests start aside.
 const MAX_DEBT_STEPS: usize = 2_000_000;
 /// The most that one tenant's requests may hold while they are aside.
