@@ -1,15 +1,13 @@
 //! Finds edits to the policy folder.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::path::Path;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 use std::{io, thread};
 
 use super::LiveCatalog;
 use crate::service::tenants::{Catalog, Edits, PolicyFolder, TENANTS, TenantFiles};
-use crate::service::watch::{Poller, Stamp};
+use crate::service::watch::{Poller, Sweep};
 
 const SETTLE_TIME: Duration = Duration::from_millis(100);
 
@@ -17,14 +15,15 @@ const SETTLE_TIME: Duration = Duration::from_millis(100);
 pub fn spawn(live: Arc<LiveCatalog>, folder: PolicyFolder) -> io::Result<()> {
     let thread = thread::Builder::new().name("policies".into());
     let revision = |stored: &Option<TenantFiles>| stored.as_ref().map(TenantFiles::revision);
-    let (tenants, mut stamps) = (folder.path().join(TENANTS), TenantStamps::default());
+    let sweep = Sweep::new(&folder.path().join(TENANTS));
+    let mut stamps = TenantStamps { source: Weak::new(), sweep };
     Poller::new(SETTLE_TIME).spawn(thread, move |poller| {
         let _changing = live.lock();
         let catalog = live.current.load_full();
         // A swap of the whole folder shows here. It takes long to read, so it has to be seen early.
         let top = catalog.baseline().stamp().renewed();
         let read = |poller: &Poller<_>| {
-            let mut suspects = stamps.touched(&catalog, &tenants);
+            let mut suspects = stamps.touched(&catalog);
             suspects.extend(poller.unsettled().cloned());
             read_edits(&folder, &catalog, suspects)
         };
@@ -36,37 +35,21 @@ pub fn spawn(live: Arc<LiveCatalog>, folder: PolicyFolder) -> io::Result<()> {
     })
 }
 
-/// Copies of the tenants' stamps. They lie side by side and have short paths, which makes a poll of
-/// many tenants cheaper by a third.
-#[derive(Default)]
+/// The stamps of a catalog's tenants.
 struct TenantStamps {
     /// The catalog that they are of, unless they are out of date.
     source: Weak<Catalog>,
-    stamps: Vec<(Arc<str>, Option<Stamp>)>,
+    sweep: Sweep,
 }
 
 impl TenantStamps {
-    /// The tenants whose files, in the folder `tenants`, look changed.
-    fn touched(&mut self, catalog: &Arc<Catalog>, tenants: &Path) -> BTreeSet<String> {
+    /// The tenants whose files look changed.
+    fn touched(&mut self, catalog: &Arc<Catalog>) -> BTreeSet<String> {
         if self.source.as_ptr() != Arc::as_ptr(catalog) {
-            let mut sorted = Vec::from_iter(catalog.tenants());
-            sorted.sort_unstable_by_key(|tenant| &tenant.name);
-            let copies = sorted.iter().map(|it| (it.name.clone(), it.stamp().within(tenants)));
-            *self = Self { source: Arc::downgrade(catalog), stamps: copies.collect() };
+            self.source = Arc::downgrade(catalog);
+            self.sweep.follow(catalog.tenants().map(|it| (it.name.clone(), it.stamp())).collect());
         }
-        // It is opened anew, since it may have been swapped. With the dot, only a folder opens.
-        let folder = File::open(tenants.join("."));
-        let mut touched = BTreeSet::new();
-        for (index, (name, stamp)) in self.stamps.iter().enumerate() {
-            match (stamp, &folder) {
-                (Some(stamp), Ok(folder)) if stamp.is_current_in(folder) => {}
-                _ => _ = touched.insert(name.to_string()),
-            }
-            // On a busy core, decisions should not wait for a whole time slice of this.
-            if index % 128 == 127 {
-                thread::yield_now();
-            }
-        }
+        let touched = self.sweep.touched();
         if !touched.is_empty() {
             // Reading them may give them new stamps.
             self.source = Weak::new();

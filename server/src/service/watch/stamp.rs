@@ -24,7 +24,11 @@ impl Stamp {
 
     /// How the same paths look now.
     pub fn renewed(&self) -> Self {
-        Self::of(self.0.iter().map(|(path, _)| path))
+        Self::of(self.paths())
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|(path, _)| &**path)
     }
 
     /// Looks at `path` through symlinks, and remembers what was there, or that nothing was.
@@ -45,7 +49,7 @@ impl Stamp {
     }
 
     /// The same stamp with paths that start from `folder`, if they all lie there.
-    pub fn within(&self, folder: &Path) -> Option<Self> {
+    pub(super) fn within(&self, folder: &Path) -> Option<Self> {
         let mut inner = Vec::with_capacity(self.0.len());
         for (path, version) in &self.0 {
             inner.push((path.strip_prefix(folder).ok()?.into(), *version));
@@ -54,7 +58,7 @@ impl Stamp {
     }
 
     /// [`Self::is_current`], for paths that start from an open `folder`.
-    pub fn is_current_in(&self, folder: impl AsFd) -> bool {
+    pub(super) fn is_current_in(&self, folder: impl AsFd) -> bool {
         self.0.iter().all(|(path, then)| look_at(&folder, path) == *then)
     }
 }
