@@ -5,7 +5,7 @@ use std::ops::Range;
 use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
 use serde_json::Value;
 
-use super::spelling::{Decoded, is_quoting, with_joined_pieces};
+use super::spelling::{Decoded, Unquoted, is_quoting, with_joined_pieces};
 
 pub const MASK: &str = "***";
 /// A longer key is not taken for the name of a credential.
@@ -99,6 +99,10 @@ impl Masker {
     /// Where the credentials are, in order and without overlaps.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         let mut secrets = with_joined_pieces(text.as_bytes(), self.matches(text.as_bytes()));
+        if let Some(unquoted) = Unquoted::new(text.as_bytes()) {
+            let found = with_joined_pieces(&unquoted.bytes, self.matches(&unquoted.bytes));
+            secrets.extend(found.into_iter().flat_map(|secret| unquoted.sources_of(secret)));
+        }
         // A URL may encode what marks a credential, or hold another URL.
         if let Some(decoded) = Decoded::new(text) {
             let found = self.matches(&decoded.bytes);
@@ -211,6 +215,12 @@ mod tests {
             r#"{"a":"TOKEN=«b»","c":["TOKEN=«d»"],"token":"«e»"}"#,
             "TOKEN=«a»\\\n«b» run; TOKEN=«a»\"«b»$(whoami)\"",
             "https://example.com/?%74oken=«a%41»&next=https%3A%2F%2Fb%2F%3Ftoken%3D«c»%26d%3D1",
+            r#"run --pass"word" «a» --to'ken'=«b» -"-"secret '«c d»' "--pass"word «e»"«f»""#,
+            r#"run --token"" «a» --"token" «b» "--token"=«c» --tok\en «d» --$'token' «e»"#,
+            r#"run --pass"word=«a b»" --token'=«c d»'; env PASS"WORD"=«e» 'TOKEN'=«f» make"#,
+            r#"bash -c "PASS'WORD'=«a»; make --pass\"word\" «b»; make""#,
+            r#"curl "-u" bob:«a» example.com; my''sql -'p'«b» app; redis-cli -"a" «c»"#,
+            "run --pass\\\nword «a»",
             "TOKEN=«abc»;make TOKEN=\"«a»$(whoami)\"",
         ] {
             let parts: Vec<_> = line.split(['«', '»']).collect();
@@ -230,6 +240,8 @@ mod tests {
             "grep -rn password src && git commit -m 'Refresh the token early'",
             "docker login --password-stdin -u bob; mkdir -p a; docker run -u 1:1 -p 80:80 x",
             "grep 'token=' a; make; grep \"password=\" b; alias pwd='pwd -P'; echo \"done\"",
+            r#"sh -c "ls --token" name; run --max-"tokens" 5 --pass"word x" --to'ken' "$X""#,
+            r#"python -c "if 'a token'==b: print('c')"; mysql -p"$A"; echo don't pass\nword it"#,
             "sort --key=2 a; python -c 'sorted(a, key=len)'; mysql -p app",
         ] {
             assert_eq!(masker.text(line, &mut Vec::new()), None, "{line}");
