@@ -9,6 +9,8 @@ mod run;
 mod tests;
 
 use std::future::poll_fn;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
@@ -25,7 +27,16 @@ const REQUEST_OVERHEAD_BYTES: usize = 8 << 10;
 
 /// The work of one request. A front makes one, and answers the request within [`Job::run`].
 #[derive(Clone, Default)]
-pub struct Job(Arc<Mutex<State>>);
+pub struct Job(Arc<Shared>);
+
+/// What each step of a request looks at is outside the lock.
+#[derive(Default)]
+struct Shared {
+    /// Only the job's own work adds to it.
+    spent: AtomicUsize,
+    is_cancelled: AtomicBool,
+    state: Mutex<State>,
+}
 
 #[derive(Default)]
 struct State {
@@ -33,8 +44,6 @@ struct State {
     /// Whose threads it takes, and the bytes that it holds. None until it is assigned.
     payer: Option<(Arc<TenantQuota>, usize)>,
     backlog_entry: Option<BacklogEntry>,
-    spent: usize,
-    is_cancelled: bool,
     /// The last full budget that it was given, which cancelling stops.
     budget: Option<Arc<Budget>>,
 }
@@ -57,7 +66,9 @@ pub struct FullBudget {
 impl Job {
     /// A job on a thread that answers nobody else, so that it never has to move.
     pub fn on_own_thread() -> Self {
-        Self(Arc::new(Mutex::new(State { place: Place::Aside, ..State::default() })))
+        let job = Self::default();
+        job.state().place = Place::Aside;
+        job
     }
 
     /// Makes it the job of a tenant, whose request holds `bytes`. Only here is a job refused for
@@ -121,20 +132,19 @@ impl Job {
 
     /// Counts work that was done. What is beyond the usual on a runtime thread is its tenant's debt.
     pub fn add_spent(&self, steps: usize) {
-        let mut state = self.state();
-        let covered = state.spent.max(USUAL_STEPS);
-        state.spent += steps;
-        if state.place == Place::Runtime
-            && state.spent > covered
-            && let Some((quota, _)) = &state.payer
+        let before = self.spent();
+        self.0.spent.store(before + steps, Relaxed);
+        let debt = (before + steps).saturating_sub(before.max(USUAL_STEPS));
+        if debt > 0
+            && let State { place: Place::Runtime, payer: Some((quota, _)), .. } = &*self.state()
         {
-            quota.add_debt(state.spent - covered);
+            quota.add_debt(debt);
         }
     }
 
     /// The steps that it has taken, wherever it took them.
     pub fn spent(&self) -> usize {
-        self.state().spent
+        self.0.spent.load(Relaxed)
     }
 
     /// Moves aside, and waits until `quota` has a place for work on `budget`.
@@ -161,21 +171,20 @@ impl Job {
     /// Fails once its caller has gone. Its budget may then have been cut short, so what was worked
     /// out on that must not be used.
     pub fn stop_if_cancelled(&self) -> Result<(), Error> {
-        if self.state().is_cancelled {
+        if self.0.is_cancelled.load(SeqCst) {
             return Err(Error::new(ErrorKind::Cancelled, "the caller has gone"));
         }
         Ok(())
     }
 
     fn cancel(&self) {
-        let mut state = self.state();
-        state.is_cancelled = true;
-        if let Some(budget) = &state.budget {
+        self.0.is_cancelled.store(true, SeqCst);
+        if let Some(budget) = &self.state().budget {
             budget.cancel();
         }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
