@@ -1,9 +1,8 @@
-//! Generates protobuf's JSON mapping as serde attributes, and a way to call each RPC with JSON.
+//! Generates protobuf's JSON mapping as serde attributes.
 //!
-//! pbjson would do the first, but only with its own types for durations and timestamps in place of
+//! pbjson would do it, but only with its own types for durations and timestamps in place of
 //! prost's, and it refuses the `null` that the mapping permits for any field.
 
-use heck::ToSnakeCase;
 use protox::prost_reflect::{DescriptorPool, FieldDescriptor, Kind, MessageDescriptor};
 use tonic_prost_build::Config;
 
@@ -88,36 +87,4 @@ fn form(kind: Kind) -> Result<String, String> {
         },
         other => return Err(format!("a field of type {other:?} has no JSON form yet")),
     })
-}
-
-/// The functions `shape` and `call` of the `json` module, with an arm for each RPC.
-pub fn methods(schema: &DescriptorPool) -> String {
-    let (mut traits, mut shapes, mut calls) = (Vec::new(), String::new(), String::new());
-    for service in schema.services() {
-        let name = service.name();
-        traits.push(format!("crate::v1::{}_server::{name}", name.to_snake_case()));
-        for method in service.methods() {
-            let path = format!("/{}/{}", service.full_name(), method.name());
-            let shape = if method.is_server_streaming() { "Stream" } else { "Unary" };
-            let (reply, handler) = (shape.to_snake_case(), method.name().to_snake_case());
-            shapes += &format!("{path:?} => Some(Shape::{shape}),\n");
-            calls += &format!("{path:?} => {reply}(handlers.{handler}(read(json)?).await?),\n");
-        }
-    }
-    let traits = traits.join(" + ");
-    format!(
-        "/// How the RPC at `path` replies, if there is one.
-        pub fn shape(path: &str) -> Option<Shape> {{
-            match path {{ {shapes} _ => None }}
-        }}
-
-        /// Calls the RPC at `path`. `json` is dropped as soon as it has been read.
-        pub async fn call(
-            handlers: &(impl {traits}),
-            path: &str,
-            json: impl AsRef<[u8]>,
-        ) -> Result<Reply, Status> {{
-            match path {{ {calls} _ => Err(Status::unimplemented(\"there is no such RPC\")) }}
-        }}"
-    )
 }

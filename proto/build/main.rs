@@ -1,6 +1,7 @@
 //! Generates the Rust code with protox, so that building needs no `protoc`.
 
 mod json;
+mod methods;
 
 use std::path::PathBuf;
 
@@ -18,7 +19,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
     let schema = compiler.descriptor_pool();
     std::fs::write(out.join("nested_messages.rs"), nested_messages(&schema))?;
-    std::fs::write(out.join("json_methods.rs"), json::methods(&schema))?;
+    std::fs::write(out.join("json_methods.rs"), methods::json(&schema))?;
+    std::fs::write(out.join("grpc_methods.rs"), methods::grpc(&schema))?;
     let mut messages = tonic_prost_build::Config::new();
     messages.enable_type_names().btree_map(["."]);
     json::derive_mapping(&schema, &mut messages)?;

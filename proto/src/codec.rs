@@ -53,11 +53,15 @@ impl<Reply, Request: Name + Default> Decoder for ServerCodec<Reply, Request> {
     type Error = Status;
 
     fn decode(&mut self, bytes: &mut DecodeBuf<'_>) -> Result<Option<Request>, Status> {
+        // The one chunk is the whole message, and a slice is read faster than a buffer.
+        let message = bytes.chunk();
         // A field takes two bytes at least.
-        if bytes.remaining() > 2 * MAX_FIELDS {
-            limit_fields(&Request::full_name(), bytes.chunk())?;
+        if message.len() > 2 * MAX_FIELDS {
+            limit_fields(&Request::full_name(), message)?;
         }
-        Request::decode(bytes).map(Some).map_err(malformed)
+        let request = Request::decode(message).map_err(malformed)?;
+        bytes.advance(message.len());
+        Ok(Some(request))
     }
 
     fn buffer_settings(&self) -> BufferSettings {

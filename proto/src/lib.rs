@@ -1,6 +1,7 @@
 //! The `callgate.v1` gRPC API: messages, clients and server traits, generated from the protos.
 
 mod codec;
+pub mod grpc;
 pub mod json;
 
 /// Version 1 of the API.

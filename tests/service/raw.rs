@@ -40,9 +40,14 @@ impl Call {
     }
 
     /// Sends `message` as the body, and returns how the call ended.
-    pub async fn finish(mut self, message: &[u8]) -> Result<(), Status> {
+    pub async fn finish(self, message: &[u8]) -> Result<(), Status> {
+        self.finish_with([&prefix(message.len()), message].concat()).await
+    }
+
+    /// The same, for a body that need not be one message.
+    pub async fn finish_with(mut self, body: Vec<u8>) -> Result<(), Status> {
         // The server may have ended the call already, which the outcome then says.
-        let _ = self.body.send_data([&prefix(message.len()), message].concat().into(), true);
+        let _ = self.body.send_data(body.into(), true);
         self.outcome().await
     }
 

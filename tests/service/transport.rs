@@ -1,4 +1,4 @@
-//! TLS, mutual TLS and Unix sockets.
+//! TLS, mutual TLS, Unix sockets, and gRPC's framing.
 
 use std::path::Path;
 
@@ -116,4 +116,32 @@ async fn a_file_in_the_sockets_place_is_left_alone() {
     let folder = Folder::with(&[("notes", "mine")]);
     assert!(refusal(&folder, &["--listen", "unix:notes"]).await.contains("cannot listen"));
     assert_eq!(folder.read("notes"), "mine");
+}
+
+#[tokio::test]
+async fn a_request_that_is_not_one_plain_message_is_refused() {
+    let server = Server::start(&[], &[]);
+    let send = async |method, body: &[u8]| {
+        raw::Call::begin(&server, method).await.finish_with(body.into()).await
+    };
+    send("DescribeCaller", &[0; 5]).await.unwrap();
+    for (body, phrase) in [
+        (&[][..], "Missing"),
+        (&[0; 10], "More than one"),
+        (&[0; 7], "EOF"),
+        (&[1, 0, 0, 0, 0], "compressed"),
+    ] {
+        assert_refused(send("DescribeCaller", body).await, Code::Internal, phrase);
+    }
+    assert_refused(send("Describe", &[0; 5]).await, Code::Unimplemented, "no such RPC");
+
+    let encoded_as = async |encoding: &str| {
+        let mut request = Request::new(bash("", "ls"));
+        request.metadata_mut().insert("grpc-encoding", encoding.parse().unwrap());
+        server.decisions().decide(request).await
+    };
+    encoded_as("identity").await.unwrap();
+    let refused = encoded_as("gzip").await.unwrap_err();
+    assert_eq!(refused.code(), Code::Unimplemented);
+    assert_eq!(refused.metadata().get("grpc-accept-encoding").unwrap(), "identity");
 }

@@ -5,6 +5,7 @@
 
 pub(crate) mod forms;
 
+use std::fmt::Display;
 use std::pin::Pin;
 
 use serde::Serialize;
@@ -48,12 +49,15 @@ fn read<T: DeserializeOwned>(json: impl AsRef<[u8]>) -> Result<Request<T>, Statu
     if json.len() > 2 * MAX_FIELDS && count_values(json) > MAX_FIELDS {
         return Err(too_many_fields());
     }
-    let mut input = serde_json::Deserializer::from_slice(json);
+    let refuse = |error: &dyn Display| {
+        Status::invalid_argument(format!("{}: {error}", faulty_field::<T>(json)))
+    };
+    // One check of the whole costs less than one of each string.
+    let text = str::from_utf8(json).map_err(|error| refuse(&error))?;
+    let mut input = serde_json::Deserializer::from_str(text);
     match Object::deserialize_as(&mut input).and_then(|message| input.end().map(|()| message)) {
         Ok(message) => Ok(Request::new(message)),
-        Err(error) => {
-            Err(Status::invalid_argument(format!("{}: {error}", faulty_field::<T>(json))))
-        }
+        Err(error) => Err(refuse(&error)),
     }
 }
 

@@ -3,6 +3,7 @@
 //! ```text
 //! router → body → decision, admin → the service
 //! keys     limits  convert
+//! wire
 //! ```
 
 mod admin;
@@ -15,6 +16,7 @@ mod long_calls;
 pub mod looks;
 mod router;
 mod status;
+mod wire;
 
 use std::sync::Arc;
 

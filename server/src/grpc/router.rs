@@ -1,14 +1,11 @@
 //! Sends each request to its service.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
-use callgate_proto::v1::admin_service_server::{self, AdminServiceServer};
-use callgate_proto::v1::decision_service_server::{self, DecisionServiceServer};
-use http_body_util::BodyExt;
+use callgate_proto::grpc::{self, Input, Reply};
+use callgate_proto::v1::{admin_service_server, decision_service_server};
 use hyper::body::Incoming;
 use tonic::body::Body;
-use tonic::codegen::BoxFuture;
 use tonic::service::Routes;
 use tonic::{Code, Status};
 use tonic_health::ServingStatus;
@@ -17,13 +14,12 @@ use tonic_reflection::server::Builder as Reflection;
 use tower::Service as _;
 
 use super::body::MeteredBody;
-use super::{Rpc, deadline};
+use super::{Rpc, deadline, wire};
 use crate::service::Service;
 use crate::service::limits::REQUEST_BYTES;
 
 type Request = http::Request<Incoming>;
 type Response = http::Response<Body>;
-type Handling = BoxFuture<Response, Infallible>;
 
 /// For health and reflection, which anyone may call.
 const OPEN_REQUEST_BYTES: usize = 4 << 10;
@@ -86,36 +82,33 @@ impl Router {
 
     /// Answers a request, whatever goes wrong. Its work stops if the future is dropped.
     pub async fn answer(&self, request: Request) -> Response {
-        let api = match request.uri().path().split('/').nth(1) {
-            Some(decision_service_server::SERVICE_NAME) => decision_service,
-            Some(admin_service_server::SERVICE_NAME) => admin_service,
-            _ => {
-                let Ok(response) = self.open_services.clone().call(request).await;
-                return self.counted(response);
-            }
-        };
-        let response = match self.start_rpc(request, api) {
+        let service = request.uri().path().split('/').nth(1);
+        if !matches!(
+            service,
+            Some(decision_service_server::SERVICE_NAME | admin_service_server::SERVICE_NAME)
+        ) {
+            let Ok(response) = self.open_services.clone().call(request).await;
+            return self.counted(response);
+        }
+        let reply = match self.start_rpc(request) {
             Ok(running) => running.await,
             Err(status) => Err(status),
         };
-        self.counted(response.unwrap_or_else(Status::into_http))
+        reply.map_or_else(|status| self.counted(status.into_http()), wire::response)
     }
 
     /// Decodes, handles and encodes an RPC as one job. The key is checked before the body is read.
     fn start_rpc(
         &self,
         request: Request,
-        api: fn(Arc<Rpc>, http::Request<MeteredBody>) -> Handling,
-    ) -> Result<impl Future<Output = Result<Response, Status>>, Status> {
-        let rpc = Rpc::authenticate(&self.service, request.headers(), request.extensions())?;
-        let deadline = deadline::after(deadline::timeout(request.headers()));
-        let handling = api(rpc.clone(), request.map(|body| MeteredBody::new(body, rpc.clone())));
-        let job = rpc.job.clone();
-        Ok(rpc.run(deadline, async move {
-            let Ok(response) = handling.await;
-            // Boxed, to keep the future of every quick call small.
-            if job.is_aside() { Box::pin(encoded(response)).await } else { Ok(response) }
-        }))
+    ) -> Result<impl Future<Output = Result<Reply, Status>>, Status> {
+        let (head, body) = request.into_parts();
+        let rpc = Rpc::authenticate(&self.service, &head.headers, &head.extensions)?;
+        let deadline = deadline::after(deadline::timeout(&head.headers));
+        wire::refuse_compression(&head.headers)?;
+        let input = Input { body: MeteredBody::new(body, rpc.clone()), limit: REQUEST_BYTES };
+        let (handlers, uri) = (rpc.clone(), head.uri);
+        Ok(rpc.run(deadline, async move { grpc::call(&*handlers, uri.path(), input).await }))
     }
 
     fn counted(&self, response: Response) -> Response {
@@ -125,21 +118,4 @@ impl Router {
         }
         response
     }
-}
-
-fn decision_service(rpc: Arc<Rpc>, request: http::Request<MeteredBody>) -> Handling {
-    DecisionServiceServer::from_arc(rpc).max_decoding_message_size(REQUEST_BYTES).call(request)
-}
-
-fn admin_service(rpc: Arc<Rpc>, request: http::Request<MeteredBody>) -> Handling {
-    AdminServiceServer::from_arc(rpc).max_decoding_message_size(REQUEST_BYTES).call(request)
-}
-
-/// Encodes a reply now, which would otherwise be done on a runtime thread as it is sent.
-async fn encoded(response: Response) -> Result<Response, Status> {
-    if response.headers().contains_key(Status::GRPC_STATUS) {
-        return Ok(response);
-    }
-    let (head, body) = response.into_parts();
-    Ok(Response::from_parts(head, Body::new(body.collect().await?)))
 }
