@@ -58,20 +58,28 @@ pub(crate) fn essential_input<'a>(
     judges_input: &dyn Fn(&Command<'_>) -> bool,
 ) -> EssentialInput {
     let lone_url = tool.all_rows().find_map(|row| row.lone_url(input));
-    let mut wanted = SmallVec::<[_; 16]>::new();
-    wanted.extend(lone_url.iter().flat_map(Fields::iter).map(|field| (Cut::Nothing, field)));
+    let find = |field: &Field| {
+        scratch.charge(input.lookup_steps()).ok().and_then(|()| input.get(&field.key))
+    };
+    let mut wanted = SmallVec::<[_; 4]>::new();
+    for field in lone_url.iter().flat_map(Fields::iter) {
+        wanted.extend(find(field).map(|json| (Cut::Nothing, field, json)));
+    }
     for row in tool.all_rows() {
         let has_url = row.url.iter().any(|field| input.get(&field.key).is_some());
         for fields in row.fields() {
             if fields.is_empty() || (has_url && *fields == row.urls_in) {
                 continue;
             }
-            let cut = cut_for(row, fields);
-            wanted.extend(fields.iter().map(|field| (cut, field)));
+            for field in fields.iter() {
+                if let Some(json) = find(field) {
+                    wanted.push((cut_for(row, fields), field, json));
+                }
+            }
         }
     }
     // Where two rows read one field, the one that cuts more comes last and stands.
-    wanted.sort_by_key(|(cut, _)| *cut);
+    wanted.sort_by_key(|(cut, ..)| *cut);
 
     let is_exact = input.members.is_some();
     let mut cutter = Cutter { scratch, context, programs, judges_input, is_exact, has_cuts: false };
@@ -79,12 +87,8 @@ pub(crate) fn essential_input<'a>(
         Some(members) if tool.is_guessed_at() => cutter.guessed_members(members),
         _ => Map::new(),
     };
-    for (cut, field) in wanted {
-        if scratch.charge(input.lookup_steps()).is_ok()
-            && let Some(json) = input.get(&field.key)
-        {
-            cutter.keep(field, json, cut, kept.entry(&*field.key).or_insert(Value::Null));
-        }
+    for (cut, field, json) in wanted {
+        cutter.keep(field, json, cut, kept.entry(&*field.key).or_insert(Value::Null));
     }
     kept.retain(|_, value| !value.is_null());
     let is_exact = cutter.is_exact && !scratch.budget.ran_out();
