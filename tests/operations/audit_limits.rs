@@ -1,12 +1,12 @@
 //! How large an audit entry may be, and whose entries a full queue drops.
 
-use callgate_proto::v1::{Context, DecideRequest, PolicyFile, PutTenantRequest};
+use callgate_proto::v1::{Context, DecideRequest};
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::audit::{StalledPipe, audited, entries, stop};
 use crate::metrics::{scrape, value};
-use crate::support::Folder;
+use crate::support::{Folder, eventually};
 
 const ENTRY_BYTES: usize = 64 << 10;
 
@@ -21,11 +21,14 @@ async fn every_part_of_an_entry_is_cut_to_size_and_replay_skips_what_was_cut() {
     let wide = |count| "\u{1}".repeat(count);
     let command = format!("tool {}", "x".repeat(3000));
     let rule = json!({"permission": {"bash": {&command: "deny"}}});
-    let file = |path: String, content: String| PolicyFile { path, content };
-    let mut files = vec![file("a.json".into(), rule.to_string())];
-    files.extend((0..400).map(|n| file(format!("profiles/{n:0200}/a.json"), "{}".into())));
-    let put = PutTenantRequest { tenant: "acme".into(), files, ..Default::default() };
-    server.admin().put_tenant(put).await.unwrap();
+    // Not by a put, which waits for the disk after each of these files.
+    let folder = &server.policies;
+    folder.write(".next/a.json", &rule.to_string());
+    for profile in 0..200 {
+        folder.write(&format!(".next/profiles/{profile:0200}/a.json"), "{}");
+    }
+    std::fs::rename(folder.join(".next"), folder.join("tenants/acme")).unwrap();
+    eventually("the policy applies", async || server.stdout().contains("reload")).await;
 
     let long_path = format!("/{}", wide(4000));
     let context = Context {
