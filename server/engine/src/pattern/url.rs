@@ -44,8 +44,9 @@ impl UrlPattern {
         Self(Pattern::from_alternatives(alternatives), strictness)
     }
 
+    /// The alternatives without their schemes, since a command reaches a host by any.
     pub fn alternatives(&self) -> impl Iterator<Item = Alternative<'_>> {
-        self.0.alternatives()
+        self.0.alternatives().map(|each| Alternative(after_scheme(each.0)))
     }
 
     pub fn matches(&self, url: &Url<'_>, budget: &Budget) -> bool {

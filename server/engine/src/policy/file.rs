@@ -24,8 +24,6 @@ const COMPILE_STEPS: usize = 400;
 const QUERY_STEPS: usize = 64;
 /// In place of a program, what the rules are filed under that an unknown URL could match.
 const ANY_URL: &str = ":url:";
-/// Those under which a rule may be filed that reaches a command's host by another.
-const SCHEMES: &str = "http https ftp ftps sftp ws wss ssh git tcp";
 /// The first name of `Monitor`'s row.
 const MONITOR: &str = "shell_monitor";
 
@@ -266,6 +264,9 @@ impl RuleFile {
         if let Some(spelt) = prepared.spellings.as_ref().filter(|_| self.has_command_rules) {
             spelt.with_its_like().for_each(|each| add_programs(each, &mut search));
             add_doubts(spelt, &mut search, budget);
+            for (other, _) in spelt.by_other_paths() {
+                add_doubts(other, &mut search, budget);
+            }
         }
         if let Subject::Url(url) = prepared.subject
             && !url.lenient.iter().all(|text| text.is_known())
@@ -299,8 +300,7 @@ impl RuleFile {
             }
         }
         if let Subject::Url(url) = prepared.subject {
-            let schemes = url.is_contacted.then_some(Text::new(SCHEMES));
-            url.lenient.into_iter().chain([url.text.into()]).chain(schemes).for_each(add);
+            url.lenient.into_iter().chain([url.text.into()]).for_each(add);
         }
         search.finish()
     }
@@ -333,12 +333,14 @@ fn add_programs(spelt: &Spellings<'_>, search: &mut Search<'_>) {
 
 fn add_doubts(spelt: &Spellings<'_>, search: &mut Search<'_>, budget: &Budget) {
     let command = spelt.command;
-    if budget.charge(command.words.len() + command.name.len()).is_err() || !may_raise_doubt(command)
+    if budget.charge(command.words.len() + command.path().len()).is_err()
+        || !may_raise_doubt(command)
     {
         return;
     }
-    let other_name = Some(command.canonical_name).filter(|name| *name != command.name);
-    for key in [command.name, Text::default()].into_iter().chain(other_name).map(Key::doubted) {
+    let others = [command.canonical_name, command.path()].into_iter();
+    let others = others.filter(|other| *other != command.name);
+    for key in [command.name, Text::default()].into_iter().chain(others).map(Key::doubted) {
         if !search.may_find(key) {
             continue;
         }

@@ -8,6 +8,7 @@
 
 mod calls;
 mod conditions;
+mod index;
 mod layers;
 mod matching;
 mod respelling;

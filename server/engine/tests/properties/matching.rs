@@ -2,7 +2,6 @@
 
 use callgate_engine::Verdict;
 use proptest::prelude::*;
-use proptest::sample::select;
 use serde_json::json;
 
 use crate::calls::{decision, table};
@@ -45,27 +44,6 @@ fn entries(pattern: &'static str) -> impl Strategy<Value = Vec<(String, &'static
     prop::collection::vec((pattern, decision()), 1..30)
 }
 
-const PROGRAMS: &str = "unlisted git podman npm python3 kubectl curl /usr/bin/git";
-const WORDS: &str = "push Push i install run delete ns/web namespace main origin +HEAD:main tool@2 \
-    tool ./build.sh build.sh -m pytest -f -rf --force --forc --fo --delete-all --del -force \
-    --method=DELETE --method delete -X --namespace=web -n web ~/notes /home/dev/notes -- *.rs $X";
-
-/// Up to this many words to follow a program.
-fn arguments(most: usize) -> impl Strategy<Value = Vec<&'static str>> {
-    prop::collection::vec(select(Vec::from_iter(WORDS.split_whitespace())), 1..=most)
-}
-
-/// A word as a command may have it where a pattern has `word`.
-fn respelt(word: &str, other: &str, way: u8) -> String {
-    match way {
-        0 => other.into(),
-        1 => format!("{other} {word}"),
-        2 if word.starts_with("--") => word.chars().take(4).collect(),
-        3 => format!("'{word}'"),
-        _ => word.into(),
-    }
-}
-
 proptest! {
     #![proptest_config(seeded())]
 
@@ -79,26 +57,6 @@ proptest! {
         agrees("bash", "command", &line, entries, |pattern, _| {
             is_match(pattern, &line) || pattern.strip_suffix(" *").is_some_and(|bare| is_match(bare, &line))
         })?;
-    }
-
-    /// So many rules on one program are found by a search of the command's text.
-    #[test]
-    fn a_rule_stops_as_much_among_many_as_alone(
-        program in select(Vec::from_iter(PROGRAMS.split_whitespace())),
-        (words, others, ways) in (arguments(3), arguments(3), [0..6_u8, 0..6_u8, 0..6_u8]),
-    ) {
-        let typed = words.iter().zip(others.iter().cycle()).zip(ways);
-        let typed = Vec::from_iter(typed.map(|((word, other), way)| respelt(word, other, way)));
-        let line = format!("{program} {}", typed.join(" "));
-        let call = Call { tool: "bash", input: json!({"command": line}) };
-        let verdict_among = |count: usize| {
-            let mut entries = vec![("*".to_owned(), "allow")];
-            entries.extend((0..count).map(|it| (format!("{program} other{it} *"), "deny")));
-            entries.push((format!("{program} {} *", words.join(" ")), "deny"));
-            let file = format!(r#"{{"permission": {{"bash": {}}}}}"#, table(&entries));
-            plainly(&policy(&[file]), &call).verdict
-        };
-        prop_assert_eq!(verdict_among(20), verdict_among(1), "{}", line);
     }
 
     #[test]
