@@ -470,3 +470,15 @@
   steps:
   - [allow, bash, "alias p='f() { $1; }'"]
   - [deny, bash, "alias p='f() { npm publish; }'"]
+- name: a deny that spells an expansion sees past options
+  policy: {permission: {bash: {"*": allow, "unlisted a$X *": deny, 'unlisted a\b *': deny}}}
+  steps:
+  - [deny, bash, X=bc; unlisted --level=1 a$X]
+  - [deny, bash, 'unlisted --level=1 a\b']
+  - [allow, bash, unlisted --level=1 abc]
+- name: only the start of a path is the home directory
+  policy: {permission: {bash: {"*": ask, "rm ~/home/devs/*": deny, "unlisted ~/home/devs/*": allow, "other ~/a:~/b": deny}}}
+  steps:
+  - [deny, bash, rm /home/dev/home/devs/a]
+  - [allow, bash, unlisted /home/dev/home/devs/a]
+  - [deny, bash, "other /home/dev/a:/home/dev/b"]

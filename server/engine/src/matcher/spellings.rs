@@ -17,6 +17,10 @@ use super::scripts::by_other_paths;
 /// How many of a command's wrappers a pattern may spell out along with it.
 const NEAREST_WRAPPERS: usize = 4;
 const MAX_WRAPPER_BYTES: usize = 2048;
+/// What may end a path within a command.
+const PATH_ENDS: &[char] = &[' ', ':', ',', '='];
+/// What it costs to find the home directory once, besides the text that is passed.
+const HOME_STEPS: usize = 64;
 
 /// A command, and the spellings of it that have been needed so far.
 pub(crate) struct Spellings<'a> {
@@ -112,6 +116,9 @@ impl<'a> Spellings<'a> {
             for each in self.with_its_like() {
                 let shortened = each.without_leading_options();
                 for spelling in each.all().iter().chain(shortened.iter().flatten()) {
+                    if self.scratch().charge(spelling.len()).is_err() {
+                        return Initials::ANY;
+                    }
                     all = all | Initials::of_spelling(*spelling);
                 }
             }
@@ -348,7 +355,7 @@ impl<'a> Spellings<'a> {
     {
         let scratch: Scratch<'t> = self.scratch();
         let names = self.home_in(text).into_iter().flat_map(|home| [(home, "~"), (home, "$HOME")]);
-        names.map(move |(home, name)| text.replace(scratch, home, name.into()))
+        names.map(move |(home, name)| with_home_as(scratch, text, home, name))
     }
 
     /// The home directory, if `text` names it.
@@ -360,6 +367,24 @@ impl<'a> Spellings<'a> {
         }
         text.includes(home).then(|| home.known())?
     }
+}
+
+/// A text with `name` for the first `home` in each path, so that `/root/rootfs` is `~/rootfs`.
+fn with_home_as<'t>(scratch: Scratch<'t>, text: Text<'t>, home: &str, name: &'t str) -> Text<'t> {
+    let (mut pieces, mut rest) = (SmallVec::<[Text<'t>; 8]>::new(), text);
+    while let Some(at) = memchr::memmem::find(rest.encoded(), home.as_bytes())
+        && let Some((before, path)) = rest.split_at(at)
+        && let Some((_, after_home)) = path.split_at(home.len())
+        && let Some((below, after)) = after_home.split_at(after_home.before_first(PATH_ENDS).len())
+    {
+        if scratch.charge(HOME_STEPS + 2 * (at + home.len() + below.len())).is_err() {
+            return Text::UNKNOWN;
+        }
+        pieces.extend([before, name.into(), below]);
+        rest = after;
+    }
+    pieces.push(rest);
+    Text::concat(scratch, pieces.iter().copied())
 }
 
 /// These words as they were typed, if that differs from their text.

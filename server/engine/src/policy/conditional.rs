@@ -270,12 +270,15 @@ impl ConditionalRules {
         budget: &Budget,
         is_asked: impl Fn(&Entry) -> bool,
     ) -> SmallVec<[(usize, &Entry); 8]> {
+        let mut found = SmallVec::<[(usize, &Entry); 8]>::new();
+        if budget.is_empty() {
+            return found;
+        }
         let mut numbers = Numbers::from_slice(&self.for_any_tool);
         let acting = askers.acting.filter(|acting| !std::ptr::eq(*acting, askers.called));
         for tool in [Some(askers.called), acting, askers.bash].into_iter().flatten() {
             self.add_candidates(tool, askers.depth, budget, &mut numbers);
         }
-        let mut found = SmallVec::<[(usize, &Entry); 8]>::new();
         if budget.charge(TRY_STEPS * numbers.len()).is_err() {
             return found;
         }

@@ -10,6 +10,9 @@ use crate::matcher::phrase::Phrase;
 use crate::matcher::{Match, Spellings};
 use crate::pattern::Alternative;
 
+/// A pattern with one of these is also tried on a phrase as it was typed.
+const EXPANDED: &[u8; 4] = b"~$`\\";
+
 impl FormPattern {
     pub fn restricts(&self, spelt: &Spellings<'_>) -> Match {
         let command = spelt.command;
@@ -32,7 +35,8 @@ impl FormPattern {
         let words = self.words.alternatives().next()?;
         let (word, after) = words.split_word();
         let is_whole = after.is_some() || words.literal().is_some();
-        (self.leading_words > 0 && is_whole && is_plain(word)).then_some(word)
+        let has_one_spelling = is_plain(word) && !words.holds_any(EXPANDED);
+        (self.leading_words > 0 && is_whole && has_one_spelling).then_some(word)
     }
 
     fn restricts_phrase(&self, phrase: &Phrase<'_>, spelt: &Spellings<'_>) -> Match {
@@ -146,7 +150,7 @@ fn tail_matches(
     let matches = |text| pattern.matches_command(text, scratch.budget);
     let text = phrase.text_from(place);
     matches(text)
-        || (pattern.holds_any(b"~$`\\") && phrase.typed_from(scratch, place).is_some_and(matches))
+        || (pattern.holds_any(EXPANDED) && phrase.typed_from(scratch, place).is_some_and(matches))
         || (pattern.holds_any(b"~$") && spelt.with_home_named(text).any(matches))
 }
 
