@@ -191,6 +191,9 @@ impl<'a: 's, 's> Judge<'a, 's> {
     }
 
     fn guard(&self, subject: &PreparedSubject<'s>) -> Ruling<'a> {
+        if !self.policy.has_built_in_denies {
+            return Ruling::FREE;
+        }
         let exceptions = self.policy.guard_exceptions();
         match self.policy.guard().check(subject, self.reading.actions, exceptions) {
             Some((entry, Match::Yes)) => Ruling::new(Outcome::Deny, Basis::Guard(entry)),
@@ -320,7 +323,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let RuledAction { action, duty, .. } = hearing.ruled;
         let mut ruling = self.by_need(hearing);
         if access == Access::Read
-            && self.policy.denies_credentials
+            && self.policy.has_built_in_denies
             && self.shows_content(duty.path_rules)
             && let Some(pattern) = credential_pattern(path)
         {

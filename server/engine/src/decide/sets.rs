@@ -141,7 +141,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     /// Where the denies and firm asks of this kind of access say that files are.
     fn places(&mut self, access: Access) -> Vec<&'a Places> {
         let mut places = Vec::new();
-        if access == Access::Read && self.policy.denies_credentials {
+        if access == Access::Read && self.policy.has_built_in_denies {
             places.push(&*CREDENTIALS);
         }
         let tool =

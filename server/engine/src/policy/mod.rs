@@ -42,8 +42,8 @@ pub struct Policy {
     /// The guard entries that do not apply to this tenant.
     exempt: Box<[String]>,
     revision: Box<str>,
-    /// Files that look like credentials are denied by default.
-    pub(crate) denies_credentials: bool,
+    /// The guard applies, and files that look like credentials are denied by default.
+    pub(crate) has_built_in_denies: bool,
 }
 
 impl Default for Policy {
@@ -65,7 +65,7 @@ impl Policy {
         layers.iter().for_each(|layer| hash.update(layer.digest));
         hash.update(exempt.join(" "));
         let short = hash.finalize().first_chunk().map_or(0, |bytes| u64::from_be_bytes(*bytes));
-        Self { layers, exempt, revision: format!("{short:016x}").into(), denies_credentials: true }
+        Self { layers, exempt, revision: format!("{short:016x}").into(), has_built_in_denies: true }
     }
 
     /// This policy with a tenant's layer inside it.
@@ -114,8 +114,7 @@ impl Policy {
         for layer in &self.layers {
             layers.push(Arc::new(layer.with_only_rules(rules.to_vec(), self.programs())?));
         }
-        let exempt = self.guard().names().map(String::from).collect();
-        Ok(Self { layers, exempt, denies_credentials: false, ..self.clone() })
+        Ok(Self { layers, has_built_in_denies: false, ..self.clone() })
     }
 
     /// The name and the rules of each file of the innermost layer.
