@@ -30,9 +30,13 @@ wc|gwc:
   effect: read
   other_options: plain
   flags: -c|--bytes -l|--lines -L|--max-line-length -m|--chars -w|--words
+  abbreviations: true
   takes: {file: --files0-from}
   operands: read...
   free: piped
+  when:
+    # Its errors quote the list that it is given.
+    --files0-from: {set: {only_names: false, only_counts: false}}
 nl|gnl:
   effect: read
   other_options: plain

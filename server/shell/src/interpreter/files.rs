@@ -96,7 +96,7 @@ impl<'a> Interpreter<'a, '_> {
                     let Some(file) = self.named_file(process, *kind, word.text) else { continue };
                     names_file |= is_file(file.path);
                     let is_only_counted = *kind == Kind::Read
-                        && reading.has_habit(|it| it.only_counts)
+                        && reading.has_sure_habit(process.command, |it| it.only_counts)
                         && self.actions.paths.is_inside(cwd, file.path);
                     let role = if is_only_counted { Role::Listed } else { Role::Operand };
                     let (path, purpose) =

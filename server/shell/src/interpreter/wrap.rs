@@ -9,6 +9,7 @@ use callgate_model::{Assignment, Hazard, Text, Unknown, Word};
 
 use super::Interpreter;
 use super::ending::Ending;
+use super::expand::PIPE_FILE;
 use super::files::is_file;
 use super::run::Process;
 use super::scope::{Scope, Stream};
@@ -218,7 +219,11 @@ impl<'a> Interpreter<'a, '_> {
     fn run_on_input(&mut self, xargs: &Process<'a, '_>, inside: &Inside<'a, '_>) -> Stream<'a> {
         let given = inside.reading.all(Kind::Read).last().filter(|file| !is_stdin(file.text));
         let redirect = xargs.command.redirects.iter().rfind(|redirect| redirect.operator == "<");
-        let input = if given.is_some() { Stream::Unknown } else { inside.scope.input };
+        let input = match given {
+            Some(file) if may_be_input(file) => inside.scope.input.then(Stream::Unknown),
+            Some(_) => Stream::Unknown,
+            None => inside.scope.input,
+        };
         let mut output = Stream::Empty;
         if let Some(list) = given.or(redirect.map(|redirect| &redirect.target)) {
             for content in self.contents_of(xargs.start, list) {
@@ -380,4 +385,10 @@ pub(super) fn is_stdin(path: Text<'_>) -> bool {
 /// Whether a script comes from neither a file nor the standard input.
 fn is_pipe(path: Text<'_>) -> bool {
     !is_file(path) && !is_stdin(path)
+}
+
+/// Whether a file may be the standard input by another name, as `/dev/fd/3` is after `3<&0`.
+fn may_be_input(file: &Word<'_>) -> bool {
+    let is_device = file.text.contains("dev/") || file.text.contains("proc/");
+    !file.is_known() || (is_device && file.text != PIPE_FILE)
 }

@@ -56,7 +56,7 @@ impl<'a> Reading<'a> {
     }
 
     /// A field of its row, unless an entry that is in doubt could change it.
-    fn settled<T: PartialEq>(&self, field: impl Fn(u64) -> T) -> Option<T> {
+    pub(super) fn settled<T: PartialEq>(&self, field: impl Fn(u64) -> T) -> Option<T> {
         let value = field(self.switched_on);
         (self.in_doubt == 0 || self.is_always(|on| field(on) == value)).then_some(value)
     }

@@ -12,7 +12,7 @@ use callgate_model::program::{
     CommandEffect, Free, Kind, Language, Operands, Prints, Program, Programs, Stdin, Wrapper,
 };
 use callgate_model::sets::Habits;
-use callgate_model::{GivenOption, Operand, Scratch, Text, Word};
+use callgate_model::{Command, GivenOption, Operand, Scratch, Text, Word};
 use smallvec::SmallVec;
 
 use crate::programs::Known;
@@ -253,6 +253,19 @@ impl<'a> Reading<'a> {
         self.habit(field) == Some(true)
     }
 
+    /// The same for a habit that lets more pass, and so must hold whatever the command turns out to
+    /// be: no unknown word or variable can take it away, and no other program has taken the name.
+    pub fn has_sure_habit(
+        &self,
+        command: &Command<'_>,
+        field: impl Fn(&'a Habits) -> Option<bool>,
+    ) -> bool {
+        let habit = |on| self.row.behaviour(on, |it| field(it.set.as_ref()?));
+        self.settled(habit) == Some(Some(true))
+            && command.is_system_program()
+            && !command.has_risky_assignment()
+    }
+
     pub fn language(&self) -> Option<Language> {
         self.row.language
     }
@@ -323,6 +336,6 @@ fn push<T>(list: &mut List<'_, T>, item: T, room: usize) {
 
 /// The words as one, with spaces between.
 pub(crate) fn joined<'a>(scratch: Scratch<'a>, words: &[Word<'a>]) -> Word<'a> {
-    let text = callgate_model::Command::text_of(scratch, words);
+    let text = Command::text_of(scratch, words);
     words.iter().fold(Word { text, typed: text, ..Word::default() }, Word::and)
 }

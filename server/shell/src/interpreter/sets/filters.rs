@@ -86,7 +86,7 @@ fn unfiltered(command: &Command<'_>, reading: &Reading<'_>) -> Walk<'static> {
         } else {
             Links::Skipped
         },
-        stops_at_links: reading.has_habit(|it| it.stops_at_links),
+        stops_at_links: reading.has_sure_habit(command, |it| it.stops_at_links),
         filters_operands: !matches!(manner, Manner::Rg | Manner::Fd | Manner::Ag | Manner::Diff),
         manner,
         ..Walk::NONE

@@ -27,6 +27,10 @@ struct Expression<'a> {
     min_depth: u32,
     /// It goes through a folder before it tests it, so `-prune` does nothing.
     is_depth_first: bool,
+    /// A `-type f` stands before its first action.
+    tests_for_plain_file: bool,
+    /// Other files may get past that test, as by an `-o`, or a `!` before it.
+    may_evade_test: bool,
 }
 
 /// The walk that a `find` command makes, and whether all that it picks is given to each action.
@@ -53,6 +57,8 @@ pub(super) fn walk_of<'a>(
         depth: u32::MAX,
         min_depth: 0,
         is_depth_first: false,
+        tests_for_plain_file: false,
+        may_evade_test: false,
     };
     let whole = expression.alternatives();
     if !expression.rest.is_empty() {
@@ -70,18 +76,11 @@ pub(super) fn walk_of<'a>(
     };
     let links = match walk.links {
         Links::Followed => Links::Followed,
-        _ if takes_only_plain_files(rest) => Links::Skipped,
+        _ if expression.tests_for_plain_file && !expression.may_evade_test => Links::Skipped,
         _ => Links::Opened,
     };
     let (picks, prunes) = (&*scratch.arena.alloc(picks), &*scratch.arena.alloc(prunes));
     (Walk { depth: expression.depth, picks, prunes, links, ..walk }, expression.actions <= 1)
-}
-
-fn takes_only_plain_files(words: &[Word<'_>]) -> bool {
-    let branches = |word: &Word<'_>| matches!(word.text.encoded(), b"-o" | b"-or" | b"!" | b"-not");
-    let mut before = words.split(branches).next().into_iter().flat_map(<[_]>::array_windows);
-    before.any(|[test, value]| test.text == "-type" && value.text == "f")
-        && !words.iter().any(|word| word.text == "-o" || word.text == "-or")
 }
 
 impl<'a> Part<'a> {
@@ -108,6 +107,7 @@ impl<'a> Expression<'a> {
         let mut left = self.sequence();
         while self.tests < Filter::MAX_TESTS && self.take_any(&["-o", "-or"]) {
             self.tests += 1;
+            self.may_evade_test = true;
             let right = self.sequence();
             let both = self.then(left, left.holds.negated(self.scratch), right);
             left = Part { holds: left.holds.or(self.scratch, right.holds), ..both };
@@ -141,6 +141,7 @@ impl<'a> Expression<'a> {
     fn term(&mut self) -> Part<'a> {
         self.tests += 1;
         if self.tests < Filter::MAX_TESTS && self.take_any(&["!", "-not"]) {
+            self.may_evade_test |= !self.tests_for_plain_file;
             let within = self.term();
             return Part { holds: within.holds.negated(self.scratch), ..within };
         }
@@ -160,7 +161,10 @@ impl<'a> Expression<'a> {
             b"-path" | b"-wholename" => self.glob(Filter::Path),
             b"-ipath" | b"-iwholename" => self.glob(Filter::Path).in_any_case(scratch),
             b"-type" => match self.take().encoded() {
-                b"f" => Filter::IsFolder.negated(scratch),
+                b"f" => {
+                    self.tests_for_plain_file |= self.actions == 0;
+                    Filter::IsFolder.negated(scratch)
+                }
                 b"d" => Filter::IsFolder,
                 _ => Filter::Unknown,
             },
@@ -193,6 +197,8 @@ impl<'a> Expression<'a> {
                 return self.action(Filter::Unknown);
             }
             _ => {
+                // A root here follows options that are bundled, as in BSD's `find -EL src`.
+                self.may_evade_test |= !name.starts_with("-");
                 if self.row.takes_next(name) == Some(true) {
                     self.take();
                 }

@@ -145,7 +145,9 @@ impl<'a> Interpreter<'a, '_> {
         for set in &mut sets {
             set.access = access;
             set.walk.takes_folders_whole |= walk.depth > 0;
-            set.walk.stops_at_links &= set.walk.links == Links::Skipped || walk.stops_at_links;
+            // A filter may have put a `/` after a link's name.
+            let stops_too = walk.stops_at_links && !found.is_filtered;
+            set.walk.stops_at_links &= set.walk.links == Links::Skipped || stops_too;
             // The second program's own filters are not followed.
             set.is_sure &= !found.is_filtered && !filters::leaves_some_out(&walk);
         }
