@@ -19,7 +19,7 @@ pub fn urls<'a>(scratch: Scratch<'a>, address: Text<'a>) -> Vec<Url<'a>> {
         return Vec::new();
     }
     let mut found = Vec::new();
-    for each in without_braces(scratch, address.0) {
+    for each in expand_braces(scratch, address.0) {
         let each = without_ranges(&each);
         let (scheme, rest) = split_scheme(&each).unwrap_or(("https", &each));
         found.extend(contacted(scratch, scheme, rest));
@@ -103,7 +103,7 @@ fn split_at_colons(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn without_braces(scratch: Scratch<'_>, text: &str) -> Vec<String> {
+fn expand_braces(scratch: Scratch<'_>, text: &str) -> Vec<String> {
     if !text.contains('{') {
         return vec![text.into()];
     }

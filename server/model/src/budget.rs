@@ -144,8 +144,8 @@ impl Budget {
     /// on quick shares, where it has the work done again on full ones.
     pub fn account_for(&self, other: &Self) {
         other.next_share();
-        self.spent_on_earlier_shares
-            .fetch_add(other.spent_on_earlier_shares.swap(0, Relaxed), Relaxed);
+        let spent = other.spent_on_earlier_shares.swap(0, Relaxed);
+        self.spent_on_earlier_shares.fetch_add(spent, Relaxed);
         if other.ran_out() && self.share <= Self::QUICK_SHARE {
             self.ran_out.store(true, Relaxed);
         }

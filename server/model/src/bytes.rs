@@ -30,7 +30,7 @@ fn any_in<const N: usize>(block: &[u8; N], test: impl Fn(u8) -> bool) -> bool {
 
 /// Whether any `N` bytes in a row pass a test, which should have no branches.
 #[inline]
-pub fn any_window<const N: usize>(bytes: &[u8], test: impl Fn(&[u8; N]) -> bool) -> bool {
+pub(crate) fn any_window<const N: usize>(bytes: &[u8], test: impl Fn(&[u8; N]) -> bool) -> bool {
     let Some(last) = bytes.len().checked_sub(BLOCK + N - 1) else {
         return bytes.array_windows().any(test);
     };
@@ -64,7 +64,7 @@ pub fn has(bytes: &[u8], wanted: u8) -> bool {
 
 /// Whether these two stand in a row.
 #[inline(never)]
-pub fn has_pair(bytes: &[u8], first: u8, second: u8) -> bool {
+pub(crate) fn has_pair(bytes: &[u8], first: u8, second: u8) -> bool {
     has(bytes, first) && any_window(bytes, |&[one, two]| (one == first) & (two == second))
 }
 

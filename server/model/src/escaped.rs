@@ -2,14 +2,15 @@
 
 use std::fmt::{self, Write};
 
+use crate::Text;
+
 /// Shows text on one line, with the characters that could move a cursor or hide text escaped.
 #[derive(Clone, Copy, Debug)]
 pub struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // With no early exit, this is vectorised.
-        if self.0.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        if Text::new(self.0).printable().is_some() {
             return out.write_str(self.0);
         }
         for character in self.0.chars() {

@@ -6,12 +6,13 @@
 //! Each module uses only those before it, which a test checks:
 //!
 //! ```text
-//! budget, escaped, table      the limit on work; text that is safe to show; reading tables
+//! budget, table               the limit on work; reading tables
 //! bytes, text, braces, patch  searches; text with gaps, and what is read from it
+//! escaped                     text that is safe to show
 //! disk, path, url, address    what a caller sees of its disk, and places
 //! dialect, habits             a shell's language; how a program walks folders
 //! word, program               a command's words, and a row of the program table
-//! meaning, command, options   what a command's words mean, and one simple command
+//! meaning, command            what a command's words mean, and one simple command
 //! action, sets, actions       what a call does
 //! ```
 
@@ -27,7 +28,6 @@ mod disk;
 mod escaped;
 mod habits;
 mod meaning;
-mod options;
 pub mod patch;
 pub mod path;
 pub mod program;

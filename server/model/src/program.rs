@@ -20,6 +20,7 @@ use smol_str::SmolStr;
 use crate::Text;
 use crate::habits::Habits;
 use crate::table::Table;
+use crate::text::WILDCARDS;
 use description::{Description, Inherited};
 use options::Options;
 pub use options::{Switch, Takes, abbreviates, name_of_letter};
@@ -298,7 +299,7 @@ impl Programs {
 
     fn by_wildcard<'a>(&'a self, word: Text<'a>) -> Option<Subcommand<'a>> {
         let (glob, index) = self.wildcards.iter().find(|(glob, _)| fits(glob, word.0))?;
-        let is_plain = word.is_known() && !word.contains_any(&['*', '?', '[']);
+        let is_plain = word.is_known() && !word.contains_any(WILDCARDS);
         let row = self.rows.get(*index).map(Row::program);
         is_plain.then_some(Subcommand { name: word, row, is_any_word: &**glob == "*" })
     }
@@ -439,7 +440,7 @@ pub fn each_name(list: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The names in a list, each with the first of those that `|` joins it to.
-pub fn with_canonical_names(list: &str) -> impl Iterator<Item = (&str, &str)> {
+fn with_canonical_names(list: &str) -> impl Iterator<Item = (&str, &str)> {
     list.split_whitespace().flat_map(|joined| {
         let mut first = None;
         each_name(joined).map(move |name| (name, *first.get_or_insert(name)))

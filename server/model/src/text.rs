@@ -11,6 +11,9 @@ use crate::bytes::{self, BLOCK};
 /// How a gap is stored. No word of a command and no path can hold this character.
 pub(crate) const GAP: char = '\0';
 
+/// What starts a wildcard in a glob.
+pub const WILDCARDS: &[char] = &['*', '?', '['];
+
 /// Text that may have gaps: parts whose value cannot be known, such as what `$X` expands to.
 ///
 /// It is not a `str`, so that no gap can be taken for text. Its tests (`starts_with`, `contains`,
@@ -445,5 +448,17 @@ pub fn fold_case(text: &str) -> String {
 pub fn is_name(text: &str) -> bool {
     !text.is_empty()
         && !text.starts_with(|first: char| first.is_ascii_digit())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && text.bytes().all(|byte| is_in_name(byte.into()))
+}
+
+/// Whether the character may stand in the name of a variable.
+#[inline]
+pub fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// The characters of a name that `text` starts with, and the rest.
+#[inline]
+pub fn split_name(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().position(|byte| !is_in_name(byte.into())).unwrap_or(text.len()))
 }

@@ -1,7 +1,7 @@
 //! What a text could do if the shell evaluates it as arithmetic. Each scan is one pass.
 
 use callgate_model::Text;
-use callgate_model::text::is_name;
+use callgate_model::text::{is_in_name, is_name, split_name};
 
 /// What either scan costs for a byte of text.
 pub(crate) const BYTE_STEPS: usize = 12;
@@ -18,7 +18,7 @@ pub(crate) fn has_command_in_subscript(text: Text<'_>) -> bool {
     let mut may_close = true;
     for &byte in text.encoded() {
         match byte {
-            b'[' if depth > 0 || has_elements || is_name_character(previous.into()) => depth += 1,
+            b'[' if depth > 0 || has_elements || is_in_name(previous.into()) => depth += 1,
             _ if depth == 0 => {}
             b']' if may_close => depth -= 1,
             b'\'' | b'"' | b'\\' => may_close = false,
@@ -36,10 +36,9 @@ pub(crate) fn has_command_in_subscript(text: Text<'_>) -> bool {
 pub(crate) fn assigned_names(expression: Text<'_>) -> Vec<&str> {
     let mut names = Vec::new();
     for mut rest in expression.known_parts() {
-        while let Some(start) = rest.find(is_name_character) {
+        while let Some(start) = rest.find(is_in_name) {
             let (before, from_name) = rest.split_at(start);
-            let length = from_name.find(|each| !is_name_character(each));
-            let (name, after) = from_name.split_at(length.unwrap_or(from_name.len()));
+            let (name, after) = split_name(from_name);
             if is_assigned(before.trim_end(), after.trim_start()) && is_name(name) {
                 names.push(name);
             }
@@ -57,8 +56,4 @@ fn is_assigned(before: &str, after: &str) -> bool {
     let rest = after.trim_start_matches(['+', '-', '*', '/', '%', '&', '|', '^']);
     let rest = rest.strip_prefix("<<").or(rest.strip_prefix(">>")).unwrap_or(rest);
     rest.starts_with('=') && !rest.starts_with("==")
-}
-
-fn is_name_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
 }

@@ -7,6 +7,9 @@ use callgate_model::table::built_in;
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
+/// What it costs to look for a name in the table.
+pub(crate) const LOOKUP_STEPS: usize = 150;
+
 static TABLE: LazyLock<VariableTable> =
     LazyLock::new(|| built_in(include_str!(concat!(env!("OUT_DIR"), "/variables.json"))));
 

@@ -289,7 +289,8 @@ impl<'a> PathResolver<'a> {
         {
             let first = self.links.partition_point(|(other, _)| *other < link);
             let entries = self.links.iter().skip(first).take_while(|(other, _)| *other == link);
-            for (&(_, target), rest) in entries.zip(below(path, link).into_iter().cycle()) {
+            let Some(rest) = below(path, link) else { break };
+            for &(_, target) in entries {
                 if self.scratch.charge(PATH_STEPS + link.len()).is_err() {
                     break;
                 }

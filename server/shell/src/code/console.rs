@@ -45,11 +45,11 @@ pub(crate) fn mentions(line: Text<'_>) -> Vec<(Kind, Text<'_>)> {
 
 /// What the command that `text` starts with names.
 fn in_command(text: Text<'_>) -> Option<(Kind, Text<'_>)> {
-    let (mut name, mut rest) = split_name(text);
+    let (mut name, mut rest) = split_command_name(text);
     while is_in(MODIFIERS, name) {
         // The `!` of `silent!` is its own.
         let command = rest.strip_prefix("!").unwrap_or(rest);
-        (name, rest) = split_name(command.trim_start_matches(&[' ', '\'']));
+        (name, rest) = split_command_name(command.trim_start_matches(&[' ', '\'']));
     }
     if name.is_empty() || name == "\\" || name == "." {
         return Some((Kind::Script, without_closing_quote(text, rest.strip_prefix("!")?)));
@@ -110,7 +110,7 @@ fn in_strings(line: Text<'_>) -> Vec<(Kind, Text<'_>)> {
     }
 }
 
-fn split_name(text: Text<'_>) -> (Text<'_>, Text<'_>) {
+fn split_command_name(text: Text<'_>) -> (Text<'_>, Text<'_>) {
     let mut is_first = true;
     text.trim_start_matches(&LEAD).split_before(|it| {
         let is_in_name = it.is_alphabetic() || matches!(it, '_' | '.') || (is_first && it == '\\');

@@ -2,6 +2,7 @@
 //!
 //! No language is parsed, so what is found is only good for a guess.
 
+use callgate_model::text::{is_in_name, split_name};
 use callgate_model::{Scratch, Text};
 
 /// What a literal costs, besides its text.
@@ -46,7 +47,7 @@ const RUNNERS: [&str; 14] = [
 ];
 
 /// Literals that stand in one list of arguments or items. Most lists have only one.
-pub(crate) struct List<'a> {
+pub(crate) struct LiteralList<'a> {
     /// With a gap for each item that is no literal.
     pub items: Vec<Text<'a>>,
     pub usage: Usage,
@@ -69,7 +70,7 @@ pub(crate) enum Usage {
 /// The literals of a piece of code.
 #[derive(Default)]
 pub(crate) struct Literals<'a> {
-    pub lists: Vec<List<'a>>,
+    pub lists: Vec<LiteralList<'a>>,
     /// The code names some way to run a command.
     pub may_run: bool,
     /// The code names the home directory.
@@ -182,7 +183,13 @@ impl<'a> Scanner<'a> {
     }
 
     /// Adds a literal. `between` is the code since the one before.
-    fn add(&mut self, lists: &mut Vec<List<'a>>, between: &str, quoted: &Quoted<'_>, depth: usize) {
+    fn add(
+        &mut self,
+        lists: &mut Vec<LiteralList<'a>>,
+        between: &str,
+        quoted: &Quoted<'_>,
+        depth: usize,
+    ) {
         if self.scratch.charge(LITERAL_STEPS).is_err() {
             return;
         }
@@ -194,7 +201,7 @@ impl<'a> Scanner<'a> {
         let mut text = self.keep(&value);
         if matches!(quoted.prefix, "qx" | "%x") || (quoted.quote == '`' && self.backticks_run) {
             self.found.may_run = true;
-            return lists.push(List { items: vec![text], usage: Usage::Run });
+            return lists.push(LiteralList { items: vec![text], usage: Usage::Run });
         }
 
         let is_joined = matches!(between.trim(), "" | "+" | "." | "..") && !between.contains('\n');
@@ -213,7 +220,7 @@ impl<'a> Scanner<'a> {
         }
         let usage = usage(between, callee, text, quoted.rest);
         self.found.may_run |= usage == Usage::Run;
-        lists.push(List { items, usage });
+        lists.push(LiteralList { items, usage });
     }
 
     /// What a literal stands for. The code in a template is scanned, and leaves a gap.
@@ -351,12 +358,4 @@ fn starts_comment(before: &str, rest: &str) -> bool {
 fn starts_long_bracket(code: &str) -> bool {
     let Some(inside) = code.strip_prefix("[[") else { return false };
     inside.trim_start_matches(|it| !"[]'\",\n".contains(it)).starts_with("]]")
-}
-
-fn split_name(code: &str) -> (&str, &str) {
-    code.split_at(code.bytes().position(|it| !is_in_name(it.into())).unwrap_or(code.len()))
-}
-
-fn is_in_name(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
 }

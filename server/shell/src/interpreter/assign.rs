@@ -9,9 +9,6 @@ use super::state::ShellState;
 use crate::syntax::TypedAssignment;
 use crate::{arithmetic, variables};
 
-/// What it costs to look for a name in the table of variables.
-const NAME_STEPS: usize = 150;
-
 impl<'a> Interpreter<'a, '_> {
     /// The value that `name=value` or `name+=value` gives.
     pub(super) fn assigned_value(
@@ -42,7 +39,7 @@ impl<'a> Interpreter<'a, '_> {
         value: Word<'a>,
         state: &'a ShellState<'a>,
     ) -> Assignment<'a> {
-        let is_harmless = self.pay(3 * NAME_STEPS + name.len())
+        let is_harmless = self.pay(3 * variables::LOOKUP_STEPS + name.len())
             && (variables::is_harmless(name)
                 || (variables::holds_paths(name) && self.adds_only_inside(name, &value, state)));
         if !is_harmless && variables::holds_command(name) {
@@ -92,7 +89,7 @@ impl<'a> Interpreter<'a, '_> {
         state: &'a ShellState<'a>,
         scope: &Scope<'a>,
     ) -> &'a ShellState<'a> {
-        if self.pay(NAME_STEPS) && variables::is_dangerous(name) {
+        if self.pay(variables::LOOKUP_STEPS) && variables::is_dangerous(name) {
             let assignment = self.assignment(name, value, state);
             if !assignment.is_harmless {
                 self.add_assignment(assignment, Role::Main, scope);

@@ -1,6 +1,7 @@
 //! What a command may do that its name does not suggest: print secrets, or obey an unknown word.
 
 use callgate_model::program::{Kind, Language, Prints, Switch};
+use callgate_model::text::{is_in_name, split_name};
 use callgate_model::{Caution, Command, Role, Subject, Text, Unknown, Word};
 
 use super::Interpreter;
@@ -171,12 +172,4 @@ fn obeyed_word(process: &Process<'_, '_>) -> Option<Caution> {
         && !matches!(reading.language(), Some(Language::Console | Language::Other))
         && reading.row.options().any(acts);
     may_be_option.then_some(Caution::UnknownOption)
-}
-
-fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|it| !is_in_name(it)).unwrap_or(text.len()))
-}
-
-fn is_in_name(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
 }

@@ -14,7 +14,9 @@ use super::simple::Invocation;
 use super::state::{ANY_VALUE, ShellState};
 use crate::{programs, windows};
 
-/// The options that change nothing in zsh that is followed here, without `no` and `_`.
+const CHANGES_ZSH: &str = "it changes how zsh reads what follows";
+
+/// The options of zsh that leave a line's reading as it is, spelt without `no` and `_`.
 const PLAIN_ZSH_OPTIONS: [&str; 23] = [
     "allexport",
     "emacs",
@@ -135,7 +137,7 @@ impl<'a> Interpreter<'a, '_> {
             return None;
         }
         if changes_zsh(name, operands) {
-            self.hold("it changes how zsh reads what follows");
+            self.hold(CHANGES_ZSH);
         }
         let next = || operands.iter().map(|word| word.text).find(|text| !text.starts_with("-"));
         let words = match name {
@@ -164,7 +166,7 @@ impl<'a> Interpreter<'a, '_> {
         self.descend(|this| this.dispatch(&Invocation { words, ..*call }, state, scope))
     }
 
-    /// The call with its options spelt out, if it starts one of Windows' shells. So is the command.
+    /// If a command starts one of Windows' shells, spells its options out, and gives its new call.
     pub(super) fn with_windows_options(
         &mut self,
         command: &mut Command<'a>,
@@ -187,7 +189,7 @@ impl<'a> Interpreter<'a, '_> {
             word.text.strip_prefix("--").is_some_and(|it| !it.is_empty() && !is_plain_option(it))
         };
         if sets_odd_option(zsh.arguments()) || zsh.arguments().iter().any(is_odd) {
-            self.hold("it changes how zsh reads what follows");
+            self.hold(CHANGES_ZSH);
         }
     }
 }

@@ -7,7 +7,7 @@ use callgate_model::{Access, Certainty, Purpose, Role, Text, Word, url};
 use super::Interpreter;
 use super::builtins::is_variable_name;
 use super::expand::PIPE_FILE;
-use super::output::has_extension;
+use super::found_paths::has_extension;
 use super::run::Process;
 use super::scope::Stream;
 
@@ -304,6 +304,10 @@ pub(super) fn is_file(path: Text<'_>) -> bool {
     };
     let is_descriptor = device.strip_prefix("fd/").is_some_and(|it| it.parse::<u32>().is_ok());
     !is_descriptor && !STREAMS.contains(&device)
+}
+
+pub(super) fn is_stdin(path: Text<'_>) -> bool {
+    matches!(path.known(), Some("-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0"))
 }
 
 /// To write to another descriptor is to open again whatever file it was given.

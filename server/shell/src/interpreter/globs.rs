@@ -1,6 +1,7 @@
 //! The options of a shell that change what a glob stands for.
 
 use bumpalo::collections::Vec as List;
+use callgate_model::text::WILDCARDS;
 use callgate_model::{Text, Unknown, Word};
 
 use super::Interpreter;
@@ -91,8 +92,6 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 }
-
-const WILDCARDS: &[char] = &['*', '?', '['];
 
 /// Whether it is matched here. The `"$f"` of a loop over a glob has been matched already.
 fn is_live_glob(word: &Word<'_>) -> bool {

@@ -12,12 +12,12 @@ use smallvec::SmallVec;
 
 use super::Interpreter;
 use super::expand::PIPE_FILE;
+use super::files::is_stdin;
 use super::run::Process;
 use super::scope::{Scope, Stream};
 use super::simple::Invocation;
 use super::state::ShellState;
-use super::wrap::is_stdin;
-use crate::code::literals::{self, List, Literals, Usage};
+use crate::code::literals::{self, LiteralList, Literals, Usage};
 use crate::programs;
 use crate::reading::Reading;
 
@@ -322,7 +322,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Each item of a list, and all of them as the parts of one path.
-    fn paths_in(&self, list: &List<'a>, literals: &Literals<'a>) -> Vec<Text<'a>> {
+    fn paths_in(&self, list: &LiteralList<'a>, literals: &Literals<'a>) -> Vec<Text<'a>> {
         let mut paths = Vec::new();
         for item in &list.items {
             // Perl's `open` takes its mode in front of the path.
@@ -352,7 +352,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     /// Each item of a list as shell text, and all of them as the words of one command.
-    fn guess_commands_in(&mut self, suspect: Suspect<'a, '_>, list: &List<'a>) {
+    fn guess_commands_in(&mut self, suspect: Suspect<'a, '_>, list: &LiteralList<'a>) {
         let words = list.items.iter().map(|item| Word::of(*item, Unknown::Name));
         let words = &*self.scratch.arena.alloc_slice_fill_iter(words);
         let is_run = list.usage == Usage::Run;

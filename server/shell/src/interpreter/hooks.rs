@@ -88,7 +88,9 @@ impl<'a> Interpreter<'a, '_> {
         if !text.text.contains_any(&['$', '`']) {
             return;
         }
-        let Some(source) = text.text.fill_gaps(self.scratch, "${_}").known() else { return };
+        let Some(source) = text.text.fill_gaps(self.scratch, Word::STAND_IN).known() else {
+            return;
+        };
         let word = self.parser.parse_expansions(source);
         let before = state.with_values_forgotten(self.scratch);
         let (mut after, count) = (before, self.command_count);
@@ -137,7 +139,7 @@ impl<'a> Interpreter<'a, '_> {
         if options.any(|word| LONG_OPTIONS.iter().any(|long| word.text == *long)) {
             self.hold("an option of a shell in it can be read in two ways");
         }
-        if !shell.reading.options.iter().any(|it| it.names().any(|name| name == "-i")) {
+        if !shell.reading.has_option("-i") {
             return;
         }
         for variable in state.variables {

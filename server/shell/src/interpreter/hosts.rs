@@ -9,12 +9,10 @@ use super::scope::Scope;
 use crate::variables;
 
 /// Programs whose files may be on another machine.
-const COPIERS: [&str; 3] = ["scp", "rsync", "pscp"];
+const REMOTE_COPIERS: [&str; 3] = ["scp", "rsync", "pscp"];
 /// How socat's addresses start, if they name a host.
 const SOCKET_TYPES: [&str; 9] =
     ["tcp", "udp", "sctp", "dccp", "ssl", "openssl", "dtls", "socks", "proxy"];
-/// What it costs to look for a name in the table of variables.
-const NAME_STEPS: usize = 150;
 
 impl<'a> Interpreter<'a, '_> {
     #[cold]
@@ -33,7 +31,7 @@ impl<'a> Interpreter<'a, '_> {
     /// Adds a fetch for each host that a command's operands and options name.
     pub(super) fn contact_hosts(&mut self, process: &Process<'a, '_>) {
         let Process { command, reading, scope, .. } = *process;
-        let is_copier = COPIERS.iter().any(|name| command.name == *name);
+        let is_copier = REMOTE_COPIERS.iter().any(|name| command.name == *name);
         // Elsewhere an unknown word is far more often the name of a remote, or of a package.
         let takes_no_named_remote =
             || reading.subcommand.last().is_some_and(|last| *last == "clone");
@@ -122,7 +120,7 @@ impl<'a> Interpreter<'a, '_> {
 
     fn hosts_in_value(&self, name: Text<'a>, value: Text<'a>) -> Vec<Url<'a>> {
         let mut urls = Vec::new();
-        if value.is_empty() || !self.pay(NAME_STEPS + name.len()) {
+        if value.is_empty() || !self.pay(variables::LOOKUP_STEPS + name.len()) {
             return urls;
         }
         let name = name.folded(self.scratch);

@@ -8,6 +8,7 @@
 //!       → hosts, caution   what it contacts, and what it may do unasked for
 //!       → guess, written   what it is suspected of, and the scripts that the line has written
 //!       → wrap             what it runs in turn: a command (run) or a script (walk)
+//!         → items          a command for each path that is found, or each word of the input
 //! ```
 //!
 //! All work is charged to the call's budget. Once that is empty the call is held, so each function
@@ -23,12 +24,14 @@ mod embedded;
 mod ending;
 mod expand;
 mod files;
+mod found_paths;
 mod functions;
 mod globs;
 mod guess;
 mod hooks;
 mod hosts;
 mod input;
+mod items;
 mod loops;
 mod output;
 mod parallel;

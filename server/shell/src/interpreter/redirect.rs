@@ -25,7 +25,7 @@ impl<'a> Interpreter<'a, '_> {
         if !self.pay(REDIRECT_STEPS * redirects.len()) {
             return call;
         }
-        let outer = &{ *scope };
+        let outer = *scope;
         let mut expanded = List::with_capacity_in(redirects.len(), self.scratch.arena);
         let mut file_actions = List::new_in(self.scratch.arena);
         let mut is_fed = false;
@@ -33,15 +33,15 @@ impl<'a> Interpreter<'a, '_> {
             if self.is_over_budget() {
                 break;
             }
-            let target = self.expand_target(redirect, state, outer);
+            let target = self.expand_target(redirect, state, &outer);
             let first_action = self.actions.count();
-            let names_file = self.open(redirect, &target, state, outer);
+            let names_file = self.open(redirect, &target, state, &outer);
             call.opens_file |= names_file;
             if self.actions.count() > first_action {
                 file_actions.push(first_action..self.actions.count());
             }
             if let Some(name) = redirect.variable {
-                *state = self.assign(Text::new(name), ANY_VALUE, state, outer);
+                *state = self.assign(Text::new(name), ANY_VALUE, state, &outer);
             }
             // zsh feeds a command each of its inputs in turn, where bash keeps only the last.
             let is_fed_twice = redirect.feeds && (is_fed || outer.is_piped) && self.as_zsh();

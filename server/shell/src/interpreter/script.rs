@@ -55,7 +55,7 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
-    pub(super) fn parse_source(&mut self, source: &'a str) -> &'a Node<'a> {
+    fn parse_source(&mut self, source: &'a str) -> &'a Node<'a> {
         let dialect = self.shell.dialect;
         if self.shell.is_of_windows() {
             let number = self.parser.number_script();
@@ -201,7 +201,7 @@ impl<'a> Interpreter<'a, '_> {
         self.is_in_stored_text = true;
         let scope = Scope::default().only_possible();
         let script = self.parse(text, &scope);
-        let uncalled = std::mem::take(&mut self.uncalled);
+        let uncalled = mem::take(&mut self.uncalled);
         self.walk_in_subshell(script, self.only(state), &scope);
         // The functions that it defines are stored text too.
         self.walk_uncalled_functions();

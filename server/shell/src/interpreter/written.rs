@@ -62,7 +62,7 @@ impl<'a> Interpreter<'a, '_> {
         if reading.prints() == Some(Prints::Download) {
             self.save_downloads(process);
         } else if reading.program == "tee" || reading.program == "sponge" {
-            let appends = reading.options.iter().any(|it| it.names().any(|name| name == "-a"));
+            let appends = reading.has_option("-a");
             for file in reading.all(Kind::Write) {
                 self.save(cwd, file, scope.input, appends);
             }

@@ -9,7 +9,7 @@ pub const ENDS_WORD: Classes = 1;
 pub const EXPANDS: Classes = 1 << 1;
 pub const SINGLE_QUOTE: Classes = 1 << 2;
 pub const DOUBLE_QUOTE: Classes = 1 << 3;
-pub const TILDE: Classes = 1 << 4;
+const TILDE: Classes = 1 << 4;
 /// It can start a glob or a pair of braces.
 pub const PATTERN: Classes = 1 << 5;
 /// It can open or close what an expansion holds.

@@ -17,7 +17,7 @@ pub struct Delimiter<'a> {
 
 /// What a line is to a heredoc.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Line {
+pub enum HeredocLine {
     Body,
     Delimiter,
     /// Some shells end the heredoc here, and others do not.
@@ -38,7 +38,7 @@ impl Cursor<'_> {
 
     /// Passes one line of a heredoc, with the lines that are joined to it. Of an unclear line it
     /// passes only what looks like the delimiter.
-    pub fn heredoc_line(&mut self, delimiter: &Delimiter<'_>) -> Line {
+    pub fn heredoc_line(&mut self, delimiter: &Delimiter<'_>) -> HeredocLine {
         let mut is_joined = false;
         let mut skip_joints = |cursor: &mut Self| {
             while delimiter.expands && cursor.eat(CONTINUATION) {
@@ -67,13 +67,13 @@ impl Cursor<'_> {
         let tail = self.within(after_match, self.at).rest();
         if unmatched.is_empty() && delimiter.is_nested && tail.contains(&b')') {
             self.at = after_match;
-            return Line::Unclear;
+            return HeredocLine::Unclear;
         }
         self.eat("\n");
         match (unmatched.is_empty() && tail.is_empty(), is_joined) {
-            (false, _) => Line::Body,
-            (true, false) => Line::Delimiter,
-            (true, true) => Line::Unclear,
+            (false, _) => HeredocLine::Body,
+            (true, false) => HeredocLine::Delimiter,
+            (true, true) => HeredocLine::Unclear,
         }
     }
 }
@@ -87,13 +87,13 @@ mod tests {
         let delimiter =
             Delimiter { text: "END", expands: true, strips_tabs: true, is_nested: true };
         let lines = [
-            ("END\n", Line::Delimiter),
-            ("\t\tEND", Line::Delimiter),
-            (" END\n", Line::Body),
-            ("END \n", Line::Body),
-            ("a\\\nEND\n", Line::Body),
-            ("E\\\nND\n", Line::Unclear),
-            ("END)\n", Line::Unclear),
+            ("END\n", HeredocLine::Delimiter),
+            ("\t\tEND", HeredocLine::Delimiter),
+            (" END\n", HeredocLine::Body),
+            ("END \n", HeredocLine::Body),
+            ("a\\\nEND\n", HeredocLine::Body),
+            ("E\\\nND\n", HeredocLine::Unclear),
+            ("END)\n", HeredocLine::Unclear),
         ];
         for (text, line) in lines {
             assert_eq!(Cursor::new(text).heredoc_line(&delimiter), line, "{text}");

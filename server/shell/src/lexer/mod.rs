@@ -94,8 +94,11 @@ impl<'a> Cursor<'a> {
     /// The same, for text that may be long.
     pub fn skip_far_until(&mut self, classes: Classes) {
         let rest = self.rest();
-        let end = (classes != 0).then(|| bytes::position(rest, |byte| class::is(byte, classes)));
-        self.at += end.flatten().unwrap_or(rest.len());
+        let end = match classes {
+            0 => None,
+            _ => bytes::position(rest, |byte| class::is(byte, classes)),
+        };
+        self.at += end.unwrap_or(rest.len());
     }
 
     /// Passes bytes up to the first `byte`.
@@ -166,9 +169,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Passes `word` if it comes next, whole and with no quotes.
+    /// Whether `word` comes next, whole and with no quotes.
+    pub fn starts_with_word(&self, word: &str) -> bool {
+        self.starts_with(word) && self.ends_word_at(word.len())
+    }
+
+    /// Passes `word` if it does.
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.starts_with(word) && self.ends_word_at(word.len()) && self.eat(word)
+        self.starts_with_word(word) && self.eat(word)
     }
 
     /// Whether the next byte is the `(` of an extended glob such as `!(a|b)`.

@@ -205,10 +205,8 @@ impl<'a> Parser<'a> {
         self.expect_word("in");
         let mut arms = self.new_list();
         while matches!(self.token_after_newlines(), Token::Word | Token::Open) {
-            if self.cursor.eat_word("esac") {
-                return Node::Sequence(
-                    self.alloc([subject, Node::Sequence(arms.into_bump_slice())]),
-                );
+            if self.cursor.starts_with_word("esac") {
+                break;
             }
             arms.push(self.case_arm());
             if !self.eat_end_of_arm() {

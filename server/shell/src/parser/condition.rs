@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
         let token = self.token();
         let start = self.cursor.at;
         let is_word = token == Token::Word || (kind == WordKind::Regex && token == Token::Open);
-        if !is_word || (self.cursor.starts_with("]]") && self.cursor.ends_word_at(2)) {
+        if !is_word || self.cursor.starts_with_word("]]") {
             self.refuse(SYNTAX_ERROR);
             return "";
         }

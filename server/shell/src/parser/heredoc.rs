@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::quotes::Quoting;
 use super::word::WordKind;
 use super::{Parser, UNCLEAR_EXPANSION, UNCLEAR_HEREDOC, WORD_STEPS};
-use crate::lexer::heredoc::{Delimiter, Line};
+use crate::lexer::heredoc::{Delimiter, HeredocLine};
 use crate::lexer::{CONTINUATION, class};
 use crate::syntax::{Body, Part, TypedRedirect, TypedWord};
 
@@ -95,10 +95,10 @@ impl<'a> Parser<'a> {
             }
             let line = ahead.heredoc_line(delimiter);
             let is_paid = self.charge(WORD_STEPS / 2 + ahead.at - line_start);
-            if line == Line::Unclear {
+            if line == HeredocLine::Unclear {
                 self.refuse(UNCLEAR_HEREDOC);
             }
-            if line != Line::Body || !is_paid {
+            if line != HeredocLine::Body || !is_paid {
                 break line_start;
             }
         };

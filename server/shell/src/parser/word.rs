@@ -27,7 +27,7 @@ pub(super) enum WordKind {
 }
 
 /// What has been seen of the word that is being read.
-struct Reading<'a> {
+struct WordSoFar<'a> {
     kind: WordKind,
     start: usize,
     /// Where its value starts, if it looks like an assignment.
@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
 
     /// Adds parts up to the end of the word, and gives the offsets in it of its braces and commas.
     pub(super) fn word_parts(&mut self, kind: WordKind) -> &'a [usize] {
-        let mut word = self.start_reading(kind);
+        let mut word = self.start_word(kind);
         let quoting = if kind == WordKind::Argument { Quoting::Split } else { Quoting::Unsplit };
         while let Some(byte) = self.cursor.peek() {
             match byte {
@@ -158,17 +158,17 @@ impl<'a> Parser<'a> {
                 _ => self.unquoted_text(&mut word),
             }
         }
-        self.check_reading(&word);
+        self.check_word(&word);
         word.braces.into_bump_slice()
     }
 
-    fn start_reading(&self, kind: WordKind) -> Reading<'a> {
+    fn start_word(&self, kind: WordKind) -> WordSoFar<'a> {
         let start = self.cursor.at;
         let name = class::name_length(self.cursor.rest());
         let assigns =
             kind == WordKind::Argument && name > 0 && self.cursor.peek_at(name) == Some(b'=');
         let value_start = assigns.then_some(start + name + 1);
-        Reading {
+        WordSoFar {
             kind,
             start,
             value_start,
@@ -187,7 +187,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Refuses a word that bash could take for syntax.
-    fn check_reading(&mut self, word: &Reading<'a>) {
+    fn check_word(&mut self, word: &WordSoFar<'a>) {
         if word.stray_brace_end == Some(self.cursor.at) {
             self.check_stray_brace();
         }
@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn unquoted_text(&mut self, word: &mut Reading<'a>) {
+    fn unquoted_text(&mut self, word: &mut WordSoFar<'a>) {
         let start = self.cursor.at;
         self.cursor.at += 1;
         self.cursor.skip_until(class::ENDS_RUN);
@@ -225,7 +225,7 @@ impl<'a> Parser<'a> {
 
     /// Notes the braces and commas in unquoted `text`, which stands at `start`.
     #[cold]
-    fn note_braces(&mut self, word: &mut Reading<'a>, start: usize, text: &str) {
+    fn note_braces(&mut self, word: &mut WordSoFar<'a>, start: usize, text: &str) {
         for (offset, byte) in text.bytes().enumerate() {
             match byte {
                 b'{' => word.open_braces += 1,
@@ -242,7 +242,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn unquoted_escape(&mut self, word: &mut Reading<'a>) {
+    fn unquoted_escape(&mut self, word: &mut WordSoFar<'a>) {
         if self.cursor.starts_with(CONTINUATION) {
             while self.cursor.eat(CONTINUATION) {}
             word.has_continuation = true;
@@ -275,7 +275,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether a `~` here is expanded: first in a word, or in a list that is assigned.
-    fn starts_path(&self, word: &Reading<'a>) -> bool {
+    fn starts_path(&self, word: &WordSoFar<'a>) -> bool {
         let is_assigned = word.value_start.is_some() || word.kind != WordKind::Argument;
         self.cursor.at == word.start
             || word.value_start == Some(self.cursor.at)

@@ -19,8 +19,11 @@ struct Entry {
     row: u32,
 }
 
-// `TEXT`; `ENTRIES`; `SLOTS`, a hash table of their numbers, at least half of it free; `OFFSETS`, where
-// each row starts in `LINES`; and `OTHER_NAMES`, a list of names for each key that has any, in order.
+// This brings:
+// - `TEXT`, which holds all the names, and `ENTRIES`, one for each;
+// - `SLOTS`, a hash table of the entries' numbers. At least half are free, so a search ends;
+// - `OFFSETS`, where each of the `ROW_COUNT` rows starts in `LINES`;
+// - `OTHER_NAMES`, a list of names for each key that has any, sorted by key.
 include!(concat!(env!("OUT_DIR"), "/program-index.rs"));
 
 static LINES: &str = include_str!(concat!(env!("OUT_DIR"), "/program-rows.jsonl"));

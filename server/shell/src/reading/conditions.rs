@@ -1,6 +1,7 @@
 //! Works out which `when` entries of a row hold, as its words go by.
 
 use callgate_model::program::{Program, Switch, Test, When, fits};
+use callgate_model::text::WILDCARDS;
 use callgate_model::{GivenOption, Scratch, Text, Unknown, Word};
 
 /// What it costs to put one word to one test, besides its text.
@@ -162,7 +163,7 @@ fn matches<'a>(scratch: Scratch<'a>, globs: &[Box<str>], word: &Word<'a>) -> Out
     if word.is_known() && !word.is_glob {
         return Outcome::Failed;
     }
-    let wildcards: &[char] = if word.is_glob { &['*', '?', '['] } else { &[] };
+    let wildcards = if word.is_glob { WILDCARDS } else { &[] };
     let start = text.before_first(wildcards).known_start();
     let may_fit = |glob: &str| match glob.split_once('*') {
         Some((prefix, _)) => prefix.starts_with(start) || start.starts_with(prefix),

@@ -172,6 +172,15 @@ impl<'a> Reading<'a> {
         values.iter().filter(move |(other, _)| *other == kind).map(|(_, word)| word)
     }
 
+    /// Each time that it is given the option which has this among its names.
+    pub fn options_named(&self, name: &str) -> impl Iterator<Item = &'a GivenOption<'a>> {
+        self.options.iter().filter(move |given| given.names().any(|it| it == name))
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        self.options_named(name).next().is_some()
+    }
+
     /// As in `npm test --prefix DIRECTORY`.
     pub fn has_directory_after_subcommand(&self) -> bool {
         let is_late_directory = |given: &GivenOption<'_>| {
@@ -325,7 +334,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// Adds to a list, which starts with room for this many. To grow in an arena is to be copied.
+/// Adds to a list, and first gives an empty one `room` for so many, since growing copies it.
 #[inline]
 fn push<T>(list: &mut List<'_, T>, item: T, room: usize) {
     if list.capacity() == 0 {

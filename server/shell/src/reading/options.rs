@@ -28,7 +28,7 @@ impl<'a> WordScanner<'a, '_> {
     fn named_option(&mut self, word: &Word<'a>) -> Option<&'a Switch> {
         let row = self.reading.row;
         if row.style == Style::Slashes {
-            self.switches(word);
+            self.slash_options(word);
             return None;
         }
         let (name, value) = match word.text.split_once('=') {
@@ -96,8 +96,8 @@ impl<'a> WordScanner<'a, '_> {
 
     /// Reads Windows' `/si`, `/s/i` or `/c:text`. A value is the last letter's.
     #[cold]
-    fn switches(&mut self, word: &Word<'a>) {
-        let (mut rest, value) = split_switches(word.text).unwrap_or_default();
+    fn slash_options(&mut self, word: &Word<'a>) {
+        let (mut rest, value) = split_slash_options(word.text).unwrap_or_default();
         while let Some((letter, after)) = rest.split_first()
             && self.scratch.charge(LETTER_STEPS).is_ok()
         {
@@ -261,7 +261,7 @@ impl<'a> WordScanner<'a, '_> {
 
 /// The letters of Windows' switches, and any value. Git Bash has them typed as `//s`, and takes a
 /// word such as `/c/src` for a path.
-pub(super) fn split_switches(word: Text<'_>) -> Option<(Text<'_>, Option<Text<'_>>)> {
+pub(super) fn split_slash_options(word: Text<'_>) -> Option<(Text<'_>, Option<Text<'_>>)> {
     let word = word.trim_start_matches(&['/', '-']);
     let (letters, value) = word.split_once(':').map_or((word, None), |(it, rest)| (it, Some(rest)));
     let are_letters = letters.split(&['/']).all(|it| it.len() == 1) || !letters.contains("/");

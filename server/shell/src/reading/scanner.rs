@@ -5,7 +5,7 @@ use callgate_model::program::{Kind, Operands, Programs, Stdin, Style};
 use callgate_model::{GivenOption, Operand, Scratch, Text, Unknown, Word};
 
 use super::conditions::Conditions;
-use super::options::split_switches;
+use super::options::split_slash_options;
 use super::{Reading, joined, push};
 use crate::programs::Known;
 use crate::{code, variables};
@@ -178,7 +178,7 @@ impl<'a> WordScanner<'a, '_> {
         let row = self.reading.row;
         match word.text.encoded() {
             [b'-', _, ..] => true,
-            [b'/', ..] => row.style == Style::Slashes && split_switches(word.text).is_some(),
+            [b'/', ..] => row.style == Style::Slashes && split_slash_options(word.text).is_some(),
             [b'-'] => row.option(word.text).is_some(),
             // As in `cargo +nightly` and `bash +x`.
             [b'+', ..] => {

@@ -2,12 +2,12 @@
 
 use callgate_model::{Action, Command, Redirect, Scratch, Subject, Word};
 
-use super::Found;
+use super::ReadLine;
 
 pub(super) fn do_the_same(
     scratch: Scratch<'_>,
-    whole: &Found<'_>,
-    left: &Found<'_>,
+    whole: &ReadLine<'_>,
+    left: &ReadLine<'_>,
     judges_input: &dyn Fn(&Command<'_>) -> bool,
 ) -> bool {
     !scratch.budget.is_empty()

@@ -26,7 +26,7 @@ pub struct Redacted {
 }
 
 /// The actions of a line, and why they may not be all.
-struct Found<'a> {
+struct ReadLine<'a> {
     actions: &'a [Action<'a>],
     hold: Option<&'a str>,
 }
@@ -85,9 +85,9 @@ fn read<'a>(
     programs: Option<&'a Programs>,
     paths: &'a PathResolver<'a>,
     trace: Option<&mut Trace<'a>>,
-) -> Found<'a> {
+) -> ReadLine<'a> {
     let mut actions = Actions::new(paths);
     Interpreter::new(programs, &mut actions, trace).read(line, "");
     let (actions, hold) = actions.finish();
-    Found { actions: actions.into_bump_slice(), hold }
+    ReadLine { actions: actions.into_bump_slice(), hold }
 }

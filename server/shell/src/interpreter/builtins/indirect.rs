@@ -20,10 +20,8 @@ impl<'a> Interpreter<'a, '_> {
         mut state: &'a ShellState<'a>,
     ) -> &'a ShellState<'a> {
         let Process { command, reading, .. } = *process;
-        let given = |name: &'static str| {
-            reading.options.iter().filter(move |option| option.names().any(|it| it == name))
-        };
-        let has = |name| given(name).next().is_some();
+        let given = |name| reading.options_named(name);
+        let has = |name| reading.has_option(name);
         match command.name.encoded() {
             b"mapfile" | b"readarray" if has("-C") => self.hold(CALLBACK),
             b"compgen" if has("-C") || has("-F") => self.hold(CALLBACK),

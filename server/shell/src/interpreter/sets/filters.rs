@@ -126,8 +126,8 @@ pub(super) fn spelling<'a>(
     }
 }
 
-/// A glob for a program that takes braces as they stand, if it is known.
-pub(super) fn without_braces<'a>(scratch: Scratch<'a>, glob: Text<'a>) -> Option<&'a str> {
+/// A glob whose braces stand for themselves, as most programs take them. None if it has a gap.
+pub(super) fn quote_braces<'a>(scratch: Scratch<'a>, glob: Text<'a>) -> Option<&'a str> {
     if !glob.contains_any(&['{', '}']) {
         return glob.known();
     }
@@ -136,7 +136,7 @@ pub(super) fn without_braces<'a>(scratch: Scratch<'a>, glob: Text<'a>) -> Option
 
 impl<'a> Filters<'a, '_> {
     fn test(&self, glob: Text<'a>, test: fn(&'a str) -> Filter<'a>) -> Filter<'a> {
-        without_braces(self.scratch, glob).map_or(Filter::Unknown, test)
+        quote_braces(self.scratch, glob).map_or(Filter::Unknown, test)
     }
 
     fn any_of(&self, kind: Kind, test: impl Fn(Text<'a>) -> Filter<'a>) -> Option<Filter<'a>> {
@@ -338,7 +338,7 @@ impl<'a> Filters<'a, '_> {
     fn of_rsync_pattern(&self, pattern: Text<'a>) -> Filter<'a> {
         let has_folder = pattern.trim_end_matches(&['/']).contains("/");
         let start = if has_folder && !pattern.starts_with("/") { "**/" } else { "" };
-        match without_braces(self.scratch, self.joined(&[start.into(), pattern])) {
+        match quote_braces(self.scratch, self.joined(&[start.into(), pattern])) {
             Some(glob) if !glob.contains("***") => Filter::of_ignore_glob(self.scratch, glob),
             _ => Filter::Unknown,
         }

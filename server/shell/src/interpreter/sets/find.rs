@@ -4,11 +4,11 @@ use callgate_model::program::Program;
 use callgate_model::sets::{Filter, Links, Walk};
 use callgate_model::{Command, Scratch, Text, Unknown, Word};
 
-use super::filters::without_braces;
+use super::filters::quote_braces;
 
 /// A part of an expression. Each filter says of which files something is so.
 #[derive(Clone, Copy)]
-struct Part<'a> {
+struct Clause<'a> {
     /// It is true.
     holds: Filter<'a>,
     /// It prints the file, deletes it or runs a command on it.
@@ -83,7 +83,7 @@ pub(super) fn walk_of<'a>(
     (Walk { depth: expression.depth, picks, prunes, links, ..walk }, expression.actions <= 1)
 }
 
-impl<'a> Part<'a> {
+impl<'a> Clause<'a> {
     fn test(holds: Filter<'a>) -> Self {
         Self { holds, acts: Filter::Never, prunes: Filter::Never }
     }
@@ -103,47 +103,47 @@ impl<'a> Expression<'a> {
     }
 
     /// `a -o b`
-    fn alternatives(&mut self) -> Part<'a> {
+    fn alternatives(&mut self) -> Clause<'a> {
         let mut left = self.sequence();
         while self.tests < Filter::MAX_TESTS && self.take_any(&["-o", "-or"]) {
             self.tests += 1;
             self.may_evade_test = true;
             let right = self.sequence();
             let both = self.then(left, left.holds.negated(self.scratch), right);
-            left = Part { holds: left.holds.or(self.scratch, right.holds), ..both };
+            left = Clause { holds: left.holds.or(self.scratch, right.holds), ..both };
         }
         left
     }
 
     /// `a -a b`, or just `a b`.
-    fn sequence(&mut self) -> Part<'a> {
-        let mut left = Part::test(Filter::Always);
+    fn sequence(&mut self) -> Clause<'a> {
+        let mut left = Clause::test(Filter::Always);
         let ends = |word: &Word<'_>| matches!(word.text.encoded(), b"-o" | b"-or" | b")" | b",");
         while self.tests < Filter::MAX_TESTS && self.rest.first().is_some_and(|word| !ends(word)) {
             self.take_any(&["-a", "-and"]);
             let right = self.term();
             let both = self.then(left, left.holds, right);
-            left = Part { holds: left.holds.and(self.scratch, right.holds), ..both };
+            left = Clause { holds: left.holds.and(self.scratch, right.holds), ..both };
         }
         left
     }
 
-    /// What two parts do, where the second is tried only on the files that are `passed`.
-    fn then(&self, first: Part<'a>, passed: Filter<'a>, second: Part<'a>) -> Part<'a> {
+    /// What two clauses do, where the second is tried only on the files that are `passed`.
+    fn then(&self, first: Clause<'a>, passed: Filter<'a>, second: Clause<'a>) -> Clause<'a> {
         let scratch = self.scratch;
-        Part {
+        Clause {
             acts: first.acts.or(scratch, passed.and(scratch, second.acts)),
             prunes: first.prunes.or(scratch, passed.and(scratch, second.prunes)),
             ..first
         }
     }
 
-    fn term(&mut self) -> Part<'a> {
+    fn term(&mut self) -> Clause<'a> {
         self.tests += 1;
         if self.tests < Filter::MAX_TESTS && self.take_any(&["!", "-not"]) {
             self.may_evade_test |= !self.tests_for_plain_file;
             let within = self.term();
-            return Part { holds: within.holds.negated(self.scratch), ..within };
+            return Clause { holds: within.holds.negated(self.scratch), ..within };
         }
         if self.take_any(&["("]) {
             let within = self.alternatives();
@@ -153,9 +153,9 @@ impl<'a> Expression<'a> {
         self.primary()
     }
 
-    fn primary(&mut self) -> Part<'a> {
+    fn primary(&mut self) -> Clause<'a> {
         let (scratch, name) = (self.scratch, self.take());
-        Part::test(match name.encoded() {
+        Clause::test(match name.encoded() {
             b"-name" => self.glob(Filter::Name),
             b"-iname" => self.glob(Filter::Name).in_any_case(scratch),
             b"-path" | b"-wholename" => self.glob(Filter::Path),
@@ -182,7 +182,7 @@ impl<'a> Expression<'a> {
             }
             b"-true" | b"-xdev" | b"-mount" | b"-follow" | b"-noleaf" => Filter::Always,
             b"-false" => Filter::Never,
-            b"-prune" => return Part { prunes: Filter::Always, ..Part::test(Filter::Always) },
+            b"-prune" => return Clause { prunes: Filter::Always, ..Clause::test(Filter::Always) },
             b"-print" | b"-print0" | b"-ls" => return self.action(Filter::Always),
             b"-printf" | b"-fprint" | b"-fprint0" | b"-fprintf" | b"-fls" => {
                 self.take();
@@ -207,9 +207,9 @@ impl<'a> Expression<'a> {
         })
     }
 
-    fn action(&mut self, holds: Filter<'a>) -> Part<'a> {
+    fn action(&mut self, holds: Filter<'a>) -> Clause<'a> {
         self.actions += 1;
-        Part { acts: Filter::Always, ..Part::test(holds) }
+        Clause { acts: Filter::Always, ..Clause::test(holds) }
     }
 
     fn skip_command(&mut self) {
@@ -224,7 +224,7 @@ impl<'a> Expression<'a> {
     }
 
     fn glob(&mut self, test: fn(&'a str) -> Filter<'a>) -> Filter<'a> {
-        without_braces(self.scratch, self.take()).map_or(Filter::Unknown, test)
+        quote_braces(self.scratch, self.take()).map_or(Filter::Unknown, test)
     }
 
     fn number(&mut self) -> Option<u32> {

@@ -6,7 +6,7 @@ use callgate_model::sets::{FileSet, Links, Manner, Walk};
 use callgate_model::{Access, Command, Found, Text, Unknown, Word};
 
 use super::{Interpreter, Sets, filters};
-use crate::interpreter::output::roots_of;
+use crate::interpreter::found_paths::roots_of;
 use crate::reading::Reading;
 
 /// A command of the line whose paths are used.

@@ -9,6 +9,7 @@ mod pathspecs;
 use callgate_model::path::fold_dots;
 use callgate_model::program::{Kind, Prints};
 use callgate_model::sets::{FileSet, Links, Manner, Walk};
+use callgate_model::text::WILDCARDS;
 use callgate_model::{Access, Command, Subject, Text, Unknown, Word};
 use smallvec::SmallVec;
 
@@ -21,7 +22,6 @@ pub(super) use finders::Finder;
 /// Ends a working directory that stands for any folder below it, as with `find -execdir`.
 pub(super) const ANY_FOLDER: &str = "/**";
 
-const WILDCARDS: &[char] = &['*', '?', '['];
 /// What a set costs to make, besides its text.
 const SET_STEPS: usize = 400;
 

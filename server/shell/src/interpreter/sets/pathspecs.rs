@@ -1,9 +1,10 @@
 //! The sets that git's pathspecs stand for.
 
 use callgate_model::sets::{Filter, Walk};
+use callgate_model::text::WILDCARDS;
 use callgate_model::{Access, Scratch, Text, Word};
 
-use super::{Interpreter, Sets, WILDCARDS, filters};
+use super::{Interpreter, Sets, filters};
 
 impl<'a> Interpreter<'a, '_> {
     /// The sets of `word`, a revision or a pathspec whose path is `path`.
@@ -59,7 +60,7 @@ pub(super) fn excluded_by<'a>(scratch: Scratch<'a>, word: Text<'a>) -> Option<Fi
 /// A pathspec matches a path and, if it has no wildcard, all that is below it.
 fn matched_by<'a>(scratch: Scratch<'a>, pathspec: Text<'a>) -> Filter<'a> {
     let pathspec = pathspec.strip_prefix("./").unwrap_or(pathspec).trim_end_matches(&['/']);
-    let test = |text| filters::without_braces(scratch, text).map_or(Filter::Unknown, Filter::Path);
+    let test = |text| filters::quote_braces(scratch, text).map_or(Filter::Unknown, Filter::Path);
     if pathspec.contains_any(WILDCARDS) {
         return test(pathspec);
     }
