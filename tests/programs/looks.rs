@@ -136,6 +136,7 @@ fn a_link_that_a_glob_matches_is_not_its_target_to_a_program_that_stops_at_links
         ("allow", "tar czf a.tgz src/*"),
         ("allow", "find src/* -name '*.yml' -delete"),
         ("allow", "find src/* -type f | xargs cat"),
+        ("allow", "find src -name old -prune -o -type f -print | xargs cat"),
         // These may go through the link.
         ("deny", "tar czhf a.tgz src/*"),
         ("deny", "find -H src/* -name '*.yml' -delete"),
@@ -144,6 +145,8 @@ fn a_link_that_a_glob_matches_is_not_its_target_to_a_program_that_stops_at_links
         ("deny", "TAR_OPTIONS=-h tar czf - src/*"),
         ("deny", r"find src/d* -exec cat {} \; -type f"),
         ("ask", "find -EL src/d* -type f | xargs cat"),
+        ("ask", "find src ! -type f | xargs cat"),
+        ("ask", "find src/d* -type f -o -print | xargs cat"),
         ("deny", "find src/d* -print -type f | xargs cat"),
         ("deny", r"find src -exec cat {} -type f \;"),
         ("ask", "find src/c* | sed 's,$,/,' | xargs tar cf -"),

@@ -17,6 +17,7 @@ struct Clause<'a> {
     prunes: Filter<'a>,
 }
 
+#[derive(Clone, Copy)]
 struct Expression<'a> {
     scratch: Scratch<'a>,
     row: &'a Program,
@@ -27,10 +28,11 @@ struct Expression<'a> {
     min_depth: u32,
     /// It goes through a folder before it tests it, so `-prune` does nothing.
     is_depth_first: bool,
-    /// A `-type f` stands before its first action.
-    tests_for_plain_file: bool,
-    /// Other files may get past that test, as by an `-o`, or a `!` before it.
-    may_evade_test: bool,
+    has_type_f: bool,
+    /// It is read for a symlink, which `-type f` does not take.
+    is_for_link: bool,
+    /// It has a word that is no test, as the root is in BSD's `find -EL src`.
+    has_stray_word: bool,
 }
 
 /// The walk that a `find` command makes, and whether all that it picks is given to each action.
@@ -57,14 +59,24 @@ pub(super) fn walk_of<'a>(
         depth: u32::MAX,
         min_depth: 0,
         is_depth_first: false,
-        tests_for_plain_file: false,
-        may_evade_test: false,
+        has_type_f: false,
+        is_for_link: false,
+        has_stray_word: false,
     };
+    let mut for_link = Expression { is_for_link: true, ..expression };
     let whole = expression.alternatives();
     if !expression.rest.is_empty() {
         return (walk, false);
     }
-    let mut picks = if expression.actions == 0 { whole.holds } else { whole.acts };
+    let picked =
+        |clause: Clause<'a>| if expression.actions == 0 { clause.holds } else { clause.acts };
+    let (mut picks, mut picks_links) = (picked(whole), true);
+    if expression.has_type_f {
+        // A path does not tell whether it is a link's, which `! -type f` picks.
+        let links = picked(for_link.alternatives());
+        picks = picks.or(scratch, links.and(scratch, Filter::Unknown));
+        picks_links = links != Filter::Never;
+    }
     if expression.min_depth > 0 {
         picks = picks.and(scratch, Filter::MinDepth(expression.min_depth));
     }
@@ -76,11 +88,13 @@ pub(super) fn walk_of<'a>(
     };
     let links = match walk.links {
         Links::Followed => Links::Followed,
-        _ if expression.tests_for_plain_file && !expression.may_evade_test => Links::Skipped,
-        _ => Links::Opened,
+        _ if picks_links => Links::Opened,
+        _ => Links::Skipped,
     };
     let (picks, prunes) = (&*scratch.arena.alloc(picks), &*scratch.arena.alloc(prunes));
-    (Walk { depth: expression.depth, picks, prunes, links, ..walk }, expression.actions <= 1)
+    let stops_at_links = walk.stops_at_links && !expression.has_stray_word;
+    let walk = Walk { depth: expression.depth, picks, prunes, links, stops_at_links, ..walk };
+    (walk, expression.actions <= 1)
 }
 
 impl<'a> Clause<'a> {
@@ -107,7 +121,6 @@ impl<'a> Expression<'a> {
         let mut left = self.sequence();
         while self.tests < Filter::MAX_TESTS && self.take_any(&["-o", "-or"]) {
             self.tests += 1;
-            self.may_evade_test = true;
             let right = self.sequence();
             let both = self.then(left, left.holds.negated(self.scratch), right);
             left = Clause { holds: left.holds.or(self.scratch, right.holds), ..both };
@@ -141,7 +154,6 @@ impl<'a> Expression<'a> {
     fn term(&mut self) -> Clause<'a> {
         self.tests += 1;
         if self.tests < Filter::MAX_TESTS && self.take_any(&["!", "-not"]) {
-            self.may_evade_test |= !self.tests_for_plain_file;
             let within = self.term();
             return Clause { holds: within.holds.negated(self.scratch), ..within };
         }
@@ -161,8 +173,9 @@ impl<'a> Expression<'a> {
             b"-path" | b"-wholename" => self.glob(Filter::Path),
             b"-ipath" | b"-iwholename" => self.glob(Filter::Path).in_any_case(scratch),
             b"-type" => match self.take().encoded() {
+                b"f" if self.is_for_link => Filter::Never,
                 b"f" => {
-                    self.tests_for_plain_file |= self.actions == 0;
+                    self.has_type_f = true;
                     Filter::IsFolder.negated(scratch)
                 }
                 b"d" => Filter::IsFolder,
@@ -197,8 +210,7 @@ impl<'a> Expression<'a> {
                 return self.action(Filter::Unknown);
             }
             _ => {
-                // A root here follows options that are bundled, as in BSD's `find -EL src`.
-                self.may_evade_test |= !name.starts_with("-");
+                self.has_stray_word |= !name.starts_with("-");
                 if self.row.takes_next(name) == Some(true) {
                     self.take();
                 }
