@@ -56,11 +56,7 @@ async fn serve_http2(
     mut closing: watch::Receiver<()>,
 ) -> hyper::Result<()> {
     let long_calls = LongCalls::default();
-    let service = service_fn(move |request| {
-        let (fronts, request) = (fronts.clone(), long_calls.attach(request));
-        // Boxed only when its task runs, so that it gets the memory that the last one used.
-        async { Box::pin(fronts.answer(request)).await }
-    });
+    let service = service_fn(move |request| fronts.clone().answer(long_calls.attach(request)));
     let connection = http2::Builder::new(TokioExecutor::new())
         .timer(TokioTimer::new())
         .keep_alive_interval(PING_AFTER)
