@@ -1,9 +1,8 @@
 //! The gRPC front.
 //!
 //! ```text
-//! router → body → decision, admin → the service
-//! keys     limits  convert
-//! wire
+//! router → body → decision, admin → the service → wire
+//! keys     limits  convert                        headers and trailers
 //! ```
 
 mod admin;
