@@ -352,14 +352,9 @@ impl Entry {
     /// What its glob can be filed under, if it has one.
     fn clues(&self, budget: &Budget) -> Option<Clues<'_>> {
         let TargetMatcher::Tools(names) = &self.target else { return None };
-        let required = vec![names.paid_alternatives(budget).collect()];
-        let head =
-            |start: &str| if start.len() < Key::TOOL_BYTES { Key::ANY } else { Key::tool(start) };
-        let mut heads = SmallVec::from_iter(names.alternatives().map(|each| head(each.prefix())));
-        heads.extend(self.target.server_words().iter().map(|word| Key::tool(word)));
         Some(Clues {
-            heads,
-            required,
+            heads: Key::heads_of(&self.target),
+            required: vec![names.paid_alternatives(budget).collect()],
             doubted: Vec::new(),
             first_words: None,
             reads_meaning: false,

@@ -3,18 +3,15 @@
 use std::sync::OnceLock;
 
 use callgate_model::program::Programs;
-use callgate_model::{Access, Budget, Subject, Text};
+use callgate_model::{Access, Budget, Subject};
 use foldhash::HashMap;
-use smallvec::{SmallVec, smallvec};
 
+use super::candidates::{MONITOR, RuleIndex};
 use super::conditional::ConditionalRules;
 use super::finding::{Cited, Finding, Query, RuleSet};
-use super::index::{Clues, Index, Key, Search};
 use crate::call::Tool;
-use crate::matcher::{
-    Match, Matcher, Reader, Spellings, SubjectKinds, TargetMatcher, may_raise_doubt,
-};
-use crate::pattern::{Alternative, Glob, Place, Syntax, compile_once};
+use crate::matcher::{Match, Matcher, Reader, SubjectKinds, TargetMatcher};
+use crate::pattern::{Glob, Place, Syntax, compile_once};
 use crate::rule::{Effect, Filter, Rule};
 use crate::sets::Places;
 
@@ -22,10 +19,6 @@ use crate::sets::Places;
 const COMPILE_STEPS: usize = 400;
 /// What it costs to put a query to a file, and to each rule that its index offers.
 const QUERY_STEPS: usize = 64;
-/// In place of a program, what the rules are filed under that an unknown URL could match.
-const ANY_URL: &str = ":url:";
-/// The first name of `Monitor`'s row.
-const MONITOR: &str = "shell_monitor";
 
 /// The places of the rules that share a target, with the number of the first of those.
 type PlacesByTarget = Box<[(usize, Places)]>;
@@ -36,14 +29,12 @@ pub(super) struct RuleFile {
     rules: Box<[(Rule, TargetMatcher)]>,
     /// Each with the number of its rule, which has one for each kind of subject that it can meet.
     matchers: Box<[(usize, Matcher)]>,
-    index: Index,
+    index: RuleIndex,
     /// Where its denies and firm asks on paths say that files are. They are worked out when the
     /// first set of files is judged.
     places: OnceLock<PlacesByTarget>,
     /// The rules of a `callgate/1` file, which has no others.
     pub conditional: Option<ConditionalRules>,
-    has_tool_wildcards: bool,
-    has_command_rules: bool,
     has_outside_rules: bool,
 }
 
@@ -87,22 +78,17 @@ impl RuleFile {
             matchers.extend(own.into_iter().map(|matcher| (number, matcher)));
             compiled.push((rule, target));
         }
-        let mut all_clues = Vec::with_capacity(matchers.len());
-        for (number, matcher) in &matchers {
-            let Some((rule, target)) = compiled.get(*number).filter(|_| !budget.is_empty()) else {
-                break;
-            };
-            all_clues.push(clues(rule, target, matcher, budget));
-        }
-        let index = Index::new(&all_clues, budget);
-        let has =
-            |test: fn(&TargetMatcher) -> bool| compiled.iter().any(|(_, target)| test(target));
+        let paid = matchers.iter().take_while(|_| !budget.is_empty());
+        let filed = paid.map_while(|(number, matcher)| {
+            let (rule, target) = compiled.get(*number)?;
+            Some((rule, target, matcher))
+        });
+        let index = RuleIndex::new(filed, budget);
+        let is_outside = |(_, target): &(_, _)| matches!(target, TargetMatcher::Outside);
         Self {
             name: name.into(),
             conditional,
-            has_tool_wildcards: has(|target| matches!(target, TargetMatcher::Tools(_))),
-            has_command_rules: matchers.iter().any(|(_, matcher)| matcher.is_for_commands()),
-            has_outside_rules: has(|target| matches!(target, TargetMatcher::Outside)),
+            has_outside_rules: compiled.iter().any(is_outside),
             index,
             places: OnceLock::new(),
             rules: compiled.into(),
@@ -190,7 +176,7 @@ impl RuleFile {
         {
             return finding;
         }
-        for candidate in self.candidates(query, depth, budget) {
+        for candidate in self.index.candidates(query, depth) {
             let Some((number, matcher)) = self.matchers.get(candidate) else { continue };
             let Some((rule, target)) = self.rules.get(*number) else { continue };
             if budget.charge(QUERY_STEPS).is_err() {
@@ -243,114 +229,6 @@ impl RuleFile {
         finding.opens_path_to_tool &= finding.opens_path;
         finding
     }
-
-    /// The numbers of the matchers that could match, in order.
-    fn candidates(
-        &self,
-        query: Query<'_, '_>,
-        depth: usize,
-        budget: &Budget,
-    ) -> impl Iterator<Item = usize> + use<> {
-        let (prepared, mut search) = (query.subject, self.index.search(budget));
-        self.each_tool_name(query, depth, |name| search.add(Key::tool(name)));
-        let mcp_name = query.tool.and_then(Tool::mcp_name);
-        if let Some((tool, called)) = query.tool.zip(mcp_name.as_ref()) {
-            search.add(Key::tool(tool.sent));
-            search.add_mcp_heads(called);
-        }
-        if matches!(prepared.subject, Subject::Path(..)) {
-            search.add(Key::PATH);
-        }
-        if let Some(spelt) = prepared.spellings.as_ref().filter(|_| self.has_command_rules) {
-            spelt.with_its_like().for_each(|each| add_programs(each, &mut search));
-            add_doubts(spelt, &mut search, budget);
-            for (other, _) in spelt.by_other_paths() {
-                add_doubts(other, &mut search, budget);
-            }
-        }
-        if let Subject::Url(url) = prepared.subject
-            && !url.lenient.iter().all(|text| text.is_known())
-        {
-            search.add(Key::doubted(Text::new(ANY_URL)));
-        }
-        if !search.needs_text() {
-            return search.finish();
-        }
-
-        self.each_tool_name(query, depth, |name| search.add_text(name.into()));
-        if let Some(called) = &mcp_name {
-            search.add_mcp_text(called);
-        }
-        let needs_meaning = search.needs_meaning();
-        let mut add = |text: Text<'_>| search.add_text(text);
-        prepared.texts().into_iter().chain(*prepared.folded_texts()).flatten().for_each(&mut add);
-        for spelt in prepared.spellings.iter().flat_map(Spellings::with_its_like) {
-            spelt.all().iter().copied().for_each(&mut add);
-            if needs_meaning {
-                spelt.each_canonical_text(&mut add);
-            } else {
-                spelt.canonical_start().into_iter().flat_map(|(names, _)| names).for_each(&mut add);
-            }
-        }
-        if let Some(path) = prepared.subject.path() {
-            add(path.exact.full);
-            path.folded.twin.into_iter().for_each(&mut add);
-            if !path.exact.full.encoded().is_ascii() {
-                add(path.folded.full);
-            }
-        }
-        if let Subject::Url(url) = prepared.subject {
-            url.lenient.into_iter().chain([url.text.into()]).for_each(add);
-        }
-        search.finish()
-    }
-
-    fn each_tool_name(&self, query: Query<'_, '_>, depth: usize, mut visit: impl FnMut(&str)) {
-        let (Some(tool), budget) = (query.tool, query.subject.context.scratch.budget) else {
-            return;
-        };
-        let mut visit = |name| {
-            visit(name);
-            budget.charge(16).is_err()
-        };
-        tool.any_key(depth, &mut visit);
-        if self.has_tool_wildcards {
-            tool.any_name(depth, &mut visit);
-        }
-    }
-}
-
-fn add_programs(spelt: &Spellings<'_>, search: &mut Search<'_>) {
-    if spelt.command.canonical_name != spelt.command.name {
-        search.add_program(spelt.command.canonical_name);
-    }
-    if spelt.has_plain_start() {
-        search.add_program(spelt.command.name);
-    } else {
-        spelt.all().iter().for_each(|spelling| search.add_program(*spelling));
-    }
-}
-
-fn add_doubts(spelt: &Spellings<'_>, search: &mut Search<'_>, budget: &Budget) {
-    let command = spelt.command;
-    if budget.charge(command.words.len() + command.path().len()).is_err()
-        || !may_raise_doubt(command)
-    {
-        return;
-    }
-    let others = [command.canonical_name, command.path()].into_iter();
-    let others = others.filter(|other| *other != command.name);
-    for key in [command.name, Text::default()].into_iter().chain(others).map(Key::doubted) {
-        if !search.may_find(key) {
-            continue;
-        }
-        match spelt.first_words() {
-            Some(words) => {
-                words.into_iter().chain([""]).for_each(|it| search.add(key.followed_by(it)))
-            }
-            None => search.add(key),
-        }
-    }
 }
 
 /// Whether a rule outranks the best so far.
@@ -383,49 +261,4 @@ fn answers(rule: &Rule, target: &TargetMatcher, query: Query<'_, '_>, depth: usi
 /// A monitor may also open a socket, which no rule on commands is about.
 fn is_monitored_command(tool: &Tool<'_>, subject: Subject<'_>) -> bool {
     tool.name() == MONITOR && !matches!(subject, Subject::Url(_))
-}
-
-/// What a matcher can be filed under.
-fn clues<'r>(
-    rule: &Rule,
-    target: &'r TargetMatcher,
-    matcher: &'r Matcher,
-    budget: &Budget,
-) -> Clues<'r> {
-    let mut required = matcher.required_patterns();
-    let of_target: Option<SmallVec<[Key; 1]>> = match target {
-        TargetMatcher::Tool(name) if rule.covers_monitor => {
-            Some(smallvec![Key::tool(name), Key::tool(MONITOR)])
-        }
-        TargetMatcher::Tool(name) => {
-            required.push(vec![Alternative::exactly(name)]);
-            Some(smallvec![Key::tool(name)])
-        }
-        TargetMatcher::Tools(names) => {
-            required.push(names.paid_alternatives(budget).collect());
-            let starts = names.alternatives().map(Alternative::prefix);
-            starts.map(|start| (start.len() >= Key::TOOL_BYTES).then(|| Key::tool(start))).collect()
-        }
-        TargetMatcher::Access(_) | TargetMatcher::Outside => Some(smallvec![Key::PATH]),
-    };
-    let mut programs = matcher.programs();
-    programs.dedup();
-    let names_programs = !programs.is_empty() && programs.iter().all(|name| !name.is_empty());
-    let heads = match of_target {
-        _ if names_programs => programs.iter().map(|name| Key::program(Text::new(name))).collect(),
-        Some(mut heads) => {
-            heads.extend(target.server_words().iter().map(|word| Key::tool(word)));
-            heads
-        }
-        None => smallvec![Key::ANY],
-    };
-    // A pattern over a whole command raises doubt only if it names its program.
-    let can_doubt =
-        matches!(matcher, Matcher::Parts(_)) || programs.iter().any(|name| !name.is_empty());
-    let mut doubted = if rule.effect > Effect::Allow && can_doubt { programs } else { Vec::new() };
-    if rule.effect > Effect::Allow && matcher.url_pattern().is_some() {
-        doubted.push(ANY_URL);
-    }
-    let first_words = if doubted.is_empty() { None } else { matcher.first_words() };
-    Clues { heads, required, doubted, first_words, reads_meaning: can_doubt }
 }

@@ -6,9 +6,10 @@
 
 use callgate_model::{Budget, Text};
 use foldhash::HashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::call::McpName;
+use crate::matcher::TargetMatcher;
 use crate::pattern::Alternative;
 
 /// Four characters of a word, or the hash of a head. A collision only adds a candidate.
@@ -59,13 +60,32 @@ pub(super) struct Search<'i> {
 
 impl Key {
     /// The head of every action.
-    pub const ANY: Self = Self(0);
+    const ANY: Self = Self(0);
     /// The head of every action on a path.
     pub const PATH: Self = Self(1);
     /// The window at the start of a text.
     const BEFORE_TEXT: Self = Self(SPACE as u32);
     /// How much of a tool's name is its head. All MCP tools with a prefix have one.
-    pub const TOOL_BYTES: usize = 4;
+    const TOOL_BYTES: usize = 4;
+
+    /// Every action that a target is about has one of these heads.
+    pub fn heads_of(target: &TargetMatcher) -> SmallVec<[Self; 1]> {
+        let mut heads = SmallVec::new();
+        match target {
+            TargetMatcher::Tool(name) => heads.push(Self::tool(name)),
+            TargetMatcher::Tools(names) => {
+                for start in names.alternatives().map(Alternative::prefix) {
+                    if start.len() < Self::TOOL_BYTES {
+                        return smallvec![Self::ANY];
+                    }
+                    heads.push(Self::tool(start));
+                }
+            }
+            TargetMatcher::Access(_) | TargetMatcher::Outside => heads.push(Self::PATH),
+        }
+        heads.extend(target.server_words().iter().map(|word| Self::tool(word)));
+        heads
+    }
 
     pub fn tool(name: &str) -> Self {
         Self::hash(2, name.bytes().take(Self::TOOL_BYTES))

@@ -1,5 +1,18 @@
 //! Rules and settings, compiled to immutable layers.
+//!
+//! ```text
+//! finding       a question to the rules about one subject, and what they say
+//! index         finds the few entries that could match, among many
+//! candidates    what rules are filed under there, and what an action looks for
+//! conditional   the rules of a `callgate/1` file
+//! file          the rules of a file in any format
+//! guard         the commands that nothing lets through
+//! settings      `callgate.yaml`
+//! layer         the files of one folder
+//! changes       what a tool loses when one policy replaces another
+//! ```
 
+mod candidates;
 mod changes;
 mod conditional;
 mod file;
