@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::fields::members_named;
 use super::guess::{Likeness, is_free_text, likeness};
 use super::input::{Input, Json, Members};
-use super::row::{Field, Fields, Within};
+use super::row::{Fields, InputField, Within};
 use super::{Tool, ToolRow};
 
 /// A call's input with only the fields that were read, and no file contents.
@@ -58,7 +58,7 @@ pub(crate) fn essential_input<'a>(
     judges_input: &dyn Fn(&Command<'_>) -> bool,
 ) -> EssentialInput {
     let lone_url = tool.all_rows().find_map(|row| row.lone_url(input));
-    let find = |field: &Field| {
+    let find = |field: &InputField| {
         scratch.charge(input.lookup_steps()).ok().and_then(|()| input.get(&field.key))
     };
     let mut wanted = SmallVec::<[_; 4]>::new();
@@ -138,7 +138,7 @@ impl<'a> Cutter<'a, '_> {
     }
 
     /// Adds what `field` is of `json` to what is `kept` of it.
-    fn keep(&mut self, field: &Field, json: Json<'a>, cut: Cut, kept: &mut Value) {
+    fn keep(&mut self, field: &InputField, json: Json<'a>, cut: Cut, kept: &mut Value) {
         let scratch = self.scratch;
         match (&field.within, json.items(scratch)) {
             (Within::Whole | Within::EachItem, _) => *kept = self.value(json, cut),

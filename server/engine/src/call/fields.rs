@@ -4,7 +4,7 @@ use callgate_model::{Actions, Scratch, Text};
 use smallvec::SmallVec;
 
 use super::input::{Input, Json};
-use super::row::{Field, Fields, Within};
+use super::row::{Fields, InputField, Within};
 
 /// The longest command, pattern or other subject, in bytes.
 const MAX_SUBJECT_BYTES: usize = 256 * 1024;
@@ -24,7 +24,7 @@ pub(super) enum Expected {
 
 /// What one field holds, whatever its shape.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Value<'a> {
+pub(super) struct FieldValue<'a> {
     /// Each string, number and boolean in it, at any depth.
     pub scalars: SmallVec<[Json<'a>; 1]>,
     pub is_list: bool,
@@ -43,8 +43,8 @@ pub(super) struct FieldReader<'a> {
 
 impl<'a> FieldReader<'a> {
     /// The different values that these fields have. More than one holds the call.
-    pub fn values(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[Value<'a>; 1]> {
-        let mut values = SmallVec::<[Value<'a>; 1]>::new();
+    pub fn values(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[FieldValue<'a>; 1]> {
+        let mut values = SmallVec::<[FieldValue<'a>; 1]>::new();
         let Self { input, actions: Actions { scratch, .. }, .. } = *self;
         if scratch.charge(fields.iter().len() * input.lookup_steps()).is_err() {
             return values;
@@ -79,7 +79,7 @@ impl<'a> FieldReader<'a> {
 
     /// Each text of these fields.
     pub fn texts(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[&'a str; 1]> {
-        self.values(fields, expected).iter().flat_map(Value::texts).collect()
+        self.values(fields, expected).iter().flat_map(FieldValue::texts).collect()
     }
 
     /// The text of a field that only qualifies a subject.
@@ -106,7 +106,7 @@ pub(super) struct Found<'a> {
 pub(super) fn found_at<'a>(
     scratch: Scratch<'a>,
     input: Input<'a>,
-    field: &Field,
+    field: &InputField,
 ) -> Option<Found<'a>> {
     scratch.charge(input.lookup_steps()).ok()?;
     let json = input.get(&field.key)?;
@@ -135,10 +135,10 @@ pub(super) fn found_at<'a>(
 pub(super) fn look_up<'a>(
     scratch: Scratch<'a>,
     input: Input<'a>,
-    field: &Field,
-) -> Option<Value<'a>> {
+    field: &InputField,
+) -> Option<FieldValue<'a>> {
     let Found { json, is_list, is_misshapen } = found_at(scratch, input, field)?;
-    let mut value = Value { scalars: SmallVec::new(), is_list, is_mixed: is_misshapen };
+    let mut value = FieldValue { scalars: SmallVec::new(), is_list, is_mixed: is_misshapen };
     for each in json {
         value.add(scratch, each);
     }
@@ -158,7 +158,7 @@ pub(super) fn members_named<'a>(
         .collect()
 }
 
-impl<'a> Value<'a> {
+impl<'a> FieldValue<'a> {
     /// Each scalar as text.
     pub fn texts(&self) -> impl Iterator<Item = &'a str> {
         self.scalars.iter().map(|(Json::String(text) | Json::Raw(text))| *text)
@@ -184,7 +184,7 @@ impl<'a> Value<'a> {
     }
 
     /// Completes "its `field` …", if it is not as expected.
-    fn problem(&self, field: &Field, expected: Expected) -> Option<&'static str> {
+    fn problem(&self, field: &InputField, expected: Expected) -> Option<&'static str> {
         let has_other_scalar = self.scalars.iter().any(|scalar| matches!(scalar, Json::Raw(_)));
         let may_be_list = matches!(expected, Expected::Strings | Expected::Scalars)
             || matches!(field.within, Within::MemberOfEach(_) | Within::EachItem);

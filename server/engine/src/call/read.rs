@@ -11,7 +11,7 @@ use callgate_model::{
 use callgate_shell::Line;
 use smallvec::SmallVec;
 
-use super::fields::{Expected, FieldReader, Value, found_at, look_up};
+use super::fields::{Expected, FieldReader, FieldValue, found_at, look_up};
 use super::input::{Input, Json};
 use super::row::Fields;
 use super::{Tool, ToolRow, ToolTables};
@@ -133,7 +133,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// The values of a subject, which a call must have unless its row says otherwise.
-    fn subject(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[Value<'a>; 1]> {
+    fn subject(&mut self, fields: &Fields, expected: Expected) -> SmallVec<[FieldValue<'a>; 1]> {
         if fields.is_empty() {
             return SmallVec::new();
         }
@@ -154,7 +154,7 @@ impl<'a> RowReader<'a> {
     fn each(&mut self, fields: &Fields, expected: Expected, add: impl Fn(&mut Self, &'a str)) {
         if !fields.is_empty() {
             let values = self.subject(fields, expected);
-            values.iter().flat_map(Value::texts).for_each(|text| add(self, text));
+            values.iter().flat_map(FieldValue::texts).for_each(|text| add(self, text));
         }
     }
 
@@ -183,7 +183,7 @@ impl<'a> RowReader<'a> {
         callgate_shell::read(line, directory, self.programs, &mut self.fields.actions);
     }
 
-    fn command(&mut self, command: &Value<'a>) {
+    fn command(&mut self, command: &FieldValue<'a>) {
         match command.scalars.as_slice() {
             [Json::String(line)] if !command.is_list => self.run(Line::Text(line)),
             _ => {
@@ -233,7 +233,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// Each line may have a shell of its own, or all may share one.
-    fn lines(&mut self, lines: &Value<'a>) {
+    fn lines(&mut self, lines: &FieldValue<'a>) {
         for line in lines.texts() {
             self.run(Line::Text(line));
         }

@@ -91,11 +91,11 @@ pub(crate) struct ToolRow {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
-pub(crate) struct Fields(Box<[Field]>);
+pub(crate) struct Fields(Box<[InputField]>);
 
 /// One place in a tool's input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Field {
+pub(crate) struct InputField {
     /// A key of the input.
     pub key: Box<str>,
     pub within: Within,
@@ -126,13 +126,13 @@ impl TryFrom<String> for Fields {
                 } else {
                     Within::MemberOfEach(member.into())
                 };
-                fields.push(Field { key: key.into(), within });
+                fields.push(InputField { key: key.into(), within });
                 continue;
             }
             // A key may itself have a dot in it, so such a name is looked for both ways.
-            fields.push(Field { key: name.into(), within: Within::Whole });
+            fields.push(InputField { key: name.into(), within: Within::Whole });
             if let Some((key, member)) = name.split_once('.') {
-                fields.push(Field { key: key.into(), within: Within::Member(member.into()) });
+                fields.push(InputField { key: key.into(), within: Within::Member(member.into()) });
             }
         }
         Ok(Self(fields.into()))
@@ -149,12 +149,12 @@ impl Fields {
         self.0.iter().any(|field| *field.key == *key)
     }
 
-    pub fn iter(&self) -> std::slice::Iter<'_, Field> {
+    pub fn iter(&self) -> std::slice::Iter<'_, InputField> {
         self.0.iter()
     }
 }
 
-impl std::fmt::Display for Field {
+impl std::fmt::Display for InputField {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.within {
             Within::Whole | Within::EachItem => write!(out, "{:.80}", self.key),
@@ -180,7 +180,7 @@ impl ToolRow {
         if self.fields().any(|fields| fields.has_key(key)) || !is_one_url(value) {
             return None;
         }
-        Some(Fields(Box::new([Field { key: key.into(), within: Within::Whole }])))
+        Some(Fields(Box::new([InputField { key: key.into(), within: Within::Whole }])))
     }
 
     /// The fields that hold what a call is for.
@@ -258,7 +258,7 @@ impl ToolRow {
 
     /// The JSON input that gives it one subject, if it takes one.
     pub fn input_for(&self, subject: &str) -> Option<String> {
-        let Field { key, within } = self.subjects().flat_map(Fields::iter).next()?;
+        let InputField { key, within } = self.subjects().flat_map(Fields::iter).next()?;
         let value = match within {
             Within::Whole => json!(subject),
             Within::EachItem => json!([subject]),

@@ -272,12 +272,12 @@ impl<'a> Tool<'a> {
     }
 
     /// The verdict where no rule gives one: that of the outermost row which sets one.
-    pub fn default(&self) -> Option<Verdict> {
+    pub fn default_verdict(&self) -> Option<Verdict> {
         // A row that picked another tool leaves the default to that one.
         let rows =
             self.rows_at(MAX_LAYERS).filter(|named| self.case.is_none() || named.row.by.is_empty());
         let own = rows.into_iter().find_map(|named| named.row.default);
-        own.or_else(|| self.case?.default())
+        own.or_else(|| self.case?.default_verdict())
     }
 
     /// Whether any name that the layer at `depth` has for it passes `test`.

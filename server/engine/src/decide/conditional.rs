@@ -31,7 +31,7 @@ pub(super) struct Notes<'a> {
 
 /// Why an action is put to the rules.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum AskedFor {
     /// For its own ruling.
     Ruling,
     /// To see whether its allow covers another action too.
@@ -43,7 +43,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     pub(super) fn ask_conditional(
         &mut self,
         action: &'a Action<'a>,
-        purpose: Purpose,
+        asked_for: AskedFor,
         query: Query<'_, 's>,
         depth: usize,
     ) -> Finding<'a> {
@@ -55,7 +55,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let (facts, tried) = (self.facts, Tried { action, subject });
         let bash = self.is_another_shell().then(|| self.policy.tool("bash"));
         let askers = self.askers(query.tool, bash.as_ref(), depth);
-        let is_for_cover = purpose == Purpose::Cover;
+        let is_for_cover = asked_for == AskedFor::Cover;
         let (premises, pass) = (self.premises, self.pass_number);
         let session_part_holds = &|conditions: &Conditions| premises.session_part_holds(conditions);
         let question =

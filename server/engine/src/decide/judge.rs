@@ -3,7 +3,7 @@
 use bumpalo::collections::Vec as List;
 use callgate_model::{Access, Action, Arena, Certainty, FilePath, Role, Subject};
 
-use super::conditional::{Notes, Purpose};
+use super::conditional::{AskedFor, Notes};
 use super::judgement::Premises;
 use super::passes::{Pass, Say};
 use super::roles::{Duty, Need, PathRules};
@@ -80,7 +80,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
             }
         }
         hearings.iter_mut().for_each(Hearing::spare_guess);
-        self.ask_for_writes_of_readers(&mut hearings);
+        self.require_allows_for_writes(&mut hearings);
         let mut ruled = List::with_capacity_in(hearings.len(), self.arena);
         ruled.extend(hearings.iter().map(|hearing| self.ruled(hearing)));
         self.settle_lone_helpers(&mut ruled);
@@ -151,7 +151,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
 
     /// An allow for a form that only reads does not cover what the command is made to write, so
     /// that needs an allow of its own.
-    fn ask_for_writes_of_readers(&self, hearings: &mut [Hearing<'a, 's>]) {
+    fn require_allows_for_writes(&self, hearings: &mut [Hearing<'a, 's>]) {
         let is_reader = |it: &&Hearing<'_, '_>| {
             it.own.effect() == Some(Effect::Allow)
                 && !it.own.covers_writes
@@ -214,7 +214,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         };
         let query = Query { subject, tool, rules };
         hearing.own =
-            hearing.own.around(self.ask_every_format(action, Purpose::Ruling, query, depth));
+            hearing.own.around(self.ask_every_format(action, AskedFor::Ruling, query, depth));
         let other = match action.subject {
             Subject::Path(_, path) if !path.is_inside() => {
                 self.ask_layer(Query { subject, tool: None, rules: RuleSet::Outside }, depth)
@@ -236,7 +236,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     fn ask_every_format(
         &mut self,
         action: &'a Action<'a>,
-        purpose: Purpose,
+        asked_for: AskedFor,
         query: Query<'_, 's>,
         depth: usize,
     ) -> Finding<'a> {
@@ -244,7 +244,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         if !self.policy.layers().get(depth).is_some_and(|layer| layer.has_conditional_rules()) {
             return finding;
         }
-        finding.beside(self.ask_conditional(action, purpose, query, depth))
+        finding.beside(self.ask_conditional(action, asked_for, query, depth))
     }
 
     fn ask_layer(&mut self, query: Query<'_, 's>, depth: usize) -> Finding<'a> {
@@ -267,7 +267,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         let query = Query { subject, tool: Some(self.reading.tool), rules: RuleSet::All };
         let outer = Finding { winner: self.outer_allow, ..Finding::default() };
         (0..self.policy.layers().len()).fold(outer, |outer, depth| {
-            outer.around(self.ask_every_format(action, Purpose::Cover, query, depth))
+            outer.around(self.ask_every_format(action, AskedFor::Cover, query, depth))
         })
     }
 
@@ -305,7 +305,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     }
 
     fn default_of(&self, tool: Option<&Tool<'a>>) -> Ruling<'a> {
-        let outcome = match tool.and_then(Tool::default) {
+        let outcome = match tool.and_then(Tool::default_verdict) {
             _ if self.is_poll => Outcome::Allow,
             Some(Verdict::Allow) => Outcome::Allow,
             Some(Verdict::Ask) | None => Outcome::SoftAsk,

@@ -13,7 +13,7 @@ use super::judge::Judge;
 use super::ruling::{Basis, Outcome, RuledAction, Ruling};
 use crate::matcher::Match;
 use crate::pattern::{Exclusion, Glob, Place, Syntax};
-use crate::sets::{self, Entry, Places, Suspects};
+use crate::sets::{self, Member, Places, Suspects};
 
 /// The most exclusions that a reason lists.
 const MAX_EXCLUSIONS: usize = 24;
@@ -44,7 +44,7 @@ struct Hits<'a> {
 }
 
 /// One set, while it is judged.
-struct Case<'c, 'a> {
+struct JudgedSet<'c, 'a> {
     set: &'a FileSet<'a>,
     paths: &'a PathResolver<'a>,
     places: &'c [&'a Places],
@@ -74,15 +74,15 @@ impl<'a: 's, 's> Judge<'a, 's> {
             };
             let seen =
                 look.as_ref().and_then(|it| disk.seen().iter().find(|seen| seen.id == it.id));
-            let mut case = Case { set, paths, places: &places, hits: Hits::default() };
+            let mut judged = JudgedSet { set, paths, places: &places, hits: Hits::default() };
             if let Some(seen) = seen {
-                self.try_seen(&mut case, seen);
+                self.try_seen(&mut judged, seen);
             }
             if !seen.is_some_and(|seen| seen.complete) {
-                self.try_suspects(&mut case);
+                self.try_suspects(&mut judged);
             }
-            if case.hits.worst.is_some() {
-                stopped.push((set, case.hits));
+            if judged.hits.worst.is_some() {
+                stopped.push((set, judged.hits));
             }
             if let (Disk::Offered, Some(look)) = (disk, look) {
                 ask_for(look, looks);
@@ -153,24 +153,25 @@ impl<'a: 's, 's> Judge<'a, 's> {
         places
     }
 
-    fn try_suspects(&mut self, case: &mut Case<'_, 'a>) {
-        let (suspects, budget) = (Suspects::new(case.set, case.paths), self.context.scratch.budget);
-        for (place, starts) in case.places.iter().flat_map(|places| suspects.among(places)) {
+    fn try_suspects(&mut self, judged: &mut JudgedSet<'_, 'a>) {
+        let (suspects, budget) =
+            (Suspects::new(judged.set, judged.paths), self.context.scratch.budget);
+        for (place, starts) in judged.places.iter().flat_map(|places| suspects.among(places)) {
             // A later place may still be one that marks or counts.
-            if (case.hits.is_settled() && !self.policy.needs_past()) || budget.is_empty() {
+            if (judged.hits.is_settled() && !self.policy.needs_past()) || budget.is_empty() {
                 return;
             }
             for path in suspects.at(place, starts) {
-                let entry = Entry { path: &path, is_folder: false, is_seen: false };
-                if sets::covers(case.set, entry, budget) != Match::No {
-                    self.try_member(case, &path, "", false);
+                let member = Member { path: &path, is_folder: false, is_seen: false };
+                if sets::covers(judged.set, member, budget) != Match::No {
+                    self.try_member(judged, &path, "", false);
                 }
             }
         }
     }
 
-    fn try_seen(&mut self, case: &mut Case<'_, 'a>, seen: &'a Seen) {
-        let (set, budget) = (case.set, self.context.scratch.budget);
+    fn try_seen(&mut self, judged: &mut JudgedSet<'_, 'a>, seen: &'a Seen) {
+        let (set, budget) = (judged.set, self.context.scratch.budget);
         for (path, target) in &seen.found {
             let is_folder = path.ends_with('/');
             // To read a folder is only to list it.
@@ -178,39 +179,46 @@ impl<'a: 's, 's> Judge<'a, 's> {
                 continue;
             }
             let path = path.trim_end_matches('/');
-            let covered = sets::covers(set, Entry { path, is_folder, is_seen: true }, budget);
+            let covered = sets::covers(set, Member { path, is_folder, is_seen: true }, budget);
             if covered == Match::No {
                 continue;
             }
             // A copy of a link is made where the link is copied to.
             let target = if set.copied_to.is_none() { target } else { "" };
-            self.try_member(case, path, target, set.is_sure && covered == Match::Yes);
+            self.try_member(judged, path, target, set.is_sure && covered == Match::Yes);
         }
     }
 
     /// Judges the file at `path` from the top of the set, and the `target` that it leads to, if any.
-    fn try_member(&mut self, case: &mut Case<'_, 'a>, path: &str, target: &'a str, is_sure: bool) {
-        let (scratch, top) = (case.paths.scratch(), case.set.top().exact.full);
+    fn try_member(
+        &mut self,
+        judged: &mut JudgedSet<'_, 'a>,
+        path: &str,
+        target: &'a str,
+        is_sure: bool,
+    ) {
+        let (scratch, top) = (judged.paths.scratch(), judged.set.top().exact.full);
         // The `./` keeps a name such as `~` from meaning more.
         let from_top = Text::concat(scratch, ["./".into(), Text::new(self.arena.alloc_str(path))]);
-        let mut files = case.paths.locate(top, from_top);
+        let mut files = judged.paths.locate(top, from_top);
         if !target.is_empty() {
-            files.extend(case.paths.locate(top, Text::new(target)));
+            files.extend(judged.paths.locate(top, Text::new(target)));
         }
         for file in files {
             let noted_before = self.notes.session_rules.len();
-            let ruled = self.rule_member(case.set, file);
+            let ruled = self.rule_member(judged.set, file);
             for noted in self.notes.session_rules.iter_mut().skip(noted_before) {
                 noted.is_sure &= is_sure;
                 // Files that are not sure to be there are only samples, which count as one.
                 if !is_sure && noted.counted.address.is_some() {
-                    noted.counted.address = Some(std::ptr::from_ref(case.set).addr());
+                    noted.counted.address = Some(std::ptr::from_ref(judged.set).addr());
                 }
             }
             if ruled.ruling.outcome > Outcome::SoftAsk {
-                let exclusions = case.places.iter().flat_map(|it| &it.all).map(|it| &it.exclusion);
+                let exclusions =
+                    judged.places.iter().flat_map(|it| &it.all).map(|it| &it.exclusion);
                 let exclusion = sets::exclusion_for(path, exclusions, scratch.budget);
-                case.hits.add(ruled, is_sure, exclusion);
+                judged.hits.add(ruled, is_sure, exclusion);
             }
         }
     }

@@ -15,12 +15,12 @@ pub(crate) struct Tried<'t, 's> {
     pub subject: &'t PreparedSubject<'s>,
 }
 
-/// A field's values in each way to read its command. Anything else is read in one way.
-pub(super) type Readings<'s> = SmallVec<[Values<'s>; 1]>;
+/// A field's values in each form of its command. Any other field has one list of them.
+pub(super) type ValuesByForm<'s> = SmallVec<[Values<'s>; 1]>;
 
 impl<'s> Tried<'_, 's> {
     /// Its values for a test on this side. With `as_flag`, an option is expected to have no value.
-    pub(super) fn readings(self, field: &Field, side: Side, as_flag: bool) -> Readings<'s> {
+    pub(super) fn values(self, field: &Field, side: Side, as_flag: bool) -> ValuesByForm<'s> {
         let value = match (field, self.action.subject, &self.subject.spellings) {
             (Field::Subcommand | Field::Effect | Field::Option(_), _, Some(spelt)) => {
                 return self.of_each_form(field, spelt, side, as_flag);
@@ -74,27 +74,27 @@ impl<'s> Tried<'_, 's> {
         spelt: &Spellings<'s>,
         side: Side,
         as_flag: bool,
-    ) -> Readings<'s> {
+    ) -> ValuesByForm<'s> {
         let meaning = spelt.meaning();
-        let mut readings = Readings::new();
+        let mut by_form = ValuesByForm::new();
         for form in meaning.forms {
-            readings.push(match field {
+            by_form.push(match field {
                 Field::Option(name) => option(spelt, form, name, side, as_flag),
                 Field::Effect => smallvec![self.effect(spelt.command, form.effect)],
                 _ => smallvec![subcommand(spelt, form)],
             });
         }
         if meaning.is_partial {
-            readings.push(smallvec![Value::Doubtful(Why::UnknownWord)]);
+            by_form.push(smallvec![Value::Doubtful(Why::UnknownWord)]);
         } else if meaning.forms.is_empty() && *field == Field::Effect {
             // It only assigns.
             let is_risky = spelt.command.has_risky_assignment();
             let effect = if is_risky { CommandEffect::Write } else { CommandEffect::Read };
-            readings.push(smallvec![self.effect(spelt.command, Some(effect))]);
+            by_form.push(smallvec![self.effect(spelt.command, Some(effect))]);
         } else if meaning.forms.is_empty() {
-            readings.push(smallvec![Value::SurelyAbsent]);
+            by_form.push(smallvec![Value::SurelyAbsent]);
         }
-        readings
+        by_form
     }
 
     fn effect(self, command: &Command<'_>, by_table: Option<CommandEffect>) -> Value<'s> {

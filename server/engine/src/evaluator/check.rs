@@ -34,7 +34,7 @@ pub(super) struct Literals {
 
 /// What a check needs besides its value.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'c, 'a, 's> {
+pub(super) struct CheckContext<'c, 'a, 's> {
     pub scratch: Scratch<'s>,
     /// Keeps the words of a doubt.
     pub arena: &'a Arena,
@@ -68,26 +68,26 @@ impl CompiledCheck {
     }
 
     /// Its truth for a value that is not absent.
-    pub fn truth<'a>(&self, value: Value<'_>, setting: Setting<'_, 'a, '_>) -> Truth<Why<'a>> {
-        let scratch = setting.scratch;
+    pub fn truth<'a>(&self, value: Value<'_>, context: CheckContext<'_, 'a, '_>) -> Truth<Why<'a>> {
+        let scratch = context.scratch;
         let truth = match (self, value) {
             (_, Value::Doubtful(why)) => Ok(Truth::Doubt(why)),
             (Self::Present(wanted), _) => Ok((*wanted).into()),
             (_, Value::Opaque(why)) => Ok(Truth::Doubt(why)),
             (Self::Is(literals), _) => literals.truth(value, scratch),
             (_, Value::Text(text)) if !text.is_known() => Ok(Truth::Doubt(Why::UnknownWord)),
-            (Self::SameAs, _) => Ok(same_as(value, setting)),
+            (Self::SameAs, _) => Ok(same_as(value, context)),
             (Self::Compare(comparison, bound), _) => match value.number(scratch.budget) {
                 Some(number) => number.map(|number| comparison.holds(&number, bound).into()),
                 None => Ok(Truth::Doubt(Why::WrongType)),
             },
-            (_, Value::Text(text)) if let Some(text) = text.known() => self.of_text(text, setting),
+            (_, Value::Text(text)) if let Some(text) = text.known() => self.of_text(text, context),
             _ => Ok(Truth::Doubt(Why::WrongType)),
         };
         truth.unwrap_or_else(|why| {
             let words = why.to_string();
             match scratch.charge(256 + 4 * words.len()) {
-                Ok(()) => Truth::Doubt(Why::Unreadable(setting.arena.alloc_str(&words))),
+                Ok(()) => Truth::Doubt(Why::Unreadable(context.arena.alloc_str(&words))),
                 Err(_) => Truth::Doubt(Why::TooLarge),
             }
         })
@@ -96,9 +96,9 @@ impl CompiledCheck {
     fn of_text<'a>(
         &self,
         text: &str,
-        setting: Setting<'_, 'a, '_>,
+        context: CheckContext<'_, 'a, '_>,
     ) -> Result<Truth<Why<'a>>, Unreadable> {
-        let (scratch, budget) = (setting.scratch, setting.scratch.budget);
+        let (scratch, budget) = (context.scratch, context.scratch.budget);
         let any_matches = |patterns: &[Pattern], text: &str| {
             patterns.iter().any(|pattern| pattern.matches(text.into(), budget))
         };
@@ -117,7 +117,7 @@ impl CompiledCheck {
                 for address in email::addresses(budget, text)? {
                     tally.add(any_matches(patterns, &address).into());
                 }
-                tally.total(setting.side, Why::SomeItems)
+                tally.total(context.side, Why::SomeItems)
             }
             Self::Host(patterns) => any_matches(patterns, host::read(scratch, text)?).into(),
             Self::SqlRead => sql::only_reads(budget, text)?.into(),
@@ -200,17 +200,17 @@ fn why_unread(value: Value<'_>) -> Why<'static> {
     }
 }
 
-fn same_as<'a>(value: Value<'_>, setting: Setting<'_, 'a, '_>) -> Truth<Why<'a>> {
+fn same_as<'a>(value: Value<'_>, context: CheckContext<'_, 'a, '_>) -> Truth<Why<'a>> {
     let (mut tally, mut of_any) = (Tally::default(), Truth::Fails);
-    for other in setting.others {
-        let truth = equals(value, *other, setting.scratch);
-        if setting.scratch.charge(32).is_err() {
+    for other in context.others {
+        let truth = equals(value, *other, context.scratch);
+        if context.scratch.charge(32).is_err() {
             return Truth::Doubt(Why::TooLarge);
         }
         tally.add(truth);
         of_any = of_any.or(truth);
     }
-    if setting.others_are_set { of_any } else { tally.total(setting.side, Why::SomeItems) }
+    if context.others_are_set { of_any } else { tally.total(context.side, Why::SomeItems) }
 }
 
 fn equals<'a>(value: Value<'_>, other: Value<'_>, scratch: Scratch<'_>) -> Truth<Why<'a>> {

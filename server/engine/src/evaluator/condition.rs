@@ -4,8 +4,8 @@ use callgate_model::program::Programs;
 use callgate_model::{Arena, Budget, Certainty, Scratch, Text};
 use smallvec::smallvec;
 
-use super::action::{Readings, Tried};
-use super::check::{CompiledCheck, Setting};
+use super::action::{Tried, ValuesByForm};
+use super::check::{CheckContext, CompiledCheck};
 use super::facts::Facts;
 use super::input::{is_raw_text, values_at};
 use super::patterns::Patterns;
@@ -107,55 +107,63 @@ impl CompiledCondition {
             return by_patterns;
         }
         let as_flag = self.checks.iter().all(CompiledCheck::is_about_flag);
-        let mut setting = self.setting(facts.scratch, facts.arena);
+        let mut context = self.context(facts.scratch, facts.arena);
         let mut others = Values::new();
         if let Some(other) = &self.other_field {
-            others.extend(readings_of(other, facts, tried, self.side, false).into_iter().flatten());
-            (setting.others, setting.others_are_set) = (&others, other.is_set());
+            others.extend(values_of(other, facts, tried, self.side, false).into_iter().flatten());
+            (context.others, context.others_are_set) = (&others, other.is_set());
         }
 
-        let readings = readings_of(&self.field, facts, tried, self.side, as_flag);
+        let by_form = values_of(&self.field, facts, tried, self.side, as_flag);
         let mut tally = Tally::default();
-        for values in &readings {
-            tally.add(self.of_values(values, setting));
+        for values in &by_form {
+            tally.add(self.of_values(values, context));
         }
         let truth = by_patterns.and(tally.total(self.side, Why::SeveralReadings));
-        let has_value = readings.iter().flatten().any(|value| !value.is_absent());
+        let has_value = by_form.iter().flatten().any(|value| !value.is_absent());
         if has_value { self.unless_raw(truth, facts) } else { truth }
     }
 
     /// Its truth for a session with these marks.
     pub fn of_marks<'s>(&self, marks: &[&str], scratch: Scratch<'s>) -> Truth<Why<'s>> {
         let values = Values::from_iter(marks.iter().map(|mark| Value::Text(Text::new(mark))));
-        self.of_values(&values, self.setting(scratch, scratch.arena))
+        self.of_values(&values, self.context(scratch, scratch.arena))
     }
 
-    fn setting<'a, 's>(&self, scratch: Scratch<'s>, arena: &'a Arena) -> Setting<'s, 'a, 's> {
-        Setting { scratch, arena, side: self.side, others: &[], others_are_set: false }
+    fn context<'a, 's>(&self, scratch: Scratch<'s>, arena: &'a Arena) -> CheckContext<'s, 'a, 's> {
+        CheckContext { scratch, arena, side: self.side, others: &[], others_are_set: false }
     }
 
-    fn of_values<'a>(&self, values: &[Value<'_>], setting: Setting<'_, 'a, '_>) -> Truth<Why<'a>> {
+    fn of_values<'a>(
+        &self,
+        values: &[Value<'_>],
+        context: CheckContext<'_, 'a, '_>,
+    ) -> Truth<Why<'a>> {
         if self.field.is_set() {
-            return self.of_set(values, setting);
+            return self.of_set(values, context);
         }
         let mut tally = Tally::default();
         for value in values {
-            if setting.scratch.budget.is_empty() {
+            if context.scratch.budget.is_empty() {
                 return Truth::Doubt(Why::TooLarge);
             }
-            tally.add(self.of_value(*value, setting));
+            tally.add(self.of_value(*value, context));
         }
         tally.total(self.side, Why::SomeItems)
     }
 
     /// It holds if any member passes. One that cannot be read as the test needs does not.
-    fn of_set<'a>(&self, members: &[Value<'_>], setting: Setting<'_, 'a, '_>) -> Truth<Why<'a>> {
+    fn of_set<'a>(
+        &self,
+        members: &[Value<'_>],
+        context: CheckContext<'_, 'a, '_>,
+    ) -> Truth<Why<'a>> {
         if members.is_empty() {
-            return self.of_value(Value::SurelyAbsent, setting);
+            return self.of_value(Value::SurelyAbsent, context);
         }
         let mut truth = Truth::Fails;
         for member in members {
-            match self.of_value(*member, setting) {
+            match self.of_value(*member, context) {
                 Truth::Holds => return Truth::Holds,
                 Truth::Fails | Truth::Doubt(Why::WrongType | Why::Unreadable(_)) => {}
                 doubt @ Truth::Doubt(_) => truth = truth.or(doubt),
@@ -164,8 +172,8 @@ impl CompiledCondition {
         truth
     }
 
-    fn of_value<'a>(&self, value: Value<'_>, setting: Setting<'_, 'a, '_>) -> Truth<Why<'a>> {
-        if setting.scratch.charge(VALUE_STEPS).is_err() {
+    fn of_value<'a>(&self, value: Value<'_>, context: CheckContext<'_, 'a, '_>) -> Truth<Why<'a>> {
+        if context.scratch.charge(VALUE_STEPS).is_err() {
             return Truth::Doubt(Why::TooLarge);
         }
         if value.is_absent() {
@@ -173,7 +181,7 @@ impl CompiledCondition {
         }
         let mut truth = Truth::Holds;
         for check in &self.checks {
-            truth = truth.and(check.truth(value, setting));
+            truth = truth.and(check.truth(value, context));
             if truth == Truth::Fails {
                 break;
             }
@@ -216,14 +224,14 @@ impl CompiledCondition {
     }
 }
 
-/// A field's values, in each way to read the action. Only a set may have none.
-pub(super) fn readings_of<'a: 's, 's>(
+/// A field's values, in each form of a command. Only a set may have none.
+pub(super) fn values_of<'a: 's, 's>(
     field: &Field,
     facts: &Facts<'a, 's>,
     tried: Option<Tried<'_, 's>>,
     side: Side,
     as_flag: bool,
-) -> Readings<'s> {
+) -> ValuesByForm<'s> {
     let text = |text: &'s String| match Text::new(text) {
         text if text.is_known() => Value::Text(text),
         _ => Value::Opaque(Why::Unreadable("holds a NUL character")),
@@ -242,7 +250,7 @@ pub(super) fn readings_of<'a: 's, 's>(
             smallvec![principal.attributes.get(&**name).map_or(Value::Missing, text)]
         }
         _ => match tried {
-            Some(tried) => return tried.readings(field, side, as_flag),
+            Some(tried) => return tried.values(field, side, as_flag),
             None => smallvec![Value::Doubtful(Why::UnknownWord)],
         },
     };

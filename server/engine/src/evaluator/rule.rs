@@ -6,7 +6,7 @@ use callgate_model::program::{CommandEffect, Programs};
 use callgate_model::{Budget, Scratch};
 
 use super::action::Tried;
-use super::condition::{CompiledCondition, readings_of};
+use super::condition::{CompiledCondition, values_of};
 use super::facts::Facts;
 use super::patterns::Patterns;
 use crate::condition::values::number::Decimal;
@@ -108,8 +108,8 @@ impl Evaluator {
         tried: Tried<'_, 's>,
     ) -> Option<Decimal> {
         let Some(Limit::Sum { field, .. }) = &self.conditions.limit else { return None };
-        let readings = readings_of(field, facts, Some(tried), Side::Tightens, false);
-        let [values] = readings.as_slice() else { return None };
+        let by_form = values_of(field, facts, Some(tried), Side::Tightens, false);
+        let [values] = by_form.as_slice() else { return None };
         let mut sum = Decimal::ZERO;
         for value in values {
             let amount = value.number(facts.scratch.budget)?.ok().filter(|it| !it.is_negative())?;

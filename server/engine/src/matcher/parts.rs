@@ -32,7 +32,7 @@ pub(crate) struct PartsPattern {
     /// It matches, or is in doubt of, only a phrase that has one of these.
     initials: Initials,
     /// The forms that it allows which only read.
-    readers: Vec<FormPattern>,
+    read_only_forms: Vec<FormPattern>,
 }
 
 impl PartsPattern {
@@ -50,7 +50,7 @@ impl PartsPattern {
             must_only_read: filter.must_only_read,
             strictness: reader.strictness,
             initials: Initials::ANY,
-            readers: Vec::new(),
+            read_only_forms: Vec::new(),
         };
         this.with_initials()
     }
@@ -71,7 +71,7 @@ impl PartsPattern {
         for words in written.each_start(reader.budget) {
             if reader.strictness == Strictness::Strict {
                 let forms = reader.read(&[&*words, &*flags].concat());
-                written.readers.extend(forms.into_iter().filter(|form| form.only_reads));
+                written.read_only_forms.extend(forms.into_iter().filter(|form| form.only_reads));
             }
             let Some(canonical) = reader.canonical(&words) else { continue };
             let mut twin = Self::new(filter, reader);
@@ -83,7 +83,7 @@ impl PartsPattern {
             }
             if reader.strictness == Strictness::Generous || canonical.first() == words.first() {
                 if reader.strictness == Strictness::Strict {
-                    twin.readers = reader.read(&[&*canonical, &*flags].concat());
+                    twin.read_only_forms = reader.read(&[&*canonical, &*flags].concat());
                 }
                 all.push(twin.with_initials());
             }
@@ -121,7 +121,7 @@ impl PartsPattern {
 
     /// Whether what it allows of this command is a form that only reads.
     pub(super) fn only_reads(&self, spelt: &Spellings<'_>) -> bool {
-        self.readers.iter().any(|form| form.only_reads && form.is_for_subcommand(spelt))
+        self.read_only_forms.iter().any(|form| form.only_reads && form.is_for_subcommand(spelt))
             || self.command.as_ref().is_some_and(|line| line.only_reads(spelt))
     }
 

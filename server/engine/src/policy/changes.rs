@@ -42,7 +42,9 @@ impl Policy {
                 losses.insert((name, RowLoss::Row));
                 continue;
             }
-            if before.default() == Some(Verdict::Deny) && after.default() != Some(Verdict::Deny) {
+            if before.default_verdict() == Some(Verdict::Deny)
+                && after.default_verdict() != Some(Verdict::Deny)
+            {
                 losses.insert((name, RowLoss::DefaultDeny));
             }
             if loses_fields(&before, &after, self.layers.len(), budget)? {

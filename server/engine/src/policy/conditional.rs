@@ -177,7 +177,7 @@ impl ConditionalRules {
                 note(Note::Shadow);
                 continue;
             }
-            if entry.shared.only_allows && is_past_allows(&finding, tried) {
+            if entry.shared.only_allows && needs_no_more_allows(&finding, tried) {
                 continue;
             }
             // As the session would have it at worst.
@@ -429,7 +429,7 @@ impl Entry {
 }
 
 /// Whether a further allow could add nothing. Of a path, it could still say that it is opened.
-fn is_past_allows(finding: &Finding<'_>, tried: Tried<'_, '_>) -> bool {
+fn needs_no_more_allows(finding: &Finding<'_>, tried: Tried<'_, '_>) -> bool {
     let is_settled = finding.effect() > Some(Effect::Allow) || finding.covers_writes;
     is_settled && tried.action.subject.path().is_none()
 }

@@ -53,7 +53,7 @@ struct Spent {
 
 /// A request that looks for an answer.
 #[derive(Clone, Copy)]
-pub(super) struct Query<'a> {
+pub(super) struct Lookup<'a> {
     pub call: &'a HashedCall,
     /// Its agent's turn, if one is under way.
     pub turn: Option<u64>,
@@ -113,25 +113,25 @@ impl Answers {
     }
 
     /// What the request would be told. It spends nothing.
-    pub fn peek(&self, query: Query<'_>) -> Option<Answer> {
-        self.find(query).map(|(_, answer)| answer)
+    pub fn peek(&self, lookup: Lookup<'_>) -> Option<Answer> {
+        self.find(lookup).map(|(_, answer)| answer)
     }
 
     /// The ask whose approval the request would spend, or has spent.
-    pub fn approval(&self, query: Query<'_>) -> Option<AskKey> {
-        self.find(query).filter(|(_, answer)| *answer == Answer::Approved).map(|(key, _)| key)
+    pub fn approval(&self, lookup: Lookup<'_>) -> Option<AskKey> {
+        self.find(lookup).filter(|(_, answer)| *answer == Answer::Approved).map(|(key, _)| key)
     }
 
     /// What the request is told. An approval is spent on it by the event `event`.
-    pub fn spend(&mut self, query: Query<'_>, event: u64) -> Option<Answer> {
+    pub fn spend(&mut self, lookup: Lookup<'_>, event: u64) -> Option<Answer> {
         if self.cancelled.contains(&event) {
             return None;
         }
         // A store may be sent an event twice.
-        if self.spent_by(query.call.identity, event).is_some() {
+        if self.spent_by(lookup.call.identity, event).is_some() {
             return Some(Answer::Approved);
         }
-        let (key, answer) = self.find(query)?;
+        let (key, answer) = self.find(lookup)?;
         if answer != Answer::Approved {
             return Some(answer);
         }
@@ -139,7 +139,7 @@ impl Answers {
             Record::Spent(spent) if spent.events.len() < TRACKED_SPENDS => spent.events.push(event),
             Record::Spent(spent) => spent.is_final = true,
             record => {
-                let HashedCall { call_id, request_id, .. } = *query.call;
+                let HashedCall { call_id, request_id, .. } = *lookup.call;
                 let events = vec![event];
                 *record = Record::Spent(Spent { call_id, request_id, events, is_final: false });
             }
@@ -164,8 +164,8 @@ impl Answers {
 
     /// The answer that settles a request: that for its `call_id`, or else a rejection in its turn,
     /// or else any approval of the call. Only what denies a `call_id` holds in another place too.
-    fn find(&self, query: Query<'_>) -> Option<(AskKey, Answer)> {
-        let call = query.call;
+    fn find(&self, lookup: Lookup<'_>) -> Option<(AskKey, Answer)> {
+        let call = lookup.call;
         let (mut own, mut rejected_in_turn, mut any_approval) = (None, None, None);
         for (&key, record) in self.by_ask.range(asks_of(call.identity)) {
             let (_, number, place) = key;
@@ -176,7 +176,7 @@ impl Answers {
                     if is_own {
                         return rejected();
                     }
-                    if is_here && turn.is_some() && *turn == query.turn {
+                    if is_here && turn.is_some() && *turn == lookup.turn {
                         rejected_in_turn = rejected();
                     }
                 }
@@ -190,7 +190,7 @@ impl Answers {
                 }
                 Record::Approved if !is_here => {}
                 Record::Approved if is_own => own = own.or(Some((key, Answer::Approved))),
-                Record::Approved if query.takes_any_approval => {
+                Record::Approved if lookup.takes_any_approval => {
                     any_approval = Some((key, Answer::Approved));
                 }
                 Record::Approved => {}

@@ -18,7 +18,7 @@ pub(super) struct Ledger {
 }
 
 /// What a session's past means for one call.
-pub(super) struct Review<'s> {
+pub(super) struct Assessment<'s> {
     pub stakes: &'s Stakes,
     pub past: Past,
     /// What becomes of the call by the rules and this past.
@@ -35,9 +35,14 @@ impl Ledger {
         size::LEDGER + self.enforced.bytes() + self.shadow.bytes()
     }
 
-    pub fn review<'s>(&self, stakes: &'s Stakes, claim: Claim<'_>, is_started: bool) -> Review<'s> {
+    pub fn assess<'s>(
+        &self,
+        stakes: &'s Stakes,
+        claim: Claim<'_>,
+        is_started: bool,
+    ) -> Assessment<'s> {
         let (enforced, shadow) = (self.enforced.view(claim), self.shadow.view(claim));
-        let mut review = Review {
+        let mut assessment = Assessment {
             stakes,
             past: Past { is_started, ..Past::default() },
             prospect: stakes.prospect,
@@ -46,15 +51,15 @@ impl Ledger {
             shadow: Vec::new(),
         };
         if stakes.all.iter().any(|stake| stake.needed_labels.is_some()) {
-            review.past.marks.extend(enforced.marks().cloned());
-            review.past.shadow_marks.extend(shadow.marks().cloned());
+            assessment.past.marks.extend(enforced.marks().cloned());
+            assessment.past.shadow_marks.extend(shadow.marks().cloned());
         }
 
         let mut is_denied_in_shadow = false;
         for stake in &stakes.all {
             let view = if stake.is_shadow { shadow } else { enforced };
             let total = stake.count.map_or(Decimal::ZERO, |(key, count)| view.total(key, count));
-            review.past.totals.push(total);
+            assessment.past.totals.push(total);
             if let Some(labels) = &stake.needed_labels
                 && !labels.iter().any(|label| enforced.has_mark(label) || view.has_mark(label))
             {
@@ -62,40 +67,40 @@ impl Ledger {
             }
             let holds = stake.count.is_none_or(|(_, count)| count.is_past_limit(total));
             if stake.is_shadow {
-                review.shadow.push(stake);
+                assessment.shadow.push(stake);
                 is_denied_in_shadow |= holds && stake.prospect == Prospect::Denied;
             } else {
-                review.enforced.push(stake);
+                assessment.enforced.push(stake);
                 if holds {
-                    review.prospect = review.prospect.max(stake.prospect);
+                    assessment.prospect = assessment.prospect.max(stake.prospect);
                 }
             }
         }
         if is_denied_in_shadow {
-            review.shadow.clear();
+            assessment.shadow.clear();
         }
 
         if !is_started {
-            review.prospect = review.prospect.max(stakes.if_not_started);
+            assessment.prospect = assessment.prospect.max(stakes.if_not_started);
         }
         if let Some(tried) = &stakes.tried_labels
             && enforced.marks().any(|label| !tried.contains(label))
         {
-            review.prospect = review.prospect.max(Prospect::MayBeDenied);
+            assessment.prospect = assessment.prospect.max(Prospect::MayBeDenied);
         }
-        review
+        assessment
     }
 
     /// Counts and marks a call that is not denied. `event` is the one that does so.
     pub fn enter(
         &mut self,
-        review: &Review<'_>,
+        assessment: &Assessment<'_>,
         claim: Claim<'_>,
         event: u64,
     ) -> Result<(), SessionError> {
-        self.enforced.enter(&review.enforced, claim, review.prospect, event)?;
+        self.enforced.enter(&assessment.enforced, claim, assessment.prospect, event)?;
         // A shadow rule that finds no room refuses no call.
-        let _ = self.shadow.enter(&review.shadow, claim, review.prospect, event);
+        let _ = self.shadow.enter(&assessment.shadow, claim, assessment.prospect, event);
         Ok(())
     }
 

@@ -5,11 +5,11 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::answers::{Answers, Query};
+use super::answers::{Answers, Lookup};
 use super::call::HashedCall;
 use super::event::Change;
 use super::grants::GrantList;
-use super::ledger::{Ledger, Review};
+use super::ledger::{Assessment, Ledger};
 use super::receipts::Claim;
 use super::stakes::Stakes;
 use super::turn::{Attempt, Turns};
@@ -67,16 +67,16 @@ pub struct Applied {
 }
 
 impl Applied {
-    fn note(&mut self, review: Review<'_>) {
-        self.earlier_ask_number = review.earlier_ask_number;
-        self.is_denied = review.prospect == Prospect::Denied;
-        self.state.past = Some(Box::new(review.past));
+    fn note(&mut self, assessment: Assessment<'_>) {
+        self.earlier_ask_number = assessment.earlier_ask_number;
+        self.is_denied = assessment.prospect == Prospect::Denied;
+        self.state.past = Some(Box::new(assessment.past));
     }
 
     /// Notes a call whose counts and marks, if it has any, must wait for its verdict.
-    fn leave_unsettled(&mut self, review: Review<'_>) {
-        self.is_unsettled = review.stakes.would_write();
-        self.note(review);
+    fn leave_unsettled(&mut self, assessment: Assessment<'_>) {
+        self.is_unsettled = assessment.stakes.would_write();
+        self.note(assessment);
     }
 }
 
@@ -96,7 +96,7 @@ impl Session {
             Change::DryRun(call) => {
                 applied.state = self.state(self.turns.repeats(call), self.answer(call), time);
                 if let Some(stakes) = stakes {
-                    applied.note(self.review(stakes, self.claim(call, stakes)));
+                    applied.note(self.assess(stakes, self.claim(call, stakes)));
                 }
             }
             Change::Spend(call) => self.spend(event, call, &mut applied)?,
@@ -104,8 +104,8 @@ impl Session {
                 // In another session of the same name it learns no past, and so is held.
                 if let Some(stakes) = stakes.filter(|_| *first_event == applied.first_event) {
                     let claim = Claim { approval: None, ..self.claim(call, stakes) };
-                    let review = self.review(stakes, claim);
-                    self.enter_unless_denied(event, review, claim, &mut applied)?;
+                    let assessment = self.assess(stakes, claim);
+                    self.enter_unless_denied(event, assessment, claim, &mut applied)?;
                 }
             }
             Change::CancelSpend { call, event } => {
@@ -206,11 +206,11 @@ impl Session {
         let answer = self.answer(call);
         let stakes = event.stakes.as_deref();
         let claim = stakes.map(|stakes| self.claim(call, stakes));
-        let review = stakes.zip(claim).map(|(stakes, claim)| self.review(stakes, claim));
+        let assessment = stakes.zip(claim).map(|(stakes, claim)| self.assess(stakes, claim));
         if answer.as_ref().is_some_and(denies) {
             applied.state.answer = answer;
-            if let Some(review) = review {
-                applied.note(review);
+            if let Some(assessment) = assessment {
+                applied.note(assessment);
             }
             return Ok(());
         }
@@ -218,31 +218,34 @@ impl Session {
 
         // Like any call that a rule denies, one that the past denies is no repeat and no progress.
         let mut repeats = 0;
-        if review.as_ref().is_none_or(|review| review.prospect != Prospect::Denied) {
+        if assessment.as_ref().is_none_or(|assessment| assessment.prospect != Prospect::Denied) {
             let (attempt, is_new) =
                 self.turns.record(call, applied.has_approval, event.id, event.limits)?;
             (repeats, applied.is_new) = (attempt.repeats, is_new);
         }
         applied.state = self.state(repeats, None, event.time);
 
-        let (Some(stakes), Some(claim), Some(mut review)) = (stakes, claim, review) else {
+        let (Some(stakes), Some(claim), Some(mut assessment)) = (stakes, claim, assessment) else {
             return Ok(());
         };
         if applied.has_approval {
             // The spend enters it.
-            applied.leave_unsettled(review);
+            applied.leave_unsettled(assessment);
             return Ok(());
         }
         let is_held = applied.state.repeats >= stakes.repeat_limit;
-        if is_held || (review.prospect == Prospect::SoftAsk && applied.state.grants.is_none()) {
-            review.prospect = review.prospect.max(Prospect::Asks);
+        if is_held || (assessment.prospect == Prospect::SoftAsk && applied.state.grants.is_none()) {
+            assessment.prospect = assessment.prospect.max(Prospect::Asks);
         }
-        if review.prospect == Prospect::SoftAsk && call.call_id.is_some() && stakes.would_write() {
+        if assessment.prospect == Prospect::SoftAsk
+            && call.call_id.is_some()
+            && stakes.would_write()
+        {
             // A call that waits counts once, and only its verdict says whether a grant covers it.
-            applied.leave_unsettled(review);
+            applied.leave_unsettled(assessment);
             return Ok(());
         }
-        self.enter_unless_denied(event, review, claim, applied)
+        self.enter_unless_denied(event, assessment, claim, applied)
     }
 
     fn spend(
@@ -253,76 +256,76 @@ impl Session {
     ) -> Result<(), SessionError> {
         if let Some(stakes) = event.stakes.as_deref() {
             let claim = self.claim(call, stakes);
-            let review = self.review(stakes, claim);
+            let assessment = self.assess(stakes, claim);
             applied.is_unsettled = stakes.would_write();
             if claim.approval.is_none() {
-                applied.note(review);
-            } else if review.prospect >= Prospect::MayBeDenied {
+                applied.note(assessment);
+            } else if assessment.prospect >= Prospect::MayBeDenied {
                 // The past has changed since the call was decided. No approval is spent on a deny.
                 applied.has_approval = true;
                 applied.state.answer = Some(Answer::Approved);
-                applied.note(review);
+                applied.note(assessment);
                 return Ok(());
             } else {
-                self.enter(event, review, claim, applied)?;
+                self.enter(event, assessment, claim, applied)?;
             }
         }
-        let query = self.query(call);
-        applied.state.answer = self.answers.as_mut().and_then(|all| all.spend(query, event.id));
+        let lookup = self.lookup(call);
+        applied.state.answer = self.answers.as_mut().and_then(|all| all.spend(lookup, event.id));
         Ok(())
     }
 
     fn claim<'c>(&self, call: &'c HashedCall, stakes: &Stakes) -> Claim<'c> {
-        let approval = self.answers.as_ref().and_then(|all| all.approval(self.query(call)));
+        let approval = self.answers.as_ref().and_then(|all| all.approval(self.lookup(call)));
         Claim { call, ask: (call.identity, stakes.ask_number, call.place), approval }
     }
 
-    fn review<'s>(&self, stakes: &'s Stakes, claim: Claim<'_>) -> Review<'s> {
+    fn assess<'s>(&self, stakes: &'s Stakes, claim: Claim<'_>) -> Assessment<'s> {
         let is_started = self.first_event.is_some_and(FirstEvent::is_start);
-        self.ledger.as_deref().unwrap_or(&Ledger::default()).review(stakes, claim, is_started)
+        self.ledger.as_deref().unwrap_or(&Ledger::default()).assess(stakes, claim, is_started)
     }
 
     fn enter_unless_denied(
         &mut self,
         event: &Event,
-        review: Review<'_>,
+        assessment: Assessment<'_>,
         claim: Claim<'_>,
         applied: &mut Applied,
     ) -> Result<(), SessionError> {
-        let stakes = review.stakes;
-        if review.prospect >= Prospect::MayBeDenied
-            || (stakes.headless && review.prospect > Prospect::Runs)
+        let stakes = assessment.stakes;
+        if assessment.prospect >= Prospect::MayBeDenied
+            || (stakes.headless && assessment.prospect > Prospect::Runs)
         {
-            applied.leave_unsettled(review);
+            applied.leave_unsettled(assessment);
             return Ok(());
         }
-        self.enter(event, review, claim, applied)
+        self.enter(event, assessment, claim, applied)
     }
 
     fn enter(
         &mut self,
         event: &Event,
-        review: Review<'_>,
+        assessment: Assessment<'_>,
         claim: Claim<'_>,
         applied: &mut Applied,
     ) -> Result<(), SessionError> {
-        if review.stakes.growth() > 0 {
-            self.ledger.get_or_insert_default().enter(&review, claim, event.id)?;
+        if assessment.stakes.growth() > 0 {
+            self.ledger.get_or_insert_default().enter(&assessment, claim, event.id)?;
         }
         applied.is_unsettled = false;
-        applied.note(review);
+        applied.note(assessment);
         Ok(())
     }
 
     fn answer(&self, call: &HashedCall) -> Option<Answer> {
-        self.answers.as_ref()?.peek(self.query(call))
+        self.answers.as_ref()?.peek(self.lookup(call))
     }
 
-    fn query<'c>(&self, call: &'c HashedCall) -> Query<'c> {
+    fn lookup<'c>(&self, call: &'c HashedCall) -> Lookup<'c> {
         let turn = self.turns.current(call.agent, call.turn);
         // A `call_id` that was made before the approval is another call, which waits for its own.
         let earlier = turn.filter(|_| call.call_id.is_some()).and_then(|turn| turn.retried(call));
-        Query {
+        Lookup {
             call,
             turn: turn.map(|turn| turn.first_event),
             takes_any_approval: earlier.is_none_or(|Attempt { had_approval, .. }| had_approval),

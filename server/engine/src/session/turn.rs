@@ -24,12 +24,12 @@ pub(super) struct Turn {
     pub first_event: u64,
     /// New edits so far. Moving it on clears the counts of plain calls without visiting them.
     edits: u16,
-    counts: BTreeMap<u64, Count>,
+    counts: BTreeMap<u64, Repeats>,
     attempts: BTreeMap<u64, Attempt>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Count {
+struct Repeats {
     times: u16,
     /// [`Turn::edits`] when the call was last made.
     edits: u16,
@@ -185,7 +185,7 @@ impl Turn {
         if call.kind == CallKind::Edit && times == 1 {
             self.progress();
         }
-        self.counts.insert(call.content, Count { times, edits: self.edits });
+        self.counts.insert(call.content, Repeats { times, edits: self.edits });
         Ok(())
     }
 

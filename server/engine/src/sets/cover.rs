@@ -14,7 +14,7 @@ const TEST_STEPS: usize = 32;
 
 /// A file or a folder that may be in a set.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry<'e> {
+pub(crate) struct Member<'e> {
     /// From the set's folder. Empty for that itself.
     pub path: &'e str,
     pub is_folder: bool,
@@ -22,21 +22,21 @@ pub(crate) struct Entry<'e> {
     pub is_seen: bool,
 }
 
-/// Whether a set has this entry. It is in doubt where the path does not tell.
-pub(crate) fn covers(set: &FileSet<'_>, entry: Entry<'_>, budget: &Budget) -> Match {
-    if budget.charge(TEST_STEPS + 4 * (entry.path.len() + set.glob.len())).is_err() {
+/// Whether a set has it. It is in doubt where the path does not tell.
+pub(crate) fn covers(set: &FileSet<'_>, member: Member<'_>, budget: &Budget) -> Match {
+    if budget.charge(TEST_STEPS + 4 * (member.path.len() + set.glob.len())).is_err() {
         return Match::No;
     }
-    let names: SmallVec<[_; 8]> = entry.path.split('/').filter(|name| !name.is_empty()).collect();
+    let names: SmallVec<[_; 8]> = member.path.split('/').filter(|name| !name.is_empty()).collect();
     let glob: SmallVec<[_; 8]> = set.glob.split('/').filter(|name| !name.is_empty()).collect();
-    let cover = Cover { set, entry, names: &names, budget };
+    let cover = Cover { set, member, names: &names, budget };
     cover.by_glob(&glob, 0)
 }
 
 struct Cover<'c, 'a> {
     set: &'c FileSet<'a>,
-    entry: Entry<'c>,
-    /// The segments of the entry's path.
+    member: Member<'c>,
+    /// The segments of the member's path.
     names: &'c [&'c str],
     budget: &'c Budget,
 }
@@ -56,7 +56,7 @@ impl Cover<'_, '_> {
             }
             (glob, level) = (rest, level + 1);
         }
-        if self.set.glob.ends_with('/') && level == self.names.len() && !self.entry.is_folder {
+        if self.set.glob.ends_with('/') && level == self.names.len() && !self.member.is_folder {
             return Match::No;
         }
         so_far.min(self.by_walk(level))
@@ -92,7 +92,7 @@ impl Cover<'_, '_> {
         matches
     }
 
-    /// Goes down to the entry from the operand, which is `start` levels below the set's folder.
+    /// Goes down to the member from the operand, which is `start` levels below the set's folder.
     fn by_walk(&self, start: usize) -> Match {
         let (walk, end) = (&self.set.walk, self.names.len());
         let (mut reached, mut taken) = (Match::Yes, Match::No);
@@ -108,8 +108,8 @@ impl Cover<'_, '_> {
                     if walk.overrides == Overrides::Nothing { Match::No } else { test(walk.picks) };
                 reached = reached.min(match walk.hidden {
                     Hidden::Taken => Match::Yes,
-                    Hidden::Skipped if self.entry.is_seen && skips_hidden(self.set) => Match::Yes,
-                    Hidden::Either if self.entry.is_seen => is_picked.max(Match::Doubt),
+                    Hidden::Skipped if self.member.is_seen && skips_hidden(self.set) => Match::Yes,
+                    Hidden::Either if self.member.is_seen => is_picked.max(Match::Doubt),
                     Hidden::Skipped | Hidden::Either => is_picked,
                 });
             }
@@ -133,7 +133,7 @@ impl Cover<'_, '_> {
         self.set.walk.hidden != Hidden::Taken && name.is_some_and(|name| name.starts_with('.'))
     }
 
-    /// Tries a filter on what stands `level` names down the entry's path.
+    /// Tries a filter on what stands `level` names down the member's path.
     fn test(&self, filter: &Filter<'_>, level: usize, depth: usize, any_case: bool) -> Match {
         if self.budget.charge(TEST_STEPS).is_err() {
             return Match::No;
@@ -143,7 +143,7 @@ impl Cover<'_, '_> {
             Filter::Always => Match::Yes,
             Filter::Never => Match::No,
             Filter::Unknown => Match::Doubt,
-            Filter::IsFolder => (level < self.names.len() || self.entry.is_folder).into(),
+            Filter::IsFolder => (level < self.names.len() || self.member.is_folder).into(),
             Filter::MinDepth(least) => (depth >= least as usize).into(),
             Filter::Name(glob) => match level.checked_sub(1).and_then(|at| self.names.get(at)) {
                 Some(name) => self.name_matches(glob, name, any_case),
@@ -177,7 +177,7 @@ impl Cover<'_, '_> {
     /// The path as the program spells it, if that is known.
     fn spelt(&self, level: usize) -> Option<String> {
         let mut path = self.set.walk.spelling.known()?.to_owned();
-        self.budget.charge(path.len() + self.entry.path.len()).ok()?;
+        self.budget.charge(path.len() + self.member.path.len()).ok()?;
         for name in self.names.iter().take(level) {
             if !path.is_empty() && !path.ends_with('/') {
                 path.push('/');

@@ -7,7 +7,7 @@ use callgate_model::path::is_absolute;
 use callgate_model::sets::{FileSet, Hidden, Links, Look, Manner, Overrides, Seen};
 use siphasher::sip::SipHasher13;
 
-use super::cover::{Entry, covers};
+use super::cover::{Member, covers};
 use super::names;
 use crate::matcher::Match;
 use crate::pattern::{Place, matches_segments, outline, pieces_of_glob};
@@ -43,9 +43,9 @@ pub(crate) fn is_empty(set: &FileSet<'_>, seen: &Seen, budget: &Budget) -> bool 
     let set = &FileSet { glob_matches_hidden: true, ..*set };
     for path in seen.found.keys() {
         let is_folder = path.ends_with('/');
-        let entry = Entry { path: path.trim_end_matches('/'), is_folder, is_seen: true };
+        let member = Member { path: path.trim_end_matches('/'), is_folder, is_seen: true };
         // The folder that a walk starts from is judged by its own name.
-        if path != "/" && covers(set, entry, budget) != Match::No {
+        if path != "/" && covers(set, member, budget) != Match::No {
             return false;
         }
     }

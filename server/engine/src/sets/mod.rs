@@ -21,7 +21,7 @@ mod suspects;
 mod tests;
 
 pub(crate) use advice::{advice, exclusion_for};
-pub(crate) use cover::{Entry, covers};
+pub(crate) use cover::{Member, covers};
 pub(crate) use look::{is_empty, look_for, look_for_any};
 pub(crate) use places::Places;
 pub(crate) use suspects::Suspects;

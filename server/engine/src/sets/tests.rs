@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::suspects::Start;
-use super::{Entry, Places, Suspects, covers};
+use super::{Member, Places, Suspects, covers};
 use crate::matcher::Match;
 use crate::pattern::{Glob, Place, Syntax};
 use crate::testing::seeded;
@@ -107,7 +107,7 @@ proptest! {
         let suspects = Suspects::new(&set, &paths);
         let is_in_set = |place: &Place, starts: &[Start<'_>]| {
             suspects.at(place, starts).iter().any(|path| {
-                covers(&set, Entry { path, is_folder: false, is_seen: false }, &budget) != Match::No
+                covers(&set, Member { path, is_folder: false, is_seen: false }, &budget) != Match::No
             })
         };
 

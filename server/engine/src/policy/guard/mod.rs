@@ -186,7 +186,7 @@ impl Guard {
                         continue;
                     }
                     let is_scratch = entry.name == scratch::ENTRY
-                        && scratch::hold_all_of(
+                        && scratch::cover_all_deleted_by(
                             exceptions.scratch,
                             spelt.command,
                             actions,

@@ -35,7 +35,7 @@ impl ScratchFolder {
         Ok(Self { itself: compile(&folder)?, contents: compile(&format!("{folder}/**"))? })
     }
 
-    fn holds(&self, path: &FilePath<'_>, budget: &Budget) -> bool {
+    fn contains(&self, path: &FilePath<'_>, budget: &Budget) -> bool {
         self.itself.matches(path, budget) || self.contents.matches(path, budget)
     }
 
@@ -45,13 +45,13 @@ impl ScratchFolder {
         let may_take_workspace = has_glob
             || path.folded.in_workspace.is_some()
             || below(path.folded.workspace, path.folded.full).is_some();
-        self.holds(path, budget)
-            && !(may_take_workspace && self.holds(&workspace_of(path, context.home), budget))
+        self.contains(path, budget)
+            && !(may_take_workspace && self.contains(&workspace_of(path, context.home), budget))
     }
 }
 
 /// Whether all that `command` deletes is known, and is in these folders.
-pub(super) fn hold_all_of(
+pub(super) fn cover_all_deleted_by(
     folders: &[ScratchFolder],
     command: &Command<'_>,
     actions: &[Action<'_>],
