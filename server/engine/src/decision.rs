@@ -89,6 +89,25 @@ pub struct Decision {
     pub shadow: Option<Shadow>,
 }
 
+impl Decision {
+    /// One with nothing but its reason.
+    pub(crate) fn new(verdict: Verdict, cause: Cause, reason: String) -> Self {
+        Self {
+            verdict,
+            cause,
+            reason,
+            quotations: Vec::new(),
+            rule: None,
+            messages: Vec::new(),
+            suggestions: Vec::new(),
+            deferrable: false,
+            trace: Vec::new(),
+            looks: Vec::new(),
+            shadow: None,
+        }
+    }
+}
+
 /// What would have been decided if the shadow rules were enforced.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shadow {

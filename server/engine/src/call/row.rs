@@ -207,31 +207,11 @@ impl ToolRow {
 
     /// Every field that a decision may rest on.
     pub fn fields(&self) -> impl Iterator<Item = &Fields> {
-        let Self {
-            directory,
-            environment,
-            rename,
-            include,
-            output,
-            search,
-            model,
-            agent,
-            keys,
-            by,
-            ..
-        } = self;
-        self.subjects().chain([
-            directory,
-            environment,
-            rename,
-            include,
-            output,
-            search,
-            model,
-            agent,
-            keys,
-            by,
-        ])
+        let Self { directory, environment, rename, keys, by, .. } = self;
+        let Self { include, output, search, model, agent, .. } = self;
+        let others =
+            [directory, environment, rename, include, output, search, model, agent, keys, by];
+        self.subjects().chain(others)
     }
 
     /// Whether it reads anything of a call's input.

@@ -62,11 +62,11 @@ impl Judgement<'_> {
 
     /// The strictest outcome that no grant lifts, whatever the mode.
     pub(super) fn outcome_after_grants(&self, session: &SessionState) -> Outcome {
-        let (arena, grants) = (Arena::new(), session.grants.clone());
-        let (context, session) = (
-            &self.match_context(&arena),
-            &SessionState { grants, degraded: true, ..Default::default() },
-        );
+        let arena = Arena::new();
+        let context = &self.match_context(&arena);
+        // No mode lifts an ask in a degraded session.
+        let grants = session.grants.clone();
+        let session = &SessionState { grants, degraded: true, ..SessionState::default() };
         let outcomes = self.lifted(session, context).iter().map(|each| each.ruling.outcome);
         outcomes.fold(Outcome::Allow, Outcome::max)
     }
@@ -109,43 +109,28 @@ impl Judgement<'_> {
         let _ = self
             .budget
             .charge(REPLY_STEPS * (reason.len() + rule.as_ref().map_or(0, RuleRef::size)));
-        let (cause, messages) = (deciding.ruling.cause(), self.messages(verdict));
+        let messages = self.messages(verdict);
         Decision {
-            verdict,
-            cause,
-            reason,
             quotations,
             rule,
             messages,
-            suggestions: Vec::new(),
-            deferrable: false,
-            trace: Vec::new(),
-            looks: Vec::new(),
-            shadow: None,
+            ..Decision::new(verdict, deciding.ruling.cause(), reason)
         }
     }
 
     /// For a caller that has offered to look at its disk, the reply that asks it to, if what is
     /// there could matter. It is a deny, in case it is taken for a decision.
     pub fn request_to_look(&self) -> Option<Decision> {
-        (!self.looks.is_empty() && !self.is_denied()).then(|| Decision {
-            quotations: Vec::new(),
-            verdict: Verdict::Deny,
-            cause: Cause::Unreadable,
-            reason: "This call is not decided yet, because that depends on what is on the disk."
-                .into(),
-            rule: None,
-            messages: Vec::new(),
-            suggestions: Vec::new(),
-            deferrable: false,
-            trace: Vec::new(),
-            looks: self.looks.clone(),
-            shadow: None,
-        })
+        if self.looks.is_empty() || self.is_denied() {
+            return None;
+        }
+        let reason = "This call is not decided yet, because that depends on what is on the disk.";
+        let undecided = Decision::new(Verdict::Deny, Cause::Unreadable, reason.into());
+        Some(Decision { looks: self.looks.clone(), ..undecided })
     }
 
     /// Whether the call is sure to end as a headless deny, unless a grant or approval lifts it.
-    pub fn is_unanswerable(&self) -> bool {
+    pub(crate) fn is_unanswerable(&self) -> bool {
         let is_left = |each: &RuledAction<'_>| {
             each.ruling.outcome > Outcome::Allow && !self.mode_lifts(each.ruling.outcome)
         };

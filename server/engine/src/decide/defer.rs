@@ -3,9 +3,8 @@
 use callgate_model::program::CommandEffect;
 use callgate_model::{Access, Subject};
 
-use super::judge::credential_pattern;
 use super::ruling::{Basis, Outcome, RuledAction};
-use super::{Judgement, SessionState};
+use super::{Judgement, SessionState, credentials};
 use crate::matcher::MatchContext;
 use crate::request::Mode;
 
@@ -39,7 +38,7 @@ fn is_routine<'s>(ruled: &RuledAction<'s>, context: &MatchContext<'s>) -> bool {
                 meaning.forms.iter().any(|form| form.effect == Some(CommandEffect::Secret));
             prints_secret || command.has_risky_assignment()
         }
-        Subject::Path(Access::Read, path) => credential_pattern(path).is_some(),
+        Subject::Path(Access::Read, path) => credentials::pattern_for(path).is_some(),
         _ => false,
     };
     is_general && !is_suspect && !ruled.has_narrow_ask

@@ -34,7 +34,7 @@ pub struct InvalidGrant {
 
 /// A grant, which is compiled when a call first needs it, on that call's budget.
 #[derive(Debug)]
-pub(super) struct CompiledGrant {
+struct CompiledGrant {
     rule: Rule,
     target: OnceLock<TargetMatcher>,
     /// For a command, a path, a URL and anything else.
@@ -77,28 +77,17 @@ impl Grants {
         // A grant to edit a file covers the read that is part of the edit.
         let tool = if ruled.action.role == Role::Edited { Some(called) } else { ruled.tool };
         let own = tool.and_then(|tool| find(ruled.action.subject, tool, ruled.ruling.is_outside));
-        own.or_else(|| {
-            ruled
-                .duty
-                .is_covered_by_shell
-                .then(|| find(shell_cover(ruled.action), called, false))?
-        })
+        if own.is_some() || !ruled.duty.is_covered_by_shell {
+            return own;
+        }
+        find(shell_cover(ruled.action), called, false)
     }
 }
 
 impl CompiledGrant {
-    pub fn new(tool: &str, pattern: &str) -> Self {
-        let rule = Rule {
-            effect: Effect::Allow,
-            target: Target::Tool(Glob::new(tool, Syntax::Wildcard)),
-            filter: filter_of(pattern),
-            rank: 0,
-            replaces_default: false,
-            covers_monitor: false,
-            message: None,
-            location: tool.into(),
-            text: pattern.into(),
-        };
+    fn new(tool: &str, pattern: &str) -> Self {
+        let target = Target::Tool(Glob::new(tool, Syntax::Wildcard));
+        let rule = Rule::new(Effect::Allow, target, filter_of(pattern), tool, pattern);
         Self { rule, target: OnceLock::new(), matchers: Default::default() }
     }
 

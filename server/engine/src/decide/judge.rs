@@ -4,6 +4,7 @@ use bumpalo::collections::Vec as List;
 use callgate_model::{Access, Action, Arena, Certainty, FilePath, Role, Subject};
 
 use super::conditional::{AskedFor, Notes};
+use super::credentials;
 use super::judgement::Premises;
 use super::passes::{Pass, Say};
 use super::roles::{Duty, Need, PathRules};
@@ -325,7 +326,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
         if access == Access::Read
             && self.policy.has_built_in_denies
             && self.shows_content(duty.path_rules)
-            && let Some(pattern) = credential_pattern(path)
+            && let Some(pattern) = credentials::pattern_for(path)
         {
             // A table that asks in place of the credential deny must not let `cat` read unasked.
             if duty.need != Need::Nothing {
@@ -373,15 +374,4 @@ fn is_tail(action: &Action<'_>) -> bool {
     commands.is_some_and(|(command, parent)| {
         command.words.as_ptr_range().end == parent.words.as_ptr_range().end
     })
-}
-
-/// The default deny on reading this file, if it looks like one that holds credentials.
-pub(super) fn credential_pattern(path: &FilePath<'_>) -> Option<&'static str> {
-    match path.folded.in_workspace.unwrap_or(path.folded.full) {
-        path if path.ends_with(".env.example") => None,
-        path if path.ends_with(".env") => Some("*.env"),
-        path if path.ends_with(".pem") => Some("*.pem"),
-        path if path.contains(".env.") => Some("*.env.*"),
-        _ => None,
-    }
 }

@@ -8,6 +8,7 @@
 mod boundary;
 mod conclude;
 mod conditional;
+mod credentials;
 mod defer;
 mod explain;
 mod grants;

@@ -109,6 +109,15 @@ impl<'a> Ruling<'a> {
         Self::of(finding).filter(|found| found.outcome > Outcome::SoftAsk).unwrap_or(Self::FREE)
     }
 
+    /// The rule behind it, be that about the action or about a file of its set.
+    pub fn cited(&self) -> Option<Cited<'a>> {
+        match self.basis {
+            Basis::Rule(cited) => Some(cited),
+            Basis::InSet(set) => set.ruling.cited(),
+            _ => None,
+        }
+    }
+
     /// The stricter of the two, or the first if neither is.
     pub fn or_stricter(self, other: Self) -> Self {
         if other.outcome > self.outcome { other } else { self }

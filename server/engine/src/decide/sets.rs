@@ -1,28 +1,19 @@
 //! Judges sets of files. Each comes down to some paths, which are judged as any others are: those
 //! that the caller saw on its disk, or else those at which the rules say that a file is.
 
-use std::sync::LazyLock;
-
 use bumpalo::collections::Vec as List;
 use callgate_model::sets::{Disk, FileSet, Look, Seen};
-use callgate_model::{
-    Access, Action, Budget, Certainty, FilePath, PathResolver, Role, Subject, Text,
-};
+use callgate_model::{Access, Action, Certainty, FilePath, PathResolver, Role, Subject, Text};
 
+use super::credentials;
 use super::judge::Judge;
 use super::ruling::{Basis, Outcome, RuledAction, Ruling};
 use crate::matcher::Match;
-use crate::pattern::{Exclusion, Glob, Place, Syntax};
+use crate::pattern::Exclusion;
 use crate::sets::{self, Member, Places, Suspects};
 
 /// The most exclusions that a reason lists.
 const MAX_EXCLUSIONS: usize = 24;
-
-/// Where the default denies say that credentials are.
-static CREDENTIALS: LazyLock<Places> = LazyLock::new(|| {
-    let globs = ["*.env", "*.env.*", "*.pem"].map(|text| Glob::new(text, Syntax::Wildcard));
-    Places::new(globs.iter().flat_map(|it| Place::all_of(it, "", &Budget::for_policy())).collect())
-});
 
 /// Why a file of a set stops its call.
 #[derive(Debug)]
@@ -142,7 +133,7 @@ impl<'a: 's, 's> Judge<'a, 's> {
     fn places(&mut self, access: Access) -> Vec<&'a Places> {
         let mut places = Vec::new();
         if access == Access::Read && self.policy.has_built_in_denies {
-            places.push(&*CREDENTIALS);
+            places.push(&*credentials::PLACES);
         }
         let tool =
             self.policy.tool(if access == Access::Read { "read_file" } else { "write_file" });

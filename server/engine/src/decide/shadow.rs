@@ -3,9 +3,9 @@
 
 use callgate_model::Scratch;
 use callgate_model::sets::Look;
+use foldhash::HashSet;
 
 use super::judgement::Premises;
-use super::ruling::Basis;
 use super::{Judgement, SessionState};
 use crate::decision::{Decision, Shadow, Step};
 use crate::request::InvalidRequest;
@@ -40,23 +40,14 @@ impl<'a> Judgement<'a> {
         if verdict != decision.verdict {
             decision.shadow = Some(Shadow { verdict, rule, reason, quotations });
         }
-        let mut by_shadow_rules = foldhash::HashSet::default();
-        for ruled in shadow.actions.iter().filter(|_| !trace.is_empty()) {
-            let basis = match ruled.ruling.basis {
-                Basis::InSet(set) => set.ruling.basis,
-                basis => basis,
-            };
-            if let Basis::Rule(cited) = basis
-                && cited.rule.is_shadow()
-            {
-                by_shadow_rules.insert((cited.file, &*cited.rule.location));
-            }
+        if trace.is_empty() {
+            return;
         }
-        for noted in shadow.notes.session_rules.iter().filter(|_| !trace.is_empty()) {
-            if noted.cited.rule.is_shadow() {
-                by_shadow_rules.insert((noted.cited.file, &*noted.cited.rule.location));
-            }
-        }
+        let ruling = shadow.actions.iter().filter_map(|each| each.ruling.cited());
+        let noted = shadow.notes.session_rules.iter().map(|noted| noted.cited);
+        let shadow_rules = ruling.chain(noted).filter(|cited| cited.rule.is_shadow());
+        let by_shadow_rules =
+            HashSet::from_iter(shadow_rules.map(|it| (it.file, &*it.rule.location)));
         for step in trace {
             let place = step.rule.as_ref().map(|rule| (&*rule.file, &*rule.location));
             if place.is_some_and(|place| by_shadow_rules.contains(&place)) {

@@ -7,7 +7,7 @@
 //! action     the fields of one command, fetch or file
 //! check      one value, against a test
 //! matchers   compiled patterns, filed by program
-//! deferred   patterns of commands that are compiled when a call needs them
+//! deferred   patterns that are compiled when a call needs them
 //! patterns   a command, a URL or a path, against the patterns that the other formats have too
 //! condition  one field, against its test
 //! rule       a rule's `when` and `unless` together
@@ -26,6 +26,5 @@ mod value;
 
 pub(crate) use action::Tried;
 pub(crate) use facts::Facts;
-pub(crate) use input::after_key;
-pub(crate) use input::is_read_by;
+pub(crate) use input::{after_key, is_read_by};
 pub(crate) use rule::Evaluator;

@@ -1,17 +1,13 @@
 //! `callgate/1` conditions that can never hold, or that test the wrong field.
 
-use super::Linter;
 use super::tiers::{Written, is_empty_range, table_implies};
-use crate::call::{Fields, MAX_LAYERS, Tool, ToolRow};
+use super::{Linter, NAME_STEPS};
+use crate::call::{Fields, Tool, ToolRow};
 use crate::condition::{ActionKind, Check, Condition, Field};
 use crate::evaluator::is_read_by;
 use crate::format::{Problem, nearest};
-use crate::matcher::TargetMatcher;
 use crate::pattern::Pattern;
 use crate::rule::{Access, Effect, Rule, Target};
-
-/// What it costs to look a tool up in every table, or to compare a field with its rows.
-const NAME_STEPS: usize = 200;
 
 /// The first thing that is wrong with a rule's conditions.
 pub fn fault(linter: &Linter<'_>, written: Written<'_>, labels: &[&str]) -> Option<Problem> {
@@ -36,15 +32,8 @@ fn known_tools<'a>(linter: &Linter<'a>, rules: &[&'a Rule]) -> Option<Vec<Tool<'
         let Target::Tool(name) = &rule.target else { continue };
         if name.is_literal() {
             tools.push(linter.policy.tool(&name.text));
-            continue;
-        }
-        let target = TargetMatcher::new(&rule.target, linter.budget);
-        for name in linter.policy.tool_names() {
-            linter.budget.charge(NAME_STEPS).ok()?;
-            let tool = linter.policy.tool(name);
-            if target.matches_tool(&tool, MAX_LAYERS, rule.strictness(), linter.budget) {
-                tools.push(tool);
-            }
+        } else {
+            tools.extend(linter.tools_matching(rule)?);
         }
     }
     tools.retain(Tool::is_known);

@@ -18,8 +18,10 @@ use foldhash::{HashMap, HashSet};
 pub use risk::is_risky;
 use tiers::{Restrictions, Written};
 
+use crate::call::{MAX_LAYERS, Tool};
 use crate::decide::decide;
 use crate::format::{self, Diagnostic, Document, Problem, Severity, Source};
+use crate::matcher::TargetMatcher;
 use crate::policy::Cited;
 use crate::rule::Rule;
 use crate::{Budget, Context, Decision, Policy, Request, RuleRef};
@@ -30,6 +32,8 @@ const SAMPLE_SHARE: usize = 1_000_000;
 const SAMPLE_STEPS: usize = 2000;
 /// What it costs to file a `callgate/1` rule, or to look through one.
 const RULE_STEPS: usize = 200;
+/// What it costs to look a tool up in every table, or to compare a field with its rows.
+const NAME_STEPS: usize = 200;
 
 /// Warnings about one of the files that `policy` was loaded from. If the budget runs out, the last
 /// says so.
@@ -155,6 +159,19 @@ impl<'a> Linter<'a> {
         let decision = decide(policy, &request, &sample_budget);
         self.budget.charge(sample_budget.spent()).ok()?;
         decision.ok().filter(|_| !sample_budget.ran_out())
+    }
+
+    /// The tools of the tables that a rule's wildcard stands for. None if the budget runs out.
+    fn tools_matching(&self, rule: &Rule) -> Option<Vec<Tool<'a>>> {
+        let (target, mut tools) = (TargetMatcher::new(&rule.target, self.budget), Vec::new());
+        for name in self.policy.tool_names() {
+            self.budget.charge(NAME_STEPS).ok()?;
+            let tool = self.policy.tool(name);
+            if target.matches_tool(&tool, MAX_LAYERS, rule.strictness(), self.budget) {
+                tools.push(tool);
+            }
+        }
+        (!self.budget.is_empty()).then_some(tools)
     }
 
     /// The rule that a decision names, if it is in this file.

@@ -3,13 +3,10 @@
 use super::Linter;
 use super::samples::{self, FILLERS};
 use crate::Verdict;
-use crate::call::{Fields, MAX_LAYERS, ToolRow};
+use crate::call::{Fields, Tool, ToolRow};
 use crate::format::{Problem, nearest};
-use crate::matcher::TargetMatcher;
 use crate::rule::{Effect, Filter, Rule, Target};
 
-/// What it costs to look a tool up in every table.
-const NAME_STEPS: usize = 200;
 const WRITERS: [&str; 4] = ["write_file", "edit_file", "multi_edit", "apply_patch"];
 
 fn exact_name(rule: &Rule) -> Option<&str> {
@@ -47,18 +44,8 @@ pub fn nothing_to_match(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
 fn nothing_to_match_by_wildcard(linter: &Linter<'_>, rule: &Rule) -> Option<Problem> {
     let Target::Tool(names) = &rule.target else { return None };
     let mut missing = missing_from(&ToolRow::default(), rule)?;
-    let target = TargetMatcher::new(&rule.target, linter.budget);
-    for name in linter.policy.tool_names() {
-        linter.budget.charge(NAME_STEPS).ok()?;
-        let tool = linter.policy.tool(name);
-        if let Some(row) = tool.row()
-            && target.matches_tool(&tool, MAX_LAYERS, rule.strictness(), linter.budget)
-        {
-            missing = missing_from(row, rule)?;
-        }
-    }
-    if linter.budget.is_empty() {
-        return None;
+    for row in linter.tools_matching(rule)?.iter().filter_map(Tool::row) {
+        missing = missing_from(row, rule)?;
     }
     let message = format!(
         "`{}` never matches: the tools named `{}` have no {missing}",

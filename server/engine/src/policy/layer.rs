@@ -255,7 +255,7 @@ impl Layer {
     }
 }
 
-/// Adds the file, text and offset of each `id` to those of its layer, in which no two rules may share one.
+/// Notes where each `id` is written, since no two rules of a layer may share one.
 fn add_ids<'a>(
     document: &Document,
     name: &'a str,

@@ -157,7 +157,7 @@ impl Policy {
     }
 
     /// Every name that the tool tables know.
-    pub fn tool_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn tool_names(&self) -> impl Iterator<Item = &str> {
         self.tool_tables().names()
     }
 

@@ -75,8 +75,7 @@ impl Settings {
     /// An error is each thing that is wrong with it.
     pub(super) fn compile(self, budget: &Budget) -> Result<CompiledSettings, Vec<String>> {
         let Self { modes, repeat, tools, programs, guard } = self;
-        let GuardSettings { entries, exempt, scratch: folders } =
-            guard.unwrap_or(GuardSettings::default());
+        let GuardSettings { entries, exempt, scratch: folders } = guard.unwrap_or_default();
         let mut faults = Vec::new();
         if repeat.limit.is_some_and(|limit| limit < 2) {
             faults.push("`repeat.limit` must be at least 2, or every call would be held".into());

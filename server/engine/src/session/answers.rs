@@ -105,7 +105,7 @@ impl Answers {
     }
 
     pub fn status(&self, ask: AskId) -> AskStatus {
-        match self.by_ask.get(&(ask.call, ask.number, ask.place)) {
+        match self.by_ask.get(&ask.key()) {
             None => AskStatus::Unanswered,
             Some(Record::Approved | Record::Spent(_)) => AskStatus::Approved,
             Some(Record::Rejected { .. }) => AskStatus::Rejected,

@@ -25,7 +25,7 @@ pub struct Charge {
 
 impl Usage {
     /// `shards` is a power of two, and at least 2.
-    pub fn with_shards(shards: usize) -> Self {
+    pub(super) fn with_shards(shards: usize) -> Self {
         Self(DashMap::with_hasher_and_shard_amount(RandomState::default(), shards))
     }
 
