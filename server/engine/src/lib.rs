@@ -18,7 +18,7 @@
 //! ```
 
 mod call;
-pub mod condition;
+mod condition;
 mod decide;
 mod decision;
 mod evaluator;

@@ -17,5 +17,5 @@ pub mod values;
 pub use conditions::{Condition, Conditions, Limit};
 pub(crate) use field::EFFECTS;
 pub use field::{ActionKind, Field};
-pub use test::{Check, Comparison, Expression, Literal, Test};
+pub use test::{Check, Comparison, Literal, Test};
 pub(crate) use truth::{Doubt, Side, Truth, Why};

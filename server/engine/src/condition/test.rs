@@ -24,7 +24,7 @@ pub enum Check {
     /// It is a number on this side of a bound.
     Compare(Comparison, Decimal),
     /// It matches whole.
-    Regex(Expression),
+    Regex(Arc<Regex>),
     /// It is an address that matches any of these.
     Email(Vec<Glob>),
     /// It is a URL or a host that matches any of these.
@@ -60,22 +60,6 @@ pub enum Comparison {
     /// `lte`.
     AtMost,
 }
-
-/// A regular expression, which is compiled as its file is read.
-#[derive(Clone, Debug)]
-pub struct Expression {
-    /// As it is written.
-    pub text: Box<str>,
-    pub(crate) compiled: Arc<Regex>,
-}
-
-impl PartialEq for Expression {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
-}
-
-impl Eq for Expression {}
 
 impl Test {
     /// The patterns of its `is`.

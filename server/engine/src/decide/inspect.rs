@@ -4,7 +4,7 @@ use callgate_model::Action;
 use callgate_model::sets::Look;
 
 use super::Judgement;
-use super::ruling::{Basis, Outcome};
+use super::ruling::Outcome;
 use crate::decision::Verdict;
 use crate::rule::Rule;
 
@@ -18,11 +18,7 @@ impl<'a> Judgement<'a> {
     pub fn stopped_actions(&self) -> Vec<(&'a Action<'a>, &'a Rule, Verdict)> {
         let mut stopped = Vec::new();
         for each in self.actions.iter().filter(|each| each.ruling.outcome >= Outcome::Hold) {
-            let basis = match each.ruling.basis {
-                Basis::InSet(set) => set.ruling.basis,
-                basis => basis,
-            };
-            if let Basis::Rule(cited) = basis {
+            if let Some(cited) = each.ruling.cited() {
                 stopped.push((each.action, cited.rule, each.ruling.outcome.verdict()));
             }
         }

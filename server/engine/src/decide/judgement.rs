@@ -217,7 +217,7 @@ impl<'a> Judgement<'a> {
     }
 
     /// Whether the call only waits on something, and so is never a repeat.
-    pub fn is_poll(&self) -> bool {
+    pub(crate) fn is_poll(&self) -> bool {
         self.is_poll
     }
 
@@ -228,7 +228,7 @@ impl<'a> Judgement<'a> {
     }
 
     /// Whether the policy counts repeats across edits.
-    pub fn repeats_across_edits(&self) -> bool {
+    pub(crate) fn repeats_across_edits(&self) -> bool {
         self.policy.repeats_across_edits()
     }
 

@@ -1,12 +1,15 @@
 //! Tries one value against one key of a test.
 
+use std::sync::Arc;
+
 use callgate_model::text::fold_case;
 use callgate_model::{Arena, Budget, Scratch, Text};
 
 use super::value::{Tally, Value};
 use crate::condition::values::number::Decimal;
+use crate::condition::values::regex::Regex;
 use crate::condition::values::{Unreadable, email, host, sql};
-use crate::condition::{Check, Comparison, Expression, Literal, Side, Truth, Why};
+use crate::condition::{Check, Comparison, Literal, Side, Truth, Why};
 use crate::pattern::{Glob, Pattern};
 
 /// A [`Check`], compiled.
@@ -14,7 +17,7 @@ use crate::pattern::{Glob, Pattern};
 pub(super) enum CompiledCheck {
     Is(Literals),
     Compare(Comparison, Decimal),
-    Regex(Expression),
+    Regex(Arc<Regex>),
     /// These two are in lower case.
     Email(Box<[Pattern]>),
     Host(Box<[Pattern]>),
@@ -50,7 +53,7 @@ impl CompiledCheck {
         match check {
             Check::Is(literals) => Self::Is(Literals::new(literals, budget)),
             Check::Compare(comparison, bound) => Self::Compare(*comparison, *bound),
-            Check::Regex(expression) => Self::Regex(expression.clone()),
+            Check::Regex(regex) => Self::Regex(regex.clone()),
             Check::Email(globs) => Self::Email(all_folded(globs)),
             Check::Host(globs) => Self::Host(all_folded(globs)),
             Check::SqlRead => Self::SqlRead,
@@ -103,10 +106,10 @@ impl CompiledCheck {
             patterns.iter().any(|pattern| pattern.matches(text.into(), budget))
         };
         Ok(match self {
-            Self::Regex(Expression { compiled, .. }) => {
-                if compiled.matches(budget, text)? {
+            Self::Regex(regex) => {
+                if regex.matches(budget, text)? {
                     Truth::Holds
-                } else if compiled.matches_loosely(budget, text)? {
+                } else if regex.matches_loosely(budget, text)? {
                     Truth::Doubt(if text.contains('\n') { Why::LineBreak } else { Why::LetterCase })
                 } else {
                     Truth::Fails

@@ -11,8 +11,7 @@ use super::facts::Facts;
 use super::patterns::Patterns;
 use crate::condition::values::number::Decimal;
 use crate::condition::{ActionKind, Conditions, Doubt, Field, Limit, Side, Truth, Why};
-use crate::format::names_credentials;
-use crate::pattern::Glob;
+use crate::format::replaces_default;
 use crate::rule::{Effect, Filter};
 
 /// The [`Conditions`] of a rule, compiled.
@@ -36,14 +35,10 @@ impl Evaluator {
     ) -> Self {
         let allows = effect == Effect::Allow;
         let (side_of_when, side_of_unless) = Side::of_rule(allows);
-        let replaces_default = |glob: &&Glob| match effect {
-            Effect::Allow => glob.is_literal(),
-            Effect::FirmAsk => names_credentials(&glob.text),
-            _ => false,
-        };
         let read = conditions.test_in_when(&Field::FileRead).into_iter().flat_map(|it| it.globs());
-        let credentials =
-            Vec::from_iter(read.filter(replaces_default).cloned().map(Filter::Subject));
+        let credentials = Vec::from_iter(
+            read.filter(|path| replaces_default(effect, path)).cloned().map(Filter::Subject),
+        );
         Self {
             conditions: conditions.clone(),
             allows,

@@ -4,7 +4,7 @@ use callgate_model::{Budget, OverBudget};
 
 use super::diagnostic::{Diagnostic, Diagnostics, Problem, Source};
 use super::{cost, pasted};
-use crate::rule::{Filter, Glob, Rule, Syntax, Target};
+use crate::rule::{Effect, Filter, Glob, Rule, Syntax, Target};
 
 /// A file's rules in file order, and what it says that was not honoured as written.
 #[derive(Clone, Debug, Default)]
@@ -123,6 +123,16 @@ pub fn tools(typed: &str, syntax: Syntax, budget: &Budget) -> Result<Glob, Probl
         return pattern(&format!("{}__*", glob.text), syntax, budget);
     }
     Ok(glob)
+}
+
+/// Whether the default deny on credentials gives way to a rule on this path: to an allow that names
+/// one exact path, and to an ask that spells out such a file's name.
+pub fn replaces_default(effect: Effect, path: &Glob) -> bool {
+    match effect {
+        Effect::Allow => path.is_literal(),
+        Effect::FirmAsk => names_credentials(&path.text),
+        _ => false,
+    }
 }
 
 /// Whether a path pattern spells out the name of a file that is denied by default, as `.env.*` and

@@ -25,8 +25,8 @@ use serde::de::DeserializeOwned;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Problem, Source, nearest};
 pub use document::Document;
-pub(crate) use document::names_credentials;
-use document::{DocumentBuilder, pattern, tool_name, tools};
+pub(crate) use document::replaces_default;
+use document::{DocumentBuilder, names_credentials, pattern, tool_name, tools};
 pub use pasted::is_invisible;
 use tree::{Node, Pair, Value};
 

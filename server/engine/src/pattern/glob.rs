@@ -34,14 +34,19 @@ impl Glob {
 
     /// A path and all that is below it, whatever characters are in its name.
     pub fn of_tree(path: &str) -> Self {
-        let mut text = String::new();
-        for character in path.chars() {
-            if "*?[]{}\\".contains(character) {
-                text.push('\\');
+        Self::new(&(Self::escape(path, "*?[]{}\\") + "{,/**}"), Syntax::Glob)
+    }
+
+    /// `text` with a backslash before each of the `special` characters.
+    pub(crate) fn escape(text: &str, special: &str) -> String {
+        let mut escaped = String::with_capacity(text.len());
+        for character in text.chars() {
+            if special.contains(character) {
+                escaped.push('\\');
             }
-            text.push(character);
+            escaped.push(character);
         }
-        Self::new(&(text + "{,/**}"), Syntax::Glob)
+        escaped
     }
 
     /// Whether it matches one text only.

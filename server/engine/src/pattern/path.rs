@@ -1,6 +1,6 @@
 //! Patterns over paths.
 
-use callgate_model::path::{below, fold_dots};
+use callgate_model::path::{PathForms, below, fold_dots};
 use callgate_model::text::fold_case;
 use callgate_model::{Budget, FilePath, Text};
 
@@ -80,13 +80,9 @@ impl PathPattern {
     pub fn could_match(&self, path: &FilePath<'_>, budget: &Budget) -> bool {
         let forms = &path.folded;
         self.0.paid_alternatives(budget).filter_map(anchored).any(|(anchor, body)| {
-            let floats = matches!(body.0.first(), Some(&(ANY | SEGMENT | DIRECTORIES)));
             let subject = match anchor {
                 _ if forms.full.starts_unknown() => Some(forms.full),
-                ROOT => Some(forms.full),
-                HOME => forms.in_home,
-                WORKSPACE => forms.in_workspace.or(floats.then_some(forms.full)),
-                parents => below(forms.full, ancestor(forms.workspace, parents)),
+                _ => seen_from(anchor, forms, floats(body.0)),
             };
             subject.is_some_and(|subject| body.could_match(subject))
         })
@@ -105,15 +101,12 @@ impl PathPattern {
             Strictness::Strict => &path.exact,
             Strictness::Generous => &path.folded,
         };
-        let floats = self.1 == Strictness::Generous
-            && matches!(body.0.first(), Some(&(ANY | SEGMENT | DIRECTORIES)));
-        let subject = match anchor {
-            ROOT => Some(forms.full),
-            HOME => forms.in_home,
-            WORKSPACE => forms.in_workspace.or(floats.then_some(forms.full)),
-            _ if budget.charge(forms.workspace.len()).is_err() => None,
-            parents => below(forms.full, ancestor(forms.workspace, parents)),
-        };
+        if !matches!(anchor, ROOT | HOME | WORKSPACE)
+            && budget.charge(forms.workspace.len()).is_err()
+        {
+            return false;
+        }
+        let subject = seen_from(anchor, forms, self.1 == Strictness::Generous && floats(body.0));
         let other_name = match anchor {
             ROOT => forms.twin,
             // Only a rule that speaks of worktrees sees past the top of one.
@@ -132,6 +125,22 @@ impl PathPattern {
 fn anchored(alternative: Alternative<'_>) -> Option<(u8, Alternative<'_>)> {
     let (&anchor, body) = alternative.0.split_first().filter(|(anchor, _)| **anchor != NEVER)?;
     Some((anchor, Alternative(body)))
+}
+
+/// Whether a relative pattern starts with a star, so that a deny takes it to be about anywhere.
+pub(super) fn floats(body: &[u8]) -> bool {
+    matches!(body.first(), Some(&(ANY | SEGMENT | DIRECTORIES)))
+}
+
+/// A path from an anchor, if it is below that.
+#[inline]
+fn seen_from<'a>(anchor: u8, path: &PathForms<'a>, floats: bool) -> Option<Text<'a>> {
+    match anchor {
+        ROOT => Some(path.full),
+        HOME => path.in_home,
+        WORKSPACE => path.in_workspace.or(floats.then_some(path.full)),
+        parents => below(path.full, ancestor(path.workspace, parents)),
+    }
 }
 
 fn ancestor(mut directory: Text<'_>, parents: u8) -> Text<'_> {

@@ -3,7 +3,7 @@
 use callgate_model::text::fold_case;
 use callgate_model::{Budget, Text};
 
-use super::path::{HOME, ROOT, WORKSPACE, normalise};
+use super::path::{HOME, ROOT, WORKSPACE, floats, normalise};
 use super::{ANY, CLASS, DIRECTORIES, Glob, NEVER, ONE, ONE_IN_SEGMENT, Pattern, SEGMENT};
 use super::{Syntax, compile};
 
@@ -79,12 +79,10 @@ impl Place {
             if ops.ends_with(b"/") && !body.is_empty() {
                 body.extend([b'/', ANY]);
             }
-            let floats =
-                is_at_any_depth || matches!(body.first(), Some(&(ANY | SEGMENT | DIRECTORIES)));
             let anchor = match anchor {
                 ROOT => Anchor::Root,
                 HOME => Anchor::Home,
-                WORKSPACE if floats => Anchor::Anywhere,
+                WORKSPACE if is_at_any_depth || floats(&body) => Anchor::Anywhere,
                 parents => Anchor::Workspace(parents),
             };
             places.push(Self::new(anchor, &pieces(&body)));

@@ -12,7 +12,6 @@ use std::borrow::Cow;
 use callgate_model::OverBudget;
 
 pub use self::number::Decimal;
-pub use self::regex::Regex;
 
 /// Why a text cannot be read, as words to follow a field's name: "is not a number".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -53,11 +53,6 @@ impl Regex {
         })
     }
 
-    /// The pattern as it is written.
-    pub fn as_str(&self) -> &str {
-        &self.pattern
-    }
-
     /// Whether it matches all of the text.
     pub fn matches(&self, budget: &Budget, text: &str) -> Result<bool, Unreadable> {
         self.run(&self.as_written, budget, text)

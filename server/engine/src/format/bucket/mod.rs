@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::tree::Node;
-use super::{DocumentBuilder, Problem, names_credentials, pasted, tools};
+use super::{DocumentBuilder, Problem, pasted, replaces_default, tools};
 use crate::rule::{Access, Effect, Filter, Rule, Syntax, Target};
 use args::Narrowing;
 use matcher::NonEmpty;
@@ -146,18 +146,12 @@ fn each_rule<T>(
     Ok(())
 }
 
-/// The built-in deny on reading credentials gives way only to an allow that names one exact path, and
-/// to an ask that spells out such a file's name.
 fn push(rule: Rule, node: &Node<'_>, out: &mut DocumentBuilder<'_>) -> Result<(), OverBudget> {
     let path = match &rule.filter {
         Filter::Subject(path) => Some(path),
         Filter::Arguments(arguments) => arguments.path.as_ref(),
         Filter::Any | Filter::Command(_) | Filter::Conditions(_) => None,
     };
-    let replaces_default = path.is_some_and(|path| match rule.effect {
-        Effect::Allow => path.is_literal(),
-        Effect::FirmAsk => names_credentials(&path.text),
-        _ => false,
-    });
+    let replaces_default = path.is_some_and(|path| replaces_default(rule.effect, path));
     out.push(Rule { replaces_default, ..rule }, Some(node.at))
 }

@@ -10,7 +10,7 @@ use super::{flag, known_pairs, one_or_more};
 use crate::condition::values::host;
 use crate::condition::values::number::{self, Decimal};
 use crate::condition::values::regex::Regex;
-use crate::condition::{Check, Comparison, EFFECTS, Expression, Field, Literal, Side, Test};
+use crate::condition::{Check, Comparison, EFFECTS, Field, Literal, Side, Test};
 use crate::format::bucket::bare;
 use crate::format::tree::{Node, Pair, Value, boolean};
 use crate::format::{Problem, cost, pasted, pattern};
@@ -45,7 +45,7 @@ pub fn read(
             "gte" => Check::Compare(Comparison::AtLeast, number(node, budget)?),
             "lt" => Check::Compare(Comparison::Below, number(node, budget)?),
             "lte" => Check::Compare(Comparison::AtMost, number(node, budget)?),
-            "regex" => Check::Regex(expression(node, budget)?),
+            "regex" => Check::Regex(regex(node, budget)?),
             "email" => Check::Email(each_glob(key, |node| globs(node, None, side, budget))?),
             "host" => Check::Host(each_glob(key, |node| host_globs(node, budget))?),
             "sql" if node.name()? == "read" => Check::SqlRead,
@@ -235,10 +235,10 @@ fn host_globs(node: &Node<'_>, budget: &Budget) -> Result<Vec<Glob>, Problem> {
     Ok(vec![pattern(&labels.join(".").to_ascii_lowercase(), Syntax::Glob, budget)?])
 }
 
-fn expression(node: &Node<'_>, budget: &Budget) -> Result<Expression, Problem> {
+fn regex(node: &Node<'_>, budget: &Budget) -> Result<Arc<Regex>, Problem> {
     let text = pasted::likeliest(node.text()?);
     match Regex::compile(budget, &text) {
-        Ok(compiled) => Ok(Expression { text: text.into(), compiled: Arc::new(compiled) }),
+        Ok(compiled) => Ok(Arc::new(compiled)),
         Err(why) => Err(Problem::error(format!("`{text}` {why}")).at(node.at)),
     }
 }

@@ -29,7 +29,7 @@ pub fn globs(path: &str, generous: bool, budget: &Budget) -> Result<Vec<Glob>, P
             let stops_at_star =
                 !generous && !anchor.is_empty() && stem == rest && rest.ends_with('*');
             let below = if stops_at_star { "" } else { AND_BELOW };
-            format!("{depth}{}{below}", stem.replace('{', "\\{").replace('}', "\\}"))
+            format!("{depth}{}{below}", Glob::escape(stem, "{}"))
         }
     };
     let mut texts = vec![format!("{anchor}{body}")];
@@ -51,9 +51,4 @@ pub fn directory(path: &str, budget: &Budget) -> Result<Glob, Problem> {
         "" => pattern("/**", Syntax::Glob, budget),
         path => pattern(&Glob::of_tree(path).text, Syntax::Glob, budget),
     }
-}
-
-/// `text` with a backslash before each of the `special` characters.
-pub fn escape(text: &str, special: &[char]) -> String {
-    text.chars().flat_map(|c| special.contains(&c).then_some('\\').into_iter().chain([c])).collect()
 }

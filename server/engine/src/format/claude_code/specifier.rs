@@ -177,7 +177,7 @@ fn starred(text: &str, budget: &Budget) -> Result<Glob, Problem> {
     if !text.contains('?') && !text.contains("\\*") {
         return pattern(text, Syntax::Wildcard, budget);
     }
-    let escape = |part| paths::escape(part, &['?', '[', ']', '{', '}', '\\']);
+    let escape = |part| Glob::escape(part, "?[]{}\\");
     pattern(&text.split("\\*").map(escape).collect::<Vec<_>>().join("\\*"), Syntax::Glob, budget)
 }
 
@@ -199,7 +199,7 @@ fn domain(specifier: &str, allows: bool, budget: &Budget) -> Result<Vec<Filter>,
     if too_wide || host.is_empty() || is_odd {
         return Ok(vec![]);
     }
-    let host = paths::escape(&host, &['[', ']']);
+    let host = Glob::escape(&host, "[]");
     let urls = ["https", "http"].map(|scheme| format!("{scheme}://{host}{{,:*}}/**"));
     urls.iter().map(|url| pattern(url, Syntax::Glob, budget).map(Filter::Subject)).collect()
 }
