@@ -99,7 +99,8 @@ pub fn read(name: &str, text: &str) -> Option<Policy> {
         let request = request(tool, input);
         let verdict = decide(&policy, &request, &Budget::for_request()).map(|it| it.verdict);
         // This call may compile patterns, which the policy has paid for.
-        let of_lazy = callgate_engine::decide(&lazy, &request, &Budget::for_request());
+        let of_lazy =
+            callgate_engine::decide_without_session(&lazy, &request, &Budget::for_request());
         assert_eq!(verdict, of_lazy.ok().map(|it| it.verdict), "a hook differs on {input}");
     }
     Some(policy)

@@ -42,7 +42,7 @@ pub use callgate_model::{
 pub use callgate_shell::{is_built_in_program, unescape};
 pub use decide::{
     Answer, Grants, InvalidGrant, Judgement, Outline, Past, RuleFields, SessionState, Survey,
-    TouchedPath, decide, warm_up,
+    TouchedPath, decide_without_session, warm_up,
 };
 pub use decision::{Cause, Decision, RuleRef, Shadow, Step, Suggestion, Verdict};
 pub use policy::{Layer, Level, Policy, RowLoss, Settings};

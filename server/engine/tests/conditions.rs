@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use callgate_engine::{
     Arena, Budget, Cause, Context, Decision, Disk, Judgement, Layer, Level, Policy, Request,
-    Scratch, Verdict, decide,
+    Scratch, Verdict, decide_without_session,
 };
 
 fn policy(rules: &str) -> Policy {
@@ -20,12 +20,12 @@ fn request<'a>(tool: &'a str, input_json: &'a str) -> Request<'a> {
 }
 
 fn decided(policy: &Policy, tool: &str, input: &str) -> Decision {
-    decide(policy, &request(tool, input), &Budget::for_request()).unwrap()
+    decide_without_session(policy, &request(tool, input), &Budget::for_request()).unwrap()
 }
 
 fn steps(policy: &Policy, tool: &str, input: &str) -> usize {
     let budget = Budget::for_request();
-    decide(policy, &request(tool, input), &budget).unwrap();
+    decide_without_session(policy, &request(tool, input), &budget).unwrap();
     assert!(!budget.ran_out());
     budget.spent()
 }
@@ -75,7 +75,7 @@ fn a_costly_shadow_rule_holds_nothing() {
         policy("{allow: post}, {deny: post, when: {input.a: {regex: '(a?){90}b'}}, shadow: true}");
     let input = format!(r#"{{"a": "{}"}}"#, "a".repeat(200_000));
     let budget = Budget::for_request();
-    let decision = decide(&policy, &request("post", &input), &budget).unwrap();
+    let decision = decide_without_session(&policy, &request("post", &input), &budget).unwrap();
     assert_eq!((decision.verdict, budget.ran_out()), (Verdict::Allow, false));
     assert_eq!(decision.shadow.unwrap().verdict, Verdict::Ask);
 }

@@ -266,7 +266,9 @@ fn a_cancelled_call_does_no_more_work_and_is_held() {
     let input = json!({ "command": "ls; ".repeat(10_000) }).to_string();
     callgate_engine::warm_up();
     let memory = allocation_counter::measure(|| {
-        decision = callgate_engine::decide(&policy, &request("bash", &input), &budget).ok();
+        decision =
+            callgate_engine::decide_without_session(&policy, &request("bash", &input), &budget)
+                .ok();
     });
     assert_eq!(decision.unwrap().cause, Cause::Unreadable);
     assert!(memory.bytes_total < 10_000, "{memory:?}");

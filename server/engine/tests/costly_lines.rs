@@ -13,9 +13,13 @@ fn verdict(line: &str) -> Verdict {
     let input = serde_json::json!({ "command": line }).to_string();
     let context = Context { workspace: "/ws", ..Context::default() };
     let call = Request { tool: "bash", input_json: &input, context, ..Request::default() };
-    callgate_engine::decide(&policy, &Request { mode: Mode::Yolo, ..call }, &Budget::for_request())
-        .unwrap()
-        .verdict
+    callgate_engine::decide_without_session(
+        &policy,
+        &Request { mode: Mode::Yolo, ..call },
+        &Budget::for_request(),
+    )
+    .unwrap()
+    .verdict
 }
 
 fn assert_never_allowed(lines: impl IntoIterator<Item = String>) {

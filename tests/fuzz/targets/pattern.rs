@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use callgate_engine::{Budget, Verdict, decide};
+use callgate_engine::{Budget, Verdict, decide_without_session};
 use callgate_fuzz::{policy, request};
 use serde_json::json;
 
@@ -41,7 +41,7 @@ fn compare(
     let Some(policy) = policy(&[("a.json", &file.to_string())], &Budget::for_policy()) else {
         return;
     };
-    let decision = decide(
+    let decision = decide_without_session(
         &policy,
         &request(tool, &json!({ field: text }).to_string()),
         &Budget::for_request(),

@@ -14,6 +14,6 @@ pub use essentials::EssentialInput;
 pub(crate) use essentials::essential_input;
 pub(crate) use input::{Input, Json, Members};
 pub(crate) use mcp::{McpName, has_mcp_prefix};
-pub(crate) use read::{Reading, is_idle, read};
+pub(crate) use read::{RowReading, is_idle, read};
 pub(crate) use row::{Fields, ToolRow, Within};
 pub(crate) use tools::{MAX_LAYERS, Tool, ToolTable, ToolTables};

@@ -19,7 +19,7 @@ use crate::request::InvalidRequest;
 
 /// A call, as one row reads it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reading<'a> {
+pub(crate) struct RowReading<'a> {
     /// The call's tool, with any tool that the row picked.
     pub tool: &'a Tool<'a>,
     /// The row, or that of the tool that it picked.
@@ -51,7 +51,7 @@ pub(crate) fn read<'a>(
     tables: ToolTables<'a>,
     programs: Option<&'a Programs>,
     paths: &'a PathResolver<'a>,
-) -> Result<Reading<'a>, InvalidRequest> {
+) -> Result<RowReading<'a>, InvalidRequest> {
     let mut fields = FieldReader { input, actions: Actions::new(paths), invalid: None };
     let arena = paths.scratch().arena;
     if row.is_none() && !tool.is_described_built_in() {
@@ -83,7 +83,7 @@ pub(crate) fn read<'a>(
     if unreadable.is_some() || !actions.iter().any(is_own) {
         actions.push(Action::new(Subject::Tool, Role::Main));
     }
-    Ok(Reading { tool, row, actions: actions.into_bump_slice(), sets, matches, unreadable })
+    Ok(RowReading { tool, row, actions: actions.into_bump_slice(), sets, matches, unreadable })
 }
 
 /// Whether a call types nothing into a running program.

@@ -21,7 +21,7 @@ pub struct Conditions {
     pub id: Option<Box<str>>,
     /// Its tools, `when` and `unless` as text that is the same in whatever order they are written.
     /// It is kept for a rule with a limit, whose count it names if there is no `id`.
-    pub outline: Box<str>,
+    pub sorted_text: Box<str>,
     /// It is not enforced.
     pub shadow: bool,
 }

@@ -9,7 +9,7 @@ use super::judgement::Premises;
 use super::passes::{Pass, Say};
 use super::roles::{Duty, Need, PathRules};
 use super::ruling::{Basis, Outcome, RuledAction, Ruling, shell_cover};
-use crate::call::{Reading, Tool};
+use crate::call::{RowReading, Tool};
 use crate::decision::Verdict;
 use crate::evaluator::Facts;
 use crate::matcher::{Match, MatchContext, PreparedSubject};
@@ -23,7 +23,7 @@ pub(super) type Reminder<'a> = ((usize, usize, usize), &'a Rule);
 pub(super) struct Judge<'a, 's> {
     pub policy: &'a Policy,
     pub pass: &'s Pass<'a>,
-    pub reading: Reading<'a>,
+    pub reading: RowReading<'a>,
     pub context: &'s MatchContext<'s>,
     /// The call's own arena.
     pub arena: &'a Arena,

@@ -13,7 +13,7 @@ use super::past::Concerns;
 use super::roles::Need;
 use super::ruling::{Basis, Outcome, RuledAction};
 use super::survey::Parsed;
-use crate::call::{self, EssentialInput, Input, Reading, Tool, ToolRow};
+use crate::call::{self, EssentialInput, Input, RowReading, Tool, ToolRow};
 use crate::condition::Conditions;
 use crate::evaluator::Facts;
 use crate::matcher::MatchContext;
@@ -188,7 +188,7 @@ impl<'a> Judgement<'a> {
     }
 
     /// Makes `reading` the one that the call is known by.
-    fn take_up(&mut self, scratch: Scratch<'a>, reading: Reading<'a>) {
+    fn take_up(&mut self, scratch: Scratch<'a>, reading: RowReading<'a>) {
         let commands = reading.actions.iter().filter_map(|action| action.subject.command());
         let mut commands = List::from_iter_in(commands, scratch.arena);
         commands.sort_by_key(|command| (command.position.script, command.position.index));

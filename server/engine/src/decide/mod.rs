@@ -43,8 +43,9 @@ use crate::decision::Decision;
 use crate::policy::Policy;
 use crate::request::{InvalidRequest, Request};
 
-/// Decides a call that has no session.
-pub fn decide(
+/// Judges a call and concludes it at once, as the linter and tests do. A service puts the call to its
+/// session between the two steps.
+pub fn decide_without_session(
     policy: &Policy,
     request: &Request<'_>,
     budget: &Budget,
@@ -63,5 +64,5 @@ pub fn warm_up() {
     policy.tool_names().for_each(drop);
     let request =
         Request { tool: "bash", input_json: r#"{"command": "true"}"#, ..Request::default() };
-    drop(decide(&policy, &request, &Budget::for_request()));
+    drop(decide_without_session(&policy, &request, &Budget::for_request()));
 }

@@ -5,7 +5,7 @@ use callgate_model::{Access, Action, Budget, PathResolver, Scratch, Subject};
 
 use super::boundary::Boundary;
 use super::passes::passes;
-use crate::call::{self, Input, Reading, Tool, ToolRow};
+use crate::call::{self, Input, RowReading, Tool, ToolRow};
 use crate::policy::Policy;
 use crate::request::{InvalidRequest, Request};
 
@@ -18,7 +18,7 @@ pub struct Survey<'a> {
     pub(super) policy: &'a Policy,
     pub(super) budget: &'a Budget,
     /// One for each pass. The last is the innermost layer's.
-    pub(super) readings: Vec<Reading<'a>>,
+    pub(super) readings: Vec<RowReading<'a>>,
 }
 
 /// A request that is valid, and ready to be read by a row.
@@ -53,7 +53,7 @@ impl<'a> Parsed<'a> {
         Ok(Self { policy, input, paths, tool: arena.alloc(policy.tool(request.tool)) })
     }
 
-    pub fn read_by(&self, row: Option<&'a ToolRow>) -> Result<Reading<'a>, InvalidRequest> {
+    pub fn read_by(&self, row: Option<&'a ToolRow>) -> Result<RowReading<'a>, InvalidRequest> {
         let Self { policy, input, paths, tool } = *self;
         call::read(input, tool, row, policy.tool_tables(), policy.programs(), paths)
     }

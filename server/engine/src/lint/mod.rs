@@ -19,7 +19,7 @@ pub use risk::is_risky;
 use tiers::{Restrictions, Written};
 
 use crate::call::{MAX_LAYERS, Tool};
-use crate::decide::decide;
+use crate::decide::decide_without_session;
 use crate::format::{self, Diagnostic, Document, Problem, Severity, Source};
 use crate::matcher::TargetMatcher;
 use crate::policy::Cited;
@@ -156,7 +156,7 @@ impl<'a> Linter<'a> {
         let request = Request { tool, input_json, context, explain: true, ..Request::default() };
         self.budget.charge(SAMPLE_STEPS + 8 * input_json.len()).ok()?;
         let sample_budget = Budget::new(SAMPLE_SHARE);
-        let decision = decide(policy, &request, &sample_budget);
+        let decision = decide_without_session(policy, &request, &sample_budget);
         self.budget.charge(sample_budget.spent()).ok()?;
         decision.ok().filter(|_| !sample_budget.ran_out())
     }

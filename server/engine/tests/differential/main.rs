@@ -109,7 +109,7 @@ fn decide(policy: &Policy, sandbox: &Sandbox, line: &str) -> Decision {
     let context = Context { workspace: &workspace, home: &home, ..Context::default() };
     let request =
         Request { tool: "bash", input_json: &input, context, explain: true, ..Request::default() };
-    callgate_engine::decide(policy, &request, &Budget::for_request()).unwrap()
+    callgate_engine::decide_without_session(policy, &request, &Budget::for_request()).unwrap()
 }
 
 /// Whether `step` stands for `effect`. An unknown part (`…`) or a glob stands for any text.

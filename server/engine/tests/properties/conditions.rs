@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use callgate_engine::{Budget, Context, Decision, Policy, Principal, Request, Verdict, decide};
+use callgate_engine::{
+    Budget, Context, Decision, Policy, Principal, Request, Verdict, decide_without_session,
+};
 use proptest::collection::{btree_map, vec};
 use proptest::option;
 use proptest::prelude::*;
@@ -128,7 +130,7 @@ fn decided(policy: &Policy, tool: &str, input: &Value, principal: Option<&Princi
     let context = Context { workspace: "/ws", home: "/home/dev", ..Context::default() };
     let input_json = &input.to_string();
     let request = Request { tool, input_json, principal, context, ..Request::default() };
-    decide(policy, &request, &Budget::for_request()).unwrap()
+    decide_without_session(policy, &request, &Budget::for_request()).unwrap()
 }
 
 fn truth(holds: bool) -> Truth {

@@ -222,13 +222,13 @@ impl Concerns<'_> {
 impl Concern<'_> {
     /// What tells its total from a session's others, in a call under `profile`.
     pub fn name_of_total(&self, profile: &str) -> impl Hash {
-        let Conditions { id, outline, limit, .. } = self.conditions;
+        let Conditions { id, sorted_text, limit, .. } = self.conditions;
         let layer = (self.depth, (self.depth + 1 == MAX_LAYERS).then_some(profile));
         let summed = match limit {
             Some(Limit::Sum { field, .. }) => Some(field.to_string()),
             _ => None,
         };
-        (layer, id.as_deref().ok_or(outline), summed)
+        (layer, id.as_deref().ok_or(sorted_text), summed)
     }
 
     /// Whether the session's part of it can change the verdict.

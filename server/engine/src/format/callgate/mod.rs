@@ -170,7 +170,7 @@ fn conditions_of(
             return Err(problem.at(pair.at).help(help));
         }
         all.limit = Some(limit::read(pair, &mut reader)?);
-        all.outline = outline(node, tools, budget)?.into();
+        all.sorted_text = sorted_text(node, tools, budget)?.into();
     }
     all.action_kind = reader.action_kind();
     all.label = label_of(node, effect)?;
@@ -193,7 +193,7 @@ fn label_of(node: &Node<'_>, effect: Effect) -> Result<Option<Box<str>>, Problem
 }
 
 /// A rule's tools and conditions, each in a fixed order.
-fn outline(
+fn sorted_text(
     node: &Node<'_>,
     tools: &[(Glob, &Node<'_>)],
     budget: &Budget,

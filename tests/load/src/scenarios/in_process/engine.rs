@@ -7,7 +7,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use callgate_engine::session::Store;
-use callgate_engine::{Arena, Budget, Judgement, Layer, Level, Policy, Scratch, Verdict, decide};
+use callgate_engine::{
+    Arena, Budget, Judgement, Layer, Level, Policy, Scratch, Verdict, decide_without_session,
+};
 
 use crate::bench::Bench;
 use crate::stats::{median, micros};
@@ -71,13 +73,18 @@ impl<'a> Engine<'a> {
     ) -> Result<Self> {
         let first = policies.first().context("no policy")?;
         for call in calls::read(Path::new(calls::BUNDLED))? {
-            let verdict = decide(first, &call.request(), &Budget::for_request())?.verdict;
+            let verdict =
+                decide_without_session(first, &call.request(), &Budget::for_request())?.verdict;
             call.settle(verdict)?;
         }
         let visits = traffic::plan(&bench.calls, spread).into_iter().step_by(bench.scale(1, 17));
         let expect = |visit: Visit<'a>| {
-            let verdict =
-                decide(first, &visit.call.recorded.request(), &Budget::for_request())?.verdict;
+            let verdict = decide_without_session(
+                first,
+                &visit.call.recorded.request(),
+                &Budget::for_request(),
+            )?
+            .verdict;
             Ok((visit, verdict))
         };
         let visits = visits.map(expect).collect::<Result<_>>()?;

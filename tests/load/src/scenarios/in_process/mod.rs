@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow, ensure};
 use callgate_engine::session::{CallScope, Limits, Name, Store};
-use callgate_engine::{Arena, Budget, Judgement, Scratch, Verdict, decide};
+use callgate_engine::{Arena, Budget, Judgement, Scratch, Verdict, decide_without_session};
 use engine::{Decider, Engine, compile, race};
 
 use crate::bench::Bench;
@@ -108,7 +108,8 @@ pub fn sessions(bench: &Bench, report: &mut Report) -> Result<()> {
     // Distinct and allowed, so that a session has to remember each one.
     let (mut judgements, mut seen) = (Vec::new(), HashSet::new());
     for call in bench.calls.iter().map(|call| &call.recorded) {
-        let verdict = decide(&policy, &call.request(), &Budget::for_request())?.verdict;
+        let verdict =
+            decide_without_session(&policy, &call.request(), &Budget::for_request())?.verdict;
         if verdict == Verdict::Allow && seen.insert(call.line()) {
             judgements.push(Judgement::new(
                 Scratch { arena: &arena, budget: &budget },
