@@ -294,13 +294,11 @@ tar|gtar bsdtar:
   set: {dialect: tar}
   when:
     -t|--list -d|--diff|--compare: {effect: read}
-    -c|--create -r|--append -u|--update: {effect: write, operands: read..., set: {recurses: true, stops_at_links: true}}
+    -c|--create -r|--append -u|--update: {effect: write, operands: read..., set: {recurses: true}}
     -x|--extract|--get: {effect: write, operands: write..., edits: true, set: {recurses: true, exact: false}}
     -O|--to-stdout --to-command: {operands: maybe..., edits: false, set: {recurses: false}}
     --remove-files: {effect: destroy, operands: edit...}
     -h|--dereference: {set: {follows_links: true}}
-    # To BSD tar, `-H` and `-L` follow links.
-    -h -H -L: {set: {stops_at_links: false}}
     -X --exclude-from --exclude-vcs-ignores --exclude-tag -N --newer --newer-mtime --no-recursion: {set: {exact: false}}
     # These change what a pattern matches.
     --anchored --no-wildcards --no-wildcards-match-slash: {set: {dialect: plain, exact: false}}
