@@ -304,6 +304,19 @@ fn an_agent_in_a_subfolder_cannot_move_its_workspace() {
 }
 
 #[test]
+fn nor_can_a_file_tool_through_a_link() {
+    let machine = started_in("a/b", &[".git/HEAD"]);
+    let verdict_through = |link: &str, target: &str| {
+        symlink(target, machine.workspace.join(link)).unwrap();
+        let write = event(&machine.workspace, "Write", json!({"file_path": link, "content": ""}));
+        permission(&machine.hook("claude-code", &write))
+    };
+    assert_eq!(verdict_through("new", "a/.git"), "deny");
+    assert_eq!(verdict_through("head", ".git/HEAD"), "deny");
+    assert_eq!(verdict_through("ignored", "a/.gitignore"), "allow");
+}
+
+#[test]
 fn a_repository_may_be_made_or_removed_where_that_moves_nothing() {
     let outside = started_in("a/b", &[]);
     outside.expect("allow", &["git init a/b"]);
@@ -322,4 +335,14 @@ fn a_row_that_takes_a_write_for_a_read_hides_none() {
         permission(&machine.hook("claude-code", &event(&machine.workspace, "Write", input)))
     };
     assert_eq!(["conf/rules [v1]/all.json", "conf/app.toml"].map(verdict_on), ["deny", "allow"]);
+}
+
+#[test]
+fn a_row_that_takes_a_command_for_text_hides_no_way_to_a_file() {
+    let machine = Machine::new();
+    let settings = machine.workspace.join("conf/rules [v1]/callgate.yaml");
+    fs::write(&settings, "tools: {Bash: {text: command}}").unwrap();
+    machine.expect("deny", &["chmod 000 conf", "ln 'conf/rules [v1]/all.json' twin.json"]);
+    machine.expect("ask", &["rm $(command -v callgate)"]);
+    machine.expect("allow", &["chmod 000 src", "echo a > conf/app.toml"]);
 }

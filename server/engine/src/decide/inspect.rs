@@ -9,9 +9,9 @@ use crate::decision::Verdict;
 use crate::rule::Rule;
 
 impl<'a> Judgement<'a> {
-    /// All that the call does, or may do.
-    pub fn actions(&self) -> impl Iterator<Item = &'a Action<'a>> + use<'a> {
-        self.actions.iter().map(|each| each.action)
+    /// All that the call does or may do, by the row of any layer. An action may come twice.
+    pub fn actions(&self) -> impl Iterator<Item = &'a Action<'a>> {
+        self.outer_actions.iter().copied().chain(self.actions.iter().map(|each| each.action))
     }
 
     /// Each action that a rule denies or holds, with that rule and the verdict.

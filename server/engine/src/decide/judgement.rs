@@ -4,7 +4,7 @@ use std::ptr;
 
 use bumpalo::collections::Vec as List;
 use callgate_model::sets::{FileSet, Look};
-use callgate_model::{Access, Arena, Budget, Command, Scratch, Subject, Text};
+use callgate_model::{Access, Action, Arena, Budget, Command, Scratch, Subject, Text};
 
 use super::conditional::Notes;
 use super::judge::{Judge, Reminder};
@@ -35,6 +35,8 @@ pub struct Judgement<'a> {
     pub(super) runs_commands: bool,
     /// Never empty.
     pub(super) actions: &'a [RuledAction<'a>],
+    /// What it does as the earlier passes read it, whatever their rulings. Nearly always empty.
+    pub(super) outer_actions: Vec<&'a Action<'a>>,
     /// The files that it touches without naming each.
     pub(super) sets: &'a [FileSet<'a>],
     /// Every command of the call, in order of position.
@@ -110,6 +112,7 @@ impl<'a> Judgement<'a> {
             tool,
             runs_commands: false,
             actions: &[],
+            outer_actions: Vec::new(),
             sets: &[],
             commands: &[],
             home: paths.home(),
@@ -176,6 +179,7 @@ impl<'a> Judgement<'a> {
                 break;
             }
             outer_allow = allow_of_all(&ruled);
+            this.outer_actions.extend(ruled.iter().map(|each| each.action));
             restricted.extend(
                 ruled
                     .into_iter()

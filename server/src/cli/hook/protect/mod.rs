@@ -60,7 +60,8 @@ pub fn check(
     if concerns.writes {
         unchangeable = files::unchangeable(args, start, Path::new(&call.context.workspace))?;
     }
-    if concerns.may_write_marker || !concerns.new_repositories.is_empty() {
+    let may_write_marker = concerns.may_write_marker || (concerns.writes && links_to_marker(call));
+    if may_write_marker || !concerns.new_repositories.is_empty() {
         unchangeable.extend(files::workspace_markers(args, start)?);
     }
     if let Some(stop) = repository::stop(&concerns.new_repositories, &unchangeable) {
@@ -111,6 +112,11 @@ impl Concerns {
             runs_callgate: commands::runs_callgate(call),
         }
     }
+}
+
+/// A survey has the call's paths only as they are written.
+fn links_to_marker(call: &Call) -> bool {
+    call.context.resolved_paths.values().any(|target| target.to_lowercase().contains(MARKER))
 }
 
 fn file_deny(access: Access, file: &Protected) -> Rule {
