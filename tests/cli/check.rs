@@ -52,6 +52,12 @@ fn json_holds_the_whole_decision() {
 }
 
 #[test]
+fn json_says_whether_an_ask_may_be_left_to_the_agent() {
+    let deferrable = |line| parsed(&check(&["--json", "bash", line]))["deferrable"].take();
+    assert_eq!(["./deploy.sh", "git push", "ls"].map(deferrable), [true, false, false]);
+}
+
+#[test]
 fn a_server_gives_the_report_that_its_files_give() {
     let server = Server::start(&[POLICY], &[]);
     let report = |flags: [&str; 2]| {

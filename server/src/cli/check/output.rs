@@ -88,6 +88,7 @@ pub fn json(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
         "trace": Value::from_iter(trace),
         "degraded": decision.degraded,
         "shadow": shadow,
+        "deferrable": decision.deferrable,
     });
     report.serialize(&mut Serializer::with_formatter(&mut *out, Visible))?;
     writeln!(out)
