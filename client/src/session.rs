@@ -85,20 +85,18 @@ pub struct Session {
 /// What all of the handle's calls share.
 impl Session {
     pub(crate) fn new(client: Client, id: String) -> Self {
-        let [tenant, profile, agent, actor] = Default::default();
-        let (context, principal, mode, headless, can_look) = Default::default();
         Self {
             client,
             id,
-            tenant,
-            profile,
-            agent,
-            actor,
-            context,
-            principal,
-            mode,
-            headless,
-            can_look,
+            tenant: String::new(),
+            profile: String::new(),
+            agent: String::new(),
+            actor: String::new(),
+            context: v1::Context::default(),
+            principal: None,
+            mode: Mode::default(),
+            headless: false,
+            can_look: false,
             review: false,
             patience: None,
         }

@@ -6,7 +6,7 @@ use crate::{POLICY, assert_fails, callgate_in, feed, hook, run};
 /// Each command with the flags, and the code that it fails with.
 fn every_command(folder: &Folder, flags: &[&str]) -> Vec<(Finished, i32)> {
     let event = hook::bash(folder, "ls").to_string();
-    let hook = |host| feed(callgate_in(folder).args(["hook", host]).args(flags), &event);
+    let hook = |agent| feed(callgate_in(folder).args(["hook", agent]).args(flags), &event);
     let other = |args: &[&str]| run(folder, &[args, &["--session", "chat"], flags].concat());
     vec![
         (other(&["check", "bash", "ls"]), 1),

@@ -95,17 +95,18 @@ impl<'a> Backend<'a> {
         Ok(Self { flags, policy, server: None })
     }
 
-    /// Adds to a call what the flags say and where its symlinks lead, and shows `look` what it does.
+    /// Adds to a call what the flags say and where its symlinks lead, and gives what `read` makes
+    /// of its survey.
     pub fn complete<T>(
         &self,
         call: &mut Call,
-        look: impl FnOnce(&Survey<'_>) -> T,
+        read: impl FnOnce(&Survey<'_>) -> T,
     ) -> anyhow::Result<T> {
         [call.tenant, call.profile] = self.flags.names().map(String::from);
         call.principal = self.flags.principal.read()?;
         let roots = [call.context.workspace.as_str(), call.context.home.as_str()];
         let (links, found) = service::survey(&self.policy, &call.request(&[]), |survey| {
-            (symlinks::among(survey.paths().chain(roots)), look(survey))
+            (symlinks::among(survey.paths().chain(roots)), read(survey))
         })?;
         call.context.resolved_paths = links?;
         call.can_look = true;

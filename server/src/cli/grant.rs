@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use callgate_engine::Escaped;
 
-use super::remote::{Remote, SessionName};
+use super::remote::{Actor, Remote, SessionName};
 
 /// Allow calls that would ask, for the rest of a session on a server, and print the grant's id.
 #[derive(clap::Args)]
@@ -25,19 +25,17 @@ pub struct Args {
     #[arg(long, env = "CALLGATE_TTL", value_name = "DURATION")]
     #[arg(value_parser = humantime::parse_duration)]
     ttl: Option<Duration>,
-    /// Who said so, for the audit log [default: $USER]
-    #[arg(long, env = "CALLGATE_ACTOR", value_name = "NAME")]
-    actor: Option<String>,
+    #[command(flatten)]
+    actor: Actor,
     #[command(flatten)]
     remote: Remote,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let actor = args.actor.or_else(|| std::env::var("USER").ok()).unwrap_or_default();
     let grant = args.tool.as_deref().zip(args.pattern.as_deref());
 
     let ids = args.remote.call(async |client| {
-        let session = args.session.on(&client).actor(actor);
+        let session = args.session.on(&client).actor(args.actor.name());
         match &args.once {
             Some(decision) => session.resolve(decision, true).await.map(|()| Vec::new()),
             None => session.grant(grant.as_slice(), args.ttl).await,

@@ -1,4 +1,13 @@
-//! The command line: a module for each subcommand.
+//! The command line: a module for each subcommand, and these that they share.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `print` | Paths, rules and other values as text. |
+//! | `report` | Faults in policy files. |
+//! | `principal`, `remote` | The flags for an end user, and for a server. |
+//! | `symlinks` | Where this machine's paths lead. |
+//! | `reply` | A decision, wherever it was made. |
+//! | `backend` | Deciding a call, from files or through a server. |
 
 mod asks;
 mod backend;
@@ -8,6 +17,7 @@ mod hook;
 mod init;
 mod keygen;
 mod principal;
+mod print;
 mod remote;
 mod replay;
 mod reply;

@@ -96,6 +96,20 @@ impl SessionName {
     }
 }
 
+/// The flag that names who answers or grants.
+#[derive(clap::Args)]
+pub struct Actor {
+    /// Who said so, for the audit log [default: $USER]
+    #[arg(long, env = "CALLGATE_ACTOR", value_name = "NAME")]
+    actor: Option<String>,
+}
+
+impl Actor {
+    pub fn name(&self) -> String {
+        self.actor.clone().or_else(|| env::var("USER").ok()).unwrap_or_default()
+    }
+}
+
 /// Whether a value was given as a flag, rather than taken from its variable.
 pub fn is_flag(value: impl AsRef<OsStr>, variable: &str) -> bool {
     env::var_os(variable).is_none_or(|set| set != value.as_ref())

@@ -37,10 +37,10 @@ pub struct ReplyStep {
 
 impl Reply {
     /// One that a hook gives by itself, with no policy behind it.
-    pub fn of_hook(verdict: Verdict, cause: Cause, reason: String) -> Self {
+    pub fn of_hook(verdict: Verdict, reason: String) -> Self {
         Self {
             verdict,
-            cause: Some(cause),
+            cause: Some(Cause::Guard),
             reason,
             rule: None,
             messages: Vec::new(),

@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::bail;
 use callgate_engine::format::{Diagnostic, Severity};
-use callgate_engine::{Escaped, Policy, RuleRef};
+use callgate_engine::{Escaped, Policy};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError,
     MietteSpanContents, Report, SourceCode, SourceSpan, SpanContents,
 };
-use serde::Serialize;
 
+use super::print::shown;
 use crate::service::tenants::{Catalog, NoPolicy, PolicyFolder, Tenant};
 
 /// Loads one policy, or with no path the built-in defaults. Its errors go to standard error.
@@ -70,31 +70,6 @@ pub fn path_of(folder: &PolicyFolder, diagnostic: &Diagnostic) -> String {
     let root = folder.path();
     let path = if root.is_dir() { &root.join(&diagnostic.file) } else { root };
     path.strip_prefix("./").unwrap_or(path).to_string_lossy().into()
-}
-
-/// A path, safe for a terminal.
-pub fn shown(path: &Path) -> String {
-    Escaped(&path.to_string_lossy()).to_string()
-}
-
-/// A rule on one line, with its place.
-pub fn rule(RuleRef { file, location, text }: &RuleRef) -> String {
-    Escaped(&format!("{text}  ({file}, {location})")).to_string()
-}
-
-/// A value as JSON has it, and a word such as a verdict without its quotes.
-pub fn plain(value: &impl Serialize) -> String {
-    let text = match serde_json::to_value(value) {
-        Ok(serde_json::Value::String(word)) => word,
-        Ok(other) => other.to_string(),
-        Err(error) => error.to_string(),
-    };
-    Escaped(&text).to_string()
-}
-
-/// `1 rule`, `2 rules`.
-pub fn count(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn report(diagnostic: &Diagnostic, path: String, lines: &[String]) -> Report {

@@ -10,7 +10,8 @@ use clap::builder::BoolishValueParser;
 use serde_json::json;
 
 use super::backend::USUAL_POLICIES;
-use super::report::{self, count, shown};
+use super::print::{count, shown};
+use super::report;
 use crate::service::tenants::{self, Catalog, PolicyFolder};
 
 /// What the linter may spend on one tenant. Only the author waits, so it is more than a server gives.

@@ -4,15 +4,15 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use super::{HOSTS, LOCAL, bash, event, gemini, hook, permission, with};
+use super::{AGENTS, LOCAL, bash, event, gemini, hook, permission, with};
 use crate::scripted::Scripted;
 use crate::support::Folder;
 use crate::{POLICY, assert_fails, callgate_in, feed, no_server, silent_server};
 
 #[track_caller]
 fn blocks(folder: &Folder, flags: &[&str], event: impl ToString, cause: &str) {
-    for host in HOSTS {
-        assert_fails(&hook(folder, host, flags, event.to_string()), 2, cause);
+    for agent in AGENTS {
+        assert_fails(&hook(folder, agent, flags, event.to_string()), 2, cause);
     }
 }
 

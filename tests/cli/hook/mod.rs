@@ -1,4 +1,4 @@
-//! `callgate hook`, fed the events that the hosts send.
+//! `callgate hook`, fed the events that the agents send.
 
 mod claude_code;
 mod codex;
@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use crate::support::{Finished, Folder};
 use crate::{callgate_in, feed, parsed};
 
-const HOSTS: [&str; 2] = ["claude-code", "codex"];
+const AGENTS: [&str; 2] = ["claude-code", "codex"];
 const LOCAL: [&str; 2] = ["--policies", "policy.yaml"];
 
 const REMINDERS: (&str, &str) = (
@@ -29,7 +29,7 @@ deny: [{tool: shell_exec, args: {executable: npm}, message: Use pnpm.}]
 ",
 );
 
-/// The fields that both hosts send.
+/// The fields that Claude Code and Codex both send.
 fn event(folder: &Folder, tool: &str, input: Value) -> Value {
     json!({
         "session_id": "0199a213-81c0-7800-8aa1-bbab2a035a53",
@@ -52,14 +52,14 @@ fn with(mut event: Value, fields: Value) -> Value {
     event
 }
 
-fn hook(folder: &Folder, host: &str, flags: &[&str], event: impl ToString) -> Finished {
+fn hook(folder: &Folder, agent: &str, flags: &[&str], event: impl ToString) -> Finished {
     let mut command = callgate_in(folder);
-    command.args(["hook", host]).args(flags).env("XDG_STATE_HOME", folder.join(".state"));
+    command.args(["hook", agent]).args(flags).env("XDG_STATE_HOME", folder.join(".state"));
     command.env_remove("CLAUDE_CODE_SESSION_ATTENDED").env_remove("GEMINI_PROJECT_DIR");
     feed(&mut command, event.to_string())
 }
 
-/// The `permissionDecision`, or `none` where the host is left to its own settings.
+/// The `permissionDecision`, or `none` where the agent is left to its own settings.
 #[track_caller]
 fn permission(finished: &Finished) -> String {
     assert_eq!(finished.code, Some(0), "{finished:?}");

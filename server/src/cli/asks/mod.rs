@@ -11,7 +11,8 @@ use callgate_client::{Breadth, Client, Error, Session, v1};
 use callgate_engine::Escaped;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::remote::Remote;
+use super::print::json_line;
+use super::remote::{Actor, Remote};
 
 const REWATCH_PAUSE: Duration = Duration::from_secs(1);
 
@@ -63,9 +64,8 @@ struct Answer {
     /// Why. The agent is told that of a rejection.
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     note: String,
-    /// Who said so, for the audit log [default: $USER]
-    #[arg(long, env = "CALLGATE_ACTOR", value_name = "NAME")]
-    actor: Option<String>,
+    #[command(flatten)]
+    actor: Actor,
     #[command(flatten)]
     inbox: Inbox,
 }
@@ -97,7 +97,7 @@ fn list(Reading { json, inbox }: &Reading) -> anyhow::Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     for ask in &asks {
         if *json {
-            output::json(&mut out, ask)?;
+            json_line(&mut out, ask)?;
         } else {
             output::ask(&mut out, ask)?;
         }
@@ -140,7 +140,7 @@ async fn watch(client: &Client, reading: &Reading) -> Result<io::Result<()>, Err
 
 fn print(update: &v1::WatchAsksResponse, json: bool) -> io::Result<()> {
     let out = &mut io::stdout().lock();
-    if json { output::json(out, update) } else { output::update(out, update) }
+    if json { json_line(out, update) } else { output::update(out, update) }
 }
 
 fn approve(answer: &Answer, grant: Option<Breadth>, ttl: Option<Duration>) -> anyhow::Result<()> {
@@ -183,8 +183,7 @@ impl Answer {
     }
 
     fn session(&self, client: &Client, ask: &v1::Ask) -> Session {
-        let actor = self.actor.clone().or_else(|| std::env::var("USER").ok()).unwrap_or_default();
-        client.session(&ask.session).tenant(&self.inbox.tenant).actor(actor)
+        client.session(&ask.session).tenant(&self.inbox.tenant).actor(self.actor.name())
     }
 }
 

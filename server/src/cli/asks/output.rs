@@ -1,19 +1,11 @@
-//! Asks, for a person or a program. A caller's text never starts a line.
+//! Asks, for a person. A caller's text never starts a line.
 
 use std::io::{self, Write};
 use std::time::SystemTime;
 
 use callgate_client::v1::{self, AskChange};
-use serde::Serialize;
-use serde_json::Serializer;
 
-use crate::service::audit::{Visible, is_visible};
-
-/// A message of the API on one line, as HTTP gives it.
-pub fn json(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    message.serialize(&mut Serializer::with_formatter(&mut *out, Visible))?;
-    writeln!(out)
-}
+use crate::service::audit::is_visible;
 
 pub fn update(out: &mut impl Write, update: &v1::WatchAsksResponse) -> io::Result<()> {
     let ending = match update.change() {

@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use callgate_engine::{Cause, Escaped, RuleRef, Suggestion, Verdict};
+use callgate_engine::{Cause, Escaped, Suggestion, Verdict};
 use serde::Serialize;
-use serde_json::{Serializer, Value, json};
+use serde_json::{Value, json};
 
+use crate::cli::print::{self, plain};
 use crate::cli::reply::{Reply, ReplyStep};
-use crate::cli::report::plain;
-use crate::service::audit::Visible;
 
 /// The verdict, then each action and what decided it. The call's text never starts a line.
 pub fn text(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
@@ -16,12 +15,12 @@ pub fn text(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
     for step in &decision.trace {
         let (action, subject) = (Escaped(&step.action), Escaped(&step.subject));
         writeln!(out, "  {:5}  {action} {subject}", word(step.verdict))?;
-        writeln!(out, "         {}", Escaped(&grounds(step)))?;
+        writeln!(out, "         {}", grounds(step))?;
     }
     if let Some(shadow) = &decision.shadow {
         writeln!(out, "shadow: would {}: {}", word(shadow.verdict), Escaped(&shadow.reason))?;
         if let Some(rule) = &shadow.rule {
-            writeln!(out, "         {}", Escaped(&cited(rule)))?;
+            writeln!(out, "         {}", print::rule(rule))?;
         }
     }
     for message in &decision.messages {
@@ -46,7 +45,7 @@ pub fn text(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
 fn grounds(step: &ReplyStep) -> String {
     let cause = word(step.cause).replace('_', " ");
     match (&step.rule, step.cause) {
-        (Some(rule), _) => format!("{cause}: {}", cited(rule)),
+        (Some(rule), _) => format!("{cause}: {}", print::rule(rule)),
         (None, Some(Cause::Default | Cause::Rule)) if step.verdict == Some(Verdict::Allow) => {
             "needs no rule".into()
         }
@@ -54,35 +53,27 @@ fn grounds(step: &ReplyStep) -> String {
     }
 }
 
-fn cited(RuleRef { file, location, text }: &RuleRef) -> String {
-    format!("{text}  ({file}, {location})")
-}
-
 /// The fields of `DecideResponse` on one line, with verdicts and causes as plain words.
 pub fn json(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
-    let suggestions = decision.suggestions.iter().map(|each| {
-        json!({"tool": each.tool, "pattern": each.pattern, "narrow_pattern": each.narrow_pattern})
-    });
     let trace = decision.trace.iter().map(|step| {
         json!({
             "action": step.action,
             "subject": step.subject,
             "verdict": word(step.verdict),
             "cause": word(step.cause),
-            "rule": step.rule.as_ref().map(rule),
+            "rule": step.rule,
         })
     });
     let shadow = decision.shadow.as_ref().map(|shadow| {
-        let rule = shadow.rule.as_ref().map(rule);
-        json!({"verdict": word(shadow.verdict), "rule": rule, "reason": shadow.reason})
+        json!({"verdict": word(shadow.verdict), "rule": shadow.rule, "reason": shadow.reason})
     });
     let report = json!({
         "verdict": decision.verdict.name(),
         "cause": word(decision.cause),
         "reason": decision.reason,
-        "rule": decision.rule.as_ref().map(rule),
+        "rule": decision.rule,
         "messages": decision.messages,
-        "suggestions": Value::from_iter(suggestions),
+        "suggestions": decision.suggestions,
         "decision_id": decision.id,
         "policy_revision": decision.policy_revision,
         "trace": Value::from_iter(trace),
@@ -90,12 +81,7 @@ pub fn json(out: &mut impl Write, decision: &Reply) -> io::Result<()> {
         "shadow": shadow,
         "deferrable": decision.deferrable,
     });
-    report.serialize(&mut Serializer::with_formatter(&mut *out, Visible))?;
-    writeln!(out)
-}
-
-fn rule(rule: &RuleRef) -> Value {
-    json!({"file": rule.file, "location": rule.location, "text": rule.text})
+    print::json_line(out, &report)
 }
 
 /// A verdict or a cause, which may be one that this release does not know.

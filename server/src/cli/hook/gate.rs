@@ -101,11 +101,11 @@ impl Gate<'_> {
         prompting: Prompting,
     ) -> anyhow::Result<Reply> {
         if stop.is_sure || prompting == Prompting::Never || self.call.headless {
-            return Ok(Reply::of_hook(Verdict::Deny, Cause::Guard, stop.denial()));
+            return Ok(Reply::of_hook(Verdict::Deny, stop.denial()));
         }
         let decision = self.decide(None)?;
         Ok(match decision.verdict {
-            Verdict::Allow => Reply::of_hook(Verdict::Ask, Cause::Guard, stop.question()),
+            Verdict::Allow => Reply::of_hook(Verdict::Ask, stop.question()),
             Verdict::Ask => {
                 Reply { reason: format!("{} {}", stop.question(), decision.reason), ..decision }
             }

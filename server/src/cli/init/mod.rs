@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use callgate_engine::format::is_settings_file;
 
 use super::backend::USUAL_POLICIES;
-use super::report::shown;
+use super::print::shown;
 use crate::service::tenants::{PROFILES, TENANTS};
 
 const SETTINGS: &str = "callgate.yaml";

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::iter;
 
 use callgate_engine::{Decision, Policy, Suggestion, Verdict, lint};
 use serde::Serialize;
@@ -25,33 +24,42 @@ pub struct Advice {
 impl Prompts {
     /// Counts a prompt, unless removing it would take an allow that nobody should paste in.
     pub fn add(&mut self, policy: &Policy, decision: &Decision) {
-        let allows =
-            decision.suggestions.iter().map(|Suggestion { tool, narrow_pattern, .. }| {
-                let name = policy.canonical_tool(tool).unwrap_or(tool);
-                let pattern = with_task(narrow_pattern, decision).unwrap_or(narrow_pattern.clone());
-                (!lint::is_risky(policy, tool, &pattern)).then(|| (name.into(), pattern))
-            });
-        if let Some(allows) = allows.collect() {
-            *self.0.entry(allows).or_default() += 1;
+        let mut allows = BTreeSet::new();
+        for Suggestion { tool, narrow_pattern, .. } in &decision.suggestions {
+            let pattern = with_task(narrow_pattern, decision).unwrap_or(narrow_pattern.clone());
+            if lint::is_risky(policy, tool, &pattern) {
+                return;
+            }
+            allows.insert((policy.canonical_tool(tool).unwrap_or(tool).into(), pattern));
         }
+        *self.0.entry(allows).or_default() += 1;
     }
 
     /// Picks the best allow again and again. A line's prompt goes only with its last allow.
     pub fn advice(self, most: usize) -> Vec<Advice> {
-        let mut open = Vec::from_iter(self.0);
-        let next = || {
-            let mut gains = BTreeMap::<&Allow, usize>::new();
-            for (allows, count) in open.iter().filter(|(allows, _)| allows.len() == 1) {
-                *gains.entry(allows.first()?).or_default() += count;
+        let (mut open, mut advice) = (Vec::from_iter(self.0), Vec::new());
+        // A rule for one prompt is no saving.
+        while advice.len() < most
+            && let Some((best, prompts @ 2..)) = best_allow(&open)
+        {
+            for (allows, _) in &mut open {
+                allows.remove(&best);
             }
-            let (best, prompts) = gains.into_iter().min_by_key(|&(_, gain)| Reverse(gain))?;
-            let best = best.clone();
-            open.iter_mut().for_each(|(allows, _)| _ = allows.remove(&best));
-            // A rule for one prompt is no saving.
-            (prompts > 1).then_some(Advice { tool: best.0, pattern: best.1, prompts })
-        };
-        iter::from_fn(next).take(most).collect()
+            let (tool, pattern) = best;
+            advice.push(Advice { tool, pattern, prompts });
+        }
+        advice
     }
+}
+
+/// The allow that would by itself remove the most of these prompts, and how many.
+fn best_allow(open: &[(BTreeSet<Allow>, usize)]) -> Option<(Allow, usize)> {
+    let mut gains = BTreeMap::<&Allow, usize>::new();
+    for (allows, count) in open.iter().filter(|(allows, _)| allows.len() == 1) {
+        *gains.entry(allows.first()?).or_default() += count;
+    }
+    let (best, prompts) = gains.into_iter().min_by_key(|&(_, gain)| Reverse(gain))?;
+    Some((best.clone(), prompts))
 }
 
 /// `npm run *` covers every task of a project, so this names the one that the call ran.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::fields::{Gap, LoggedFields};
+use super::fields::{Lack, LoggedFields};
 use crate::service::{Error, Offline, inspect};
 
 /// The newest audit format that this release reads.
@@ -87,19 +87,19 @@ impl LogLine<'_> {
     }
 
     /// What `policy` reads of the call that the log does not have as it was sent.
-    pub fn gap_for(&self, policy: &Policy) -> Result<Option<Gap>, Error> {
+    pub fn lack_for(&self, policy: &Policy) -> Result<Option<Lack>, Error> {
         let Some(logged) = &self.logged else { return Ok(None) };
         // A tool with no row has next to nothing in its subject.
         let has_new_row = self.input.is_some_and(|subject| subject.get() == "{}")
             && policy.reads_input(&self.tool)
             && !Policy::default().reads_input(&self.tool);
         if has_new_row && !logged.is_exact("input") {
-            return Ok(Some(Gap::Input));
+            return Ok(Some(Lack::Input));
         }
         if !policy.has_conditional_rules() && !logged.has_altered() {
             return Ok(None);
         }
-        self.with_request(policy, |request| inspect(policy, request, |call| logged.gap_in(call)))
+        self.with_request(policy, |request| inspect(policy, request, |call| logged.lack_in(call)))
     }
 
     /// Its place in the session `name`.

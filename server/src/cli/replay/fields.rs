@@ -4,7 +4,7 @@ use callgate_engine::Judgement;
 use serde_json::{Map, Value, json};
 
 /// What keeps an entry from being decided as its call would have been.
-pub enum Gap {
+pub enum Lack {
     /// Its tool had no row when it was logged.
     Input,
     /// A field that was not logged.
@@ -52,7 +52,7 @@ impl LoggedFields {
     }
 
     /// The first field that a judgement of the logged call rests on, and that is not as it was sent.
-    pub fn gap_in(&self, call: &Judgement<'_>) -> Option<Gap> {
+    pub fn lack_in(&self, call: &Judgement<'_>) -> Option<Lack> {
         let mut read = call.rule_fields().names;
         // A row of the new policy may read more than the subject has.
         let essential = call.essential_input().value;
@@ -60,7 +60,7 @@ impl LoggedFields {
             read.push(format!("input.{key}"));
         }
         let field = read.into_iter().find(|field| !self.is_exact(field))?;
-        Some(if self.is_altered(&field) { Gap::Altered(field) } else { Gap::Missing(field) })
+        Some(if self.is_altered(&field) { Lack::Altered(field) } else { Lack::Missing(field) })
     }
 
     /// Adds a member of the subject, which has what the call's actions are read from.

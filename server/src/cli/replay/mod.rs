@@ -17,7 +17,7 @@ use callgate_engine::Escaped;
 use callgate_engine::session::Name;
 use clap::builder::BoolishValueParser;
 
-use super::report::shown;
+use super::print::shown;
 use entry::{LogLine, VERSION};
 use policies::Policies;
 use sessions::Sessions;
@@ -136,20 +136,19 @@ impl Replay<'_> {
         if entry.event.as_deref() == Some("decision") {
             entry.join_fields()?;
         }
-        // A gap that names no tenant may be anyone's.
-        if [&*entry.tenant, ""].contains(&&*self.args.tenant) || entry.tenant.is_empty() {
+        let tenant = if entry.tenant.is_empty() { &self.args.tenant } else { &entry.tenant };
+        let profile = if entry.profile.is_empty() { &self.args.profile } else { &entry.profile };
+        let is_wanted = self.args.tenant.is_empty() || *tenant == self.args.tenant;
+        if is_wanted {
             self.tally.dropped += entry.dropped;
         }
-        let or = |named, usual| if str::is_empty(named) { usual } else { named };
-        let tenant: &str = or(&entry.tenant, &self.args.tenant);
-        let profile: &str = or(&entry.profile, &self.args.profile);
         if entry.event.as_deref() == Some("session_end") {
             let name = Name { tenant, session: &entry.session };
             self.sessions.end(name)?;
             self.sessions_against.end(name)?;
         }
         let is_decision = entry.event.as_deref().is_none_or(|event| event == "decision");
-        if !is_decision || tenant != or(&self.args.tenant, tenant) {
+        if !is_decision || !is_wanted {
             return Ok(());
         }
         if entry.truncated {
@@ -165,8 +164,8 @@ impl Replay<'_> {
         let policy = self.policies.get(tenant, profile)?;
         let against = self.against.as_mut().map(|other| other.get(tenant, profile)).transpose()?;
         for each in against.into_iter().chain([policy]) {
-            if let Some(gap) = entry.gap_for(each)? {
-                self.tally.add_gap(gap);
+            if let Some(lack) = entry.lack_for(each)? {
+                self.tally.add_lack(lack);
                 return Ok(());
             }
         }

@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::advice::{Advice, Prompts};
-use super::fields::Gap;
-use crate::cli::report::{self, count, plain};
+use super::fields::Lack;
+use crate::cli::print::{self, count, plain};
 
 #[derive(Default)]
 pub struct Tally {
@@ -62,11 +62,11 @@ impl Tally {
         }
     }
 
-    pub fn add_gap(&mut self, gap: Gap) {
-        *match gap {
-            Gap::Input => &mut self.without_input,
-            Gap::Missing(field) => self.missing_fields.entry(field).or_default(),
-            Gap::Altered(field) => self.altered_fields.entry(field).or_default(),
+    pub fn add_lack(&mut self, lack: Lack) {
+        *match lack {
+            Lack::Input => &mut self.without_input,
+            Lack::Missing(field) => self.missing_fields.entry(field).or_default(),
+            Lack::Altered(field) => self.altered_fields.entry(field).or_default(),
         } += 1;
     }
 
@@ -128,13 +128,9 @@ impl Summary {
             format!("  {from:>5} -> {to:5}  {at}  {tool}  {input}")
         });
         section(out, "Verdicts that would change", changes)?;
-        let hits = hits.iter().map(|(rule, hits)| format!("{hits:7}  {}", report::rule(rule)));
+        let hits = hits.iter().map(|(rule, hits)| format!("{hits:7}  {}", print::rule(rule)));
         section(out, "Calls in which each rule decided", hits)?;
-        section(
-            out,
-            "Never hit",
-            never_hit.iter().map(|rule| format!("  {}", report::rule(rule))),
-        )?;
+        section(out, "Never hit", never_hit.iter().map(|rule| format!("  {}", print::rule(rule))))?;
         let advice = advice.iter().map(|Advice { tool, pattern, prompts }| {
             format!("{prompts:7}  {tool}: {{{}: allow}}", json!(pattern))
         });

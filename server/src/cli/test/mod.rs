@@ -12,7 +12,8 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use callgate_engine::{Budget, Escaped, format};
 
-use super::report::{self, shown};
+use super::print::shown;
+use super::report;
 use crate::service::tenants::{PolicyFolder, is_test_file};
 pub use case::Case;
 use case::Step;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::case::{Case, Details, Step, Suggested};
 use super::policies::Policies;
-use crate::cli::report::{self, plain};
+use crate::cli::print::{self, plain};
 use crate::service::Offline;
 
 const SESSION: Name<'_> = Name { tenant: "", session: "main" };
@@ -153,7 +153,7 @@ fn compare(decision: &Decision, verdict: Verdict, expected: &Details) -> anyhow:
     lines.push(decision.reason.clone());
     lines.extend(decision.shadow.iter().map(|shadow| format!("shadow: {}", shadow.reason)));
     lines.extend(decision.trace.iter().map(|step| {
-        let rule = step.rule.as_ref().map(report::rule).unwrap_or_default();
+        let rule = step.rule.as_ref().map(print::rule).unwrap_or_default();
         let (verdict, subject) = (plain(&step.verdict), Escaped(&step.subject));
         format!("  {verdict:5}  {} {subject}  {rule}", step.action)
     }));

@@ -10,7 +10,7 @@ use callgate_engine::{Budget, Escaped, Layer, Level, Policy};
 
 use super::case::{Case, Inline};
 use crate::cli::report;
-use crate::service::tenants::{PolicyFolder, is_test_file};
+use crate::service::tenants::{PROFILES, PolicyFolder, TENANTS, is_test_file};
 
 /// One tenant's policies by profile, and the profile of a step that names none.
 pub struct Policies {
@@ -63,17 +63,20 @@ impl Policies {
 fn place(file: &Path) -> anyhow::Result<(PathBuf, String, String)> {
     let mut folder = std::path::absolute(file)?;
     folder.pop();
-    let mut name_under = |kind: &str| {
-        let name = folder.file_name().filter(|_| folder.with_file_name("").ends_with(kind));
-        let name = name?.to_string_lossy().into_owned();
-        (folder.pop() && folder.pop()).then_some(name)
-    };
-    let (profile, tenant) = (name_under("profiles"), name_under("tenants"));
-    if tenant.is_none() {
-        let parent = file.parent().filter(|parent| *parent != Path::new(""));
-        return Ok((parent.unwrap_or(Path::new(".")).into(), String::new(), String::new()));
+    let profile = climb_out_of(PROFILES, &mut folder).unwrap_or_default();
+    if let Some(tenant) = climb_out_of(TENANTS, &mut folder) {
+        return Ok((folder, tenant, profile));
     }
-    Ok((folder, tenant.unwrap_or_default(), profile.unwrap_or_default()))
+    let parent = file.parent().filter(|parent| *parent != Path::new(""));
+    Ok((parent.unwrap_or(Path::new(".")).into(), String::new(), String::new()))
+}
+
+/// If `folder` ends in `KIND/NAME`, takes both off and gives the name.
+fn climb_out_of(kind: &str, folder: &mut PathBuf) -> Option<String> {
+    let name = folder.file_name()?.to_string_lossy().into_owned();
+    let parent = folder.parent().filter(|parent| parent.ends_with(kind))?;
+    *folder = parent.parent()?.into();
+    Some(name)
 }
 
 fn layer(level: Level, files: &[(&str, &Option<Inline>)]) -> anyhow::Result<Arc<Layer>> {

@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use crate::cli::backend::Backend;
 use crate::cli::hook::{Agent, Args, IGNORE_ENV};
-use crate::cli::report::shown;
+use crate::cli::print::shown;
 
 /// Blocks the call when callgate cannot say so itself: it was removed, or killed.
 pub const OR_BLOCK: &str = " || sh -c 'cat >/dev/null; echo The call was not run. >&2; exit 2'";
@@ -80,7 +80,7 @@ pub fn recognize(command: &str) -> Option<&str> {
 }
 
 /// The flag in a hook's line that names its policy or its server, with the value.
-pub fn decider(line: &str) -> Option<String> {
+pub fn backend_flag(line: &str) -> Option<String> {
     let mut words = shlex::split(line)?.into_iter();
     while let Some(word) = words.next() {
         let (flag, attached) = match word.split_once('=') {

@@ -21,7 +21,8 @@ use callgate_engine::Escaped;
 use self::command::HookCommand;
 use super::{Agent, Args, IGNORE_ENV, settings, workspace};
 use crate::cli::backend::Backend;
-use crate::cli::report::{self, shown};
+use crate::cli::print::shown;
+use crate::cli::report;
 
 /// Flags that set the hook up, in place of answering an event.
 #[derive(clap::Args)]
@@ -114,9 +115,9 @@ fn check_flags(args: &Args, backend: &Backend) -> anyhow::Result<()> {
 
 /// Only a flag may take an installed hook's policy away, never the folder that this is run in.
 fn check_same_policy(target: &Target, command: &HookCommand) -> anyhow::Result<()> {
-    let new = command::decider(&command.line()?);
+    let new = command::backend_flag(&command.line()?);
     for line in hooks_in(target.agent, file::read(&target.file)?.as_deref())? {
-        let Some(old) = command::decider(&line) else { continue };
+        let Some(old) = command::backend_flag(&line) else { continue };
         // A pasted hook may spell the same policy in another way.
         let is_pasted = !line.contains(IGNORE_ENV);
         if new.as_ref() == Some(&old) || (is_pasted && new.is_some()) {

@@ -8,7 +8,7 @@ use jsonc_parser::ParseOptions;
 use super::{Target, entries, file, hooks_in, json, switches};
 use crate::cli::backend::Backend;
 use crate::cli::hook::{Agent, Args, settings, workspace};
-use crate::cli::report::shown;
+use crate::cli::print::shown;
 
 pub fn write(mut out: impl Write, notes: &[String]) -> anyhow::Result<()> {
     for note in notes {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Target, entries, file, json};
 use crate::cli::hook::{Agent, settings};
-use crate::cli::report::shown;
+use crate::cli::print::shown;
 
 /// A warning for each that is set, in these settings files or in the environment.
 pub fn warnings(target: &Target, files: &[PathBuf]) -> Vec<String> {
