@@ -2,5 +2,5 @@ apiVersion: v2
 name: callgate
 description: Tells agent platforms whether a tool call may run
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
