@@ -143,19 +143,21 @@ pub fn decide(request: &v1::DecideRequest, expected: Verdict) -> Exchange {
     Exchange::grpc(DECIDE, request, vec![expected], read)
 }
 
+/// The same in JSON, for an endpoint that is [`Protocol::Http1`].
+pub fn decide_json(request: &v1::DecideRequest, expected: Verdict) -> Result<Exchange> {
+    let body = serde_json::to_vec(request)?.into();
+    let read = |reply: &[u8]| Ok(vec![read_decision(&serde_json::from_slice(reply)?)?]);
+    Ok(Exchange { path: DECIDE, body, expected: vec![expected], read })
+}
+
 /// A `Decide` for each visit.
 pub fn unary(visits: &[Visit]) -> Script {
     visits.iter().map(|visit| decide(&visit.request(), visit.call.verdict)).collect()
 }
 
-/// The same in JSON, for a server whose endpoint is [`Protocol::Http1`].
+/// The same in JSON.
 pub fn unary_json(visits: &[Visit]) -> Result<Script> {
-    let exchange = |visit: &Visit| {
-        let body = serde_json::to_vec(&visit.request())?.into();
-        let read = |reply: &[u8]| Ok(vec![read_decision(&serde_json::from_slice(reply)?)?]);
-        Ok(Exchange { path: DECIDE, body, expected: vec![visit.call.verdict], read })
-    };
-    visits.iter().map(exchange).collect()
+    visits.iter().map(|visit| decide_json(&visit.request(), visit.call.verdict)).collect()
 }
 
 /// A `DecideBatch` for every [`BATCH`] visits.

@@ -5,15 +5,15 @@ use callgate_client::json;
 use callgate_engine::Verdict::{self, Allow, Ask, Deny};
 use serde_json::Value;
 
-use super::{execute, timed, typical};
+use super::{execute, policy_folder, timed, typical};
 use crate::bench::Bench;
-use crate::drive::Link;
+use crate::drive::{Endpoint, Link, Protocol};
 use crate::report::Report;
 use crate::servers::callgate;
-use crate::workload::{rules, traffic};
+use crate::workload::traffic;
 
 const HEAD: &[&str] =
-    &["One call, ms", "gRPC", "client", "check", "check --server", "hook", "hook --server"];
+    &["One call, ms", "gRPC", "HTTP", "client", "check", "check --server", "hook", "hook --server"];
 
 /// A name, a tool, its input and the verdict.
 fn inputs() -> Vec<(&'static str, &'static str, Value, Verdict)> {
@@ -29,6 +29,10 @@ fn inputs() -> Vec<(&'static str, &'static str, Value, Verdict)> {
         Vec::from_iter((0..20_000).map(|id| json!({"id": id, "tags": ["a", "b"], "x": 1.5})));
     let heredoc = format!("cat > notes.md <<'END'\n{}END", text(200 << 10));
     let patch = format!("*** Begin Patch\n{files}*** End Patch\n");
+    let addresses = Vec::from_iter((0..1000).map(|n| format!("Person {n} <p{n}@acme.example>")));
+    let query = "select status, count(*) from orders where total > 100 group by status";
+    let long_query = [query; 500].join(" union all ");
+    let prose = "héllo there ".repeat(80_000);
     vec![
         ("a short command", "Bash", json!({"command": "git status"}), Allow),
         ("a denied command", "Bash", json!({"command": "git add . && git push"}), Deny),
@@ -40,13 +44,20 @@ fn inputs() -> Vec<(&'static str, &'static str, Value, Verdict)> {
         ("a 4 MiB write", "Write", json!({"file_path": "a.rs", "content": text(4 << 20)}), Ask),
         ("a 1,000-file patch", "apply_patch", json!({"patch": patch}), Ask),
         ("20,000 JSON objects", "mcp__db__insert", json!({"rows": rows}), Ask),
+        ("an amount", "mcp__pay__refund", json!({"amount": 40}), Allow),
+        ("an address", "mcp__mail__send", json!({"to": "help@acme.example"}), Allow),
+        ("1,000 addresses", "mcp__mail__send", json!({"to": addresses}), Allow),
+        ("an SQL query", "mcp__db__query", json!({"sql": query}), Allow),
+        ("a union of 500 queries", "mcp__db__query", json!({"sql": long_query}), Allow),
+        ("a regex on 1 MB", "mcp__docs__search", json!({"text": prose}), Allow),
     ]
 }
 
 pub async fn run(bench: &Bench, report: &mut Report) -> Result<()> {
-    let (policies, workspace) = (rules::folder(1, |_| rules::usual())?, tempfile::tempdir()?);
+    let (policies, workspace) = (policy_folder()?, tempfile::tempdir()?);
     let server = callgate::start(bench, &policies, &[])?;
-    let (link, client) = (Link::open(&server.endpoint).await?, callgate::client(&server)?);
+    let (grpc, client) = (Link::open(&server.endpoint).await?, callgate::client(&server)?);
+    let http = Link::open(&Endpoint { protocol: Protocol::Http1, ..server.endpoint }).await?;
     let gates = [
         format!("--policies={}", policies.path().display()),
         format!("--server={}", callgate::url(&server)),
@@ -61,12 +72,18 @@ pub async fn run(bench: &Bench, report: &mut Report) -> Result<()> {
 
     for (name, tool, input, verdict) in inputs() {
         let mut request = callgate::request(tool, &input.to_string());
-        let raw = async || {
+        let over_grpc = async || {
             request.session = sessions.next().unwrap_or_default();
             let exchange = callgate::decide(&request, verdict);
-            Ok(timed(link.send(0, &exchange)).await?.0)
+            Ok(timed(grpc.send(0, &exchange)).await?.0)
         };
-        let mut times = vec![typical(bench, raw).await?];
+        let mut times = vec![typical(bench, over_grpc).await?];
+        let over_http = async || {
+            request.session = sessions.next().unwrap_or_default();
+            let exchange = callgate::decide_json(&request, verdict)?;
+            Ok(timed(http.send(0, &exchange)).await?.0)
+        };
+        times.push(typical(bench, over_http).await?);
         let typed = async || {
             request.session = sessions.next().unwrap_or_default();
             let (time, decision) = timed(client.decide(request.clone())).await?;

@@ -4,21 +4,32 @@ mod calls;
 mod policies;
 mod sessions;
 
+use std::fs;
 use std::io::{Seek, Write};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use tempfile::TempDir;
 
 use crate::bench::Bench;
 use crate::report::Report;
 use crate::servers::process::Process;
 use crate::stats::{median, millis};
+use crate::workload::{rules, traffic};
 
 pub async fn run(bench: &Bench, report: &mut Report) -> Result<()> {
     calls::run(bench, report).await?;
     sessions::run(bench, report).await?;
     policies::run(bench, report).await
+}
+
+/// One tenant, with the usual rules and some in callgate's own format.
+fn policy_folder() -> Result<TempDir> {
+    let folder = rules::folder(1, |_| rules::usual())?;
+    let tenant = folder.path().join("tenants").join(traffic::tenant(0));
+    fs::write(tenant.join("own-format.yaml"), include_str!("own-format.yaml"))?;
+    Ok(folder)
 }
 
 /// The median of up to 50 tries, in milliseconds. A slow job is tried fewer times.

@@ -86,6 +86,9 @@ async fn served(bench: &Bench, count: usize) -> Result<Times> {
     let (get, reply) =
         timed(admin.get_tenant(v1::GetTenantRequest { tenant: tenant.clone() })).await?;
     ensure!(reply.get_ref().files == files, "GetTenant did not return what was put");
+    let request = v1::InspectTenantRequest { tenant: tenant.clone() };
+    let (inspect, reply) = timed(admin.inspect_tenant(request)).await?;
+    ensure!(reply.get_ref().files.len() == files.len(), "InspectTenant did not return the file");
     let request = v1::DeleteTenantRequest { tenant, ..Default::default() };
     let (delete, _) = timed(admin.delete_tenant(request)).await?;
     let times = [
@@ -94,6 +97,7 @@ async fn served(bench: &Bench, count: usize) -> Result<Times> {
         ("ValidateTenant", validate),
         ("PutTenant", put),
         ("GetTenant", get),
+        ("InspectTenant", inspect),
         ("DeleteTenant", delete),
     ];
     Ok(times.map(|(what, time)| (what.into(), millis(time))).into())
