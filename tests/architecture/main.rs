@@ -48,6 +48,9 @@ fn the_server_and_its_service_are_in_order() {
     for module in ["service", "http", "port"] {
         assert_none(order::faults(server.child(module)));
     }
+    for module in ["inbox", "masking"] {
+        assert_none(order::faults(server.child("service").child(module)));
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@
 //! ```text
 //! error, limits, call     how a request fails, how large it may be, and a call to decide
 //! watch, metrics          following files; counting
+//! masking                 finding credentials in text
 //! quota, job              a tenant's part of this replica; where a request's work is done
 //! tenants                 policy files → a catalog of policies
 //! callers, intake         who may call, and how much they may have on its way
@@ -27,6 +28,7 @@ pub mod inbox;
 mod intake;
 mod job;
 pub mod limits;
+mod masking;
 pub mod metrics;
 mod offline;
 mod quota;

@@ -51,7 +51,7 @@ pub enum AuditEvent<'a> {
         #[serde(skip_serializing_if = "str::is_empty")]
         note: Cow<'a, str>,
         /// The caller reports it, after the call has run.
-        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[serde(skip_serializing_if = "Not::not")]
         ran: bool,
     },
     Grant {
@@ -198,7 +198,7 @@ impl<'a> AuditEntry<'a> {
 
 impl<'a> DecisionEntry<'a> {
     pub fn new(
-        origin: &CallScope<'a>,
+        scope: &CallScope<'a>,
         request: &Request<'a>,
         input: AuditedInput,
         decided: &'a Decided,
@@ -241,11 +241,11 @@ impl<'a> DecisionEntry<'a> {
         let resolved_paths = request.context.resolved_paths.iter().copied();
         Self {
             id: &decided.id,
-            profile: cutter.name(origin.profile),
-            agent: cutter.name(origin.agent),
-            turn: cutter.name(origin.turn),
-            call_id: cutter.name(origin.call_id),
-            request_id: cutter.name(origin.request_id),
+            profile: cutter.name(scope.profile),
+            agent: cutter.name(scope.agent),
+            turn: cutter.name(scope.turn),
+            call_id: cutter.name(scope.call_id),
+            request_id: cutter.name(scope.request_id),
             tool: cutter.name(request.tool),
             subject,
             masked,
@@ -259,7 +259,7 @@ impl<'a> DecisionEntry<'a> {
             seen: cutter.answers(request.context.disk.seen()),
             mode: request.mode,
             headless: request.headless,
-            dry_run: origin.dry_run,
+            dry_run: scope.dry_run,
             verdict: decided.decision.verdict,
             cause: decided.decision.cause,
             reason,

@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::cut::{NAME_BYTES, fits, string_size, value_size};
-use super::mask::MASK;
 use super::redact::Redactor;
+use crate::service::masking::MASK;
 
 /// The most for each of the two lists of names, and for a principal's roles and attributes.
 const NAMES_BYTES: usize = 2 << 10;

@@ -4,11 +4,9 @@ mod contents;
 mod cut;
 mod entry;
 mod fields;
-mod mask;
 mod output;
 mod queue;
 mod redact;
-mod spelling;
 mod writer;
 
 use std::path::PathBuf;
@@ -21,17 +19,13 @@ use cut::{Cutter, SUBJECT_BYTES};
 use entry::{AuditEntry, AuditEvent};
 pub use entry::{Visible, is_visible};
 use fields::member_size;
-pub use mask::{MASK, Masker, blank, merged};
 use redact::Redactor;
-pub use redact::{CredentialWords, MASKABLE_BYTES};
 use serde::Serialize;
 use writer::AuditWriter;
 
+use crate::service::masking::{Masker, STEPS_PER_BYTE};
 use crate::service::metrics::Metrics;
 use crate::service::tenants::Tenant;
-
-/// What it costs to mask, cut and write a byte, where the text has credentials in it.
-pub const STEPS_PER_BYTE: usize = 32;
 
 /// Where the audit log goes.
 #[derive(clap::Args)]
@@ -133,7 +127,7 @@ impl Audit {
     pub fn decision(
         &self,
         caller: &str,
-        origin: &CallScope<'_>,
+        scope: &CallScope<'_>,
         request: &Request<'_>,
         input: AuditedInput,
         decided: &Decided,
@@ -142,9 +136,9 @@ impl Audit {
         let Some(log) = &self.0 else { return };
         let mut redactor = Redactor::new(&log.masker);
         let decision =
-            entry::DecisionEntry::new(origin, request, input, decided, revision, &mut redactor);
+            entry::DecisionEntry::new(scope, request, input, decided, revision, &mut redactor);
         let by = Author { caller, actor: "" };
-        self.record(by, origin.name, AuditEvent::Decision(&decision), redactor.cutter);
+        self.record(by, scope.name, AuditEvent::Decision(&decision), redactor.cutter);
     }
 
     /// Records an operation that a session took.

@@ -75,16 +75,16 @@ impl Queue {
         std::mem::replace(self, Self::new(self.capacity))
     }
 
-    pub fn into_batch(self) -> TakenLines {
-        let mut batch = TakenLines::default();
+    pub fn into_lines(self) -> TakenLines {
+        let mut taken = TakenLines::default();
         for tenant in self.tenants.into_values() {
-            batch.lines.extend(tenant.lines);
+            taken.lines.extend(tenant.lines);
             if tenant.dropped > 0 {
-                batch.dropped.push((tenant.name, tenant.dropped));
+                taken.dropped.push((tenant.name, tenant.dropped));
             }
         }
-        batch.lines.sort_by_key(|line| line.number);
-        batch
+        taken.lines.sort_by_key(|line| line.number);
+        taken
     }
 
     fn tenant(&mut self, name: &str) -> &mut TenantQueue {

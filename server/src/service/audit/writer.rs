@@ -77,7 +77,7 @@ impl AuditWriter {
             let (queue, closing) = (pending.queue.take(), pending.closing);
             drop(pending);
 
-            output.write(&queue.into_batch());
+            output.write(&queue.into_lines());
             if closing {
                 // For the gaps of the last batch.
                 output.write(&TakenLines::default());

@@ -16,9 +16,9 @@ use super::ask::{Ending, Page, Position, Range, Selection};
 use super::feed::Feeds;
 use super::show;
 use super::store::AskStore;
-use crate::service::audit::{Masker, STEPS_PER_BYTE};
 use crate::service::error::{Error, ErrorKind};
 use crate::service::job::Job;
+use crate::service::masking::{Masker, STEPS_PER_BYTE};
 use crate::service::metrics::{InboxMetrics, Metrics};
 use crate::service::sessions::Sessions;
 

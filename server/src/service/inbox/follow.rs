@@ -20,7 +20,7 @@ const POLL_PERIOD: Duration = Duration::from_millis(250);
 /// Listeners are told that the store is down after so many failed reads in a row.
 const FAILURES_BORNE: usize = 4;
 /// How long a subscription may be silent before it is probed, and then has to answer.
-const SILENCE: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(5);
 const RESUBSCRIBE_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Follower {
@@ -98,7 +98,7 @@ async fn ring_bells(client: &redis::Client, feeds: &Feeds) -> RedisResult<()> {
     in_time(commands.subscribe(CHANNEL)).await?;
     feeds.for_each(|feed| feed.bell.notify_one());
     loop {
-        match timeout(SILENCE, messages.next()).await {
+        match timeout(PATIENCE, messages.next()).await {
             Ok(Some(message)) => {
                 if let Some(feed) = feeds.get(&message.get_payload::<String>()?) {
                     feed.bell.notify_one();
@@ -111,5 +111,5 @@ async fn ring_bells(client: &redis::Client, feeds: &Feeds) -> RedisResult<()> {
 }
 
 async fn in_time<T>(command: impl Future<Output = RedisResult<T>>) -> RedisResult<T> {
-    timeout(SILENCE, command).await.map_err(std::io::Error::from)?
+    timeout(PATIENCE, command).await.map_err(std::io::Error::from)?
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::service::audit::{MASKABLE_BYTES, Masker, blank, merged};
+use crate::service::masking::{MASKABLE_BYTES, Masker, blank, merged};
 
 /// An input up to this size is shown whole.
 const INPUT_BYTES: usize = 256 << 10;

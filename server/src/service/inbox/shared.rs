@@ -28,6 +28,9 @@ pub struct SharedInboxes {
     pending: DashMap<String, i64>,
 }
 
+/// The fields of a [`Reply`], and then how many asks are pending, were added, expired and were removed.
+type ScriptReply = (String, Position, Vec<String>, i64, u64, u64, u64);
+
 /// What a trip brought back.
 struct Reply {
     status: String,
@@ -138,15 +141,8 @@ impl SharedInboxes {
                 script.key(key(tenant, &format!("inbox:{table}")));
             }
             script.arg((action, millis(SystemTime::now()), CHANNEL, tenant)).arg(&arguments);
-            let (status, position, texts, pending, added, expired, removed): (
-                String,
-                _,
-                _,
-                _,
-                _,
-                _,
-                _,
-            ) = self.store.run_script(tenant, &script).await?;
+            let (status, position, texts, pending, added, expired, removed): ScriptReply =
+                self.store.run_script(tenant, &script).await?;
 
             self.note_pending(tenant, pending);
             self.metrics.count("added", added);

@@ -7,7 +7,7 @@ use callgate_engine::{Principal, Request, RuleRef, Step, Suggestion, Verdict};
 
 use super::ask::{Ask, AskStep};
 use super::input::{ShownInput, start_of};
-use crate::service::audit::{CredentialWords, MASK, MASKABLE_BYTES, Masker, blank, merged};
+use crate::service::masking::{CredentialWords, MASK, MASKABLE_BYTES, Masker, blank, merged};
 
 /// A reason, an action's subject, a rule or a path.
 const TEXT_BYTES: usize = 8 << 10;

@@ -29,7 +29,8 @@ pub struct Tenant {
     receipt: Option<Arc<PutReceipt>>,
     /// The kinds of file that an edit must keep: those of the last good files, or of a later put.
     expected: Arc<Inventory>,
-    stored: Result<Layers, Vec<Diagnostic>>,
+    /// What the stored files compile to.
+    compiled: Result<Layers, Vec<Diagnostic>>,
     in_force: Option<InForce>,
 }
 
@@ -98,7 +99,7 @@ impl Tenant {
             stamp,
             receipt: stored.receipt.clone().map(Arc::new).or(last_receipt),
             expected,
-            stored: layers,
+            compiled: layers,
             in_force: previous.and_then(|previous| previous.in_force.clone()),
         };
         tenant.inside(baseline)
@@ -125,7 +126,7 @@ impl Tenant {
     /// It never keeps an older baseline, whose denies may be fewer.
     pub fn inside(mut self, baseline: Option<&Policy>) -> Self {
         let join = |layers: Layers| layers.join(&self.name, baseline);
-        (self.in_force, self.errors) = match self.stored.clone().and_then(join) {
+        (self.in_force, self.errors) = match self.compiled.clone().and_then(join) {
             Ok(in_force) => {
                 self.expected = in_force.layers.inventory.clone();
                 (Some(in_force), Vec::new())
