@@ -44,7 +44,6 @@ rules:
 fn callgate_in(folder: &Folder) -> Command {
     let mut command = support::callgate();
     command.current_dir(folder.path()).env("CALLGATE_TIMEOUT", "60s");
-    command.env_remove("CLAUDE_PROJECT_DIR");
     command
 }
 

@@ -1,6 +1,8 @@
 //! `callgate grant` and `callgate reset-turn`.
 
-use crate::support::{Finished, Folder, Server, eventually};
+use callgate_client::Client;
+
+use crate::support::{Finished, Folder, PATIENCE, Server, eventually};
 use crate::{POLICY, assert_fails, no_server, parsed, run};
 
 /// A server, and commands that name one session of one tenant on it.
@@ -29,7 +31,7 @@ async fn a_grant_lifts_the_asks_that_it_matches_and_prints_its_id() {
 
     assert!(chat.allows("ls && cargo test", &[]), "{granted:?}");
     assert!(!chat.allows("cargo publish", &[]));
-    let client = callgate_client::Client::new(chat.0.url()).unwrap();
+    let client = Client::builder(chat.0.url()).deadline(PATIENCE).build().unwrap();
     let listed = client.session("chat").tenant("acme").grants().await.unwrap();
     assert_eq!(granted.stdout, format!("{}\n", listed[0].id));
     assert_eq!(listed[0].actor, "operator");

@@ -1,4 +1,4 @@
-//! Keys, TLS and sockets, through every command that reaches a server.
+//! Keys, TLS and sockets, through each kind of command that reaches a server.
 
 use crate::support::{Authority, Finished, Folder, Server};
 use crate::{POLICY, assert_fails, callgate_in, feed, hook, run};
@@ -12,6 +12,7 @@ fn every_command(folder: &Folder, flags: &[&str]) -> Vec<(Finished, i32)> {
         (other(&["check", "bash", "ls"]), 1),
         (other(&["grant", "bash", "make"]), 1),
         (other(&["reset-turn"]), 1),
+        (run(folder, &[&["asks", "list"], flags].concat()), 1),
         (hook("claude-code"), 2),
         (hook("codex"), 2),
     ]

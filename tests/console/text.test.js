@@ -47,6 +47,7 @@ test("markup and terminal escapes in every field are shown, and do nothing", asy
   await shows(page.locator(".inbox"), /2 asks/);
 
   await page.keyboard.press("j");
+  await shows(page.getByLabel("The call"), /tool<img/);
   const call = await page.getByLabel("The call").innerText();
   for (const field of ["tool", "key", "text", "id", "role", "name", "value", "session", "agent", "workspace", "cwd"]) {
     assert.ok(call.includes(field + SHOWN), `${field} is not shown in ${call}`);
@@ -86,6 +87,7 @@ test("nothing is rounded, dropped, pushed out of sight or put in another order",
   await ask(agents, bash("", { tool: "pay", inputJson }));
   const page = await open(t, web.url);
   await page.getByRole("listbox").getByRole("option").click();
+  await shows(page.getByLabel("The call"), /9007199254740993/);
 
   assert.deepEqual(await page.locator(".input dd").allInnerTexts(), [
     "9007199254740993",

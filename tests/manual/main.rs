@@ -52,11 +52,13 @@ fn every_command_prints_what_is_shown() {
                 let both = [&*ended.stderr, &ended.stdout].concat();
                 let fits = expected.is_match(&ended.stdout) || expected.is_match(&both);
                 assert!(fits, "{}: `{command}` printed:\n{both}", page.display());
+                let crashed = matches!(ended.code, None | Some(101));
+                assert!(!crashed, "{}: `{command}` crashed:\n{both}", page.display());
                 commands += 1;
             }
         }
     }
-    assert!(commands > 10, "only {commands} commands were found");
+    assert!(commands >= 40, "only {commands} commands were found");
 }
 
 #[test]

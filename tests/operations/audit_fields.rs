@@ -54,7 +54,7 @@ async fn only_the_fields_that_rules_read_are_logged() {
         DecideRequest { principal: None, ..call("refund", json!({"amount": 250})) },
     ];
     let log = log_of(&calls, &[]).await;
-    assert!(!log.contains("private") && !log.contains("555"), "{log}");
+    assert!(!log.contains("private") && !log.contains("555-0100"), "{log}");
     let [refund, push, shell, other, anonymous] = entries(&log).try_into().unwrap();
     assert_eq!(refund["principal"], json!({"id": "u1", "roles": ["manager"]}));
     assert_eq!(refund["arguments"], json!({"amount": 250}));

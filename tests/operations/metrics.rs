@@ -52,7 +52,12 @@ async fn decisions_errors_and_sessions_are_counted_without_naming_anyone() {
 #[tokio::test]
 async fn expired_sessions_are_freed_without_being_touched() {
     let mut server = Server::on(policies(), &[&METRICS[..], &["--session-idle", "200ms"]].concat());
-    Agent::of(&server).decide("pytest").await;
+    let agent = Agent::of(&server);
+    eventually("the session is counted", async || {
+        agent.decide("pytest").await;
+        value(&scrape(&mut server).await, "callgate_sessions") == 1.0
+    })
+    .await;
     let is_freed = async || value(&scrape(&mut server).await, "callgate_sessions") == 0.0;
     eventually("the session is freed", is_freed).await;
 }

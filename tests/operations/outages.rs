@@ -61,7 +61,7 @@ async fn replicas_answer_while_the_store_is_dead_and_share_again_when_it_is_back
 #[ignore = "needs valkey-server"]
 async fn a_hung_store_is_not_waited_for_and_a_failed_grant_stays_failed() {
     let store = Valkey::start().await;
-    let server = Server::on(policies(), &["--sessions", &store.url()]);
+    let server = Server::on(policies(), &["--sessions", &store.url(), "--sessions-timeout", "2s"]);
     let agent = Agent::of(&server);
     eventually("the grant is made", async || agent.grant("make *").await.is_ok()).await;
 
@@ -136,7 +136,8 @@ async fn a_replica_may_start_before_its_store() {
 #[ignore = "needs valkey-server"]
 async fn a_cluster_is_followed_when_a_standby_takes_over_from_a_hung_node() {
     let nodes = Valkey::cluster(1).await;
-    let server = Server::on(policies(), &["--sessions", &nodes[0].url()]);
+    let server =
+        Server::on(policies(), &["--sessions", &nodes[0].url(), "--sessions-timeout", "2s"]);
     let agent = Agent::of(&server);
     eventually("the grant is made", async || agent.grant("make *").await.is_ok()).await;
     let holder = |role| {

@@ -5,11 +5,11 @@ use std::time::Duration;
 use callgate_proto::v1::Verdict::{Allow, Ask, Deny};
 use callgate_proto::v1::{Cause, DecideRequest, EndTenantSessionsRequest};
 use tokio::task::JoinSet;
-use tonic::{Code, Status};
+use tonic::Code;
 
 use crate::agent::Agent;
 use crate::gate::{Gate, on_both_stores};
-use crate::support::eventually;
+use crate::support::{assert_refused, eventually};
 
 on_both_stores! {
     a_grant_holds_in_its_own_session_until_it_is_revoked []
@@ -36,11 +36,6 @@ on_both_stores! {
     answers_are_limited ["--max-answers", "1"]
     agents_are_limited ["--max-agents", "1"]
     distinct_calls_in_a_turn_are_limited ["--max-turn-calls", "2"]
-}
-
-fn assert_refused<T: std::fmt::Debug>(result: Result<T, Status>, code: Code, words: &str) {
-    let status = result.unwrap_err();
-    assert!(status.code() == code && status.message().contains(words), "{status}");
 }
 
 /// How many of 64 racing calls are allowed.

@@ -133,7 +133,7 @@ fn an_allow_that_runs_anything_is_found() {
 }
 
 #[test]
-fn a_pasted_no_break_space_is_found() {
+fn a_pasted_no_break_space_gets_no_warning() {
     bash_warns(&["'*': allow", "git\u{a0}push *: deny"], &[]);
 }
 

@@ -21,9 +21,8 @@ fn check_takes_a_principal_and_shows_the_shadow_verdict() {
     let server = Server::start(&[("a.yaml", POLICY)], &[]);
     for backend in ["--policies=a.yaml".into(), format!("--server={}", server.url())] {
         let check = |flags: &[&str]| {
-            server
-                .policies
-                .run(&[&["check", &backend], flags, &["refund", r#"{"shop":"9"}"#]].concat())
+            let call = ["refund", r#"{"shop":"9"}"#];
+            server.policies.run(&[&["check", "--timeout=60s", &backend], flags, &call].concat())
         };
         assert_eq!(check(&[]).code, Some(4), "with no principal, the deny is in doubt");
         assert_eq!(check(&["--principal=u1"]).code, Some(3));

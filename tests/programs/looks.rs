@@ -180,7 +180,7 @@ fn a_hook_looks_too() {
         "--policies",
         &folder.join("policy.yaml"),
     ]);
-    hook.env_remove("CLAUDE_PROJECT_DIR").stdin(Stdio::piped()).stdout(Stdio::piped());
+    hook.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut hook = hook.spawn().unwrap();
     hook.stdin.take().unwrap().write_all(event.to_string().as_bytes()).unwrap();
     let answer = String::from_utf8(hook.wait_with_output().unwrap().stdout).unwrap();

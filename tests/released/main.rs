@@ -10,8 +10,8 @@ use std::path::Path;
 
 use callgate_proto::v1::{DecideRequest, GrantRequest, Mode, NewGrant, Verdict};
 use serde_json::{Value, json};
-use support::{Folder, Server, bash};
-use tonic::{Code, Request};
+use support::{Folder, Server, bash, with_key};
+use tonic::Code;
 
 const FIRST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/released/0.1.0");
 
@@ -24,12 +24,6 @@ fn run(args: &[&str]) -> String {
     let ended = Folder::with(&[]).run(args);
     assert_eq!(ended.code, Some(0), "{ended:?}");
     ended.stdout
-}
-
-fn with_key<T>(message: T) -> Request<T> {
-    let mut request = Request::new(message);
-    request.metadata_mut().insert("authorization", "Bearer example".parse().unwrap());
-    request
 }
 
 fn serve() -> Server {
@@ -55,7 +49,7 @@ async fn the_key_keeps_its_tenant_and_roles_and_the_settings_apply() {
     let server = serve();
     let decide = async |call: DecideRequest| {
         let call = DecideRequest { session: "s".into(), ..call };
-        let reply = server.decisions().decide(with_key(call)).await;
+        let reply = server.decisions().decide(with_key("example", call)).await;
         reply.map(|reply| reply.get_ref().verdict()).map_err(|status| status.code())
     };
     assert_eq!(decide(bash("", "rm -r build")).await, Ok(Verdict::Allow));
@@ -65,7 +59,7 @@ async fn the_key_keeps_its_tenant_and_roles_and_the_settings_apply() {
 
     let grants = vec![NewGrant { tool: "bash".into(), pattern: "make *".into() }];
     let grant = GrantRequest { session: "s".into(), grants, ..Default::default() };
-    server.decisions().grant(with_key(grant)).await.unwrap();
+    server.decisions().grant(with_key("example", grant)).await.unwrap();
     // `repeat.limit` is 4.
     for expected in [Verdict::Allow, Verdict::Allow, Verdict::Allow, Verdict::Ask] {
         assert_eq!(decide(bash("", "make deploy")).await, Ok(expected));

@@ -230,7 +230,7 @@ async fn callers_that_hang_up_free_their_threads_and_their_calls_are_not_recorde
 }
 
 #[tokio::test]
-async fn a_request_stops_at_its_deadline_though_its_caller_stays() {
+async fn a_request_whose_deadline_has_passed_is_not_decided() {
     let (mut server, _logs) = start();
     put_files(&server, inputs::wildcard_policy()).await.unwrap();
     let costly = DecideRequest { session: "s".into(), ..long_echo("") };
@@ -249,7 +249,11 @@ async fn a_put_whose_caller_has_gone_changes_nothing() {
     let policy = format!(r#"{{"permission": {{"bash": {{{rules} "make *": "deny"}}}}}}"#);
     let mut request = Request::new(put("greedy", &[("a.json", &policy)]));
     request.set_timeout(Duration::from_millis(20));
-    server.admin().put_tenant(request).await.unwrap_err();
+    // Connected first, so that the time does not run out before the server has the request.
+    let mut admin = server.admin();
+    admin.list_tenants(v1::ListTenantsRequest::default()).await.unwrap();
+    let code = admin.put_tenant(request).await.unwrap_err().code();
+    assert!(matches!(code, Code::Cancelled | Code::DeadlineExceeded), "{code:?}");
 
     // The same work, begun later, would end after it.
     server.admin().put_tenant(put("modest", &[("a.json", &policy)])).await.unwrap();

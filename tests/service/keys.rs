@@ -117,9 +117,10 @@ async fn call(server: &Server, key: &str, rpc: &str, tenant: &str) -> Result<(),
                 v1::DeleteTenantRequest { tenant, expected_revision, actor: none() }
             )
         }
-        _ => {
+        "EndTenantSessions" => {
             send!(admin.end_tenant_sessions, v1::EndTenantSessionsRequest { tenant, actor: none() })
         }
+        _ => panic!("this test cannot call {rpc}"),
     }
 }
 

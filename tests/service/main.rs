@@ -21,11 +21,10 @@ mod reload;
 mod startup;
 mod transport;
 
-use std::fmt::Debug;
 use std::io::{Read, Write};
 
 use callgate_proto::v1::{self, Verdict};
-use support::{Server, bash, eventually};
+use support::{Server, assert_refused, bash, eventually, with_key};
 use tonic::{Code, Request, Status};
 
 const ALLOW_MAKE: &str = r#"{"permission": {"bash": {"make *": "allow"}}}"#;
@@ -90,19 +89,4 @@ async fn get(server: &Server, tenant: &str) -> (v1::Tenant, Vec<v1::PolicyFile>)
     let request = v1::GetTenantRequest { tenant: tenant.into() };
     let reply = server.admin().get_tenant(request).await.unwrap().into_inner();
     (reply.tenant.unwrap(), reply.files)
-}
-
-fn with_key<T>(key: &str, message: T) -> Request<T> {
-    let mut request = Request::new(message);
-    if !key.is_empty() {
-        request.metadata_mut().insert("authorization", format!("Bearer {key}").parse().unwrap());
-    }
-    request
-}
-
-#[track_caller]
-fn assert_refused<T: Debug>(result: Result<T, Status>, code: Code, phrase: &str) {
-    let status = result.unwrap_err();
-    assert_eq!(status.code(), code, "{status:?}");
-    assert!(status.message().contains(phrase), "{phrase:?} is not in {status:?}");
 }

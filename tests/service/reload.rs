@@ -5,6 +5,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use callgate_proto::v1::{Cause, LoadState, batch_result};
 
@@ -124,6 +125,10 @@ async fn an_editors_save_by_rename_never_leaves_a_gap_in_the_denies() {
         let text = format!("{DENY_MAKE}{}", "\n".repeat(save));
         let before = get(&server, "acme").await.0.revision;
         fs::rename(folder.join(CONFIG), folder.join(&backup)).unwrap();
+        if save == 1 {
+            // Long enough for the server to look while the file is gone.
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
         folder.write(CONFIG, &text);
         fs::remove_file(folder.join(&backup)).unwrap();
         eventually("the save applies", async || get(&server, "acme").await.0.revision != before)

@@ -11,6 +11,7 @@ use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
 use callgate_proto::v1::DecideRequest;
+use tonic::{Code, Request, Status};
 
 pub use certificates::Authority;
 pub use folder::Folder;
@@ -62,6 +63,21 @@ pub fn bash(tenant: &str, command: &str) -> DecideRequest {
         }),
         ..Default::default()
     }
+}
+
+/// A request that carries the key, unless that is empty.
+pub fn with_key<T>(key: &str, message: T) -> Request<T> {
+    let mut request = Request::new(message);
+    if !key.is_empty() {
+        request.metadata_mut().insert("authorization", format!("Bearer {key}").parse().unwrap());
+    }
+    request
+}
+
+#[track_caller]
+pub fn assert_refused<T>(result: Result<T, Status>, code: Code, phrase: &str) {
+    let Err(status) = result else { panic!("it was not refused") };
+    assert!(status.code() == code && status.message().contains(phrase), "{status:?}");
 }
 
 /// Polls until `holds` is true.

@@ -55,7 +55,6 @@ fn with(mut event: Value, fields: Value) -> Value {
 fn hook(folder: &Folder, agent: &str, flags: &[&str], event: impl ToString) -> Finished {
     let mut command = callgate_in(folder);
     command.args(["hook", agent]).args(flags).env("XDG_STATE_HOME", folder.join(".state"));
-    command.env_remove("CLAUDE_CODE_SESSION_ATTENDED").env_remove("GEMINI_PROJECT_DIR");
     feed(&mut command, event.to_string())
 }
 

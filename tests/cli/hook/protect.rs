@@ -38,10 +38,7 @@ impl Machine {
     fn hook(&self, agent: &str, event: &Value) -> Finished {
         let mut command = callgate_in(&self.workspace);
         command.args(["hook", agent]).args(&self.flags).env("HOME", self.home.path());
-        for name in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"] {
-            command.env_remove(name);
-        }
-        command.env_remove("CLAUDE_CODE_SESSION_ATTENDED").envs(self.variables.clone());
+        command.envs(self.variables.clone());
         feed(&mut command, event.to_string())
     }
 

@@ -14,7 +14,7 @@ use tonic::{Code, Status, Streaming};
 use crate::agent::Agent;
 use crate::gate::{Gate, on_both_stores};
 use crate::metrics::{METRICS, scrape, value};
-use crate::support::{PATIENCE, Server, eventually};
+use crate::support::{PATIENCE, Server, assert_refused, eventually};
 
 impl Agent {
     fn review_request(&self, command: &str, call_id: &str) -> DecideRequest {
@@ -121,10 +121,4 @@ async fn until_waiting(server: &mut Server, count: usize) {
     let is_there = async || value(&scrape(server).await, "callgate_inbox_waiters") == count as f64;
     eventually("the waiters are there", is_there).await;
     tokio::time::sleep(std::time::Duration::from_millis(300)).await;
-}
-
-#[track_caller]
-fn assert_refused<T>(result: Result<T, Status>, code: Code, phrase: &str) {
-    let Err(status) = result else { panic!("it was not refused") };
-    assert!(status.code() == code && status.message().contains(phrase), "{status:?}");
 }

@@ -29,7 +29,7 @@ pub struct Server {
 pub enum Setup {
     /// A condition for each rule, as most people would write them.
     Plain,
-    /// The fastest form that we found for the same rules, with a lazier garbage collector.
+    /// The fastest form of the same rules among those tried, with a lazier garbage collector.
     Tuned,
 }
 

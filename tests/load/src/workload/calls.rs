@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::traffic;
 
-/// Calls of our own making, each labelled with the verdict that the usual rules give it.
+/// Model-written calls, each model-labelled with the verdict that the usual rules give it.
 pub const BUNDLED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/calls.jsonl");
 const HOME: &str = "/home/dev";
 

@@ -88,7 +88,9 @@ pub async fn run(bench: &Bench, report: &mut Report) -> Result<()> {
         flags.extend(callgate::observed(&scratch.path().join(name))?);
         callgate::start(bench, &policies, &flags)
     };
-    let (memory, shared) = (start("memory", Vec::new())?, start("shared", vec![valkey.flag()])?);
+    // A busy machine can stall the store for the usual timeout, which would count as an outage.
+    let on_store = vec![valkey.flag(), "--sessions-timeout=2s".into()];
+    let (memory, shared) = (start("memory", Vec::new())?, start("shared", on_store)?);
     let soak = Soak { bench, start: Instant::now(), length, store: Cell::new(Store::First) };
     let servers = [&memory, &shared];
     let (in_memory, on_valkey) = (soak.site(&memory, false)?, soak.site(&shared, true)?);
