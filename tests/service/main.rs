@@ -1,5 +1,5 @@
 //! Black-box tests of `callgate serve`.
-#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 #[path = "../support/mod.rs"]
 mod support;
