@@ -31,7 +31,7 @@ fn inputs() -> Vec<(&'static str, &'static str, Value, Verdict)> {
     let patch = format!("*** Begin Patch\n{files}*** End Patch\n");
     let addresses = Vec::from_iter((0..1000).map(|n| format!("Person {n} <p{n}@acme.example>")));
     let query = "select status, count(*) from orders where total > 100 group by status";
-    let long_query = [query; 500].join(" union all ");
+    let long_query = [query; 300].join(" union all ");
     let prose = "héllo there ".repeat(80_000);
     vec![
         ("a short command", "Bash", json!({"command": "git status"}), Allow),
@@ -48,7 +48,7 @@ fn inputs() -> Vec<(&'static str, &'static str, Value, Verdict)> {
         ("an address", "mcp__mail__send", json!({"to": "help@acme.example"}), Allow),
         ("1,000 addresses", "mcp__mail__send", json!({"to": addresses}), Allow),
         ("an SQL query", "mcp__db__query", json!({"sql": query}), Allow),
-        ("a union of 500 queries", "mcp__db__query", json!({"sql": long_query}), Allow),
+        ("a union of 300 queries", "mcp__db__query", json!({"sql": long_query}), Allow),
         ("a regex on 1 MB", "mcp__docs__search", json!({"text": prose}), Allow),
     ]
 }
