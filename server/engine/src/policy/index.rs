@@ -26,14 +26,19 @@ const SEARCH_MEANING: u32 = SEARCH - 1;
 const SPACE: u8 = b' ';
 /// What it costs to count, weigh and file one key.
 const KEY_STEPS: usize = 32;
+/// How many keys share a shelf, on average at most. More make the filter smaller and less exact.
+const SHELF_KEYS: usize = 4;
 
 type Entries = SmallVec<[u32; 16]>;
 
+/// Keys are spread over shelves by their hash, so that a lookup touches little memory.
 #[derive(Debug, Default)]
 pub(super) struct Index {
-    /// A bit for each key's hash, so that most lookups end here.
+    /// For each shelf, the bits of its keys, so that most lookups end here.
     filter: Box<[u64]>,
-    /// Keys and entries, sorted.
+    /// Where each shelf starts in `filed`, and then where the last one ends.
+    starts: Box<[u32]>,
+    /// Keys and entries, sorted within each shelf.
     filed: Box<[(Key, u32)]>,
 }
 
@@ -116,14 +121,21 @@ impl Key {
     }
 
     fn is_in(self, filter: &[u64]) -> bool {
-        let (word, bit) = self.slot(filter.len());
-        filter.get(word).is_some_and(|word| word & bit != 0)
+        filter.get(self.shelf(filter.len())).is_some_and(|set| set & self.bits() == self.bits())
     }
 
-    /// Its word and bit in a filter of this many words, which is a power of two.
-    fn slot(self, words: usize) -> (usize, u64) {
-        let hash = u64::from(self.0).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        ((hash >> 32) as usize & words.wrapping_sub(1), 1 << (hash >> 58))
+    /// Which of this many shelves it is on. Their number is a power of two.
+    fn shelf(self, shelves: usize) -> usize {
+        (self.mixed() >> 32) as usize & shelves.wrapping_sub(1)
+    }
+
+    /// The two bits that it sets in its shelf's filter.
+    fn bits(self) -> u64 {
+        1 << (self.mixed() >> 58) | 1 << (self.mixed() >> 52 & 63)
+    }
+
+    fn mixed(self) -> u64 {
+        u64::from(self.0).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 }
 
@@ -174,15 +186,33 @@ impl Index {
                 );
             }
         }
-        filed.sort_unstable();
+        Self::shelved(filed)
+    }
+
+    fn shelved(mut filed: Vec<(Key, u32)>) -> Self {
+        let shelves = filed.len().div_ceil(SHELF_KEYS).next_power_of_two();
+        filed.sort_unstable_by_key(|&(key, entry)| (key.shelf(shelves), key, entry));
         filed.dedup();
 
-        let mut filter = vec![0_u64; filed.len().next_power_of_two()];
-        for (key, _) in &filed {
-            let (word, bit) = key.slot(filter.len());
-            filter.iter_mut().skip(word).take(1).for_each(|word| *word |= bit);
+        let (mut filter, mut starts) = (Vec::with_capacity(shelves), vec![0]);
+        let (mut rest, mut end) = (filed.iter().peekable(), 0);
+        for shelf in 0..shelves {
+            let mut bits = 0;
+            while let Some((key, _)) = rest.next_if(|(key, _)| key.shelf(shelves) == shelf) {
+                bits |= key.bits();
+                end += 1;
+            }
+            filter.push(bits);
+            starts.push(end);
         }
-        Self { filter: filter.into(), filed: filed.into() }
+        Self { filter: filter.into(), starts: starts.into(), filed: filed.into() }
+    }
+
+    /// All that is on a key's shelf.
+    fn shelf_of(&self, key: Key) -> &[(Key, u32)] {
+        let shelf = key.shelf(self.filter.len());
+        let Some(&[start, end]) = self.starts.get(shelf..shelf + 2) else { return &[] };
+        self.filed.get(start as usize..end as usize).unwrap_or_default()
     }
 
     pub fn search<'i>(&'i self, budget: &'i Budget) -> Search<'i> {
@@ -207,16 +237,16 @@ impl Search<'_> {
 
     #[inline(never)]
     fn add_filed(&mut self, key: Key) {
-        let filed = &self.index.filed;
-        let first = filed.partition_point(|&(other, _)| other < key);
-        for &(_, entry) in filed.iter().skip(first).take_while(|(other, _)| *other == key) {
+        let shelf = self.index.shelf_of(key);
+        let first = shelf.partition_point(|&(other, _)| other < key);
+        for &(_, entry) in shelf.iter().skip(first).take_while(|(other, _)| *other == key) {
             if self.budget.charge(KEY_STEPS).is_err() {
                 return;
             }
             self.found.push(entry);
         }
         // A long text may hold one key a great many times.
-        if self.found.len() > 2 * filed.len() {
+        if self.found.len() > 2 * self.index.filed.len() {
             self.tidy();
         }
     }
