@@ -54,10 +54,15 @@ impl LinePattern {
     /// Whether an allow of `glob` covers a command by its text alone, so that what the pattern means
     /// need not be worked out. That may still take back what the command is given to write.
     pub fn plainly_allows(glob: &Glob, spelt: &Spellings<'_>) -> bool {
-        // Its options may make it a form that only reads, which this command leaves.
-        let may_change =
-            |form: &Form<'_>| form.row.is_some() && form.effect != Some(CommandEffect::Read);
-        let may_be_left = glob.text.contains(" -") && spelt.meaning().forms.iter().any(may_change);
+        // Its options may make it a form that only reads, which this command leaves. They are known
+        // by their place, since those of `findstr /i` and `tar tf` have no dash.
+        let word_count = glob.text.trim_end_matches(" *").split(' ').count();
+        let may_leave = |form: &Form<'_>| {
+            form.row.is_some()
+                && form.effect != Some(CommandEffect::Read)
+                && form.options.iter().any(|option| option.at < word_count)
+        };
+        let may_be_left = word_count > 1 && spelt.meaning().forms.iter().any(may_leave);
         !may_be_left
             && moved_scripts(spelt.command).is_empty()
             && Self::as_written(glob, Strictness::Strict, spelt.scratch().budget).covers(spelt)
