@@ -79,3 +79,7 @@
   - [deny, bash, pytest -o log_file=ci/build.yml]
   - [allow, bash, pytest -o cache_dir=build/cache]
   - [allow, bash, pytest -o log_cli=true -o addopts=]
+  - [ask, bash, pytest -o addopts=--basetemp=/opt/a]
+  - [ask, bash, pytest --override-ini 'addopts=-q -o cache_dir=/opt/a']
+  - [deny, bash, pytest -o addopts='-x --junitxml ci/build.yml']
+  - [allow, bash, pytest -o addopts='-q --junitxml=build/report.xml']

@@ -61,6 +61,9 @@ hosts: [
 # Settings that name a file or a folder to write, as in `pytest -o` and `wget -e`.
 outputs: [cache_dir, log_file, dir_prefix, logfile, output_document]
 
+# Settings that hold more options for their program, as in `pytest -o`.
+options: [addopts]
+
 # Say that a variable is secret. They are matched in upper case.
 secret: [
   "*SECRET", "*SECRETS", "*TOKEN", "*PASSWORD", "*PASSWD", "*PASSPHRASE", "*_PASS", "*_PWD", "*_KEY", "*APIKEY",

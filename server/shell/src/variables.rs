@@ -23,6 +23,7 @@ struct VariableTable {
     interactive: NameSet,
     hosts: NameSet,
     outputs: NameSet,
+    options: NameSet,
     secret: NameSet,
     not_secret: NameSet,
 }
@@ -60,6 +61,11 @@ pub(crate) fn holds_host(name: Text<'_>) -> bool {
 /// Whether the value of this setting is a file or a folder that its program writes.
 pub(crate) fn holds_output(name: Text<'_>) -> bool {
     TABLE.outputs.has(name)
+}
+
+/// Whether the value of this setting is more options for its program.
+pub(crate) fn holds_options(name: Text<'_>) -> bool {
+    TABLE.options.has(name)
 }
 
 /// Whether its name says that it is secret.

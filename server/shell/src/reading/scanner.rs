@@ -316,7 +316,8 @@ impl<'a> WordScanner<'a, '_> {
         let name = name.folded(self.scratch);
         let script = value.strip_prefix("!");
         // An alias with no `!` stands for a subcommand.
-        if script.is_none() && name.starts_with("alias.") {
+        let is_subcommand = script.is_none() && name.starts_with("alias.");
+        if is_subcommand || (variables::holds_options(name) && !value.is_empty()) {
             return Some(Text::join(self.scratch, [self.reading.program, value], " "));
         }
         if matches!(value.known(), Some("" | "cat" | "none" | "true" | "false" | ":")) {
